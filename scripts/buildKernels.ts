@@ -1,0 +1,4 @@
+// PLACEHOLDER
+export function buildKernels(): Promise<void> {
+  return Promise.resolve();
+}

@@ -1,0 +1,4 @@
+// PLACEHOLDER
+export function buildSchema(): Promise<void> {
+  return Promise.resolve();
+}

@@ -1,0 +1,40 @@
+import type { AssetKind } from './kinds';
+
+export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json | undefined };
+
+/** Plain text. It may quote the file, so escape it wherever markup is read. */
+export interface Fact {
+  label: string;
+  value: string;
+}
+
+/** What the hover, the tree, the status bar and `helio info` say of an asset. */
+export interface Description {
+  kind: AssetKind;
+  /** One short line: "256 × 256 · BC1 · 9 mips". */
+  summary: string;
+  facts: Fact[];
+  /** The keys that `helio info --json` prints for this kind. */
+  data: Record<string, Json | undefined>;
+}
+
+/** 1,234,567. Not toLocaleString, whose first call costs more than the rest of `helio info`. */
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function countOf(count: number, singular: string, plural = `${singular}s`): string {
+  return `${formatCount(count)} ${count === 1 ? singular : plural}`;
+}
+
+/** A measured value without float noise: 0.1 rather than 0.10000000149. */
+export function formatNumber(value: number, significantDigits = 6): string {
+  return String(Number(value.toPrecision(significantDigits)));
+}
+
+const BYTE_UNITS = ['kB', 'MB', 'GB', 'TB'];
+
+export function formatBytes(count: number): string {
+  const power = Math.min(Math.floor(Math.log10(count + 0.5) / 3), BYTE_UNITS.length);
+  return power < 1 ? countOf(count, 'byte') : `${formatNumber(count / 1000 ** power, 3)} ${BYTE_UNITS[power - 1]}`;
+}

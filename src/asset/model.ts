@@ -1,0 +1,130 @@
+import { countOf, type Description, type Fact, formatCount, formatNumber, type Json } from './description';
+
+export type Vec3 = [number, number, number];
+
+export interface Bounds {
+  min: Vec3;
+  max: Vec3;
+}
+
+export interface TextureMap {
+  /** As the file names it. */
+  name: string;
+  /** Where it was found, or null. */
+  path: string | null;
+  /** In the UV space of OBJ files, v up: sampled at uv * scale + offset. */
+  offset?: [number, number];
+  scale?: [number, number];
+  /** For u and for v. Repeats when absent. */
+  clamp?: [boolean, boolean];
+  /** Bump or normal strength. */
+  strength?: number;
+  premultiplied?: boolean;
+}
+
+export type MapSlot = 'diffuse' | 'ambient' | 'specular' | 'shininess' | 'emissive' | 'opacity' | 'bump' | 'normal';
+
+/** Colours are sRGB from 0 to 1. */
+export interface Material {
+  name: string;
+  diffuse: Vec3;
+  ambient: Vec3;
+  specular: Vec3;
+  emissive: Vec3;
+  /** The Phong exponent. */
+  shininess: number;
+  opacity: number;
+  /** MTL's `illum` 0, 1 and 2. */
+  lighting: 'unlit' | 'diffuse' | 'specular';
+  /** `auto` follows the opacity and the textures' alpha. `overlay` blends over what it lies on without writing depth. */
+  alphaMode: 'auto' | 'opaque' | 'cutout' | 'blend' | 'overlay' | 'overlay-depth' | 'additive';
+  twoSided: boolean;
+  maps: Partial<Record<MapSlot, TextureMap>>;
+}
+
+export type Primitive = 'triangles' | 'lines' | 'points';
+
+/** A run of primitives with one name and one material. */
+export interface ModelPart {
+  object: string;
+  group: string;
+  /** An index into `Model.materials`, or -1. */
+  material: number;
+  primitive: Primitive;
+  /** Counted in primitives, not indices. */
+  first: number;
+  count: number;
+  /** In the file, but not drawn by the game. */
+  undrawn?: boolean;
+}
+
+/** One set of render vertices, which all parts index. */
+export interface Model {
+  kind: 'mesh';
+  upAxis: 'y' | 'z';
+  /** x, y, z per vertex, relative to `origin`. */
+  positions: Float32Array;
+  /** Added to every position. Zero, unless the model lies so far out that float32 would lose its detail. */
+  origin: Vec3;
+  /** Unit length. Absent, or zero at a vertex, where the file gives none: see mesh/normals. */
+  normals?: Float32Array;
+  /** u, v per vertex; v = 0 is the texture's top row. */
+  uvs?: Float32Array;
+  /** sRGB RGBA8 per vertex. */
+  colors?: Uint8Array;
+  /** Four bones and four weights per vertex. */
+  skin?: { bones: Uint8Array; weights: Float32Array };
+  /** Counter-clockwise from the front. */
+  triangles: Uint32Array;
+  lines: Uint32Array;
+  points: Uint32Array;
+  /** The smoothing group of each triangle, 0 for flat, where the file has groups. */
+  smoothingGroups?: Uint32Array;
+  parts: ModelPart[];
+  materials: Material[];
+  /** Over the whole file, with `origin` added. Null without vertices. */
+  bounds: Bounds | null;
+  /** What only this format has to tell. */
+  facts?: Fact[];
+  data?: Record<string, Json>;
+}
+
+export function defaultMaterial(name: string): Material {
+  return {
+    name,
+    diffuse: [0.8, 0.8, 0.8],
+    ambient: [0, 0, 0],
+    specular: [0, 0, 0],
+    emissive: [0, 0, 0],
+    shininess: 32,
+    opacity: 1,
+    lighting: 'specular',
+    alphaMode: 'auto',
+    twoSided: true,
+    maps: {},
+  };
+}
+
+export function describeModel(model: Model): Description {
+  const { bounds, materials } = model;
+  const vertexCount = model.positions.length / 3;
+  const triangleCount = model.triangles.length / 3;
+  const size = bounds?.max.map((max, axis) => formatNumber(max - bounds.min[axis], 4)).join(' × ');
+  return {
+    kind: 'mesh',
+    summary: `${countOf(triangleCount, 'triangle')} · ${countOf(vertexCount, 'vertex', 'vertices')}`,
+    facts: [
+      { label: 'Triangles', value: formatCount(triangleCount) },
+      { label: 'Vertices', value: formatCount(vertexCount) },
+      { label: 'Size', value: size ?? 'empty' },
+      ...(model.facts ?? []),
+    ],
+    data: {
+      vertexCount,
+      triangleCount,
+      bounds: bounds && { ...bounds },
+      materials: materials.map(({ name, maps }) => ({ name, texture: maps.diffuse?.path ?? null })),
+      ...model.data,
+    },
+  };
+}

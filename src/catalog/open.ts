@@ -1,0 +1,71 @@
+import { dirname } from 'pathe';
+import { type Asset, describe } from '../asset/asset';
+import { AssetError, toDiagnostic } from '../asset/diagnostics';
+import { type Format, type FormatInput, type FormatReader, HEAD_BYTES, type OpenContext } from '../asset/format';
+import type { Report } from '../asset/report';
+import { type ByteSource, readRange } from '../io/byteSource';
+import { withSource } from '../io/fileSystem';
+import { References } from '../io/references';
+import { identify } from './identify';
+
+export interface Opened extends Omit<Report, 'description'> {
+  /** Absent when nothing could be decoded. The diagnostics then say why. */
+  asset?: Asset;
+  /** Other paths whose change, arrival or removal may change the result. */
+  dependencies: string[];
+}
+
+export interface Reading {
+  format: Format;
+  reader: FormatReader;
+  input: FormatInput;
+}
+
+export function referencesOf(path: string, { files, confinedTo, gameData }: OpenContext): References {
+  return new References(files, confinedTo && [...confinedTo, ...gameData, dirname(path)]);
+}
+
+/** Identifies an open file and loads its reader. The caller keeps `source` open for as long as it uses them. */
+export async function startReading(path: string, source: ByteSource, context: OpenContext): Promise<Reading> {
+  const format = identify(await readRange(source, 0, HEAD_BYTES), path);
+  const input = { ...context, path, source, references: referencesOf(path, context), diagnostics: [] };
+  return { format, reader: await format.load(), input };
+}
+
+/** Throws only when cancelled: a bad or missing file gives diagnostics. */
+export async function openAsset(path: string, context: OpenContext): Promise<Opened> {
+  const opened: Opened = { path, size: 0, diagnostics: [], dependencies: [] };
+  try {
+    await withSource(context.files, path, async (source) => {
+      opened.size = source.size;
+      const { format, reader, input } = await startReading(path, source, context);
+      opened.format = { id: format.id, label: format.label };
+      opened.diagnostics = input.diagnostics;
+      try {
+        opened.asset = await reader.decode(input);
+      } finally {
+        opened.dependencies = [...input.references.tried];
+      }
+    });
+  } catch (error) {
+    context.task.signal.throwIfAborted();
+    opened.diagnostics.unshift(toDiagnostic(error));
+  }
+  return opened;
+}
+
+export function reportOf({ path, size, format, diagnostics, asset }: Opened): Report {
+  return { path, size, format, diagnostics, description: asset && describe(asset) };
+}
+
+/** The asset, when it is of one of the kinds that the caller can use. Else throws the reason. */
+export function expectKind<Kind extends Asset['kind']>(
+  opened: Opened,
+  ...kinds: Kind[]
+): Extract<Asset, { kind: Kind }> {
+  const { asset, diagnostics, path } = opened;
+  if (asset && (kinds as string[]).includes(asset.kind)) return asset as Extract<Asset, { kind: Kind }>;
+  if (asset)
+    throw new AssetError(`Expected a ${kinds.join(' or ')}, but the file’s kind is ${asset.kind}.`, { file: path });
+  throw new AssetError(diagnostics[0].message, { file: path, ...diagnostics[0] });
+}

@@ -1,0 +1,24 @@
+import { delimiter } from 'node:path';
+import { type Command, Option } from 'commander';
+import { resolve } from 'pathe';
+import { withArchives } from '../archive/archiveFileSystem';
+import type { OpenContext } from '../asset/format';
+import { disk } from '../io/disk';
+import { UNWATCHED_TASK } from '../io/task';
+
+export interface DataOptions {
+  data?: string[];
+}
+
+export function withDataOption(command: Command): Command {
+  const option = new Option(
+    '--data <path>',
+    'a HoMM5 game folder or archive to resolve references in; may repeat (default: HOMM5_DATA)',
+  );
+  return command.addOption(option.argParser((path, earlier: string[] = []) => [...earlier, path]));
+}
+
+export function openContext({ data }: DataOptions = {}): OpenContext {
+  const named = data ?? process.env.HOMM5_DATA?.split(delimiter).filter(Boolean) ?? [];
+  return { files: withArchives(disk), task: UNWATCHED_TASK, gameData: named.map((path) => resolve(path)) };
+}

@@ -1,0 +1,49 @@
+import type { Command } from 'commander';
+import { resolve } from 'pathe';
+import { hasErrors } from '../asset/diagnostics';
+import { KIND_LABELS } from '../asset/kinds';
+import { factsOf, type Report } from '../asset/report';
+import { openAsset, reportOf } from '../catalog/open';
+import { type DataOptions, openContext, withDataOption } from './context';
+import { EXIT_FAILED, printDiagnostics, printJson, printLines } from './output';
+
+function asJson(path: string, { format, size, description, diagnostics }: Report): object {
+  return {
+    path,
+    kind: description?.kind ?? null,
+    format: format?.id ?? null,
+    bytes: size,
+    ...description?.data,
+    diagnostics,
+  };
+}
+
+function asText(path: string, report: Report): string[] {
+  if (!report.description) return [];
+  const facts = factsOf(report);
+  const width = facts.reduce((widest, { label }) => Math.max(widest, label.length), 0);
+  return [
+    `${path}: ${KIND_LABELS[report.description.kind]}`,
+    ...facts.map(({ label, value }) => `  ${label.padEnd(width)}  ${value}`),
+  ];
+}
+
+export function addInfoCommand(program: Command): void {
+  withDataOption(program.command('info'))
+    .description('print what each file is, with its sizes and counts')
+    .argument('<file...>')
+    .option('--json', 'print one JSON object a line')
+    .action(async (paths: string[], options: DataOptions & { json?: boolean }) => {
+      const context = openContext(options);
+      for (const path of paths) {
+        const report = reportOf(await openAsset(resolve(path), context));
+        if (hasErrors(report.diagnostics)) process.exitCode = EXIT_FAILED;
+        if (options.json) {
+          await printJson(asJson(path, report));
+        } else {
+          await printLines(asText(path, report));
+          printDiagnostics(report.path, report.diagnostics);
+        }
+      }
+    });
+}

@@ -1,0 +1,35 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { toDiagnostic } from '../asset/diagnostics';
+import { addArchiveCommands } from './archive';
+import { addCookCommand } from './cook';
+import { addDumpCommand } from './dump';
+import { addExportCommand } from './export';
+import { addInfoCommand } from './info';
+import { addMapMakingCommands } from './mapMaking';
+import { EXIT_USAGE, printDiagnostics } from './output';
+
+const program = new Command('helio')
+  .description('Inspect, cook and export game assets.')
+  .version(version)
+  .showHelpAfterError('Add --help for usage.')
+  .exitOverride();
+
+// Each command loads its work only when it runs, which keeps start-up near Node's own.
+addInfoCommand(program);
+addDumpCommand(program);
+addCookCommand(program);
+addExportCommand(program);
+addArchiveCommands(program);
+addMapMakingCommands(program);
+
+// `helio dump … | head` closes the pipe early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
+  else printDiagnostics(undefined, [toDiagnostic(error)]);
+});

@@ -1,0 +1,44 @@
+import { once } from 'node:events';
+import { relative, resolve } from 'pathe';
+import { type Diagnostic, positionText } from '../asset/diagnostics';
+import { isInside } from '../io/references';
+
+export const EXIT_FAILED = 1;
+export const EXIT_USAGE = 2;
+
+/** Text from a file must not move the cursor or retitle the terminal, so its control characters are spelt out. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}
+
+/** Relative to the working folder, where the file is inside it. */
+export function shortPath(path: string): string {
+  const here = resolve();
+  return isInside(here, path) ? relative(here, path) || '.' : path;
+}
+
+/** Results, to standard output. It waits while a pipe is full. */
+export async function printLines(lines: readonly string[]): Promise<void> {
+  if (lines.length > 0 && !process.stdout.write(`${lines.map(printable).join('\n')}\n`))
+    await once(process.stdout, 'drain');
+}
+
+export async function printJson(value: unknown): Promise<void> {
+  if (!process.stdout.write(`${JSON.stringify(value)}\n`)) await once(process.stdout, 'drain');
+}
+
+/** Messages and progress, to standard error. */
+export function printMessage(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
+}
+
+/** As compilers print them, so that terminals and CI link to the line. An error also sets the exit status. */
+export function printDiagnostics(path: string | undefined, diagnostics: readonly Diagnostic[]): void {
+  for (const diagnostic of diagnostics) {
+    const { file = path, line, offset, severity, message } = diagnostic;
+    const name = file === undefined ? 'helio' : shortPath(file);
+    const place = line !== undefined ? `:${line}` : offset !== undefined ? `: ${positionText(diagnostic)}` : '';
+    printMessage(`${name}${place}: ${severity}: ${message}`);
+    if (severity === 'error') process.exitCode = EXIT_FAILED;
+  }
+}

@@ -1,0 +1,145 @@
+import { basename } from 'pathe';
+import * as vscode from 'vscode';
+import { AssetError } from '../../asset/diagnostics';
+import type { DecodeProgress } from '../../asset/format';
+import type { Region } from '../../asset/links';
+import type { Report } from '../../asset/report';
+import type { Task } from '../../io/task';
+import type { EventMessage, ShellCalls, ShellEvents, ViewerName } from '../../protocol/shell';
+import { type CallOptions, dispatchTo, type Handlers, Peer, type RpcMessage } from '../../rpc/peer';
+import { sendInPieces } from '../../rpc/pieces';
+import type { EditorCall } from '../../worker/calls';
+import { currentEnvironment, onDidChangeEnvironment } from '../environment';
+import type { JobRunner } from '../jobRunner';
+import { toPath, toUri } from '../locations';
+import { pageHtml } from './pageHtml';
+import { PathWatcher } from './pathWatcher';
+import { VIEW_TYPE_OF_KIND, VIEW_TYPES } from './viewTypes';
+
+/** A viewer's calls that need VS Code. Any other call of its page goes to the worker area of the same name. */
+export type ViewerHost = (editor: Editor) => object;
+
+export interface EditorOwner {
+  jobs: JobRunner;
+  bundles: vscode.Uri;
+  hosts: ReadonlyMap<ViewerName, ViewerHost>;
+  onReport(editor: Editor): void;
+  onPageFault(editor: Editor, message: string): void;
+}
+
+let nextId = 0;
+
+/** One open tab: its page, the calls between them, and the watch on its files. */
+export class Editor implements vscode.Disposable {
+  readonly path: string;
+  /** Whatever is put here is disposed when the tab closes. */
+  readonly subscriptions: vscode.Disposable[] = [];
+  /** Of the latest decode. The hex view decodes nothing and has none. */
+  report?: Report;
+
+  private readonly id = nextId++;
+  private readonly closed = new AbortController();
+  private readonly watcher = new PathWatcher(() => this.reload());
+  private readonly peer: Peer<object>;
+  private handlers: object = {};
+  private highlighted: Region | null = null;
+
+  constructor(
+    readonly uri: vscode.Uri,
+    readonly panel: vscode.WebviewPanel,
+    public viewer: ViewerName,
+    private readonly owner: EditorOwner,
+  ) {
+    const { webview } = panel;
+    this.path = toPath(uri);
+    this.peer = new Peer(
+      sendInPieces((message) => this.closed.signal.aborted || webview.postMessage(message)),
+      (method, params, task) => this.dispatch(method, params, task),
+    );
+    this.subscriptions.push(
+      this.watcher,
+      owner.jobs.keepAlive(),
+      onDidChangeEnvironment(() => this.reload()),
+      // A hidden page is destroyed, so what it asked for can stop.
+      panel.onDidChangeViewState(() => panel.visible || this.peer.disconnect(new AssetError('The page is hidden.'))),
+      webview.onDidReceiveMessage((message: RpcMessage) => this.peer.receive(message)),
+    );
+    webview.options = { enableScripts: true, localResourceRoots: [owner.bundles] };
+    this.showPage(viewer);
+    this.watcher.watch([this.path]);
+    // The decode runs while VS Code builds the page, whose own call then joins it.
+    if (viewer !== 'hex') this.open({ signal: this.closed.signal }).catch(() => undefined);
+  }
+
+  /** A hidden page misses it, so whatever must survive is also something that the page asks for when it starts. */
+  notify<Events = ShellEvents>(
+    ...[name, value]: { [Name in keyof Events & string]: [Name, Events[Name]] }[keyof Events & string]
+  ): void {
+    if (!this.closed.signal.aborted)
+      void this.panel.webview.postMessage({ type: 'event', name, value } satisfies EventMessage);
+  }
+
+  highlight(region: Region | null): void {
+    this.highlighted = region;
+    this.notify('highlight', region);
+  }
+
+  dispose(): void {
+    this.closed.abort();
+    this.peer.disconnect(new AssetError('The editor was closed.'));
+    this.owner.jobs.call('closeDocument', this.workerCall().editor).catch(() => undefined);
+    vscode.Disposable.from(...this.subscriptions).dispose();
+  }
+
+  private workerCall(): EditorCall {
+    return { editor: { id: this.id, path: this.path }, environment: currentEnvironment() };
+  }
+
+  private showPage(viewer: ViewerName): void {
+    this.viewer = viewer;
+    this.handlers = { ...this.shellHandlers(), ...this.owner.hosts.get(viewer)?.(this) };
+    this.panel.webview.html = pageHtml(this.panel.webview, this.owner.bundles, viewer, {
+      fileName: basename(this.path),
+      debugWebgl: vscode.workspace.getConfiguration('helio').get('debug.webgl', false),
+    });
+  }
+
+  private reload(): void {
+    this.owner.jobs.call('forget', this.path).catch(() => undefined);
+    this.notify('fileChanged', undefined);
+  }
+
+  private async open(options: CallOptions<DecodeProgress>): Promise<Report> {
+    const { report, dependencies } = await this.owner.jobs.call('openDocument', this.workerCall(), options);
+    this.report = report;
+    this.watcher.watch([this.path, ...dependencies]);
+    this.owner.onReport(this);
+    // The name chose the page, but the bytes decide.
+    const viewType = report.description && VIEW_TYPE_OF_KIND[report.description.kind];
+    if (viewType && VIEW_TYPES[viewType] !== this.viewer) this.showPage(VIEW_TYPES[viewType]);
+    return report;
+  }
+
+  private dispatch(method: string, params: unknown, task: Task<unknown>): unknown {
+    if (Object.hasOwn(this.handlers, method)) return dispatchTo(this.handlers)(method, params, task);
+    return this.owner.jobs.call('job', { ...this.workerCall(), area: this.viewer, job: method, params }, task);
+  }
+
+  private shellHandlers(): Handlers<ShellCalls> {
+    const run = async (command: string, ...parameters: unknown[]): Promise<void> => {
+      await vscode.commands.executeCommand(command, ...parameters);
+    };
+    return {
+      waitingHighlight: () => this.highlighted,
+      open: (_, task) => this.open(task),
+      thumbnail: (_, { signal }) => this.owner.jobs.call('thumbnail', this.workerCall(), { signal }),
+      runAction: (action) => run(`helio.${action}`, this.uri),
+      goTo: ({ file = this.path, line, offset }) =>
+        line === undefined
+          ? run('helio.showHexDump', toUri(file), { offset })
+          : run('helio.openAsText', toUri(file), { line }),
+      revealPick: ({ pick, path = this.path }) => run('helio.revealPick', toUri(path), pick),
+      pageFault: (message) => this.owner.onPageFault(this, message),
+    };
+  }
+}

@@ -1,0 +1,80 @@
+import * as vscode from 'vscode';
+import type { ViewerName } from '../../protocol/shell';
+import type { JobRunner } from '../jobRunner';
+import { Editor, type EditorOwner, type ViewerHost } from './editor';
+import { VIEW_TYPES, type ViewType } from './viewTypes';
+
+/** Registers the custom editors and knows which are open. */
+export class Editors implements vscode.Disposable {
+  private readonly open = new Set<Editor>();
+  private readonly hosts = new Map<ViewerName, ViewerHost>();
+  private readonly changed = new vscode.EventEmitter<Editor>();
+  private readonly registrations: vscode.Disposable[];
+
+  /** An editor opened, closed, gained or lost the focus, or decoded its file anew. */
+  readonly onDidChange = this.changed.event;
+
+  constructor(extensionUri: vscode.Uri, jobs: JobRunner, onPageFault: EditorOwner['onPageFault']) {
+    const bundles = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
+    const owner = {
+      jobs,
+      bundles,
+      hosts: this.hosts,
+      onPageFault,
+      onReport: (editor: Editor) => this.changed.fire(editor),
+    };
+    this.registrations = Object.entries(VIEW_TYPES).map(([viewType, viewer]) =>
+      vscode.window.registerCustomEditorProvider(
+        viewType,
+        {
+          openCustomDocument: (uri) => ({ uri, dispose() {} }),
+          resolveCustomEditor: ({ uri }, panel) => this.track(new Editor(uri, panel, viewer, owner)),
+        },
+        { supportsMultipleEditorsPerDocument: true },
+      ),
+    );
+  }
+
+  get all(): Editor[] {
+    return [...this.open];
+  }
+
+  get active(): Editor | undefined {
+    return this.all.find(({ panel }) => panel.active);
+  }
+
+  setViewerHost(viewer: ViewerName, host: ViewerHost): void {
+    this.hosts.set(viewer, host);
+  }
+
+  /** Opens the file in one of our editors, or brings forward the tab that already shows it there. */
+  async show(
+    uri: vscode.Uri,
+    viewType: ViewType,
+    options: vscode.TextDocumentShowOptions = {},
+  ): Promise<Editor | undefined> {
+    const matching = (): Editor[] =>
+      this.all.filter((editor) => editor.panel.viewType === viewType && editor.uri.toString() === uri.toString());
+    const viewColumn =
+      (matching().find(({ panel }) => panel.visible) ?? matching().at(0))?.panel.viewColumn ?? options.viewColumn;
+    await vscode.commands.executeCommand('vscode.openWith', uri, viewType, { ...options, viewColumn });
+    return matching().find(({ panel }) => panel.visible) ?? matching().at(-1);
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(...this.registrations, ...this.open, this.changed).dispose();
+  }
+
+  private track(editor: Editor): void {
+    this.open.add(editor);
+    editor.subscriptions.push(
+      editor.panel.onDidChangeViewState(() => this.changed.fire(editor)),
+      editor.panel.onDidDispose(() => {
+        this.open.delete(editor);
+        editor.dispose();
+        this.changed.fire(editor);
+      }),
+    );
+    this.changed.fire(editor);
+  }
+}

@@ -1,0 +1,49 @@
+import * as vscode from 'vscode';
+import { type Diagnostic, positionText, type Severity } from '../../asset/diagnostics';
+import type { Report } from '../../asset/report';
+import { toUri } from '../locations';
+import type { Services } from '../services';
+
+const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
+  error: vscode.DiagnosticSeverity.Error,
+  warning: vscode.DiagnosticSeverity.Warning,
+  info: vscode.DiagnosticSeverity.Information,
+};
+
+export function toProblem(diagnostic: Diagnostic): vscode.Diagnostic {
+  const { line, offset, message, severity } = diagnostic;
+  const row = (line ?? 1) - 1;
+  const text = line === undefined && offset !== undefined ? `${message} At ${positionText(diagnostic)}.` : message;
+  const problem = new vscode.Diagnostic(
+    new vscode.Range(row, 0, row, Number.MAX_SAFE_INTEGER),
+    text,
+    SEVERITIES[severity],
+  );
+  problem.source = 'Helio';
+  return problem;
+}
+
+/** Keeps the Problems panel in step with the diagnostics of the open editors. */
+export function registerProblems({ extension, editors }: Services): void {
+  const problems = vscode.languages.createDiagnosticCollection('helio');
+  let published: (Report | undefined)[] = [];
+  const update = (): void => {
+    const reports = editors.all.map(({ report }) => report);
+    if (reports.length === published.length && reports.every((report, index) => report === published[index])) return;
+    published = reports;
+    // Two editors may show one file, and two models may share one material library.
+    const distinct = new Map<string, [vscode.Uri, vscode.Diagnostic[]]>();
+    for (const { path, diagnostics } of reports.filter((report) => report !== undefined)) {
+      for (const diagnostic of diagnostics.filter(({ severity }) => severity !== 'info')) {
+        const file = diagnostic.file ?? path;
+        distinct.set(JSON.stringify([file, diagnostic.line, diagnostic.message]), [
+          toUri(file),
+          [toProblem(diagnostic)],
+        ]);
+      }
+    }
+    problems.clear();
+    problems.set([...distinct.values()]);
+  };
+  extension.subscriptions.push(problems, editors.onDidChange(update));
+}

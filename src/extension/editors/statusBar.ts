@@ -1,0 +1,19 @@
+import * as vscode from 'vscode';
+import { formatBytes } from '../../asset/description';
+import type { Services } from '../services';
+
+/** Shows the active asset's summary, and sets the context keys that menus test. */
+export function registerStatusBar({ extension, editors }: Services): void {
+  const item = vscode.window.createStatusBarItem('helio.summary', vscode.StatusBarAlignment.Right, 100);
+  item.name = 'Helio Asset Summary';
+  item.command = 'helio.inspect';
+  item.tooltip = 'Inspect this asset';
+  const update = (): void => {
+    const report = editors.active?.report;
+    void vscode.commands.executeCommand('setContext', 'helio.activeKind', report?.description?.kind);
+    if (!report?.description) return item.hide();
+    item.text = `${report.description.summary} · ${formatBytes(report.size)}`.replaceAll('$(', '\\$(');
+    item.show();
+  };
+  extension.subscriptions.push(item, editors.onDidChange(update));
+}

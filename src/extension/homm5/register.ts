@@ -1,0 +1,4 @@
+// PLACEHOLDER
+import type { Services } from '../services';
+
+export function registerHomm5(_services: Services): void {}

@@ -1,0 +1,4 @@
+// PLACEHOLDER
+import type { Services } from '../services';
+
+export function registerInspector(_services: Services): void {}

@@ -1,0 +1,78 @@
+import type * as vscode from 'vscode';
+import type { DecodeProgress } from '../asset/format';
+import { type Caller, type CallOptions, dispatchTo } from '../rpc/peer';
+import { WorkerHandle } from '../rpc/threads';
+import type { Area, JobsOf } from '../worker/areas';
+import type { WorkerCalls } from '../worker/calls';
+import { currentEnvironment } from './environment';
+import { hostFiles } from './hostFiles';
+
+/** An idle thread never collects its garbage, so ending it is what gives its memory back. */
+const IDLE_MS = 60_000;
+const CLEAN_UP_MS = 5000;
+
+type AnyJob = (params: never, context: never) => unknown;
+type ParamsOf<Job> = Job extends AnyJob ? Parameters<Job>[0] : never;
+type ResultOf<Job> = Job extends AnyJob ? Awaited<ReturnType<Job>> : never;
+
+type RunJob = <A extends Area, Name extends keyof JobsOf<A> & string>(
+  area: A,
+  job: Name,
+  params: ParamsOf<JobsOf<A>[Name]>,
+  options?: CallOptions<DecodeProgress>,
+) => Promise<ResultOf<JobsOf<A>[Name]>>;
+
+function jobsThrough(call: Caller<WorkerCalls>): RunJob {
+  return (area, job, params, options) =>
+    call('job', { area, job, params, environment: currentEnvironment() }, options) as Promise<never>;
+}
+
+/** Runs the jobs of `worker/` off the main thread. */
+export class JobRunner implements vscode.Disposable {
+  private readonly shared: WorkerHandle<WorkerCalls>;
+  private users = 0;
+  private idleTimer?: NodeJS.Timeout;
+
+  constructor(private readonly scriptPath: string) {
+    this.shared = new WorkerHandle(scriptPath, dispatchTo(hostFiles));
+  }
+
+  readonly call: Caller<WorkerCalls> = async (method, params, options) => {
+    const hold = this.keepAlive();
+    try {
+      return await this.shared.call(method, params, options);
+    } finally {
+      hold.dispose();
+    }
+  };
+
+  /** On the worker that editors, hovers and views share, with its cache of decoded assets. */
+  readonly run: RunJob = jobsThrough(this.call);
+
+  /** On a thread of its own, for a long command that would otherwise hold up the editors. */
+  readonly runApart: RunJob = jobsThrough(async (method, params, options) => {
+    const worker = new WorkerHandle<WorkerCalls>(this.scriptPath, dispatchTo(hostFiles));
+    try {
+      return await worker.call(method, params, options);
+    } finally {
+      // A cancelled job needs a moment to remove its temporary files.
+      setTimeout(() => void worker.stop(), options?.signal?.aborted ? CLEAN_UP_MS : 0);
+    }
+  });
+
+  /** Keeps the shared worker, and what it remembers, until the result is disposed. */
+  keepAlive(): { dispose(): void } {
+    this.users++;
+    clearTimeout(this.idleTimer);
+    return {
+      dispose: () => {
+        if (--this.users === 0) this.idleTimer = setTimeout(() => void this.shared.stop(), IDLE_MS);
+      },
+    };
+  }
+
+  dispose(): void {
+    clearTimeout(this.idleTimer);
+    void this.shared.stop();
+  }
+}

@@ -1,0 +1,4 @@
+// PLACEHOLDER
+import type { Services } from '../services';
+
+export function registerMapMaking(_services: Services): void {}

@@ -1,0 +1,4 @@
+// PLACEHOLDER
+import type { Services } from '../services';
+
+export function registerModelTools(_services: Services): void {}

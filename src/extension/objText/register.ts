@@ -1,0 +1,4 @@
+// PLACEHOLDER
+import type { Services } from '../services';
+
+export function registerObjText(_services: Services): void {}

@@ -1,0 +1,2 @@
+// PLACEHOLDER: the library entry.
+export { AssetError } from './asset/diagnostics';

@@ -1,0 +1,106 @@
+import { LRUCache } from 'lru-cache';
+import type { DecodeProgress, OpenContext } from '../asset/format';
+import { openAsset, type Opened } from '../catalog/open';
+import type { FileSystem } from '../io/fileSystem';
+import type { Task } from '../io/task';
+
+const PROGRESS_INTERVAL_MS = 100;
+
+interface Decoded {
+  opened: Opened;
+  dependencyStamp: string;
+}
+
+/** One decode, which any number of jobs may wait for. */
+interface Entry {
+  path: string;
+  stamp: string;
+  decoded: Promise<Decoded>;
+  waiting: Set<Task<DecodeProgress>>;
+  controller: AbortController;
+  isDone: boolean;
+  preview?: DecodeProgress;
+}
+
+async function stampOf(files: FileSystem, paths: readonly string[]): Promise<string> {
+  return JSON.stringify(await Promise.all(paths.map((path) => files.stat(path).catch(() => undefined))));
+}
+
+/** Shares a decode between the viewer, the hover and the tree. */
+export class AssetCache {
+  private readonly recent = new LRUCache<string, Entry>({
+    max: 256,
+    maxSize: 512 << 20,
+    ttl: 30_000,
+    ttlAutopurge: true,
+    updateAgeOnGet: true,
+  });
+  /** Reaches the results that an editor still holds after `recent` has let them go. */
+  private readonly held = new Map<string, WeakRef<Entry>>();
+  private readonly entryOf = new WeakMap<Opened, Entry>();
+  private readonly collected = new FinalizationRegistry<string>((key) => {
+    if (!this.held.get(key)?.deref()) this.held.delete(key);
+  });
+
+  async open(path: string, context: OpenContext): Promise<Opened> {
+    const { files, task, gameData, confinedTo } = context;
+    const key = JSON.stringify([path, gameData, confinedTo]);
+    const stamp = await stampOf(files, [path]);
+    const known = this.recent.get(key) ?? this.held.get(key)?.deref();
+    if (known?.stamp === stamp && !known.controller.signal.aborted) {
+      const { opened, dependencyStamp } = await this.wait(known, task);
+      if (dependencyStamp === (await stampOf(files, opened.dependencies))) return opened;
+    }
+    return (await this.wait(this.decode(key, path, stamp, context), task)).opened;
+  }
+
+  forget(path: string): void {
+    for (const [key, entry] of this.held) {
+      if (entry.deref()?.path !== path) continue;
+      this.held.delete(key);
+      this.recent.delete(key);
+    }
+  }
+
+  private decode(key: string, path: string, stamp: string, context: OpenContext): Entry {
+    const waiting = new Set<Task<DecodeProgress>>();
+    const controller = new AbortController();
+    let reportedAt = performance.now();
+    const report = (progress: DecodeProgress): void => {
+      if (progress.preview) entry.preview = progress;
+      else if (performance.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
+      reportedAt = performance.now();
+      for (const task of waiting) task.report(progress);
+    };
+    const run = async (): Promise<Decoded> => {
+      const opened = await openAsset(path, { ...context, task: { signal: controller.signal, report } });
+      entry.isDone = true;
+      entry.preview = undefined;
+      this.entryOf.set(opened, entry);
+      if (this.held.get(key)?.deref() === entry) this.recent.set(key, entry, { size: opened.size + 1 });
+      return { opened, dependencyStamp: await stampOf(context.files, opened.dependencies) };
+    };
+    const entry: Entry = { path, stamp, waiting, controller, isDone: false, decoded: run() };
+    this.recent.delete(key);
+    this.held.set(key, new WeakRef(entry));
+    this.collected.register(entry, key);
+    return entry;
+  }
+
+  /** The decode is cancelled when the last of those who wait for it is. */
+  private async wait(entry: Entry, task: Task<DecodeProgress>): Promise<Decoded> {
+    const leave = (): void => {
+      entry.waiting.delete(task);
+      if (entry.waiting.size === 0 && !entry.isDone) entry.controller.abort();
+    };
+    entry.waiting.add(task);
+    task.signal.addEventListener('abort', leave);
+    if (entry.preview) task.report(entry.preview);
+    try {
+      return await entry.decoded;
+    } finally {
+      task.signal.removeEventListener('abort', leave);
+      entry.waiting.delete(task);
+    }
+  }
+}

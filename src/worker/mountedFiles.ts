@@ -1,0 +1,24 @@
+import { LRUCache } from 'lru-cache';
+import { type ByteSource, memorySource } from '../io/byteSource';
+import { disk } from '../io/disk';
+import type { FileSystem } from '../io/fileSystem';
+import type { Caller } from '../rpc/peer';
+import { type HostFileCalls, MOUNT_PATTERN } from './calls';
+
+/** The disk, plus the file systems that only VS Code can reach, such as `git:`. */
+export function mountedFiles(host: Caller<HostFileCalls>): FileSystem {
+  // Those have no ranged reads, so a file is kept for a moment rather than fetched again for each page of it.
+  const recent = new LRUCache<string, Uint8Array>({ max: 2, ttl: 2000, ttlAutopurge: true });
+  const openMounted = async (path: string): Promise<ByteSource> => {
+    const key = JSON.stringify([path, await host('stat', path)]);
+    const bytes = recent.get(key) ?? (await host('read', path));
+    recent.set(key, bytes);
+    return memorySource(bytes);
+  };
+  return {
+    stat: (path) => (MOUNT_PATTERN.test(path) ? host('stat', path) : disk.stat(path)),
+    list: (path) => (MOUNT_PATTERN.test(path) ? host('list', path) : disk.list(path)),
+    open: (path) => (MOUNT_PATTERN.test(path) ? openMounted(path) : disk.open(path)),
+    realPath: (path) => (MOUNT_PATTERN.test(path) ? Promise.resolve(path) : disk.realPath(path)),
+  };
+}

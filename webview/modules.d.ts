@@ -1,0 +1,11 @@
+declare module '*.css';
+
+declare module '*.glsl' {
+  const source: string;
+  export default source;
+}
+
+declare module 'webgl-debug' {
+  export function makeDebugContext<Context>(context: Context, onError: (error: number, call: string) => void): Context;
+  export function glEnumToString(value: number): string;
+}

@@ -1,0 +1,95 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Diagnostic } from '../../src/asset/diagnostics';
+import { ToolButton } from './controls';
+import { settings } from './host';
+import { type KeyBinding, KeyList, useKeys } from './keys';
+import { Banner, FactsCard, FailureCard, NoWebglCard } from './messages';
+import { useSavedState } from './savedState';
+import type { AssetState } from './useAsset';
+
+/** Below this width the side panel starts closed, so that the picture gets the room. */
+const WIDE_EDITOR_PIXELS = 860;
+
+interface ViewerProps {
+  asset: Omit<AssetState, 'reload'>;
+  /** False shows the host's thumbnail in place of the picture. */
+  hasWebgl?: boolean;
+  toolbar: ComponentChildren;
+  keys: readonly KeyBinding[];
+  panel?: ComponentChildren;
+  panelStartsClosed?: boolean;
+  /** The line under the picture, for what is under the cursor. */
+  readout?: ComponentChildren;
+  /** Replaces the report's diagnostics in the banner. */
+  diagnostics?: readonly Diagnostic[];
+  /** The picture. It is always mounted, and fills a positioned box. */
+  children: ComponentChildren;
+}
+
+function cover({ asset, hasWebgl = true }: ViewerProps): VNode | undefined {
+  const { report, failure, hasPicture } = asset;
+  if (hasPicture) return hasWebgl || !report ? undefined : <NoWebglCard report={report} />;
+  if (failure) return <FailureCard failure={failure} />;
+  return report ? <FactsCard report={report} /> : undefined;
+}
+
+/** The frame that all viewers share: toolbar, picture, side panel, readout, keys and messages. */
+export function Viewer(props: ViewerProps): VNode {
+  const { asset, toolbar, panel, readout, children } = props;
+  const [showsPanel, setShowsPanel] = useSavedState(
+    'panel',
+    !props.panelStartsClosed && innerWidth >= WIDE_EDITOR_PIXELS,
+  );
+  const [showsKeys, setShowsKeys] = useState(false);
+  const keys: KeyBinding[] = [
+    ...props.keys,
+    ...(panel ? [{ keys: ['\\'], label: 'Side panel', run: () => setShowsPanel(!showsPanel) }] : []),
+    { keys: ['?'], label: 'This list', run: () => setShowsKeys(!showsKeys) },
+  ];
+  useKeys(showsKeys ? [{ keys: ['Escape'], label: 'Close the list', run: () => setShowsKeys(false) }, ...keys] : keys);
+
+  const card = cover(props);
+  const isLoading = !asset.report && !asset.failure;
+  const diagnostics = asset.failure ? [asset.failure] : (props.diagnostics ?? asset.report?.diagnostics ?? []);
+  return (
+    <>
+      <div class="viewer" inert={card !== undefined}>
+        <div class="toolbar" role="toolbar" aria-label="Viewer tools">
+          <div class="tools">{toolbar}</div>
+          {panel && (
+            <ToolButton
+              label="Side panel"
+              icon="layout-sidebar-right"
+              shortcut="\"
+              pressed={showsPanel}
+              onClick={() => setShowsPanel(!showsPanel)}
+            />
+          )}
+          <ToolButton
+            label="Keys"
+            icon="keyboard"
+            shortcut="?"
+            pressed={showsKeys}
+            onClick={() => setShowsKeys(!showsKeys)}
+          />
+        </div>
+        <main class="stage">
+          {children}
+          {(isLoading || asset.progress !== undefined) && <progress aria-label="Loading" value={asset.progress} />}
+          {isLoading && !asset.hasPicture && <p class="loading muted">Reading {settings.fileName}…</p>}
+          {!card && (
+            <Banner
+              diagnostics={diagnostics.filter(({ severity }) => severity !== 'info')}
+              isStale={asset.failure !== undefined}
+            />
+          )}
+          {showsKeys && <KeyList bindings={keys} />}
+        </main>
+        {panel && showsPanel && <aside class="panel">{panel}</aside>}
+        {readout !== undefined && <footer class="readout">{readout}</footer>}
+      </div>
+      {card && <div class="cover">{card}</div>}
+    </>
+  );
+}

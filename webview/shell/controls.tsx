@@ -1,0 +1,188 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Fact } from '../../src/asset/description';
+
+/** `name` is a codicon's. */
+export function Icon({ name }: { name: string }): VNode {
+  return <span class={`codicon codicon-${name}`} aria-hidden="true" />;
+}
+
+interface ToolButtonProps {
+  /** Its tooltip and accessible name. */
+  label: string;
+  icon?: string;
+  text?: string;
+  /** The key that does the same, for the tooltip. */
+  shortcut?: string;
+  /** Makes it a toggle. */
+  pressed?: boolean;
+  disabled?: boolean;
+  onClick: () => void;
+}
+
+export function ToolButton({ label, icon, text, shortcut, pressed, disabled, onClick }: ToolButtonProps): VNode {
+  const title = shortcut ? `${label} (${shortcut})` : label;
+  return (
+    <button class="tool" title={title} aria-label={label} aria-pressed={pressed} disabled={disabled} onClick={onClick}>
+      {icon && <Icon name={icon} />}
+      {text && <span>{text}</span>}
+    </button>
+  );
+}
+
+export function Separator(): VNode {
+  return <span class="separator" role="separator" />;
+}
+
+interface SelectProps<Value> {
+  label: string;
+  value: Value;
+  options: readonly { value: Value; label: string }[];
+  onChange: (value: Value) => void;
+}
+
+export function Select<Value extends string | number>({ label, value, options, onChange }: SelectProps<Value>): VNode {
+  return (
+    <select
+      title={label}
+      aria-label={label}
+      value={value}
+      onChange={(event) => onChange(options[event.currentTarget.selectedIndex].value)}
+    >
+      {options.map((option) => (
+        <option key={option.value} value={option.value}>
+          {option.label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+interface SliderProps {
+  label: string;
+  value: number;
+  min: number;
+  max: number;
+  step: number;
+  /** The value as shown beside the slider. */
+  text?: string;
+  onChange: (value: number) => void;
+}
+
+export function Slider({ label, text, onChange, ...range }: SliderProps): VNode {
+  return (
+    <label class="slider">
+      <span>{label}</span>
+      <input
+        type="range"
+        aria-label={label}
+        {...range}
+        onInput={(event) => onChange(event.currentTarget.valueAsNumber)}
+      />
+      <output>{text ?? range.value}</output>
+    </label>
+  );
+}
+
+export function Checkbox({
+  label,
+  checked,
+  onChange,
+}: {
+  label: string;
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+}): VNode {
+  return (
+    <label class="checkbox">
+      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
+
+export function SearchBox({
+  label,
+  value,
+  onChange,
+}: {
+  label: string;
+  value: string;
+  onChange: (value: string) => void;
+}): VNode {
+  return (
+    <input
+      type="search"
+      placeholder={label}
+      aria-label={label}
+      value={value}
+      onInput={(event) => onChange(event.currentTarget.value)}
+    />
+  );
+}
+
+interface DropdownProps {
+  label: string;
+  icon: string;
+  /** Something inside differs from its default. */
+  pressed?: boolean;
+  children: ComponentChildren;
+}
+
+/** A toolbar button that opens further controls, which keeps the toolbar short enough for a half-width editor. */
+export function Dropdown({ label, icon, pressed, children }: DropdownProps): VNode {
+  const [isOpen, setOpen] = useState(false);
+  const root = useRef<HTMLSpanElement>(null);
+  useEffect(() => {
+    if (!isOpen) return undefined;
+    const stop = new AbortController();
+    const closeIfOutside = ({ target }: Event): void => setOpen(root.current?.contains(target as Node) ?? false);
+    window.addEventListener('pointerdown', closeIfOutside, { capture: true, signal: stop.signal });
+    window.addEventListener('keydown', ({ key }) => key === 'Escape' && setOpen(false), { signal: stop.signal });
+    return () => stop.abort();
+  }, [isOpen]);
+  return (
+    <span class="dropdown" ref={root}>
+      <ToolButton label={label} icon={icon} pressed={isOpen || (pressed ?? false)} onClick={() => setOpen(!isOpen)} />
+      {isOpen && (
+        <div class="flyout" role="group" aria-label={label}>
+          {children}
+        </div>
+      )}
+    </span>
+  );
+}
+
+/** A titled part of the side panel, which folds. */
+export function Section({
+  title,
+  folded,
+  children,
+}: {
+  title: string;
+  folded?: boolean;
+  children: ComponentChildren;
+}): VNode {
+  return (
+    <details class="section" open={!folded}>
+      <summary>
+        <Icon name="chevron-right" />
+        {title}
+      </summary>
+      {children}
+    </details>
+  );
+}
+
+export function FactList({ facts }: { facts: readonly Fact[] }): VNode {
+  return (
+    <dl class="facts">
+      {facts.map(({ label, value }) => (
+        <>
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </>
+      ))}
+    </dl>
+  );
+}

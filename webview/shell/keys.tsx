@@ -1,0 +1,72 @@
+import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+
+/** One line of the view's list of keys. Without `run` it only describes, as for a mouse gesture. */
+export interface KeyBinding {
+  /** As `KeyboardEvent.key` gives them, with letters in upper case: `['F']`, `['+', '=']`, `['Shift+F']`, `['Drag']`. */
+  keys: readonly string[];
+  label: string;
+  run?: (key: string) => void;
+}
+
+const KEY_NAMES: Partial<Record<string, string>> = {
+  ArrowLeft: '←',
+  ArrowRight: '→',
+  ArrowUp: '↑',
+  ArrowDown: '↓',
+  Escape: 'Esc',
+};
+
+function keyOf({ key, shiftKey }: KeyboardEvent): string {
+  if (key === ' ') return 'Space';
+  const isLetter = /^[a-z]$/i.test(key);
+  return `${shiftKey && (isLetter || key.length > 1) ? 'Shift+' : ''}${isLetter ? key.toUpperCase() : key}`;
+}
+
+/** Whether the focused control has its own use for this key. */
+function belongsToControl({ target, key }: KeyboardEvent): boolean {
+  if (!(target instanceof Element)) return false;
+  if (target.matches('input:not([type=range], [type=checkbox]), textarea')) return true;
+  if (target.matches('button, summary, [type=checkbox]')) return key === ' ' || key === 'Enter';
+  return target.matches('select, [type=range]') && /^(Arrow|Page|Home|End|Enter| )/.test(key);
+}
+
+export function useKeys(bindings: readonly KeyBinding[]): void {
+  const latest = useRef(bindings);
+  latest.current = bindings;
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent): void => {
+      if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented || belongsToControl(event)) return;
+      const key = keyOf(event);
+      const run = latest.current.find((binding) => binding.run && binding.keys.includes(key))?.run;
+      if (!run) return;
+      event.preventDefault();
+      run(key);
+    };
+    // A select would otherwise take letters as type-ahead after the user has picked from it.
+    const releaseSelect = ({ target }: Event): void => {
+      if (target instanceof HTMLSelectElement && target.matches(':hover')) target.blur();
+    };
+    const stop = new AbortController();
+    window.addEventListener('keydown', onKeyDown, { signal: stop.signal });
+    window.addEventListener('change', releaseSelect, { signal: stop.signal });
+    return () => stop.abort();
+  }, []);
+}
+
+export function KeyList({ bindings }: { bindings: readonly KeyBinding[] }): VNode {
+  return (
+    <dl class="key-list flyout" aria-label="Keys">
+      {bindings.map(({ keys, label }) => (
+        <>
+          <dt>
+            {keys.map((key) => (
+              <kbd key={key}>{KEY_NAMES[key] ?? key}</kbd>
+            ))}
+          </dt>
+          <dd>{label}</dd>
+        </>
+      ))}
+    </dl>
+  );
+}

@@ -1,0 +1,20 @@
+import '@vscode/codicons/dist/codicon.css';
+import './shell.css';
+import { type ComponentChild, render } from 'preact';
+import { isAbort, reportFault } from './host';
+
+/** Each viewer's entry point calls this once. */
+export function startPage(page: ComponentChild): void {
+  window.addEventListener('error', ({ message }) => {
+    if (!message.startsWith('ResizeObserver loop')) reportFault(message);
+  });
+  window.addEventListener('unhandledrejection', ({ reason }) => {
+    if (!isAbort(reason)) reportFault(String(reason));
+  });
+  render(page, document.body.appendChild(Object.assign(document.createElement('div'), { id: 'page' })));
+}
+
+/** `ready` is set only after the frame is drawn. */
+export function setPageState(state: 'loading' | 'ready' | 'error'): void {
+  document.body.dataset.state = state;
+}

@@ -1,0 +1,90 @@
+import { useCallback, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
+import type { DecodeProgress } from '../../src/asset/format';
+import type { AssetKind } from '../../src/asset/kinds';
+import type { Region } from '../../src/asset/links';
+import type { Report } from '../../src/asset/report';
+import { callShell, useShellEvent } from './host';
+import { setPageState } from './start';
+
+export interface AssetLoader {
+  kinds: readonly AssetKind[];
+  /** Fetches the viewer's data, and resolves once it is drawn. What it throws is shown as the error. */
+  show(report: Report): Promise<void>;
+  /** Gets the stand-in for a file that is slow to decode, on the first load only. */
+  showPreview?(preview: NonNullable<DecodeProgress['preview']>): void;
+}
+
+export interface AssetState {
+  /** Of the latest load. */
+  report?: Report;
+  /** Something has been drawn. It stays on screen while later versions load or fail. */
+  hasPicture: boolean;
+  /** Why the latest load gave no picture. */
+  failure?: Diagnostic;
+  /** From 0 to 1 while a slow load runs. */
+  progress?: number;
+  /** Loads again, as after a lost GL context. */
+  reload(): void;
+}
+
+/**
+ * Loads the file, and again whenever it changes. Changes that arrive during a load are answered by one more load
+ * after it, so a file that is written without pause still gets drawn, and its last version always is.
+ */
+export function useAsset(loader: AssetLoader): AssetState {
+  const [state, setState] = useState<Omit<AssetState, 'reload'>>({ hasPicture: false });
+  const latest = useRef(loader);
+  latest.current = loader;
+  const queue = useRef({ isRunning: false, isStale: false, hasPicture: false }).current;
+
+  const reload = useCallback(() => {
+    const onProgress = ({ fraction, preview }: DecodeProgress): void => {
+      const isShown = preview !== undefined && !queue.hasPicture && latest.current.showPreview !== undefined;
+      if (isShown) latest.current.showPreview?.(preview);
+      setState((before) => ({ ...before, progress: fraction, hasPicture: before.hasPicture || isShown }));
+    };
+    const loadOnce = async (): Promise<void> => {
+      let report: Report | undefined;
+      let failure: Diagnostic | undefined;
+      try {
+        report = await callShell('open', undefined, { report: onProgress });
+        if (!report.description) {
+          failure = report.diagnostics[0];
+        } else if (latest.current.kinds.includes(report.description.kind)) {
+          await latest.current.show(report);
+          queue.hasPicture = true;
+        }
+      } catch (error) {
+        failure = toDiagnostic(error);
+      }
+      setState({ report, failure, hasPicture: queue.hasPicture });
+    };
+    const drain = async (): Promise<void> => {
+      queue.isRunning = true;
+      while (queue.isStale) {
+        queue.isStale = false;
+        await loadOnce();
+      }
+      queue.isRunning = false;
+    };
+    queue.isStale = true;
+    if (!queue.isRunning) void drain();
+  }, [queue]);
+
+  useLayoutEffect(reload, [reload]);
+  useShellEvent('fileChanged', reload);
+  useLayoutEffect(() => {
+    if (state.failure) setPageState('error');
+    else if (state.report) setPageState('ready');
+  }, [state.failure, state.report]);
+  return { ...state, reload };
+}
+
+/** The part of the picture that the inspector's selection stands for. */
+export function useHighlight(): Region | null {
+  const [region, setRegion] = useState<Region | null>(null);
+  useShellEvent('highlight', setRegion);
+  useEffect(() => void callShell('waitingHighlight', undefined).then(setRegion), []);
+  return region;
+}
