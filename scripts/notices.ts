@@ -1,0 +1,30 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import type { Metafile } from 'esbuild';
+import { join } from 'pathe';
+import { ROOT } from './project';
+
+/** Its compiler links parts of its standard library into the kernels, which no bundler input shows. */
+const COMPILED_IN = ['node_modules/assemblyscript'];
+
+function noticeOf(folder: string): string {
+  const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Record<string, string | undefined>;
+  const texts = readdirSync(folder)
+    .filter((name) => /^(licen[cs]e|notice|copying)/i.test(name))
+    .map((name) => `\`\`\`\`text\n${readFileSync(join(folder, name), 'utf8').trim()}\n\`\`\`\``);
+  return [`## ${manifest.name} ${manifest.version}`, `Licence: ${manifest.license ?? 'see below'}`, ...texts].join(
+    '\n\n',
+  );
+}
+
+/** Lists every library that has code in a bundle, with its licence. */
+export function writeNotices(bundles: Metafile[]): void {
+  const inputs = bundles.flatMap(({ inputs }) => Object.keys(inputs));
+  const folders = inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
+  const notices = [...new Set([...folders, ...COMPILED_IN])]
+    .map((folder) => join(ROOT, folder))
+    .filter((folder) => existsSync(folder))
+    .map(noticeOf)
+    .sort();
+  const heading = '# Third-party notices\n\nHelio Assets includes these libraries.';
+  writeFileSync(join(ROOT, 'dist/THIRD-PARTY-NOTICES.md'), `${[heading, ...notices].join('\n\n')}\n`);
+}
