@@ -1,0 +1,102 @@
+// The importer interface: what the package exports, and what other extensions' importers implement.
+import type { Diagnostic } from '../asset/diagnostics';
+
+export interface CookOptions {
+  /** Desktop textures are BC1 or BC3, mobile ones ETC2. */
+  target: 'desktop' | 'mobile';
+  /** False keeps textures as RGBA8. */
+  compress: boolean;
+  quality: 'default' | 'best';
+  /** False writes the full-size image alone. */
+  mips: boolean;
+  /** `linear` marks the values as data, which mips average as they are. */
+  colorSpace: 'srgb' | 'linear';
+  /** The texels are unit vectors, so mips are renormalised. A normal map is always linear. */
+  normalMap: boolean;
+  /** In degrees. Where a mesh has no normals, edges sharper than this stay hard. Null smooths them all. */
+  creaseAngle: number | null;
+}
+
+export const DEFAULT_OPTIONS: Readonly<CookOptions> = {
+  target: 'desktop',
+  compress: true,
+  quality: 'default',
+  mips: true,
+  colorSpace: 'srgb',
+  normalMap: false,
+  creaseAngle: null,
+};
+
+/** An absent option has its value in `DEFAULT_OPTIONS`. Paths are absolute, with forward slashes. */
+export interface ImportContext extends Partial<CookOptions> {
+  target: CookOptions['target'];
+  compress: boolean;
+  /** Where the payload will be written. Paths inside a payload are relative to this file. */
+  outputPath?: string;
+  /**
+   * The regular file that `name` leads to from `folder`, with either kind of slash and letter case ignored. The output
+   * goes stale when the answer changes, but not when that file's content does.
+   */
+  findDependency?(folder: string, name: string): string | undefined;
+  /**
+   * A file's bytes, or undefined when there is none. A relative path starts at the source's folder. The output goes
+   * stale when the file changes, appears or disappears.
+   */
+  readDependency?(path: string): Uint8Array | undefined;
+  /**
+   * Where another source, such as a material's texture, is cooked to. That source is then cooked along with this one.
+   * Undefined when it has no cooked form, so that the payload should refer to the file itself.
+   */
+  cookedPathOf?(sourcePath: string): string | undefined;
+}
+
+/** A field that does not apply is 0. */
+export interface AssetMeta {
+  kind: 'texture' | 'mesh';
+  /** `bc1`, `rgba8`, `interleaved` and so on. */
+  format: string;
+  width: number;
+  height: number;
+  mipCount: number;
+  vertexCount: number;
+  triangleCount: number;
+  sourceBytes: number;
+  payloadBytes: number;
+}
+
+/** What compression did to one mip. */
+export interface MipQuality {
+  /** In dB. Infinity when nothing was lost. */
+  psnr: number;
+  /** The top left pixel of the 4 x 4 block with the largest error. */
+  worstBlock?: { x: number; y: number };
+}
+
+export interface ImportedAsset {
+  importerId: string;
+  importerVersion: number;
+  /** With the dot. */
+  runtimeExt: string;
+  payload: Uint8Array;
+  meta: AssetMeta;
+  /** Files that the payload depends on, besides those read through `readDependency`. */
+  dependencies?: string[];
+  /** With an error among them, nothing is written. */
+  diagnostics?: Diagnostic[];
+  /** One entry for each mip of a lossy texture, largest first. */
+  quality?: MipQuality[];
+}
+
+export interface Importer {
+  id: string;
+  /** Raise it whenever the output bytes change: that makes earlier outputs stale. */
+  version: number;
+  /** With the dot. */
+  extensions: readonly string[];
+  /** The `runtimeExt` of every result. Without it, `outputPath` is unknown until the source has been cooked once. */
+  runtimeExt?: string;
+  /** The options that change this importer's output. When absent, all of them do. */
+  options?: readonly (keyof CookOptions)[];
+  /** Throws for a source that cannot be cooked, preferably an `AssetError` with the position. */
+  import(source: Uint8Array, path: string, context: ImportContext): ImportedAsset;
+}
