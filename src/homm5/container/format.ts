@@ -1,10 +1,11 @@
-// PLACEHOLDER
 import type { Format } from '../../asset/format';
+import { containerKind } from './header';
 
+/** Any file in the container that no format before this one takes. */
 export const containerFormat: Format = {
   id: 'homm5-container',
-  label: 'homm5-container',
-  claimsName: () => false,
-  matches: () => false,
-  load: () => Promise.reject(new Error('placeholder')),
+  label: 'HoMM5 record container',
+  claimsName: (path) => /[\\/]AIGeometries[\\/][^\\/.]+$/i.test(path),
+  matches: (head) => containerKind(head) !== undefined,
+  load: async () => (await import('./otherFiles')).otherFileReader,
 };
