@@ -14,6 +14,8 @@ export interface Diagnostic extends Position {
   message: string;
   /** What is missing may be in the game's own archives, so the viewer offers to choose the game folder. */
   needsGameData?: boolean;
+  /** The file is missing, empty or ends early, as it does while a program writes it. Viewers raise no alarm. */
+  unfinished?: boolean;
 }
 
 /** A fault in the user's file or request, as opposed to a bug of ours. */
@@ -29,7 +31,6 @@ export class AssetError extends Error {
 }
 
 const SYSTEM_CAUSES: Record<string, string | undefined> = {
-  ENOENT: 'The file does not exist.',
   ENOTDIR: 'The file does not exist: part of its path is not a folder.',
   EISDIR: 'This is a folder, not a file.',
   ENODEV: 'This is a device or a pipe, not a file.',
@@ -46,6 +47,7 @@ export const UNEXPECTED = 'Unexpected failure';
 export function toDiagnostic(error: unknown): Diagnostic {
   if (error instanceof AssetError) return { ...error.details, severity: 'error', message: error.message };
   const { code, message } = Object(error) as { code?: string; message?: string };
+  if (code === 'ENOENT') return { severity: 'error', message: 'The file does not exist.', unfinished: true };
   const cause = code === undefined ? undefined : SYSTEM_CAUSES[code];
   return { severity: 'error', message: cause ?? `${UNEXPECTED}: ${message ?? String(error)}` };
 }

@@ -26,7 +26,7 @@ export function identify(head: Uint8Array, path: string): Format {
   const stranger = STRANGERS.find(([magic]) => startsWith(head, magic))?.[1];
   const format = stranger === undefined ? FORMATS.find((candidate) => candidate.matches(head, path)) : undefined;
   if (format) return format;
-  if (head.length === 0) throw new AssetError('The file is empty.');
+  if (head.length === 0) throw new AssetError('The file is empty.', { unfinished: true });
   const expected = FORMATS.find((candidate) => candidate.claimsName(path))?.label ?? 'a format that Helio reads';
   if (stranger !== undefined) throw new AssetError(`This is ${stranger}, not ${expected}.`);
   const first = Array.from(head.subarray(0, 8), (byte) => byte.toString(16).padStart(2, '0').toUpperCase()).join(' ');

@@ -78,11 +78,17 @@ function openOnDisk(path: string): ByteSource {
   };
 }
 
+export const diskNow = {
+  stat: statOnDisk,
+  list: listOnDisk,
+  realPath: (path: string): string => normalize(fs.realpathSync.native(path)),
+};
+
 export const disk: FileSystem = {
   stat: (path) => settle(() => statOnDisk(path)),
   list: (path) => settle(() => listOnDisk(path)),
   open: (path) => settle(() => openOnDisk(path)),
-  realPath: (path) => settle(() => normalize(fs.realpathSync.native(path))),
+  realPath: (path) => settle(() => diskNow.realPath(path)),
 };
 
 export type FileContent = Uint8Array | string | Iterable<Uint8Array | string> | AsyncIterable<Uint8Array | string>;
@@ -93,10 +99,18 @@ export interface StagedFile {
   discard(): void;
 }
 
+const stagedPrefix = (destinationName: string): string => `.${destinationName.slice(0, 64)}.`;
+
+/** Whether `name` is one that `stageFile` gives to a file on its way to `destinationName`. */
+export function isStagedName(name: string, destinationName: string): boolean {
+  const prefix = stagedPrefix(destinationName);
+  return name.startsWith(prefix) && /^[a-z\d]+\.tmp$/.test(name.slice(prefix.length));
+}
+
 /** Lets several files be written in full before any of them replaces its predecessor. Makes missing folders. */
 export async function stageFile(path: string, content: FileContent, modifiedMs?: number): Promise<StagedFile> {
   fs.mkdirSync(dirname(path), { recursive: true });
-  const temporary = join(dirname(path), `.${basename(path).slice(0, 64)}.${Math.random().toString(36).slice(2)}.tmp`);
+  const temporary = join(dirname(path), `${stagedPrefix(basename(path))}${Math.random().toString(36).slice(2)}.tmp`);
   const discard = (): void => fs.rmSync(temporary, { force: true });
   const descriptor = fs.openSync(temporary, 'wx');
   try {

@@ -75,9 +75,9 @@ export function useAsset(loader: AssetLoader): AssetState {
   useLayoutEffect(reload, [reload]);
   useShellEvent('fileChanged', reload);
   useLayoutEffect(() => {
-    if (state.failure) setPageState('error');
+    if (state.failure && !(state.failure.unfinished && state.hasPicture)) setPageState('error');
     else if (state.report) setPageState('ready');
-  }, [state.failure, state.report]);
+  }, [state.failure, state.report, state.hasPicture]);
   return { ...state, reload };
 }
 

@@ -34,7 +34,7 @@ export function registerProblems({ extension, editors }: Services): void {
     // Two editors may show one file, and two models may share one material library.
     const distinct = new Map<string, [vscode.Uri, vscode.Diagnostic[]]>();
     for (const { path, diagnostics } of reports.filter((report) => report !== undefined)) {
-      for (const diagnostic of diagnostics.filter(({ severity }) => severity !== 'info')) {
+      for (const diagnostic of diagnostics.filter(({ severity, unfinished }) => severity !== 'info' && !unfinished)) {
         const file = diagnostic.file ?? path;
         distinct.set(JSON.stringify([file, diagnostic.line, diagnostic.message]), [
           toUri(file),
