@@ -1,13 +1,16 @@
-export const ARCHIVE_EXTENSIONS = ['.h5m', '.h5u', '.h5c', '.h5p', '.pak', '.zip'];
+const ARCHIVE_NAME = /\.(h5[mucp]|pak|zip)$/i;
+const ARCHIVE_STEP = /\.(h5[mucp]|pak|zip)(?=\/)/gi;
+
+export function hasArchiveName(path: string): boolean {
+  return ARCHIVE_NAME.test(path);
+}
 
 /** The leading parts of `path` that are named like an archive, outermost first. Any of them may be just a folder. */
 export function enclosingArchiveNames(path: string): string[] {
-  const steps = path.split('/');
-  return steps
-    .slice(0, -1)
-    .flatMap((step, index) =>
-      ARCHIVE_EXTENSIONS.some((extension) => step.toLowerCase().endsWith(extension))
-        ? [steps.slice(0, index + 1).join('/')]
-        : [],
-    );
+  return Array.from(path.matchAll(ARCHIVE_STEP), (match) => path.slice(0, match.index + match[0].length));
+}
+
+/** Whether the name, joined to a folder, stays inside it on every system. A colon makes a drive or a stream on Windows. */
+export function isSafeMemberName(name: string): boolean {
+  return !/(^|\/)[. ]*(\/|$)|[:\0]/.test(name);
 }
