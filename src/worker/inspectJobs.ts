@@ -1,8 +1,5 @@
-// PLACEHOLDER
-import type { JobContext } from './job';
+import { inspect } from '../inspect/inspection';
 
 export const jobs = {
-  async example({ path }: { path: string }, context: JobContext): Promise<number> {
-    return (await context.open(path)).size;
-  },
+  inspect,
 };

@@ -1,0 +1,106 @@
+import { basename } from 'pathe';
+import * as vscode from 'vscode';
+import { countOf } from '../../asset/description';
+import type { Diagnostic } from '../../asset/diagnostics';
+import { KIND_LABELS } from '../../asset/kinds';
+import { factsOf } from '../../asset/report';
+import type { CookSummary, Inspection } from '../../inspect/inspection';
+import { diagnosticText, signalOf } from '../commands';
+import { isOnDisk, toPath, toUri } from '../locations';
+import type { Services } from '../services';
+
+/** VS Code cuts Markdown here, and would show the rest of a picture as base64. */
+const MAX_MARKDOWN_LENGTH = 100_000;
+const MAX_TEXT_LENGTH = 300;
+const MAX_FACTS = 10;
+const MAX_DIAGNOSTICS = 3;
+
+const LINKED_COMMANDS = ['helio.openAsset', 'helio.cook', 'helio.reimport', 'helio.inspect', 'helio.showHexDump'];
+
+/** One line of Markdown that shows `text` as it is: it forms no markup, HTML, link or icon. */
+export function escapeMarkdown(text: string): string {
+  return (text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text)
+    .replace(/[\p{Cc}\u2028\u2029]/gu, ' ')
+    .replaceAll('$(', '$\u200b(') // Icons are found after the Markdown is rendered, when the backslashes are gone.
+    .replace(/[\\`*_[\]<>#|~&!@]|:(?=\/\/)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)](?= )/gi, '\\$&');
+}
+
+/** Markdown in which `<br>`, tables and `$(icons)` work. Text from a file goes in through `escapeMarkdown`. */
+export function richMarkdown(paragraphs: readonly (string | undefined | false)[]): vscode.MarkdownString {
+  const markdown = new vscode.MarkdownString(paragraphs.filter(Boolean).join('\n\n'), true);
+  markdown.supportHtml = true;
+  return markdown;
+}
+
+export function factLine(label: string, value: string): string {
+  return `<span style="color:var(--vscode-descriptionForeground);">${escapeMarkdown(label)}</span>&nbsp; ${escapeMarkdown(value)}`;
+}
+
+function commandLink(label: string, command: string, uri: vscode.Uri): string {
+  const parameters = encodeURIComponent(JSON.stringify([uri.toString()]));
+  // VS Code decodes the query twice, so the URI's own escapes need another layer.
+  return `[${label}](command:${command}?${parameters.replaceAll('%25', '%2525')})`;
+}
+
+function diagnosticLines(path: string, diagnostics: readonly Diagnostic[]): string {
+  const lines = diagnostics.slice(0, MAX_DIAGNOSTICS).map((diagnostic) => {
+    const text = diagnosticText(diagnostic.file === path ? { ...diagnostic, file: undefined } : diagnostic);
+    return `$(${diagnostic.severity}) ${escapeMarkdown(text)}`;
+  });
+  const more = diagnostics.length - lines.length;
+  return [...lines, ...(more > 0 ? [`and ${countOf(more, 'more problem')}`] : [])].join('<br>');
+}
+
+function cookLine({ label, reason, isFresh }: CookSummary): string {
+  return `$(${isFresh ? 'pass' : 'flame'}) **${label}**${reason ? `: ${escapeMarkdown(reason)}` : ''}`;
+}
+
+function linksLine({ report, cook }: Inspection): string {
+  const uri = toUri(report.path);
+  const action = isOnDisk(report.path) ? cook?.action : undefined;
+  return [
+    report.format && commandLink('Open', 'helio.openAsset', uri),
+    action && commandLink(action === 'cook' ? 'Cook' : 'Reimport', `helio.${action}`, uri),
+    commandLink('Inspect', 'helio.inspect', uri),
+    commandLink('Hex Dump', 'helio.showHexDump', uri),
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+/** A file's card: name, kind, thumbnail, facts, cook state, problems and links. */
+export function reportMarkdown(inspection: Inspection): vscode.MarkdownString {
+  const { report, cook, thumbnail, isHeaderOnly } = inspection;
+  const { path, description, diagnostics } = report;
+  const kind = description ? ` — ${KIND_LABELS[description.kind]}, ${escapeMarkdown(description.summary)}` : '';
+  const facts = factsOf(report)
+    .slice(0, MAX_FACTS)
+    .map(({ label, value }) => factLine(label, value))
+    .join('<br>');
+  const card = (body: string): vscode.MarkdownString =>
+    richMarkdown([
+      `**${escapeMarkdown(basename(path).trim())}**${kind}`,
+      body,
+      isHeaderOnly && '$(info) The file is large, so this is from its header. Open it for the rest.',
+      cook && cookLine(cook),
+      diagnosticLines(path, diagnostics),
+      linksLine(inspection),
+    ]);
+  const picture = thumbnail && `![Preview](data:image/png;base64,${Buffer.from(thumbnail).toString('base64')})`;
+  const illustrated = picture && card(`| | |\n|:-|:-|\n| ${picture} | ${facts} |`);
+  const markdown = illustrated && illustrated.value.length < MAX_MARKDOWN_LENGTH ? illustrated : card(facts);
+  markdown.isTrusted = { enabledCommands: LINKED_COMMANDS };
+  return markdown;
+}
+
+/** The card of the file at `uri`. It rejects with an AbortError once `token` is cancelled. */
+export async function assetHover(
+  { jobs, editors }: Services,
+  uri: vscode.Uri,
+  token: vscode.CancellationToken,
+): Promise<vscode.MarkdownString> {
+  const path = toPath(uri);
+  const isThorough = editors.all.some((editor) => editor.path === path && editor.report !== undefined);
+  const request = { path, wantsThumbnail: true, isThorough };
+  return reportMarkdown(await jobs.run('inspect', 'inspect', request, { signal: signalOf(token) }));
+}

@@ -1,0 +1,70 @@
+import type { OpenContext } from '../asset/format';
+import type { Report } from '../asset/report';
+import { type Opened, reportOf } from '../catalog/open';
+import { peekReport } from './peek';
+
+/** Past either of these, a decode takes longer than anyone holds the mouse still. */
+const QUICK_BYTES = 16 << 20;
+const QUICK_PIXELS = 2048 * 2048;
+
+/** Noise of this side still makes a PNG that VS Code's limit on a hover's length lets through. */
+const THUMBNAIL_SIDE = 128;
+
+export interface InspectRequest {
+  path: string;
+  wantsThumbnail?: boolean;
+  /** Decode even a huge file, as the caller can wait or knows that an editor has done so. */
+  isThorough?: boolean;
+}
+
+export interface CookSummary {
+  /** "Stale", "Not cooked". */
+  label: string;
+  reason?: string;
+  isFresh: boolean;
+  /** The command that brings it up to date. */
+  action?: 'cook' | 'reimport';
+}
+
+/** All that a hover or the Inspect view says of a file. */
+export interface Inspection {
+  report: Report;
+  /** The file was too large to decode at once. */
+  isHeaderOnly: boolean;
+  cook?: CookSummary;
+  /** A PNG. */
+  thumbnail?: Uint8Array;
+}
+
+type InspectContext = OpenContext & { open(path: string): Promise<Opened> };
+
+const thumbnails = new WeakMap<Opened, Uint8Array | undefined>();
+
+function isQuick({ size, description }: Report): boolean {
+  const { width, height, mipCount } = description?.data ?? {};
+  // With mips, only a small one is ever unpacked.
+  const pixels =
+    typeof width === 'number' && typeof height === 'number' && !(Number(mipCount) > 1) ? width * height : 0;
+  return size <= QUICK_BYTES && pixels <= QUICK_PIXELS;
+}
+
+async function thumbnailOf(opened: Opened, context: OpenContext): Promise<Uint8Array | undefined> {
+  if (opened.asset && !thumbnails.has(opened)) {
+    const { thumbnailPng } = await import('../thumbnail/thumbnail');
+    thumbnails.set(opened, await thumbnailPng(opened.asset, THUMBNAIL_SIDE, context));
+  }
+  return thumbnails.get(opened);
+}
+
+export async function inspect(request: InspectRequest, context: InspectContext): Promise<Inspection> {
+  const { path, wantsThumbnail, isThorough } = request;
+  const header = await peekReport(path, context);
+  if (!isThorough && !isQuick(header)) return { report: header, isHeaderOnly: header.format !== undefined };
+  const opened = await context.open(path);
+  const report = reportOf(opened);
+  return {
+    report: { ...report, description: report.description ?? header.description },
+    isHeaderOnly: false,
+    thumbnail: wantsThumbnail ? await thumbnailOf(opened, context) : undefined,
+  };
+}
