@@ -2,8 +2,9 @@ import { AssetError } from '../asset/diagnostics';
 import { type Format, startsWith } from '../asset/format';
 import { FORMATS } from './formats';
 
-/** Other programs' files that turn up under our extensions, by their first bytes. */
-const STRANGERS: [magic: string, what: string][] = [
+type Stranger = [magic: string, what: string];
+
+const COMPILER_OBJECTS: Stranger[] = [
   ['\x64\x86', 'a compiler’s object file (COFF, x64)'],
   ['\x4c\x01', 'a compiler’s object file (COFF, x86)'],
   ['\x64\xaa', 'a compiler’s object file (COFF, ARM64)'],
@@ -11,6 +12,11 @@ const STRANGERS: [magic: string, what: string][] = [
   ['\x7fELF', 'a compiler’s object file (ELF)'],
   ['\xcf\xfa\xed\xfe', 'a compiler’s object file (Mach-O)'],
   ['BC\xc0\xde', 'a compiler’s object file (LLVM bitcode)'],
+];
+
+/** Other programs' files that turn up under our extensions, by their first bytes. */
+const STRANGERS: Stranger[] = [
+  ...COMPILER_OBJECTS,
   ['PACK', 'a Quake archive'],
   ['LSPK', 'a Larian archive'],
   ['Rar!', 'a RAR archive'],
@@ -20,6 +26,10 @@ const STRANGERS: [magic: string, what: string][] = [
   ['glTF', 'a binary glTF model'],
   ['version https://git-lfs', 'a Git LFS pointer (run `git lfs pull` to fetch the real file)'],
 ];
+
+export function isCompilerObject(head: Uint8Array): boolean {
+  return COMPILER_OBJECTS.some(([magic]) => startsWith(head, magic));
+}
 
 /** A name is a hint and the bytes decide. Throws an AssetError that says what the file is instead. */
 export function identify(head: Uint8Array, path: string): Format {

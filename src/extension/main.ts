@@ -11,7 +11,6 @@ import { registerMapMaking } from './mapMaking/register';
 import { registerModelTools } from './model/register';
 import { registerObjText } from './objText/register';
 import type { Services } from './services';
-import { registerTerrainTools } from './terrain/register';
 import { registerTextureTools } from './texture/register';
 
 export interface HelioApi extends CookingApi {
@@ -40,7 +39,6 @@ export function activate(extension: vscode.ExtensionContext): HelioApi {
   registerProblems(services);
   registerTextureTools(services);
   registerModelTools(services);
-  registerTerrainTools(services);
   registerInspector(services);
   registerObjText(services);
   registerHomm5(services);

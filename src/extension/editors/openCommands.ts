@@ -13,17 +13,22 @@ const VIEW_TYPE_OF_NAME: [RegExp, string][] = [
 
 /** The commands that move between a file's text and its picture. */
 export function registerOpenCommands(services: Services): void {
-  registerCommand(services, 'helio.openAsText', async (argument?: unknown, place?: { line?: number }) => {
-    const uri = targetUri(argument);
-    const line = place?.line;
-    if (line === undefined) return vscode.commands.executeCommand('vscode.openWith', uri, 'default');
-    // A jump keeps the picture in sight.
-    const shown = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
-    return vscode.commands.executeCommand('vscode.openWith', uri, 'default', {
-      viewColumn: shown?.viewColumn ?? vscode.ViewColumn.Beside,
-      selection: new vscode.Range(line - 1, 0, line - 1, 0),
-    });
-  });
+  registerCommand(
+    services,
+    'helio.openAsText',
+    async (argument?: unknown, place?: { line?: number; preserveFocus?: boolean }) => {
+      const uri = targetUri(argument);
+      const line = place?.line;
+      if (line === undefined) return vscode.commands.executeCommand('vscode.openWith', uri, 'default');
+      // A jump keeps the picture in sight.
+      const shown = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
+      return vscode.commands.executeCommand('vscode.openWith', uri, 'default', {
+        viewColumn: shown?.viewColumn ?? vscode.ViewColumn.Beside,
+        preserveFocus: place?.preserveFocus,
+        selection: new vscode.Range(line - 1, 0, line - 1, 0),
+      });
+    },
+  );
 
   const preview = (argument: unknown, viewColumn?: vscode.ViewColumn): Thenable<unknown> => {
     const uri = targetUri(argument);
