@@ -1,4 +1,5 @@
-import { countOf, type Description, type Fact, type Json } from './description';
+import { countOf, type Description, type Fact, formatCount, type Json } from './description';
+import { AssetError, type Position } from './diagnostics';
 
 /** Bytes in each 4 x 4 block. */
 export const BLOCK_BYTES = {
@@ -31,6 +32,19 @@ export interface RgbaImage extends Surface {
   data: Uint8Array;
 }
 
+export interface RowRange {
+  first: number;
+  count: number;
+}
+
+/** Samples that the format does not allow. The surface holds them clamped, except for floats. */
+export interface BadSamples {
+  count: number;
+  /** A byte for each pixel, in which bit n is set when channel n is bad. */
+  mask: Uint8Array;
+  first: { x: number; y: number } & Position;
+}
+
 export interface Texture {
   kind: 'texture';
   width: number;
@@ -47,6 +61,11 @@ export interface Texture {
   /** By face or array layer, then by mip. A cube has the faces +X, -X, +Y, -Y, +Z, -Z. */
   surfaces: Surface[][];
   isCube?: boolean;
+  /** The file stores one bit for each pixel, and 1 is black. */
+  isInkBitmap?: boolean;
+  /** Set when the file ends early, as it does in mid-write. The other rows are zero. */
+  finishedRows?: RowRange;
+  badSamples?: BadSamples;
   /** What only this format has to tell. */
   facts?: Fact[];
   data?: Record<string, Json>;
@@ -64,9 +83,23 @@ export function mipSide(side: number, mip: number): number {
   return Math.max(1, side >> mip);
 }
 
-export function describeTexture(texture: Texture): Description {
-  const { width, height, storedAs, surfaces } = texture;
-  const mipCount = surfaces[0].length;
+/** Call it on a header's sizes, before anything is allocated for them. */
+export function checkTextureSize(width: number, height: number, position: Position): void {
+  const declared = `The header declares ${formatCount(width)} × ${formatCount(height)} pixels`;
+  if (width < 1 || height < 1) throw new AssetError(`${declared}, but each side must be at least 1.`, position);
+  if (Math.max(width, height) <= MAX_TEXTURE_SIDE && width * height <= MAX_TEXTURE_PIXELS) return;
+  const limits = `${formatCount(MAX_TEXTURE_SIDE)} a side and ${formatCount(MAX_TEXTURE_PIXELS)} in all`;
+  throw new AssetError(`${declared}, and the limit is ${limits}. Check the header, or split the image.`, position);
+}
+
+/** What a header tells, with no pixels read. */
+export interface TextureOutline extends Pick<Texture, 'width' | 'height' | 'storedAs' | 'facts' | 'data'> {
+  mipCount?: number;
+  faces?: number;
+}
+
+export function describeOutline(outline: TextureOutline): Description {
+  const { width, height, storedAs, mipCount = 1, faces = 1 } = outline;
   const size = `${width} × ${height}`;
   return {
     kind: 'texture',
@@ -75,8 +108,12 @@ export function describeTexture(texture: Texture): Description {
       { label: 'Size', value: size },
       { label: 'Pixels', value: storedAs },
       { label: 'Mips', value: String(mipCount) },
-      ...(texture.facts ?? []),
+      ...(outline.facts ?? []),
     ],
-    data: { width, height, mipCount, faces: surfaces.length, pixelFormat: storedAs, ...texture.data },
+    data: { width, height, mipCount, faces, pixelFormat: storedAs, ...outline.data },
   };
+}
+
+export function describeTexture(texture: Texture): Description {
+  return describeOutline({ ...texture, mipCount: texture.surfaces[0].length, faces: texture.surfaces.length });
 }
