@@ -154,3 +154,19 @@ export function fields(view: DataView, offset: number, layout: readonly Field[])
     return { tag, name, type: count === 1 ? type : `${type}[${count}]`, offset: offset + at - size, size, value, mark };
   });
 }
+
+/** Where a record's payload lies. */
+export function payloadOf(record: RecordFacts): { offset: number; size: number } {
+  const offset = payloadOffset(record);
+  return { offset, size: record.offset + record.size - offset };
+}
+
+/** "0x1F40". */
+export function offsetText(offset: number): string {
+  return `0x${offset.toString(16).toUpperCase()}`;
+}
+
+/** "50 36 0A". */
+export function hexText(bytes: Uint8Array): string {
+  return Array.from(bytes, (byte) => byte.toString(16).toUpperCase().padStart(2, '0')).join(' ');
+}

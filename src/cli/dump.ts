@@ -1,4 +1,33 @@
-// PLACEHOLDER
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
+import { resolve } from 'pathe';
+import { toDiagnostic } from '../asset/diagnostics';
+import type { DumpOptions } from '../inspect/dump/dump';
+import { openContext } from './context';
+import { printable, printDiagnostics } from './output';
 
-export function addDumpCommand(_program: Command): void {}
+function parseDepth(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1 up.');
+  return Number(text);
+}
+
+const write = (bytes: Uint8Array): Promise<void> => new Promise((done) => process.stdout.write(bytes, () => done()));
+
+export function addDumpCommand(program: Command): void {
+  program
+    .command('dump')
+    .description('print a file’s records, with their offsets, sizes and values')
+    .argument('<file>')
+    .option('--record <path>', 'only the records at this path, such as /1/1/5 or /1/1/4/1[2]')
+    .option('--hex', 'print the bytes, annotated with their records')
+    .option('--json', 'print one JSON object')
+    .option('--all', 'print every element of long arrays and lists')
+    .option('--depth <levels>', 'print only this many levels', parseDepth)
+    .action(async (file: string, options: DumpOptions) => {
+      const { dump } = await import('../inspect/dump/dump');
+      const path = resolve(file);
+      const diagnostics = await dump(path, options, openContext(), { write, escape: printable }).catch(
+        (error: unknown) => [toDiagnostic(error)],
+      );
+      printDiagnostics(path, diagnostics);
+    });
+}

@@ -1,5 +1,67 @@
+import { dirname } from 'pathe';
+import type { Located, PicturePick } from '../asset/links';
+import { referencesOf, startReading } from '../catalog/open';
+import { rangeAsHex, saveRange } from '../inspect/byteRanges';
 import { inspect } from '../inspect/inspection';
+import type { Page } from '../inspect/pages';
+import type { PathCandidate } from '../inspect/pathCandidates';
+import { chainOf } from '../inspect/recordTree';
+import { forgetTree, treeOf } from '../inspect/treeCache';
+import { withSource } from '../io/fileSystem';
+import type { RecordRow } from '../protocol/hex';
+import type { JobContext } from './job';
+
+interface PathSearch {
+  /** The text file that holds the candidates. */
+  from: string;
+  folders: string[];
+  candidates: PathCandidate[];
+}
 
 export const jobs = {
   inspect,
+  rangeAsHex,
+  saveRange,
+  forgetRecords: forgetTree,
+
+  async rootRecord(path: string, context: JobContext): Promise<RecordRow> {
+    return (await treeOf(path, context)).root.row;
+  },
+
+  async childRecords(page: Page & { path: string; trail: number[] }, context: JobContext): Promise<RecordRow[]> {
+    const tree = await treeOf(page.path, context);
+    const parent = await tree.follow(page.trail);
+    return parent ? (await tree.children(parent, page.start, page.end)).map(({ row }) => row) : [];
+  },
+
+  /** Where a pick is stored, and the records that hold those bytes. */
+  async locate(
+    { path, pick }: { path: string; pick: PicturePick },
+    context: JobContext,
+  ): Promise<(Located & { chain: RecordRow[] }) | undefined> {
+    const located = await withSource(context.files, path, async (source) => {
+      const { reader, input } = await startReading(path, source, context);
+      return reader.locate?.(input, pick);
+    });
+    if (!located) return undefined;
+    const tree = await treeOf(path, context);
+    return { ...located, chain: chainOf(await tree.at(located.offset, Math.max(1, located.size))) };
+  },
+
+  /** The first candidate that names a file, from beside the text file or from a workspace folder. */
+  async resolvePath(
+    { from, folders, candidates }: PathSearch,
+    context: JobContext,
+  ): Promise<(PathCandidate & { path: string }) | undefined> {
+    const references = referencesOf(from, context);
+    for (const candidate of candidates) {
+      for (const folder of new Set([dirname(from), ...folders])) {
+        for (const name of candidate.names) {
+          const path = await references.find(folder, name);
+          if (path !== undefined) return { ...candidate, path };
+        }
+      }
+    }
+    return undefined;
+  },
 };
