@@ -1,7 +1,7 @@
 // What all commands share: their target, their progress and their failure.
 import { basename } from 'pathe';
 import * as vscode from 'vscode';
-import { AssetError, type Diagnostic, positionText, toDiagnostic } from '../asset/diagnostics';
+import { AssetError, type Diagnostic, positionText, type Severity, toDiagnostic } from '../asset/diagnostics';
 import type { Progress, Task } from '../io/task';
 import type { Services } from './services';
 
@@ -13,6 +13,22 @@ export function notificationText(text: string): string {
 export function diagnosticText(diagnostic: Diagnostic): string {
   const place = [diagnostic.file && basename(diagnostic.file), positionText(diagnostic)].filter(Boolean).join(', ');
   return place ? `${place}: ${diagnostic.message}` : diagnostic.message;
+}
+
+const SHOW = {
+  info: vscode.window.showInformationMessage,
+  warning: vscode.window.showWarningMessage,
+  error: vscode.window.showErrorMessage,
+};
+
+/** A notification that the command does not wait for. `actions` are its buttons, by label. */
+export function notify(severity: Severity, text: string, actions: Record<string, () => unknown> = {}): void {
+  void SHOW[severity](notificationText(text), ...Object.keys(actions)).then((label) => label && actions[label]());
+}
+
+/** Asks in a modal dialog before something is replaced or deleted. */
+export async function confirm(question: string, detail: string, button: string): Promise<boolean> {
+  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, button)) === button;
 }
 
 /** A failure becomes a notification that names its cause, and a cancellation is silent. */
@@ -27,7 +43,7 @@ export function registerCommand<Arguments extends unknown[]>(
     } catch (error) {
       if (error instanceof Error && error.name === 'AbortError') return undefined;
       log.error(`${id}:`, error);
-      void vscode.window.showErrorMessage(notificationText(diagnosticText(toDiagnostic(error))));
+      notify('error', diagnosticText(toDiagnostic(error)));
       return undefined;
     }
   };
