@@ -1,10 +1,9 @@
-// PLACEHOLDER
-import type { Format } from '../../asset/format';
+import { type Format, hasExtension, startsWith } from '../../asset/format';
 
 export const ddsFormat: Format = {
   id: 'dds',
-  label: 'dds',
-  claimsName: () => false,
-  matches: () => false,
-  load: () => Promise.reject(new Error('placeholder')),
+  label: 'DDS texture',
+  claimsName: hasExtension('.dds'),
+  matches: (head) => startsWith(head, 'DDS '),
+  load: async () => (await import('./reader')).ddsReader,
 };

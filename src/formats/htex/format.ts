@@ -1,10 +1,9 @@
-// PLACEHOLDER
-import type { Format } from '../../asset/format';
+import { type Format, hasExtension, startsWith } from '../../asset/format';
 
 export const htexFormat: Format = {
   id: 'htex',
-  label: 'htex',
-  claimsName: () => false,
-  matches: () => false,
-  load: () => Promise.reject(new Error('placeholder')),
+  label: 'Helio texture',
+  claimsName: hasExtension('.htex'),
+  matches: (head) => startsWith(head, 'HEX1'),
+  load: async () => (await import('./reader')).htexReader,
 };

@@ -1,0 +1,95 @@
+import { countOf, type Fact, formatCount } from '../../asset/description';
+import { AssetError, type Diagnostic } from '../../asset/diagnostics';
+import { MAX_TEXTURE_PIXELS } from '../../asset/texture';
+import { fullMipCount, type Layout, measureMip } from '../surfaces/layout';
+import { checkSize, requireHeader, surfaceReader } from '../surfaces/reader';
+import {
+  AT,
+  CAPS2,
+  DX10_HEADER_BYTES,
+  fourCcOf,
+  hasDx10Header,
+  HEADER_BYTES,
+  headerRecords,
+  MISC_FLAGS,
+  namesOfFlags,
+  u32,
+} from './header';
+import { storageOf } from './pixelFormat';
+
+/** Direct3D's own limit on the layers of an array and the slices of a volume. */
+const MAX_LAYERS = 2048;
+/** Over all layers. It leaves room for a cube of 8192 x 8192 faces. */
+const MAX_LAYERED_PIXELS = 2 * MAX_TEXTURE_PIXELS;
+
+const VOLUME_DIMENSION = 4;
+const PREMULTIPLIED_MODE = 2;
+
+interface Shape {
+  kind: 'array' | 'cube' | 'volume';
+  count: number;
+  text: string;
+}
+
+function shapeOf(head: DataView): Shape {
+  const isDx10 = hasDx10Header(head);
+  const caps = u32(head, AT.caps2);
+  const depth = u32(head, AT.depth);
+  // Some flat textures have the volume bit set.
+  if (depth > 1 && (isDx10 ? u32(head, AT.dimension) === VOLUME_DIMENSION : caps & CAPS2.VOLUME)) {
+    return { kind: 'volume', count: depth, text: `Volume of ${countOf(depth, 'slice')}` };
+  }
+  const count = isDx10 ? Math.max(1, u32(head, AT.arraySize)) : 1;
+  if (!(caps & CAPS2.CUBEMAP) && !(isDx10 && u32(head, AT.miscFlags) & MISC_FLAGS.TEXTURECUBE)) {
+    return { kind: 'array', count, text: `Array of ${countOf(count, 'layer')}` };
+  }
+  const faces = namesOfFlags(caps & ~(CAPS2.CUBEMAP | CAPS2.VOLUME), CAPS2);
+  if (!isDx10 && faces.length % 6 !== 0)
+    return { kind: 'array', count: faces.length, text: `Cube faces ${faces.join(', ')}` };
+  return { kind: 'cube', count: 6 * count, text: count > 1 ? `Array of ${count} cube maps` : 'Cube map' };
+}
+
+function mipCountOf(head: DataView, most: number, { kind }: Shape, diagnostics: Diagnostic[]): number {
+  const declared = Math.max(1, u32(head, AT.mipCount));
+  if (kind === 'volume' && declared > 1) {
+    diagnostics.push({ severity: 'info', message: 'The slices of this volume are shown without their mips.' });
+    return 1;
+  }
+  if (declared > most) {
+    const message = `The header declares ${countOf(declared, 'mip')}, but a texture of this size has at most ${most}.`;
+    diagnostics.push({ severity: 'warning', message, offset: AT.mipCount });
+  }
+  return Math.min(declared, most);
+}
+
+/** The pitch and most header flags are often wrong in real files, so nothing here depends on them. */
+function layout(head: DataView): Layout {
+  const isDx10 = hasDx10Header(head);
+  let offset = isDx10 ? DX10_HEADER_BYTES : HEADER_BYTES;
+  requireHeader(head, offset);
+  const top = { width: u32(head, AT.width), height: u32(head, AT.height) };
+  checkSize(top.width, top.height, AT.height);
+  const storage = storageOf(head);
+  const shape = shapeOf(head);
+  if (shape.count > MAX_LAYERS || shape.count * top.width * top.height > MAX_LAYERED_PIXELS) {
+    const limits = `The limit is ${formatCount(MAX_LAYERS)} layers and ${formatCount(MAX_LAYERED_PIXELS)} pixels in all.`;
+    const message = `The header declares ${countOf(shape.count, 'layer')} of ${top.width} × ${top.height}. ${limits}`;
+    throw new AssetError(message, { offset: shape.kind === 'volume' ? AT.depth : isDx10 ? AT.arraySize : AT.caps2 });
+  }
+  const diagnostics: Diagnostic[] = [];
+  const mipCount = mipCountOf(head, fullMipCount(top.width, top.height), shape, diagnostics);
+  const surfaces = Array.from({ length: shape.count }, (_, face) =>
+    Array.from({ length: mipCount }, (_, mip) => {
+      const surface = { ...measureMip(storage, top, mip), face, offset };
+      offset += surface.size;
+      return surface;
+    }),
+  );
+  const facts: Fact[] = shape.count > 1 ? [{ label: 'Layout', value: shape.text }] : [];
+  if (isDx10 ? (u32(head, AT.alphaMode) & 7) === PREMULTIPLIED_MODE : /^DXT[24]$/.test(fourCcOf(head))) {
+    facts.push({ label: 'Alpha', value: 'Premultiplied, shown as stored' });
+  }
+  return { storage, surfaces, isCube: shape.kind === 'cube', missingMips: 'warning', diagnostics, facts };
+}
+
+export const ddsReader = surfaceReader({ name: 'DDS texture', layout, headerRecords });

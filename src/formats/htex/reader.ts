@@ -1,0 +1,62 @@
+import { countOf } from '../../asset/description';
+import { AssetError } from '../../asset/diagnostics';
+import { type Field, type RecordNode } from '../../asset/records';
+import { fullMipCount, type Layout, measureMip } from '../surfaces/layout';
+import { checkSize, fieldGroup, requireHeader, surfaceReader } from '../surfaces/reader';
+import { AT, formatName, HTEX_FORMATS, LINEAR_FLAG, MAGIC, storageOf } from './header';
+
+const CURE = 'Cook the texture again.';
+
+function layout(head: DataView): Layout {
+  requireHeader(head, AT.offsets);
+  const top = { width: head.getUint16(AT.width, true), height: head.getUint16(AT.height, true) };
+  checkSize(top.width, top.height, AT.width);
+  const formatNumber = head.getUint8(AT.format);
+  const format = HTEX_FORMATS.at(formatNumber);
+  if (!format) {
+    const known = HTEX_FORMATS.map((name, number) => `${number} (${formatName(name)})`).join(', ');
+    throw new AssetError(`The pixel format is ${formatNumber}, not one of ${known}. ${CURE}`, { offset: AT.format });
+  }
+  const mipCount = head.getUint8(AT.mipCount);
+  const most = fullMipCount(top.width, top.height);
+  if (mipCount < 1 || mipCount > most) {
+    const message = `The header declares ${countOf(mipCount, 'mip')}, but a ${top.width} × ${top.height} texture has 1 to ${most}.`;
+    throw new AssetError(`${message} ${CURE}`, { offset: AT.mipCount });
+  }
+  let end = AT.offsets + 4 * mipCount;
+  requireHeader(head, end);
+  const linear = (head.getUint8(AT.flags) & LINEAR_FLAG) !== 0;
+  const storage = storageOf(format, linear);
+  const mips = Array.from({ length: mipCount }, (_, mip) => {
+    const offset = head.getUint32(AT.offsets + 4 * mip, true);
+    if (offset < end) {
+      const message = `Mip ${mip} starts at byte ${offset}, but what comes before it ends at byte ${end}. ${CURE}`;
+      throw new AssetError(message, { offset: AT.offsets + 4 * mip });
+    }
+    const surface = { ...measureMip(storage, top, mip), face: 0, offset };
+    end = offset + surface.size;
+    return surface;
+  });
+  const facts = [{ label: 'Values', value: linear ? 'Linear data' : 'sRGB colour' }];
+  return { storage, surfaces: [mips], missingMips: 'error', diagnostics: [], facts, data: { linear } };
+}
+
+function headerRecords(head: DataView): RecordNode[] {
+  const byteAt = (at: number): number => (at < head.byteLength ? head.getUint8(at) : 0);
+  const format = HTEX_FORMATS.at(byteAt(AT.format));
+  const flags = byteAt(AT.flags);
+  const header: Field[] = [
+    { name: 'Magic', type: 'u8', count: 4, value: MAGIC },
+    { name: 'Width', type: 'u16' },
+    { name: 'Height', type: 'u16' },
+    { name: 'Format', type: 'u8', value: `${byteAt(AT.format)} (${format ? formatName(format) : 'unknown'})` },
+    { name: 'Mip count', type: 'u8' },
+    { name: 'Flags', type: 'u8', value: `${flags} (${flags & LINEAR_FLAG ? 'linear data' : 'sRGB colour'})` },
+    { name: 'Reserved', type: 'u8', count: 5, mark: 'padding' },
+  ];
+  const offsets = Array.from({ length: byteAt(AT.mipCount) }, (_, mip): Field => ({ name: `Mip ${mip}`, type: 'u32' }));
+  const records = [fieldGroup('header', 'Header', head, 0, header)];
+  return offsets.length > 0 ? [...records, fieldGroup('offsets', 'Mip offsets', head, AT.offsets, offsets)] : records;
+}
+
+export const htexReader = surfaceReader({ name: 'Helio texture', layout, headerRecords });

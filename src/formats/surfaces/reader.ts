@@ -1,0 +1,155 @@
+import { countOf, formatCount } from '../../asset/description';
+import { AssetError, type Diagnostic } from '../../asset/diagnostics';
+import { type FormatInput, type FormatReader, HEAD_BYTES } from '../../asset/format';
+import type { Located, PicturePick } from '../../asset/links';
+import { type Field, fields, fileRecord, markedBytes, parent, type RecordNode } from '../../asset/records';
+import {
+  describeTexture,
+  isBlockFormat,
+  MAX_TEXTURE_PIXELS,
+  MAX_TEXTURE_SIDE,
+  type Surface,
+  type Texture,
+} from '../../asset/texture';
+import { dataView, readRange } from '../../io/byteSource';
+import { blockOffset } from '../../texture/blockInfo';
+import { faceName, type Layout, type StoredSurface } from './layout';
+import { surfaceRecords } from './records';
+
+/** Both functions see the first bytes of the file. */
+export interface SurfaceFile {
+  name: string;
+  /** Throws an AssetError for a header that cannot be used. */
+  layout(head: DataView): Layout;
+  headerRecords(head: DataView): RecordNode[];
+}
+
+export function requireHeader(head: DataView, size: number): void {
+  if (head.byteLength >= size) return;
+  const message = `The file is cut short: its header needs ${size} bytes, but it has ${head.byteLength}. Copy or write it again.`;
+  throw new AssetError(message, { offset: head.byteLength });
+}
+
+export function checkSize(width: number, height: number, offset: number): void {
+  if (width * height > 0 && Math.max(width, height) <= MAX_TEXTURE_SIDE && width * height <= MAX_TEXTURE_PIXELS) return;
+  const limits = `A side can be 1 to ${formatCount(MAX_TEXTURE_SIDE)} pixels, and the whole ${formatCount(MAX_TEXTURE_PIXELS)}.`;
+  throw new AssetError(`The header declares ${width} × ${height} pixels. ${limits}`, { offset });
+}
+
+/** A record made of header fields, which the end of the file may cut. */
+export function fieldGroup(tag: string, name: string, head: DataView, offset: number, layout: Field[]): RecordNode {
+  const view = new DataView(head.buffer, head.byteOffset + Math.min(offset, head.byteLength));
+  const children = fields(view, offset, layout);
+  return parent(
+    { tag, name, type: 'struct', offset, size: children.reduce((sum, { size }) => sum + size, 0) },
+    children,
+  );
+}
+
+/** The faces and mips that the file holds in full, with the same number of mips in each face. */
+function wholeSurfaces(layout: Layout, fileSize: number, diagnostics: Diagnostic[]): StoredSurface[][] {
+  const { surfaces } = layout;
+  const isWhole = ({ offset, size }: StoredSurface): boolean => offset + size <= fileSize;
+  const cut = surfaces.flat().find((surface) => !isWhole(surface));
+  if (!cut) return surfaces;
+  const what = `${surfaces.length > 1 ? `${faceName(layout, cut.face)}, ` : ''}mip ${cut.mip} (${cut.width} × ${cut.height})`;
+  const cause = `The file is cut short: ${what} needs ${countOf(cut.size, 'byte')}, but has ${formatCount(Math.max(0, fileSize - cut.offset))}.`;
+  const offset = Math.min(cut.offset, fileSize);
+  if (cut === surfaces[0][0]) throw new AssetError(`${cause} Copy or write it again.`, { offset });
+  const faces = surfaces.filter(([top]) => isWhole(top));
+  const mipCount = faces[faces.length - 1].filter(isWhole).length;
+  const lacksFaces = faces.length < surfaces.length;
+  const shown = lacksFaces
+    ? `${faces.length} of ${surfaces.length} faces`
+    : `${mipCount} of ${surfaces[0].length} mips`;
+  diagnostics.push({
+    severity: lacksFaces ? 'error' : layout.missingMips,
+    message: `${cause} Showing ${shown}.`,
+    offset,
+  });
+  return faces.map((mips) => mips.slice(0, mipCount));
+}
+
+function textureOf({ storage, isCube, facts, data }: Layout, surfaces: Surface[][]): Texture {
+  const { pixelFormat, storedAs, channels, maxValue, linear } = storage;
+  const { width, height } = surfaces[0][0];
+  const hasAllFaces = isCube && surfaces.length % 6 === 0;
+  return {
+    kind: 'texture',
+    width,
+    height,
+    pixelFormat,
+    storedAs,
+    channels,
+    maxValue,
+    linear,
+    surfaces,
+    isCube: hasAllFaces,
+    facts,
+    data,
+  };
+}
+
+function locatePixel({ storage, surfaces }: Layout, pick: PicturePick, fileSize: number): Located | undefined {
+  if (pick.kind !== 'pixel') return undefined;
+  const { face, mip, x, y } = pick;
+  const surface = surfaces[face]?.[mip];
+  if (!surface || x < 0 || y < 0 || x >= surface.width || y >= surface.height) return undefined;
+  const { pixelFormat, unitBytes: size } = storage;
+  const within = isBlockFormat(pixelFormat)
+    ? blockOffset(pixelFormat, surface.width, x, y)
+    : (y * surface.width + x) * size;
+  const offset = surface.offset + within;
+  return offset + size <= fileSize ? { offset, size } : undefined;
+}
+
+export function surfaceReader(file: SurfaceFile): FormatReader {
+  const headOf = async ({ source }: FormatInput): Promise<DataView> => dataView(await readRange(source, 0, HEAD_BYTES));
+  return {
+    async decode(input) {
+      const { source, diagnostics, task } = input;
+      const layout = file.layout(await headOf(input));
+      diagnostics.push(...layout.diagnostics);
+      const surfaces: Surface[][] = [];
+      for (const mips of wholeSurfaces(layout, source.size, diagnostics)) {
+        const face: Surface[] = [];
+        for (const { width, height, offset, size } of mips) {
+          task.signal.throwIfAborted();
+          const bytes = await readRange(source, offset, size);
+          if (bytes.length < size) throw new AssetError('The file became shorter while it was read. Open it again.');
+          face.push({ width, height, data: layout.storage.convert?.(bytes) ?? bytes });
+        }
+        surfaces.push(face);
+      }
+      return textureOf(layout, surfaces);
+    },
+
+    async peek(input) {
+      const layout = file.layout(await headOf(input));
+      const data = new Uint8Array(0);
+      const faces = wholeSurfaces(layout, input.source.size, input.diagnostics);
+      return describeTexture(
+        textureOf(
+          layout,
+          faces.map((mips) => mips.map(({ width, height }) => ({ width, height, data }))),
+        ),
+      );
+    },
+
+    async records(input) {
+      const { source } = input;
+      const head = await headOf(input);
+      const header = file.headerRecords(head);
+      try {
+        return fileRecord(file.name, source.size, [...header, ...surfaceRecords(file.layout(head), source)]);
+      } catch (error) {
+        if (!(error instanceof AssetError)) throw error;
+        const { offset, size } = header[header.length - 1];
+        const fault = markedBytes('fault', offset + size, Math.max(0, source.size - offset - size), error.message);
+        return fileRecord(file.name, source.size, [...header, fault]);
+      }
+    },
+
+    locate: async (input, pick) => locatePixel(file.layout(await headOf(input)), pick, input.source.size),
+  };
+}

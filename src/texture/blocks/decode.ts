@@ -1,0 +1,74 @@
+import { BLOCK_BYTES, type BlockFormat, type RgbaImage } from '../../asset/texture';
+import { dataView } from '../../io/byteSource';
+import { blankImage, packedTexels } from '../rgba';
+import { unpackBc7 } from './bc7';
+import { unpackEtc2Rgb, unpackEtc2Rgba } from './etc2';
+import { Part, type Unpack } from './part';
+import { colourPalette, unpackBc1, unpackBc2, unpackBc3, unpackBc4, unpackBc5 } from './s3tc';
+
+export const UNPACKERS: Record<BlockFormat, Unpack> = {
+  bc1: unpackBc1,
+  bc2: unpackBc2,
+  bc3: unpackBc3,
+  bc4: unpackBc4,
+  bc5: unpackBc5,
+  bc7: unpackBc7,
+  'etc2-rgb8': unpackEtc2Rgb,
+  'etc2-rgba8': unpackEtc2Rgba,
+};
+
+const FIRST = new Part();
+const SECOND = new Part();
+
+/** How many blocks cover a side. */
+export function blocksAlong(side: number): number {
+  return Math.ceil(side / 4);
+}
+
+/** Most cooked textures are BC1, and it decodes twice as fast without the stop at a Part. */
+function decodeBc1Row(view: DataView, count: number, strip: Int32Array, stride: number): void {
+  const { palette } = FIRST;
+  for (let block = 0; block < count; block++) {
+    colourPalette(view.getInt32(8 * block, true), true, palette);
+    let bits = view.getInt32(8 * block + 4, true);
+    for (let y = 0, to = 4 * block; y < 4; y++, to += stride, bits >>= 8) {
+      strip[to] = palette[bits & 3];
+      strip[to + 1] = palette[(bits >> 2) & 3];
+      strip[to + 2] = palette[(bits >> 4) & 3];
+      strip[to + 3] = palette[(bits >> 6) & 3];
+    }
+  }
+}
+
+/** Decodes a row of blocks into four rows of packed texels that lie `stride` texels apart. */
+export function decodeBlockRow(format: BlockFormat, blocks: Uint8Array, strip: Int32Array, stride: number): void {
+  const view = dataView(blocks);
+  const size = BLOCK_BYTES[format];
+  const count = Math.floor(blocks.length / size);
+  if (format === 'bc1') return decodeBc1Row(view, count, strip, stride);
+  const unpack = UNPACKERS[format];
+  const { palette, indices } = FIRST;
+  const { palette: secondPalette, indices: secondIndices } = SECOND;
+  for (let block = 0; block < count; block++) {
+    const hasSecond = unpack(view, block * size, FIRST, SECOND) === 2;
+    for (let texel = 0; texel < 16; texel++) {
+      const colour = palette[indices[texel]] | (hasSecond ? secondPalette[secondIndices[texel]] : 0);
+      strip[(texel >> 2) * stride + 4 * block + (texel & 3)] = colour;
+    }
+  }
+}
+
+export function decodeBlocks(format: BlockFormat, blocks: Uint8Array, width: number, height: number): RgbaImage {
+  const image = blankImage(width, height);
+  const texels = packedTexels(image);
+  const stride = 4 * blocksAlong(width);
+  const rowBytes = blocksAlong(width) * BLOCK_BYTES[format];
+  const strip = new Int32Array(4 * stride);
+  for (let top = 0, at = 0; top < height; top += 4, at += rowBytes) {
+    decodeBlockRow(format, blocks.subarray(at, at + rowBytes), strip, stride);
+    for (let y = 0; y < Math.min(4, height - top); y++) {
+      texels.set(strip.subarray(y * stride, y * stride + width), (top + y) * width);
+    }
+  }
+  return image;
+}
