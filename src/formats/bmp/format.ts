@@ -1,10 +1,9 @@
-// PLACEHOLDER
-import type { Format } from '../../asset/format';
+import { type Format, hasExtension, startsWith } from '../../asset/format';
 
 export const bmpFormat: Format = {
   id: 'bmp',
-  label: 'bmp',
-  claimsName: () => false,
-  matches: () => false,
-  load: () => Promise.reject(new Error('placeholder')),
+  label: 'BMP',
+  claimsName: hasExtension('.bmp'),
+  matches: (head) => startsWith(head, 'BM') && head[14] >= 12 && startsWith(head, '\0\0\0', 15),
+  load: async () => (await import('./decode')).reader,
 };

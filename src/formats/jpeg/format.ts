@@ -1,10 +1,9 @@
-// PLACEHOLDER
-import type { Format } from '../../asset/format';
+import { type Format, hasExtension, startsWith } from '../../asset/format';
 
 export const jpegFormat: Format = {
   id: 'jpeg',
-  label: 'jpeg',
-  claimsName: () => false,
-  matches: () => false,
-  load: () => Promise.reject(new Error('placeholder')),
+  label: 'JPEG',
+  claimsName: hasExtension('.jpg', '.jpeg'),
+  matches: (head) => startsWith(head, '\xff\xd8\xff'),
+  load: async () => (await import('./decode')).reader,
 };

@@ -1,10 +1,9 @@
-// PLACEHOLDER
-import type { Format } from '../../asset/format';
+import { type Format, hasExtension, startsWith } from '../../asset/format';
 
 export const pngFormat: Format = {
   id: 'png',
-  label: 'png',
-  claimsName: () => false,
-  matches: () => false,
-  load: () => Promise.reject(new Error('placeholder')),
+  label: 'PNG',
+  claimsName: hasExtension('.png'),
+  matches: (head) => startsWith(head, '\x89PNG\r\n\x1a\n'),
+  load: async () => (await import('./decode')).reader,
 };

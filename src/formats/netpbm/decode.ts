@@ -1,0 +1,122 @@
+import { countOf, type Fact, formatCount } from '../../asset/description';
+import { AssetError, type Diagnostic, type Position } from '../../asset/diagnostics';
+import type { BadSamples, Texture } from '../../asset/texture';
+import { findRaster, readBinaryRows } from './binaryRaster';
+import { CHANNELS, type Header, isBitmap, isPlain, outlineOf, readHeader } from './header';
+import { PixelSink } from './pixelSink';
+import { PlainRaster } from './plainRaster';
+import { lineAt, type NetpbmText, skipBlanks, textOf } from './text';
+
+/** What reading a raster of either kind found. Indices are into `bytes`. */
+interface RasterResult {
+  bytes: Uint8Array;
+  rowCount: number;
+  /** Where reading stopped. */
+  end: number;
+  positionOf(index: number): Position;
+  strayWord?: string;
+  isTextMode?: boolean;
+}
+
+function readPlain({ bytes }: NetpbmText, header: Header, sink: PixelSink): RasterResult {
+  const raster = new PlainRaster(bytes, header, sink);
+  let rowCount = 0;
+  while (rowCount < header.height && raster.readRow(rowCount)) sink.putRow(rowCount++, raster.row);
+  const positionOf = (index: number): Position => ({ line: lineAt(bytes, index) });
+  return { bytes, rowCount, end: raster.at, strayWord: raster.strayWord, positionOf };
+}
+
+function readBinary(text: NetpbmText, header: Header, sink: PixelSink): RasterResult {
+  const raster = findRaster(text.bytes, header);
+  readBinaryRows(raster, header, sink);
+  const positionOf = (index: number): Position => ({ offset: text.fileOffset(raster.sourceIndex(index)) });
+  return { ...raster, end: raster.rowCount * raster.rowBytes, positionOf };
+}
+
+function whyUnfinished({ rowCount, end, strayWord, positionOf }: RasterResult, { height }: Header): Diagnostic {
+  const rows = `${formatCount(rowCount)} of its ${countOf(height, 'row')}`;
+  if (strayWord === undefined) {
+    const message = `The file ends after ${rows}. It is still being written, or the writer stopped early.`;
+    return { severity: 'error', message, unfinished: true, ...positionOf(end) };
+  }
+  const cure = 'Only numbers and white space belong here, so print progress messages to standard error.';
+  const message = `Expected a sample but found “${strayWord}”, after ${rows}. ${cure}`;
+  return { severity: 'error', message, ...positionOf(end) };
+}
+
+function describeSurplus({ bytes, end, positionOf }: RasterResult, header: Header): Diagnostic | undefined {
+  const next = skipBlanks(bytes, end);
+  if (next >= bytes.length && (isPlain(header) || bytes.length - end <= 2)) return undefined;
+  if (/^P[1-7Ff]\s/.test(String.fromCharCode(...bytes.subarray(next, next + 3)))) {
+    const message = 'Another image follows, and only the first is read. Is the writer appending to the file?';
+    return { severity: 'warning', message, ...positionOf(next) };
+  }
+  const message = `The file goes on after its last pixel. Check that the header’s ${header.width} × ${header.height} is what is written.`;
+  return { severity: 'warning', message, ...positionOf(isPlain(header) ? next : end) };
+}
+
+function reportBadSamples(
+  { faults, firstFault, mask }: PixelSink,
+  { positionOf }: RasterResult,
+  { maxval, coding }: Header,
+  diagnostics: Diagnostic[],
+): BadSamples | undefined {
+  if (!firstFault || !mask) return undefined;
+  const { x, y, at, text } = firstFault;
+  const position = positionOf(at);
+  const count = [...faults.values()].reduce((sum, each) => sum + each);
+  const kinds = [...faults].map(([fault, each]) => `${formatCount(each)} ${fault}`).join(', ');
+  const cure = coding === 'f32' ? 'Look for a division by zero.' : `Write whole numbers from 0 to ${maxval}.`;
+  diagnostics.push({
+    severity: coding === 'f32' ? 'warning' : 'error',
+    message: `${countOf(count, 'bad sample')} (${kinds}), drawn clamped. The first is “${text}” in pixel ${x}, ${y}. ${cure}`,
+    ...position,
+  });
+  return { count, mask, first: { x, y, ...position } };
+}
+
+function textModeWarning({ magic, end }: Header, text: NetpbmText): Diagnostic {
+  return {
+    severity: 'warning',
+    message:
+      `This ${magic} was written in Windows text mode: each 0x0A became 0x0D 0x0A. It is shown repaired, but other ` +
+      'programs will garble it. Open the file in binary mode: fopen(path, "wb"), std::ios::binary, or _setmode on stdout.',
+    offset: text.fileOffset(end),
+  };
+}
+
+export function decodeNetpbm(file: Uint8Array, diagnostics: Diagnostic[]): Texture {
+  const text = textOf(file);
+  const header = readHeader(text);
+  const { width, height, coding } = header;
+  const sink = new PixelSink(header, text.bytes.length);
+  const raster = (isPlain(header) ? readPlain : readBinary)(text, header, sink);
+  const { rowCount } = raster;
+
+  const ending = rowCount < height ? whyUnfinished(raster, header) : describeSurplus(raster, header);
+  if (ending && rowCount === 0) throw new AssetError(ending.message, ending);
+  if (raster.isTextMode) diagnostics.push(textModeWarning(header, text));
+  const badSamples = reportBadSamples(sink, raster, header, diagnostics);
+  if (ending) diagnostics.push(ending);
+
+  const { data } = sink;
+  const outline = outlineOf(header);
+  const facts: Fact[] = [];
+  if (text.isUtf16) facts.push({ label: 'Encoding', value: 'UTF-16, which most other programs do not read' });
+  if (rowCount < height) facts.push({ label: 'Rows written', value: formatCount(rowCount) });
+  if (badSamples) facts.push({ label: 'Bad samples', value: formatCount(badSamples.count) });
+  return {
+    kind: 'texture',
+    ...outline,
+    pixelFormat: data instanceof Uint8Array ? 'rgba8' : data instanceof Uint16Array ? 'rgba16' : 'rgba32f',
+    channels: CHANNELS[header.depth - 1],
+    maxValue: isBitmap(header) ? 255 : header.maxval,
+    linear: coding === 'f32',
+    surfaces: [[{ width, height, data }]],
+    isInkBitmap: isBitmap(header),
+    finishedRows: rowCount < height ? { first: coding === 'f32' ? height - rowCount : 0, count: rowCount } : undefined,
+    badSamples,
+    facts,
+    data: { ...outline.data, finishedRows: rowCount, badSamples: badSamples?.count ?? 0 },
+  };
+}

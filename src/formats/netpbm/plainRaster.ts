@@ -1,0 +1,109 @@
+// The rasters of P1, P2 and P3, which are text.
+import type { Header } from './header';
+import type { Fault, PixelSink } from './pixelSink';
+import { endOfWord, skipBlanks, SPACE, wordAt } from './text';
+
+const ZERO = 0x30;
+/** A double printed with %f may be this long. */
+const MAX_NUMBER_CHARACTERS = 330;
+
+/** NaN and the infinities as C, C++, Rust, Java and Python print them. Undefined for a word that is no number. */
+function parseNumber(word: string): number | undefined {
+  if (/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(word)) return Number(word);
+  if (/^[+-]?(nan(\(\w*\))?|1\.#(ind|[qs]nan)\d*)$/i.test(word)) return NaN;
+  if (/^[+-]?(inf(inity)?|1\.#inf\d*)$/i.test(word)) return word.startsWith('-') ? -Infinity : Infinity;
+  return undefined;
+}
+
+function faultOf(value: number, maxval: number): Fault | undefined {
+  if (Number.isNaN(value)) return 'not a number';
+  if (value < 0) return 'negative';
+  if (value > maxval) return 'above maxval';
+  return Number.isInteger(value) ? undefined : 'fractional';
+}
+
+export class PlainRaster {
+  /** The index after the last sample that was read. */
+  at: number;
+  /** Set when reading stopped at a word that is no number. `at` is then its start. */
+  strayWord?: string;
+  readonly row: Uint16Array;
+  /** The start of the file's last word. Before it, a word and the space after it cannot run off the end. */
+  private readonly lastWord: number;
+
+  constructor(
+    private readonly bytes: Uint8Array,
+    private readonly header: Header,
+    private readonly sink?: PixelSink,
+  ) {
+    this.at = header.end;
+    this.row = new Uint16Array(header.width * header.depth);
+    let last = bytes.length;
+    while (last > 0 && bytes[last - 1] <= SPACE) last--;
+    while (last > 0 && bytes[last - 1] > SPACE) last--;
+    this.lastWord = last;
+  }
+
+  /** Fills `row`, and tells whether the file held all of it. */
+  readRow(y: number): boolean {
+    const { length } = this.row;
+    const isBitmap = this.header.coding === 'digit';
+    for (let sample = 0; sample < length; sample++) {
+      if (!isBitmap) sample = this.readOrdinarySamples(sample);
+      if (sample < length && !this.readSample(y, sample)) return false;
+    }
+    return true;
+  }
+
+  /** Reads one sample of any kind into `row`. */
+  readSample(y: number, sample: number): boolean {
+    const { bytes, header, row } = this;
+    const start = skipBlanks(bytes, this.at);
+    if (start >= bytes.length) return false;
+    if (header.coding === 'digit' && (bytes[start] | 1) === ZERO + 1) {
+      row[sample] = bytes[start] === ZERO ? 255 : 0;
+      this.at = start + 1;
+      return true;
+    }
+    const end = endOfWord(bytes, start);
+    // With nothing after it a word may be half written, so only the image's last sample may end the file.
+    if (end === bytes.length && (y < header.height - 1 || sample < row.length - 1)) return false;
+    const word = wordAt(bytes, start, end, MAX_NUMBER_CHARACTERS);
+    const value = parseNumber(word);
+    if (value === undefined) {
+      this.at = start;
+      this.strayWord = wordAt(bytes, start, end);
+      return false;
+    }
+    const fault = faultOf(value, header.maxval);
+    if (fault) this.sink?.flag(fault, y, sample, start, word);
+    const clamped = Math.round(Math.min(Math.max(value || 0, 0), header.maxval));
+    row[sample] = header.coding === 'digit' ? 255 * (1 - clamped) : clamped;
+    this.at = end;
+    return true;
+  }
+
+  /** The fast path, for whole numbers in range. Gives the index of the first sample that it leaves unread. */
+  private readOrdinarySamples(first: number): number {
+    const { bytes, row, lastWord } = this;
+    const { maxval } = this.header;
+    let done = this.at;
+    let sample = first;
+    for (; sample < row.length && done < lastWord; sample++) {
+      let at = done;
+      let byte = bytes[at];
+      while (byte <= SPACE) byte = bytes[++at];
+      if (at >= lastWord) break;
+      let value = 0;
+      while (byte >= ZERO && byte <= ZERO + 9 && value <= maxval) {
+        value = value * 10 + byte - ZERO;
+        byte = bytes[++at];
+      }
+      if (byte > SPACE || value > maxval) break;
+      row[sample] = value;
+      done = at;
+    }
+    this.at = done;
+    return sample;
+  }
+}

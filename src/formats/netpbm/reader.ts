@@ -1,0 +1,16 @@
+import { basename } from 'pathe';
+import type { FormatReader } from '../../asset/format';
+import { describeOutline } from '../../asset/texture';
+import { readImageFile, readImageHead } from '../imageCodec';
+import { decodeNetpbm } from './decode';
+import { outlineOf, readHeader } from './header';
+import { locatePixel, netpbmRecords } from './records';
+import { textOf } from './text';
+
+export const reader: FormatReader = {
+  decode: async ({ source, diagnostics }) => decodeNetpbm(await readImageFile(source), diagnostics),
+  peek: async ({ source }) => describeOutline(outlineOf(readHeader(textOf(await readImageHead(source))))),
+  records: async ({ source, path }) => netpbmRecords(await readImageFile(source), basename(path)),
+  locate: async ({ source }, pick) =>
+    pick.kind === 'pixel' ? locatePixel(await readImageFile(source), pick.x, pick.y) : undefined,
+};

@@ -1,0 +1,72 @@
+// Netpbm is read as bytes. This makes a file that was saved with a byte-order mark look like any other.
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { AssetError } from '../../asset/diagnostics';
+import { decodeText } from '../../io/text';
+
+export const LF = 0x0a;
+export const CR = 0x0d;
+export const SPACE = 0x20;
+export const HASH = 0x23;
+
+/** What fits in one JavaScript string. */
+const MAX_UTF16_BYTES = 1e9;
+const MAX_QUOTED_CHARACTERS = 24;
+
+export interface NetpbmText {
+  /** One byte for each character. */
+  bytes: Uint8Array;
+  isUtf16: boolean;
+  /** Where `bytes[index]` lies in the file. */
+  fileOffset(index: number): number;
+}
+
+export function textOf(file: Uint8Array): NetpbmText {
+  const encoding = getBOMEncoding(file);
+  if (encoding === null) return { bytes: file, isUtf16: false, fileOffset: (index) => index };
+  if (encoding === 'utf-8') return { bytes: file.subarray(3), isUtf16: false, fileOffset: (index) => 3 + index };
+  if (file.length > MAX_UTF16_BYTES) throw new AssetError('A UTF-16 image may be 1 GB long. Save it as ASCII.');
+  const ascii = decodeText(file.subarray(0, file.length & ~1)).replace(/[\x80-\uffff]/g, '?');
+  return { bytes: new TextEncoder().encode(ascii), isUtf16: true, fileOffset: (index) => 2 + index * 2 };
+}
+
+export function countLineEnds(bytes: Uint8Array, start: number, end: number): number {
+  let count = 0;
+  for (let at = start; at < end; at++) {
+    if (bytes[at] === LF || (bytes[at] === CR && bytes[at + 1] !== LF)) count++;
+  }
+  return count;
+}
+
+export function lineAt(bytes: Uint8Array, index: number): number {
+  return 1 + countLineEnds(bytes, 0, index);
+}
+
+export function endOfLine(bytes: Uint8Array, at: number): number {
+  while (at < bytes.length && bytes[at] !== LF && bytes[at] !== CR) at++;
+  return at;
+}
+
+/** Passes white space and comments. */
+export function skipBlanks(bytes: Uint8Array, at: number): number {
+  while (at < bytes.length) {
+    if (bytes[at] === HASH) at = endOfLine(bytes, at);
+    else if (bytes[at] <= SPACE) at++;
+    else break;
+  }
+  return at;
+}
+
+export function endOfWord(bytes: Uint8Array, at: number): number {
+  // Old Microsoft runtimes print "1.#INF", which starts no comment.
+  while (at < bytes.length && bytes[at] > SPACE && (bytes[at] !== HASH || bytes[at - 1] === 0x2e)) at++;
+  return at;
+}
+
+/** Long enough for any number, and short enough to quote. */
+export function wordAt(bytes: Uint8Array, start: number, end: number, limit = MAX_QUOTED_CHARACTERS): string {
+  let word = '';
+  for (let at = start; at < Math.min(end, start + limit); at++) {
+    word += bytes[at] >= SPACE && bytes[at] < 0x7f ? String.fromCharCode(bytes[at]) : '?';
+  }
+  return end - start > limit ? `${word}…` : word;
+}
