@@ -1,0 +1,105 @@
+import {
+  type BufferGeometry,
+  Group,
+  InstancedMesh,
+  LineSegments,
+  Matrix4,
+  Mesh,
+  type Object3D,
+  Points,
+  type ShaderMaterial,
+  Vector3,
+} from 'three';
+import type { Bounds, Primitive } from '../../src/asset/model';
+import { type Appearance, appearanceAt, appearancesOf } from '../../src/mesh/draw/appearance';
+import { type DrawBatch, type DrawMesh, unionOf } from '../../src/mesh/draw/layout';
+import { boxOf, MeshBuffers } from './meshBuffers';
+import { type PartState, PartTable } from './partTable';
+import { type Lighting, paintedMaterials, type ShaderInputs } from './surfaceMaterial';
+import type { TextureSet } from './textureSet';
+
+/** One draw call. */
+export interface Pass {
+  geometry: BufferGeometry;
+  primitive: Primitive;
+  material: ShaderMaterial;
+}
+
+/** A model in a scene, drawn with its materials: once, or at each of `instances` (its triangles only). */
+export class ModelObject extends Group {
+  /** Of the parts that the game draws, in the model's own space. */
+  readonly bounds: Bounds | null;
+  readonly buffers: MeshBuffers;
+  protected appearances: Appearance[];
+  protected readonly table: PartTable;
+  private passes: Pass[] = [];
+
+  constructor(
+    readonly mesh: DrawMesh,
+    protected readonly textures: TextureSet,
+    private readonly lighting: Lighting,
+    private readonly instances?: readonly Matrix4[],
+  ) {
+    super();
+    this.bounds = unionOf(mesh.parts.map(({ undrawn, bounds }) => (undrawn ? null : bounds)));
+    this.buffers = new MeshBuffers(mesh);
+    this.table = new PartTable(mesh.parts);
+    this.appearances = appearancesOf(mesh, textures.traits);
+    const stateOf = (part: number): PartState => (mesh.parts[part].undrawn ? 'hidden' : 'shown');
+    this.table.write(this.appearances, stateOf);
+    if (!instances) this.position.set(...mesh.origin);
+    this.setPasses(mesh.batches.flatMap((batch) => this.paintedPasses(batch)));
+  }
+
+  /** The TextureSet is the caller's to dispose. */
+  override dispose(): void {
+    super.dispose();
+    this.setPasses([]);
+    this.buffers.dispose();
+    this.table.texture.dispose();
+  }
+
+  protected inputs(defines: ShaderInputs['defines'] = {}): ShaderInputs {
+    const { buffers, bounds } = this;
+    const size = bounds ? boxOf(bounds).getSize(new Vector3()).length() : 0;
+    return {
+      defines: {
+        HAS_NORMALS: buffers.has('octNormal'),
+        HAS_UVS: buffers.has('uv'),
+        HAS_TINT: buffers.has('tint'),
+        ...defines,
+      },
+      uniforms: { ...this.lighting, partTable: { value: this.table.texture }, inverseSize: { value: 1 / (size || 1) } },
+    };
+  }
+
+  protected geometryOf({ primitive, start, count, parts }: DrawBatch): BufferGeometry {
+    return this.buffers.geometry(primitive, start, count, unionOf(parts.map((part) => this.mesh.parts[part].bounds)));
+  }
+
+  protected paintedPasses(batch: DrawBatch, defines?: ShaderInputs['defines']): Pass[] {
+    const { primitive } = batch;
+    const look = appearanceAt(this.appearances, this.mesh.parts[batch.parts[0]].material);
+    const inputs = this.inputs({ ...defines, UNLIT: primitive !== 'triangles' });
+    const geometry = this.geometryOf(batch);
+    return paintedMaterials(look, this.textures, inputs).map((material) => ({ geometry, primitive, material }));
+  }
+
+  protected setPasses(passes: Pass[]): void {
+    for (const { material } of this.passes) material.dispose();
+    for (const child of this.children) if (child instanceof InstancedMesh) child.dispose();
+    this.clear();
+    this.passes = passes;
+    for (const pass of passes) if (!this.instances || pass.primitive === 'triangles') this.add(this.objectFor(pass));
+  }
+
+  private objectFor({ geometry, primitive, material }: Pass): Object3D {
+    if (primitive === 'lines') return new LineSegments(geometry, material);
+    if (primitive === 'points') return new Points(geometry, material);
+    if (!this.instances) return new Mesh(geometry, material);
+    const copies = new InstancedMesh(geometry, material, this.instances.length);
+    const toOrigin = new Matrix4().makeTranslation(...this.mesh.origin);
+    this.instances.forEach((matrix, index) => copies.setMatrixAt(index, matrix.clone().multiply(toOrigin)));
+    return copies;
+  }
+}

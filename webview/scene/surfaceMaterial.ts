@@ -1,0 +1,105 @@
+// One small shader draws every material. It compiles several times faster than three.js's own lit materials, and it
+// has what MTL needs and they lack: ambient, coloured specular and shininess maps.
+import { DoubleSide, FrontSide, type IUniform, ShaderMaterial, Vector3, Vector4 } from 'three';
+import type { Vec3 } from '../../src/asset/model';
+import { type Appearance, CUTOUT_THRESHOLD, uvTransformOf } from '../../src/mesh/draw/appearance';
+import { NORMAL_RANGE } from '../../src/mesh/draw/layout';
+import { AMBIENT_POWER, FILL_DIRECTION, FILL_POWER, KEY_DIRECTION, KEY_POWER } from '../../src/mesh/draw/studio';
+import { TABLE_WIDTH } from './partTable';
+import fragmentShader from './surface.frag.glsl';
+import vertexShader from './surface.vert.glsl';
+import type { TextureSet } from './textureSet';
+
+const NEARLY_OPAQUE = 0.98;
+const NEARLY_CLEAR = 0.004;
+const UNBOUNDED = 2;
+
+/** Uniforms that any number of models share. */
+export type Lighting = {
+  keyLight: IUniform<Vector4>;
+  glowCover: IUniform<number>;
+  /** sRGB. */
+  selectionColor: IUniform<Vector3>;
+};
+
+/** @param sun Towards a light that is fixed in the world. Without it, the light moves with the camera. */
+export function createLighting(sun?: Vec3): Lighting {
+  return {
+    keyLight: { value: sun ? new Vector4(...sun, 1) : new Vector4(...KEY_DIRECTION, 0) },
+    glowCover: { value: 0 },
+    selectionColor: { value: new Vector3(1, 0.6, 0.1) },
+  };
+}
+
+/** The switches of the two shader files, and their inputs. */
+export interface ShaderInputs {
+  defines: Record<string, boolean | string | number>;
+  uniforms: Record<string, IUniform>;
+}
+
+export function surfaceMaterial(...inputs: ShaderInputs[]): ShaderMaterial {
+  const constants = {
+    TABLE_WIDTH,
+    NORMAL_RANGE,
+    KEY_POWER,
+    FILL_POWER,
+    AMBIENT_POWER,
+    FILL_DIRECTION: `vec3(${FILL_DIRECTION.join()})`,
+    POINT_SIZE: 3 * devicePixelRatio,
+  };
+  const material = new ShaderMaterial({
+    vertexShader,
+    fragmentShader,
+    defines: constants,
+    side: DoubleSide,
+    premultipliedAlpha: true,
+  });
+  for (const { defines, uniforms } of inputs) {
+    Object.assign(material.defines, defines);
+    Object.assign(material.uniforms, uniforms);
+  }
+  return material;
+}
+
+function mapInputs(look: Appearance, textures: TextureSet): ShaderInputs {
+  const defines: ShaderInputs['defines'] = {
+    DIFFUSE_ALPHA: look.usesDiffuseAlpha,
+    PREMULTIPLIED: look.usesDiffuseAlpha && look.maps.diffuse?.premultiplied === true,
+    OPACITY_CHANNEL: look.usesOpacityAlpha ? 'a' : 'r',
+  };
+  const uniforms: ShaderInputs['uniforms'] = {};
+  for (const [slot, map] of Object.entries(look.maps)) {
+    defines[`MAP_${slot.toUpperCase()}`] = true;
+    uniforms[`${slot}Map`] = { value: textures.get(map) };
+    uniforms[`${slot}Uv`] = { value: uvTransformOf(map) };
+    uniforms[`${slot}Strength`] = { value: map.strength ?? 1 };
+  }
+  return { defines, uniforms };
+}
+
+/** One material for each pass that the look needs. */
+export function paintedMaterials(look: Appearance, textures: TextureSet, common: ShaderInputs): ShaderMaterial[] {
+  const { alphaMode } = look;
+  const pass = (blends: boolean, alphaRange?: [number, number]): ShaderMaterial => {
+    const material = surfaceMaterial(common, mapInputs(look, textures), {
+      defines: { BLEND: blends, ALPHA_TEST: alphaRange !== undefined, ADDITIVE: alphaMode === 'additive' },
+      uniforms: { alphaRange: { value: alphaRange } },
+    });
+    const bias = alphaMode.startsWith('overlay') ? -1 : 0;
+    return Object.assign(material, {
+      side: look.twoSided ? DoubleSide : FrontSide,
+      transparent: blends,
+      forceSinglePass: false,
+      depthWrite: !blends || alphaMode === 'overlay-depth',
+      polygonOffset: bias !== 0,
+      polygonOffsetFactor: bias,
+      polygonOffsetUnits: bias,
+    });
+  };
+  if (alphaMode === 'opaque') return [pass(false)];
+  if (alphaMode === 'cutout') return [pass(false, [CUTOUT_THRESHOLD, UNBOUNDED])];
+  // Triangles are not sorted, so the solid texels go first and write depth.
+  if (alphaMode === 'blend' && look.opacity >= 1)
+    return [pass(false, [NEARLY_OPAQUE, UNBOUNDED]), pass(true, [NEARLY_CLEAR, NEARLY_OPAQUE])];
+  return [pass(true, [NEARLY_CLEAR, UNBOUNDED])];
+}
