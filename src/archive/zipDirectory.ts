@@ -149,7 +149,8 @@ function parseDirectory(bytes: Buffer, place: DirectoryPlace): ZipDirectory {
     }
     const storedName = member.name;
     if (extraEnd > nameEnd) applyExtraFields(member, bytes, view, nameEnd, extraEnd);
-    if (!isPlain || member.name !== storedName) member.name = member.name.replaceAll('\\', '/').replace(/^(\.?\/)+/, '');
+    if (!isPlain || member.name !== storedName)
+      member.name = member.name.replaceAll('\\', '/').replace(/^(\.?\/)+/, '');
     member.headerOffset += shift;
     if (member.name === '' || member.name.endsWith('/')) directory.folderNames.push(member.name.slice(0, -1));
     else directory.members.push(member);

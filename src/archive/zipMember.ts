@@ -97,7 +97,9 @@ export async function readMember(archive: ByteSource, member: ZipMember): Promis
     const options = { chunkSize: Math.max(constants.Z_MIN_CHUNK, member.size + 1), maxOutputLength: member.size };
     try {
       bytes =
-        member.size > INLINE_INFLATE_BYTES ? await promisify(inflateRaw)(bytes, options) : inflateRawSync(bytes, options);
+        member.size > INLINE_INFLATE_BYTES
+          ? await promisify(inflateRaw)(bytes, options)
+          : inflateRawSync(bytes, options);
     } catch {
       throw damaged(member, `it does not inflate to the ${formatBytes(member.size)} that the archive states`);
     }

@@ -1,6 +1,6 @@
-import { countOf, type Description, type Fact } from './description';
+import { countOf, type Description, type Fact, formatCount } from './description';
 import type { Vec3 } from './model';
-import type { Floor, Terrain } from './terrain';
+import { type Floor, FLOOR_LABELS, type Terrain } from './terrain';
 
 /** What the objects that name one `AdvMap…Shared` document have in common. */
 export interface SharedObject {
@@ -16,6 +16,7 @@ export interface SharedObject {
 export interface MapObject {
   /** Its element: `AdvMapStatic`, `AdvMapTown`, ... */
   type: string;
+  /** Its script name, or else that of its shared document. */
   name: string;
   /** x and y in tiles, z above the ground. */
   position: Vec3;
@@ -40,11 +41,28 @@ export interface GameMap {
   shared: SharedObject[];
 }
 
-export function describeMap({ tilesX, tilesY, objects }: GameMap): Description {
+export function describeMap({ tilesX, tilesY, floors, objects, shared }: GameMap): Description {
+  const size = `${tilesX} × ${tilesY} tiles`;
+  const floorNames = Object.keys(floors) as Floor[];
+  const count = (test: (object: MapObject) => unknown): number => objects.filter(test).length;
+  const underground = count(({ floor }) => floor === 'underground');
+  const objectsWithModel = count((object) => shared[object.shared]?.modelPath);
   return {
     kind: 'map',
-    summary: `${tilesX} × ${tilesY} tiles · ${countOf(objects.length, 'object')}`,
-    facts: [],
-    data: { tilesX, tilesY, objectCount: objects.length },
+    summary: `${size} · ${countOf(objects.length, 'object')}`,
+    facts: [
+      { label: 'Size', value: size },
+      { label: 'Floors', value: floorNames.map((floor) => FLOOR_LABELS[floor]).join(', ') || 'none found' },
+      { label: 'Objects', value: formatCount(objects.length) },
+      { label: 'With a model', value: formatCount(objectsWithModel) },
+    ],
+    data: {
+      tilesX,
+      tilesY,
+      objectCount: objects.length,
+      objectsPerFloor: { surface: objects.length - underground, underground },
+      objectsWithModel,
+      floors: Object.fromEntries(floorNames.map((floor) => [floor, floors[floor]?.path])),
+    },
   };
 }

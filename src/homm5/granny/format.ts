@@ -1,10 +1,11 @@
-// PLACEHOLDER
-import type { Format } from '../../asset/format';
+import { type Format, startsWith } from '../../asset/format';
+
+const MAGIC = '\xb8\x67\xb0\xca\xf8\x6d\xb1\x0f\x84\x72\x8c\x7e\x5e\x19\x00\x1e';
 
 export const grannyFormat: Format = {
   id: 'granny2',
-  label: 'granny2',
-  claimsName: () => false,
-  matches: () => false,
-  load: () => Promise.reject(new Error('placeholder')),
+  label: 'Granny 2',
+  claimsName: (path) => /[\\/]bin[\\/](skeletons|animations)[\\/][^\\/.]+$/i.test(path),
+  matches: (head) => startsWith(head, MAGIC),
+  load: async () => (await import('./reader')).grannyReader,
 };

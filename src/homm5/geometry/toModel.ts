@@ -1,0 +1,146 @@
+import { basename } from 'pathe';
+import { countOf, formatCount } from '../../asset/description';
+import type { Diagnostic } from '../../asset/diagnostics';
+import type { Bounds, Material, Model, ModelPart } from '../../asset/model';
+import { ARRAYS, directionAt, type GeometryGroup, type GeometryMesh, SKIN_FIELDS, uvAt, VERTEX_FIELDS } from './parse';
+
+/** What a geometry file does not hold itself. */
+export interface Dressing {
+  meshNames: string[];
+  /** How many of each mesh's groups the game draws. */
+  quantities?: number[];
+  materials: Material[];
+  modelPath?: string;
+  skeletonPath?: string;
+}
+
+export const UNDRESSED: Dressing = { meshNames: [], materials: [] };
+
+/** A stored normal this short has no direction, and is left to be computed. */
+const MIN_NORMAL_LENGTH = 0.05;
+
+const finiteOrZero = (value: number): number => (Number.isFinite(value) ? value : 0);
+
+type VertexArrays = Required<Pick<Model, 'positions' | 'normals' | 'uvs' | 'triangles'>> & Pick<Model, 'skin'>;
+
+function copyGroup(group: GeometryGroup, { positions, normals, uvs, skin, triangles }: VertexArrays): void {
+  for (let index = 0; index < group.vertices.count; index++) {
+    const vertex = group.firstVertex + index;
+    const position = group.positionIndices.view.getUint16(index * 2, true);
+    const at = index * ARRAYS.vertices.stride;
+    const normal = directionAt(group.vertices.view, at + VERTEX_FIELDS.normal);
+    const length = Math.sqrt(normal[0] ** 2 + normal[1] ** 2 + normal[2] ** 2);
+    for (let axis = 0; axis < 3; axis++) {
+      positions[vertex * 3 + axis] = finiteOrZero(group.positions.view.getFloat32(position * 12 + axis * 4, true));
+      normals[vertex * 3 + axis] = length < MIN_NORMAL_LENGTH ? 0 : normal[axis] / length;
+    }
+    uvs[vertex * 2] = uvAt(group.vertices.view, at + VERTEX_FIELDS.uv);
+    uvs[vertex * 2 + 1] = uvAt(group.vertices.view, at + VERTEX_FIELDS.uv + 2);
+    if (!skin || group.skin.count === 0) continue;
+    const entry = position * ARRAYS.skin.stride;
+    for (let slot = 0; slot < 4; slot++) {
+      const weight = group.skin.view.getFloat32(entry + SKIN_FIELDS.weights + slot * 4, true);
+      if (!(weight > 0)) continue; // Its bone index is garbage.
+      skin.weights[vertex * 4 + slot] = Math.min(weight, 1);
+      skin.bones[vertex * 4 + slot] = group.skin.view.getUint8(entry + SKIN_FIELDS.bones + slot);
+    }
+  }
+  for (let corner = 0; corner < group.triangles.count * 3; corner++)
+    triangles[group.firstTriangle * 3 + corner] = group.firstVertex + group.triangles.view.getUint16(corner * 2, true);
+}
+
+function boundsOf(groups: GeometryGroup[], path: string, diagnostics: Diagnostic[]): Bounds | null {
+  const bounds: Bounds = { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
+  let badCount = 0;
+  let firstBad: number | undefined;
+  for (const { positions } of groups) {
+    for (let index = 0; index < positions.count * 3; index++) {
+      const stored = positions.view.getFloat32(index * 4, true);
+      const value = finiteOrZero(stored);
+      if (value !== stored && badCount++ === 0) firstBad = positions.offset + index * 4;
+      bounds.min[index % 3] = Math.min(bounds.min[index % 3], value);
+      bounds.max[index % 3] = Math.max(bounds.max[index % 3], value);
+    }
+  }
+  if (badCount > 0) {
+    const message = `${countOf(badCount, 'coordinate is', 'coordinates are')} not a finite number, and drawn as 0.`;
+    diagnostics.push({ severity: 'warning', message, file: path, offset: firstBad });
+  }
+  return bounds.min[0] <= bounds.max[0] ? bounds : null;
+}
+
+/** Group j of a mesh takes the material at j plus the quantities of the meshes before it. */
+function partsOf(meshes: GeometryMesh[], { meshNames, quantities, materials }: Dressing): ModelPart[] {
+  let firstMaterial = 0;
+  return meshes.flatMap((groups, mesh) => {
+    const quantity = quantities ? (quantities.at(mesh) ?? 0) : groups.length;
+    const parts = groups.map(({ firstTriangle, triangles }, group): ModelPart => ({
+      object: meshNames.at(mesh) || `Mesh ${mesh}`,
+      group: `Group ${group}`,
+      material: Math.min(firstMaterial + group, materials.length - 1),
+      primitive: 'triangles',
+      first: firstTriangle,
+      count: triangles.count,
+      ...(group >= quantity && { undrawn: true }),
+    }));
+    firstMaterial += quantity;
+    return parts.filter(({ count }) => count > 0);
+  });
+}
+
+function countBones(skin: Model['skin']): number {
+  const used = new Uint8Array(256);
+  for (let slot = 0; skin && slot < skin.bones.length; slot++) if (skin.weights[slot] > 0) used[skin.bones[slot]] = 1;
+  return used.reduce((sum, isUsed) => sum + isUsed, 0);
+}
+
+export function toModel(meshes: GeometryMesh[], path: string, dressing: Dressing, diagnostics: Diagnostic[]): Model {
+  const groups = meshes.flat();
+  const total = (name: keyof typeof ARRAYS): number => groups.reduce((sum, group) => sum + group[name].count, 0);
+  const vertexCount = total('vertices');
+  const arrays: VertexArrays = {
+    positions: new Float32Array(vertexCount * 3),
+    normals: new Float32Array(vertexCount * 3),
+    uvs: new Float32Array(vertexCount * 2),
+    triangles: new Uint32Array(total('triangles') * 3),
+    ...(total('skin') > 0 && {
+      skin: { bones: new Uint8Array(vertexCount * 4), weights: new Float32Array(vertexCount * 4) },
+    }),
+  };
+  for (const group of groups) copyGroup(group, arrays);
+
+  const { materials, quantities, modelPath, skeletonPath } = dressing;
+  const parts = partsOf(meshes, dressing);
+  const undrawn = parts.filter((part) => part.undrawn).length;
+  if (undrawn > 0) {
+    const message = `MaterialQuantities leaves ${countOf(undrawn, 'group')} without a material, which the game does not draw.`;
+    diagnostics.push({ severity: 'info', message });
+  }
+  const bonesUsed = countBones(arrays.skin);
+  return {
+    kind: 'mesh',
+    upAxis: 'z',
+    origin: [0, 0, 0],
+    ...arrays,
+    lines: new Uint32Array(),
+    points: new Uint32Array(),
+    parts,
+    materials,
+    bounds: boundsOf(groups, path, diagnostics),
+    facts: [
+      { label: 'Meshes', value: `${formatCount(meshes.length)}, in ${countOf(groups.length, 'group')}` },
+      { label: 'Skin', value: arrays.skin ? countOf(bonesUsed, 'bone') : 'none' },
+      ...(modelPath ? [{ label: 'Model document', value: basename(modelPath) }] : []),
+      { label: 'Geometry file', value: basename(path) },
+    ],
+    data: {
+      geometry: path,
+      model: modelPath ?? null,
+      skeleton: skeletonPath ?? null,
+      groupsPerMesh: meshes.map(({ length }) => length),
+      materialQuantities: quantities ?? null,
+      positionCount: total('positions'),
+      bonesUsed,
+    },
+  };
+}

@@ -1,0 +1,54 @@
+// Which folder the paths that start with a slash are counted from. Nothing marks it, so its subfolders are the evidence.
+import { basename, dirname, join } from 'pathe';
+import { hasArchiveName } from '../../archive/archiveNames';
+import type { FileSystem } from '../../io/fileSystem';
+
+/** These occur at a data root and hardly anywhere else. */
+const SURE_SIGNS = /^(mapobjects|_\(model\))$/i;
+/** These also occur deeper, as in `Effects/_(Effect)/Characters`. */
+const HINTS = /^(maps|textures|characters|effects|arenas|gamemechanics|usercampaigns|ui)$/i;
+const BINARY_FOLDERS = /^(geometries|aigeometries|skeletons|animations)$/i;
+
+export async function subfolders(files: FileSystem, folder: string): Promise<string[]> {
+  const entries = await files.list(folder).catch(() => []);
+  return entries.filter(({ type }) => type === 'directory').map(({ name }) => name);
+}
+
+export async function rootEvidence(files: FileSystem, folder: string): Promise<'sure' | 'hint' | undefined> {
+  const names = await subfolders(files, folder);
+  const bin = names.find((name) => name.toLowerCase() === 'bin');
+  if (bin && (await subfolders(files, join(folder, bin))).some((name) => BINARY_FOLDERS.test(name))) return 'sure';
+  if (names.some((name) => SURE_SIGNS.test(name))) return basename(folder).startsWith('_(') ? 'hint' : 'sure';
+  return names.some((name) => HINTS.test(name)) ? 'hint' : undefined;
+}
+
+export interface OwnRoots {
+  /** The likeliest first. Empty for a loose file. */
+  folders: string[];
+  /** The archive that they lie in, which is one of them. */
+  archive?: string;
+}
+
+/** The folders above `path` that may be its data root. The search stops at a sure one, or at the file's archive. */
+export async function findOwnRoots(
+  files: FileSystem,
+  path: string,
+  mayLook: (folder: string) => boolean,
+): Promise<OwnRoots> {
+  const above: string[] = [];
+  let archive: string | undefined;
+  for (let folder = dirname(path); !archive && dirname(folder) !== folder; folder = dirname(folder)) {
+    if (hasArchiveName(folder) && (await files.stat(folder))?.type === 'file') archive = folder;
+    above.push(folder);
+  }
+  const hinted: string[] = [];
+  for (const folder of archive ? above : above.filter(mayLook)) {
+    const evidence = folder === archive ? 'sure' : await rootEvidence(files, folder);
+    if (evidence === 'hint') hinted.push(folder);
+    if (evidence !== 'sure') continue;
+    // An archive that only wraps a mod's folder is not its root.
+    const isWrapper = folder === archive && hinted.length > 0 && !(await rootEvidence(files, folder));
+    return { folders: isWrapper ? [...hinted, folder] : [folder, ...hinted], archive };
+  }
+  return { folders: hinted };
+}

@@ -1,0 +1,23 @@
+// What can be told of a document without parsing it. Its root element gives its type; its name does not.
+
+/** A root element stands within this many characters of the start. */
+export const ROOT_SEARCH_LENGTH = 1024;
+
+/** The name of the root element, from the start of a document's text. */
+export function rootElementName(head: string): string | undefined {
+  return /<([a-z_][\w.:-]*)/i.exec(head.replace(/<!--.*?(-->|$)/gs, ''))?.[1];
+}
+
+export const isSharedType = (type: string): boolean => type.endsWith('Shared');
+
+/** What a preview of this type of document shows, if anything. */
+export function previewKind(type: string | undefined): 'mesh' | 'map' | undefined {
+  if (type === 'AdvMapDesc' || type === 'AdvMapDescTag') return 'map';
+  return type === 'Model' || type === 'Geometry' || isSharedType(type ?? '') ? 'mesh' : undefined;
+}
+
+/** "Spruce_1" for "/MapObjects/Spruce_1.(AdvMapStaticShared).xdb#xpointer(/AdvMapStaticShared)". */
+export function documentName(href: string): string {
+  const file = href.split('#')[0].split(/[\\/]/).at(-1) ?? '';
+  return file.replace(/\.xdb$/i, '').replace(/\.\(\w+\)$/, '');
+}

@@ -1,0 +1,53 @@
+import { AssetError, toDiagnostic } from '../../asset/diagnostics';
+import type { Model } from '../../asset/model';
+import { withSource } from '../../io/fileSystem';
+import { readContainerFile } from '../container/reader';
+import { type GeometryMesh, parseGeometry } from '../geometry/parse';
+import { type Dressing, toModel } from '../geometry/toModel';
+import { Documents, type XdbNode } from './documents';
+import { readMaterials } from './materials';
+import { childItems } from './xml';
+
+/** A still view needs no skeleton, so a missing one is worth no warning. */
+async function skeletonPath({ input, resolver }: Documents, model: XdbNode | undefined): Promise<string | undefined> {
+  const quiet = new Documents(input, resolver);
+  const skeleton = await quiet.followChild(model, 'Skeleton');
+  return skeleton && (await quiet.binaryOf(skeleton, 'skeleton'))?.path;
+}
+
+/** The names and materials that a `Geometry` element and its `Model` give to a geometry file. */
+export async function readDressing(documents: Documents, geometry: XdbNode, model?: XdbNode): Promise<Dressing> {
+  const quantities = childItems(geometry.element, 'MaterialQuantities').map(({ text }) => parseInt(text, 10) || 0);
+  return {
+    meshNames: childItems(geometry.element, 'MeshNames').map(({ text }) => text),
+    quantities: quantities.length > 0 ? quantities.map((quantity) => Math.max(0, quantity)) : undefined,
+    materials: model ? await readMaterials(documents, model) : [],
+    modelPath: model?.file.path,
+    skeletonPath: await skeletonPath(documents, model),
+  };
+}
+
+async function readMeshes({ input }: Documents, path: string): Promise<GeometryMesh[]> {
+  try {
+    return parseGeometry(await withSource(input.files, path, readContainerFile));
+  } catch (error) {
+    const { message, offset } = toDiagnostic(error);
+    throw new AssetError(`The model’s geometry file cannot be read. ${message}`, { file: path, offset });
+  }
+}
+
+/** The model that a `Model`, `Geometry` or `…Shared` element stands for. Without its geometry file there is none. */
+export async function readModel(documents: Documents, start: XdbNode): Promise<Model> {
+  const type = start.element.name;
+  const model = type === 'Model' ? start : await documents.followChild(start, 'Model');
+  const geometry = type === 'Geometry' ? start : await documents.followChild(model, 'Geometry');
+  const file = geometry && (await documents.binaryOf(geometry, 'geometry file'));
+  if (!geometry || !file) {
+    const { message, ...details } = documents.takeProblems().at(-1) ?? { message: `This ${type} names no geometry.` };
+    throw new AssetError(`There is nothing to draw. ${message}`, details);
+  }
+  const meshes = await readMeshes(documents, file.path);
+  const dressing = await readDressing(documents, geometry, model);
+  documents.reportProblems();
+  return toModel(meshes, file.path, dressing, documents.input.diagnostics);
+}

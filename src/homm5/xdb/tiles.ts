@@ -1,0 +1,32 @@
+import type { Terrain, Tile } from '../../asset/terrain';
+import type { ResolverInput } from '../resolver/resolver';
+import { Documents } from './documents';
+import { textureOf } from './materials';
+import { child, childText, vectorOf } from './xml';
+
+async function readTile(documents: Documents, href: string): Promise<Tile | undefined> {
+  // The oldest terrains leave out the leading slash, and still mean the data root.
+  const name = href.split('#')[0].replace(/^[\\/]?/, '/');
+  const file = name === '/' ? undefined : await documents.find(name, 'tile document');
+  const node = file && (await documents.load(file));
+  if (node?.element.name !== 'AdvMapTile') return undefined;
+  const color = child(node.element, 'MinimapColor');
+  return {
+    documentPath: node.file.path,
+    type: childText(node.element, 'Type'),
+    minimapColor: color && vectorOf(color),
+    texturePath: (await textureOf(documents, node))?.path ?? undefined,
+  };
+}
+
+export async function fillTiles(documents: Documents, { layers }: Terrain): Promise<void> {
+  for (const layer of layers) layer.tile = await readTile(documents, layer.path);
+}
+
+/** Fills in each layer's `tile` where its document is found, and warns of the rest. */
+export async function resolveTiles(terrain: Terrain, input: ResolverInput): Promise<void> {
+  if (terrain.layers.length === 0) return;
+  const documents = await Documents.for(input);
+  await fillTiles(documents, terrain);
+  documents.reportProblems();
+}

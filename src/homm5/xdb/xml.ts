@@ -1,0 +1,140 @@
+import { SaxesParser } from 'saxes';
+import { formatBytes } from '../../asset/description';
+import { AssetError, type Diagnostic } from '../../asset/diagnostics';
+import type { Vec3 } from '../../asset/model';
+import { type ByteSource, readAll } from '../../io/byteSource';
+import { decodeText } from '../../io/text';
+
+/** The largest map descriptors have about 10 MB. */
+export const MAX_XML_BYTES = 64_000_000;
+/** The game's documents nest about 12 deep. */
+export const MAX_XML_DEPTH = 256;
+/** After this many faults the rest is not XML worth reading. */
+const MAX_FAULTS = 50;
+
+export interface XmlElement {
+  name: string;
+  /** From 1. */
+  line: number;
+  href: string | undefined;
+  id: string | undefined;
+  /** Trimmed. */
+  text: string;
+  /** Where the href's value, or else the element's text, lies in the document's text. */
+  start: number;
+  end: number;
+  children: XmlElement[];
+}
+
+export interface XmlTree {
+  root: XmlElement;
+  /** The first place where the text is not well-formed. The tree then holds what could be read. */
+  fault?: Diagnostic;
+}
+
+function checkSize(size: number): void {
+  if (size <= MAX_XML_BYTES) return;
+  throw new AssetError(`The document has ${formatBytes(size)}, and the limit is ${formatBytes(MAX_XML_BYTES)}.`);
+}
+
+export async function readXmlText(source: ByteSource): Promise<string> {
+  checkSize(source.size);
+  return decodeText(await readAll(source));
+}
+
+/** Entities that a document declares for itself are never expanded. */
+export function parseXml(text: string): XmlTree {
+  checkSize(text.length);
+  const parser = new SaxesParser();
+  const create = (name: string): XmlElement => {
+    // The parser has read one character past the name, which may have been a line end.
+    const line = parser.line - (parser.column === 0 && parser.line > 1 ? 1 : 0);
+    return { name, line, href: undefined, id: undefined, text: '', start: 0, end: 0, children: [] };
+  };
+  const top = create('');
+  const open = [top];
+  let current = top;
+  let fault: Diagnostic | undefined;
+  let faultCount = 0;
+  const giveUp = new AssetError('');
+
+  parser.on('opentagstart', ({ name }) => {
+    if (open.length > MAX_XML_DEPTH)
+      throw new AssetError(`Elements nest deeper than the limit of ${MAX_XML_DEPTH}.`, { line: parser.line });
+    const element = create(name);
+    current.children.push(element);
+    open.push((current = element));
+  });
+  parser.on('attribute', ({ name, value }) => {
+    if (name === 'id') current.id = value;
+    if (name !== 'href') return;
+    current.href = value;
+    current.end = parser.position - 1;
+    current.start = text.lastIndexOf(text[current.end], current.end - 1) + 1;
+  });
+  const addText = (value: string): void => {
+    const trimmed = current.children.length === 0 ? value.trim() : '';
+    if (trimmed === '') return;
+    current.text += trimmed;
+    if (current.href !== undefined) return;
+    current.end = parser.position - 1;
+    while (text.charCodeAt(current.end - 1) <= 0x20) current.end--;
+    current.start = Math.max(0, current.end - trimmed.length);
+  };
+  parser.on('text', addText);
+  parser.on('cdata', addText);
+  parser.on('closetag', () => {
+    if (open.length > 1) open.pop();
+    current = open[open.length - 1];
+  });
+  parser.on('error', ({ message }) => {
+    const cause = message.replace(/^\d+:\d+: /, '').replace(/\.?$/, '.');
+    fault ??= { severity: 'error', message: `The XML is not well-formed: ${cause}`, line: parser.line };
+    if (++faultCount > MAX_FAULTS) throw giveUp;
+  });
+
+  try {
+    parser.write(text).close();
+  } catch (error) {
+    if (error !== giveUp) throw error;
+  }
+  const root = top.children.at(0);
+  if (!root) throw new AssetError(fault?.message ?? 'The document has no root element.', { line: fault?.line });
+  return { root, fault };
+}
+
+/** Direct children only: one model may hold three different `uid` elements. */
+export function child(element: XmlElement | undefined, name: string): XmlElement | undefined {
+  return element?.children.find((candidate) => candidate.name === name);
+}
+
+export function childText(element: XmlElement | undefined, name: string): string {
+  return child(element, name)?.text ?? '';
+}
+
+export function childNumber(element: XmlElement | undefined, name: string, fallback = 0): number {
+  const value = Number(childText(element, name) || fallback);
+  return Number.isFinite(value) ? value : fallback;
+}
+
+export function childFlag(element: XmlElement | undefined, name: string): boolean {
+  return /^(true|1)$/i.test(childText(element, name));
+}
+
+export function childItems(element: XmlElement | undefined, name: string): XmlElement[] {
+  return child(element, name)?.children.filter((item) => item.name === 'Item') ?? [];
+}
+
+export function vectorOf(element: XmlElement | undefined): Vec3 {
+  return [childNumber(element, 'x'), childNumber(element, 'y'), childNumber(element, 'z')];
+}
+
+/** In document order. */
+export function visitElements(
+  element: XmlElement,
+  visit: (element: XmlElement, parent?: XmlElement) => void,
+  parent?: XmlElement,
+): void {
+  visit(element, parent);
+  for (const inner of element.children) visitElements(inner, visit, element);
+}
