@@ -24,6 +24,8 @@ export interface ShellCalls {
   open: Method<void, Report, DecodeProgress>;
   /** A PNG of the asset, for a page without WebGL. */
   thumbnail: Method<void, Uint8Array | null>;
+  /** Files that the page draws besides the asset's own dependencies. Each call replaces the list. */
+  watchAlso: Method<string[]>;
   runAction: Method<FileAction>;
   /** Shows a line in the text editor, or a byte in the hex view. */
   goTo: Method<Position>;

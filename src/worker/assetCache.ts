@@ -18,7 +18,8 @@ interface Entry {
   decoded: Promise<Decoded>;
   waiting: Set<Task<DecodeProgress>>;
   controller: AbortController;
-  isDone: boolean;
+  /** Set once it is done. */
+  opened?: Opened;
   preview?: DecodeProgress;
 }
 
@@ -54,9 +55,11 @@ export class AssetCache {
     return (await this.wait(this.decode(key, path, stamp, context), task)).opened;
   }
 
+  /** Drops what was decoded from this file, or with its help. */
   forget(path: string): void {
-    for (const [key, entry] of this.held) {
-      if (entry.deref()?.path !== path) continue;
+    for (const [key, reference] of this.held) {
+      const entry = reference.deref();
+      if (entry?.path !== path && !entry?.opened?.dependencies.includes(path)) continue;
       this.held.delete(key);
       this.recent.delete(key);
     }
@@ -74,13 +77,13 @@ export class AssetCache {
     };
     const run = async (): Promise<Decoded> => {
       const opened = await openAsset(path, { ...context, task: { signal: controller.signal, report } });
-      entry.isDone = true;
+      entry.opened = opened;
       entry.preview = undefined;
       this.entryOf.set(opened, entry);
       if (this.held.get(key)?.deref() === entry) this.recent.set(key, entry, { size: opened.size + 1 });
       return { opened, dependencyStamp: await stampOf(context.files, opened.dependencies) };
     };
-    const entry: Entry = { path, stamp, waiting, controller, isDone: false, decoded: run() };
+    const entry: Entry = { path, stamp, waiting, controller, decoded: run() };
     this.recent.delete(key);
     this.held.set(key, new WeakRef(entry));
     this.collected.register(entry, key);
@@ -91,7 +94,7 @@ export class AssetCache {
   private async wait(entry: Entry, task: Task<DecodeProgress>): Promise<Decoded> {
     const leave = (): void => {
       entry.waiting.delete(task);
-      if (entry.waiting.size === 0 && !entry.isDone) entry.controller.abort();
+      if (entry.waiting.size === 0 && !entry.opened) entry.controller.abort();
     };
     entry.waiting.add(task);
     task.signal.addEventListener('abort', leave);

@@ -39,9 +39,11 @@ export class Editor implements vscode.Disposable {
 
   private readonly id = nextId++;
   private readonly closed = new AbortController();
-  private readonly watcher = new PathWatcher(() => this.reload());
+  private readonly watcher = new PathWatcher((path) => this.reload(path));
   private readonly peer: Peer<object>;
   private handlers: object = {};
+  private dependencies: string[] = [];
+  private watchedForPage: string[] = [];
   private highlighted: Region | null = null;
 
   constructor(
@@ -66,7 +68,7 @@ export class Editor implements vscode.Disposable {
     );
     webview.options = { enableScripts: true, localResourceRoots: [owner.bundles] };
     this.showPage(viewer);
-    this.watcher.watch([this.path]);
+    this.watchFiles();
     // The decode runs while VS Code builds the page, whose own call then joins it.
     if (viewer !== 'hex') this.open({ signal: this.closed.signal }).catch(() => undefined);
   }
@@ -104,15 +106,20 @@ export class Editor implements vscode.Disposable {
     });
   }
 
-  private reload(): void {
-    this.owner.jobs.call('forget', this.path).catch(() => undefined);
+  private watchFiles(): void {
+    if (!this.closed.signal.aborted) this.watcher.watch([this.path, ...this.watchedForPage, ...this.dependencies]);
+  }
+
+  private reload(changedPath = this.path): void {
+    this.owner.jobs.call('forget', changedPath).catch(() => undefined);
     this.notify('fileChanged', undefined);
   }
 
   private async open(options: CallOptions<DecodeProgress>): Promise<Report> {
     const { report, dependencies } = await this.owner.jobs.call('openDocument', this.workerCall(), options);
     this.report = report;
-    this.watcher.watch([this.path, ...dependencies]);
+    this.dependencies = dependencies;
+    this.watchFiles();
     this.owner.onReport(this);
     // The name chose the page, but the bytes decide.
     const viewType = report.description && VIEW_TYPE_OF_KIND[report.description.kind];
@@ -133,6 +140,10 @@ export class Editor implements vscode.Disposable {
       waitingHighlight: () => this.highlighted,
       open: (_, task) => this.open(task),
       thumbnail: (_, { signal }) => this.owner.jobs.call('thumbnail', this.workerCall(), { signal }),
+      watchAlso: (paths) => {
+        this.watchedForPage = paths;
+        this.watchFiles();
+      },
       runAction: (action) => run(`helio.${action}`, this.uri),
       goTo: ({ file = this.path, line, offset }) =>
         line === undefined

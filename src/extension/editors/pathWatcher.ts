@@ -10,7 +10,7 @@ export class PathWatcher implements vscode.Disposable {
   private readonly folders = new Map<string, vscode.Disposable>();
   private names = new Set<string>();
 
-  constructor(private readonly onChange: () => void) {}
+  constructor(private readonly onChange: (path: string) => void) {}
 
   watch(paths: readonly string[]): void {
     const wanted = new Set<string>();
@@ -40,7 +40,8 @@ export class PathWatcher implements vscode.Disposable {
   private watchFolder(folder: string): vscode.Disposable {
     const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(toUri(folder), '*'));
     const notice = (uri: vscode.Uri): void => {
-      if (this.names.has(toPath(uri).toLowerCase())) this.onChange();
+      const path = toPath(uri);
+      if (this.names.has(path.toLowerCase())) this.onChange(path);
     };
     return vscode.Disposable.from(
       watcher,
