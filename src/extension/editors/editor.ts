@@ -110,7 +110,8 @@ export class Editor implements vscode.Disposable {
     if (!this.closed.signal.aborted) this.watcher.watch([this.path, ...this.watchedForPage, ...this.dependencies]);
   }
 
-  private reload(changedPath = this.path): void {
+  /** Decodes and draws the file again. */
+  reload(changedPath = this.path): void {
     this.owner.jobs.call('forget', changedPath).catch(() => undefined);
     this.notify('fileChanged', undefined);
   }

@@ -8,7 +8,8 @@ const VIEW_TYPE_OF_NAME: [RegExp, string][] = [
   [/\.xdb$/i, 'helio.document'],
   [/\.(p[pgbnaf]m|dds|htex)$/i, 'helio.texture'],
   [/terrain\.bin$/i, 'helio.terrain'],
-  [/\.(h5[mucp]|pak|zip)$/i, 'helio.archive'],
+  [/\.(h5[mucp]|pak)$/i, 'helio.archive'],
+  [/\.zip$/i, 'helio.zip'],
 ];
 
 /** The commands that move between a file's text and its picture. */

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { type Diagnostic, positionText, type Severity } from '../../asset/diagnostics';
 import type { Report } from '../../asset/report';
+import { currentEnvironment } from '../environment';
 import { toUri } from '../locations';
 import type { Services } from '../services';
 
@@ -23,6 +24,11 @@ export function toProblem(diagnostic: Diagnostic): vscode.Diagnostic {
   return problem;
 }
 
+/** Without the game's data a broken chain of references is the ordinary case, and so is a file in mid-write. */
+function isProblem({ severity, unfinished, needsGameData }: Diagnostic): boolean {
+  return severity !== 'info' && !unfinished && !(needsGameData && currentEnvironment().gameData.length === 0);
+}
+
 /** Keeps the Problems panel in step with the diagnostics of the open editors. */
 export function registerProblems({ extension, editors }: Services): void {
   const problems = vscode.languages.createDiagnosticCollection('helio');
@@ -34,7 +40,7 @@ export function registerProblems({ extension, editors }: Services): void {
     // Two editors may show one file, and two models may share one material library.
     const distinct = new Map<string, [vscode.Uri, vscode.Diagnostic[]]>();
     for (const { path, diagnostics } of reports.filter((report) => report !== undefined)) {
-      for (const diagnostic of diagnostics.filter(({ severity, unfinished }) => severity !== 'info' && !unfinished)) {
+      for (const diagnostic of diagnostics.filter(isProblem)) {
         const file = diagnostic.file ?? path;
         distinct.set(JSON.stringify([file, diagnostic.line, diagnostic.message]), [
           toUri(file),

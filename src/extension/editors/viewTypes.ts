@@ -8,6 +8,7 @@ export const VIEW_TYPES = {
   'helio.model': 'model',
   'helio.terrain': 'terrain',
   'helio.archive': 'archive',
+  'helio.zip': 'archive',
   'helio.document': 'model',
   'helio.hex': 'hex',
 } as const satisfies Record<string, ViewerName>;
