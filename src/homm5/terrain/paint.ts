@@ -3,7 +3,7 @@
 // A frame then costs the same with 64 layers as with 4, and a layer that misses the shortlist loses only its grain.
 import type { Vec3 } from '../../asset/model';
 import type { Terrain } from '../../asset/terrain';
-import { BARE_GROUND, type LayerLook, layerLook, LIQUID_COLORS, PATTERNS } from '../../asset/terrainLook';
+import { BARE_GROUND, type LayerLook, layerLook, LIQUID_COLORS, PATTERNS } from '../../mesh/ground/look';
 import type { TileImage } from './tileImages';
 
 /** Textures that one tile blends. */
@@ -33,7 +33,8 @@ function paintLiquids({ layers, flags }: Terrain, looks: LayerLook[], coverage: 
   const packed = new Uint32Array(liquids.buffer);
   const strongest = new Uint8Array(packed.length);
   const wet = [...looks.keys()].filter((index) => looks[index].liquid);
-  for (const index of wet) coverage[index] = layers[index].weights.cells.reduce((sum, w) => sum + w, 0) / 255 / packed.length;
+  for (const index of wet)
+    coverage[index] = layers[index].weights.cells.reduce((sum, w) => sum + w, 0) / 255 / packed.length;
 
   // A river's soft edge reaches past its layer's last vertex, where it takes the map's commonest liquid.
   const commonest = looks.at(wet.toSorted((a, b) => coverage[b] - coverage[a]).at(0) ?? looks.length);

@@ -3,6 +3,7 @@ import type { FormatInput, FormatReader } from '../../asset/format';
 import { dataView, readRange } from '../../io/byteSource';
 import { BODY_OFFSET, headerAt, headersIn } from '../container/header';
 import { readContainerFile } from '../container/reader';
+import { resolveTiles } from '../xdb/tiles';
 import { parseTerrain } from './parse';
 import { TAGS } from './tags';
 
@@ -30,7 +31,9 @@ async function peek({ source }: FormatInput): Promise<Description> {
 
 export const terrainReader: FormatReader = {
   async decode(input) {
-    return parseTerrain(await readContainerFile(input.source), input.path, input.diagnostics);
+    const terrain = parseTerrain(await readContainerFile(input.source), input.path, input.diagnostics);
+    await resolveTiles(terrain, input);
+    return terrain;
   },
   peek,
   async records(input) {

@@ -1,5 +1,5 @@
 // What the ground flags mean for the ground's shape. The page's mesh and the exported top view both follow it.
-import type { Grid, Terrain } from './terrain';
+import type { Grid, Terrain } from '../../asset/terrain';
 
 export type Relief = Pick<Terrain, 'floor' | 'tilesX' | 'tilesY' | 'heights' | 'flags'>;
 
@@ -26,7 +26,8 @@ export const tierOf = (flag: number): number => flag >> 4;
 export const isRamp = (flag: number): boolean => flag % GROUND_FLAG !== 0;
 
 export function flagName(flag: number, floor: Terrain['floor']): string {
-  if (floor === 'underground') return flag <= GROUND_FLAG ? 'cave floor' : flag < 2 * GROUND_FLAG ? 'cave wall' : 'rock';
+  if (floor === 'underground')
+    return flag <= GROUND_FLAG ? 'cave floor' : flag < 2 * GROUND_FLAG ? 'cave wall' : 'rock';
   if (flag < GROUND_FLAG) return flag === 0 ? 'sea' : 'beach';
   if (isRamp(flag)) return 'ramp';
   return flag === GROUND_FLAG ? 'ground' : `plateau ${tierOf(flag) - 1}`;

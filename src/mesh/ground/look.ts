@@ -1,7 +1,7 @@
 // How a terrain is coloured, in the viewer and in the exported top view alike. Colours are sRGB from 0 to 1. The
 // game's own look is not in the files, so all that is here is our choice.
-import type { Vec3 } from './model';
-import { type TerrainLayer, tileName } from './terrain';
+import type { Vec3 } from '../../asset/model';
+import { type TerrainLayer, tileName } from '../../asset/terrain';
 
 /** The procedural detail that stands in for a missing texture, in the order of the detail texture's channels. */
 export const PATTERNS = ['grass', 'soil', 'rock', 'paving'] as const;
@@ -25,6 +25,8 @@ export function mixColors(from: Vec3, to: Vec3, share: number): Vec3 {
   return from.map((value, channel) => value + (to[channel] - value) * share) as Vec3;
 }
 
+/** Further layers are drawn in their minimap colour. */
+export const MAX_TEXTURED_LAYERS = 64;
 /** One repeat of a tile texture covers this many tiles. */
 export const TILES_PER_TEXTURE = 4;
 /** Towards the sun: west-south-west, 43 degrees up. */
