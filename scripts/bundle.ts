@@ -13,18 +13,36 @@ const INLINED = /^(pathe|commander|lru-cache)$/;
 const vendorName = (specifier: string): string => specifier.replace(/^@|\.js$/g, '').replaceAll('/', '-');
 
 /**
+ * A module that requires the library when one of its exports is first used. Importers are synchronous and cannot wait
+ * for an import(), so without this a PPM's cook would start by loading every image and mesh library. esbuild builds an
+ * import's namespace on the module's prototype, which is why the proxy sits there.
+ */
+function loadOnUse(file: string): string {
+  return `
+    let library;
+    const load = () => (library ??= require(${JSON.stringify(file)}));
+    const main = () => load().default ?? load();
+    function callMain(...values) { return new.target ? new (main())(...values) : main()(...values); }
+    const exported = (_, name) => (name === '__esModule' ? undefined : (load()[name] ?? main()[name]));
+    module.exports = Object.setPrototypeOf(callMain, new Proxy({}, { get: exported }));`;
+}
+
+/**
  * Gives each library a bundle of its own in dist/vendor. The entry points then share one copy of it, and Node parses
- * it only when the code that needs it runs. CommonJS, because the ES module loader adds a third to Node's start-up.
+ * it only when it is used. CommonJS, because Node starts sooner without its ES module loader.
  */
 function vendorPlugin(found: Set<string>): Plugin {
   return {
     name: 'vendor',
     setup(bundler) {
+      bundler.onResolve({ filter: /./, namespace: 'vendor' }, ({ path }) => ({ path, external: true }));
       bundler.onResolve({ filter: /^[^./]/ }, ({ path, kind, importer }) => {
         if (kind === 'entry-point' || importer.includes('node_modules')) return undefined;
-        if (isBuiltin(path) || path === 'vscode' || INLINED.test(path)) return undefined;
+        return isBuiltin(path) || path === 'vscode' || INLINED.test(path) ? undefined : { path, namespace: 'vendor' };
+      });
+      bundler.onLoad({ filter: /./, namespace: 'vendor' }, ({ path }) => {
         found.add(path);
-        return { path: `./vendor/${vendorName(path)}.js`, external: true };
+        return { contents: loadOnUse(`./vendor/${vendorName(path)}.js`) };
       });
     },
   };
