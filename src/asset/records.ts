@@ -50,6 +50,15 @@ const MARK_NAMES: Record<RecordMark, string> = {
   fault: 'Fault',
 };
 
+/** What each mark tells the user. */
+export const MARK_NOTES: Record<RecordMark, string> = {
+  unknown: 'The meaning of these bytes is not known.',
+  padding: 'These bytes only align or separate others.',
+  trailing: 'These bytes follow the end of the data.',
+  guess: 'This reading is a guess: the file does not say that these bytes are records.',
+  fault: 'The file is damaged here.',
+};
+
 export function markedBytes(mark: RecordMark, offset: number, size: number, value?: string): RecordNode {
   return { tag: mark, name: MARK_NAMES[mark], type: 'bytes', offset, size, mark, value };
 }

@@ -32,7 +32,9 @@ export function readBytes({ path, offset, size }: FileRange, { files }: OpenCont
 export async function rangeAsHex(range: FileRange, context: OpenContext): Promise<string> {
   if (range.size > MAX_COPY_BYTES) {
     const limit = formatBytes(MAX_COPY_BYTES);
-    throw new AssetError(`${formatBytes(range.size)} is too much to copy as hex: the limit is ${limit}. Save it instead.`);
+    throw new AssetError(
+      `${formatBytes(range.size)} is too much to copy as hex: the limit is ${limit}. Save it instead.`,
+    );
   }
   return hexText(await readBytes(range, context));
 }

@@ -32,6 +32,8 @@ export interface Inspection {
   /** The file was too large to decode at once. */
   isHeaderOnly: boolean;
   cook?: CookSummary;
+  /** Other paths whose change may change this. */
+  dependencies: string[];
   /** A PNG. */
   thumbnail?: Uint8Array;
 }
@@ -59,12 +61,14 @@ async function thumbnailOf(opened: Opened, context: OpenContext): Promise<Uint8A
 export async function inspect(request: InspectRequest, context: InspectContext): Promise<Inspection> {
   const { path, wantsThumbnail, isThorough } = request;
   const header = await peekReport(path, context);
-  if (!isThorough && !isQuick(header)) return { report: header, isHeaderOnly: header.format !== undefined };
+  if (!isThorough && !isQuick(header))
+    return { report: header, isHeaderOnly: header.format !== undefined, dependencies: [] };
   const opened = await context.open(path);
   const report = reportOf(opened);
   return {
     report: { ...report, description: report.description ?? header.description },
     isHeaderOnly: false,
+    dependencies: opened.dependencies,
     thumbnail: wantsThumbnail ? await thumbnailOf(opened, context) : undefined,
   };
 }

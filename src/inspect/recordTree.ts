@@ -78,7 +78,9 @@ export class RecordTree {
       const index = start + row;
       const isRepeated = (tags?.indices.get(node.tag)?.length ?? 0) > 1;
       const step: PathStep =
-        tags || children.indexed ? { tag: node.tag, nth: isRepeated ? tags?.nths[index] : undefined } : { tag: '', nth: index };
+        tags || children.indexed
+          ? { tag: node.tag, nth: isRepeated ? tags?.nths[index] : undefined }
+          : { tag: '', nth: index };
       return place(node, `${parent.row.path}/${stepText(step)}`, [...parent.row.trail, index], parent);
     });
   }
@@ -98,7 +100,7 @@ export class RecordTree {
 
   /** The innermost record that holds all `size` bytes from `offset` on. */
   async at(offset: number, size = 1): Promise<TreeRecord> {
-    for (let record = this.root; ; ) {
+    for (let record = this.root; ;) {
       const { node } = record;
       if (!node.children || offset < payloadOffset(node) || offset >= node.offset + node.size) return record;
       const child = await this.child(record, await indexAt(node, node.children, offset));

@@ -38,14 +38,15 @@ export const jobs = {
   async locate(
     { path, pick }: { path: string; pick: PicturePick },
     context: JobContext,
-  ): Promise<(Located & { chain: RecordRow[] }) | undefined> {
+  ): Promise<(Located & { chain: RecordRow[]; fileSize: number }) | undefined> {
     const located = await withSource(context.files, path, async (source) => {
       const { reader, input } = await startReading(path, source, context);
       return reader.locate?.(input, pick);
     });
     if (!located) return undefined;
     const tree = await treeOf(path, context);
-    return { ...located, chain: chainOf(await tree.at(located.offset, Math.max(1, located.size))) };
+    const chain = chainOf(await tree.at(located.offset, Math.max(1, located.size)));
+    return { ...located, chain, fileSize: tree.root.node.size };
   },
 
   /** The first candidate that names a file, from beside the text file or from a workspace folder. */

@@ -23,7 +23,12 @@ export interface Terminal {
 }
 
 /** Prints a file's records as they are read. Gives what is wrong with the file, as far as the dump saw it. */
-export function dump(path: string, options: DumpOptions, context: OpenContext, terminal: Terminal): Promise<Diagnostic[]> {
+export function dump(
+  path: string,
+  options: DumpOptions,
+  context: OpenContext,
+  terminal: Terminal,
+): Promise<Diagnostic[]> {
   return withSource(context.files, path, async (source) => {
     const { root, format, diagnostics } = await openRecords(path, source, context);
     const tree = new RecordTree(root);

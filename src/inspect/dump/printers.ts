@@ -15,7 +15,8 @@ export interface Printing {
 }
 
 const offsetDigits = ({ size }: ByteSource): number => Math.max(8, 2 * Math.ceil(size.toString(16).length / 2));
-const offsetColumn = (offset: number, digits: number): string => offset.toString(16).toUpperCase().padStart(digits, '0');
+const offsetColumn = (offset: number, digits: number): string =>
+  offset.toString(16).toUpperCase().padStart(digits, '0');
 const valueColumn = ({ value, mark }: RecordRow): string => [mark && `[${mark}]`, value].filter(Boolean).join(' ');
 const elisionText = ({ count }: Elision): string => `… ${countOf(count, 'more record')}`;
 
@@ -28,10 +29,21 @@ export function treePrinter({ source, output, escape }: Printing): Visitor {
   const digits = offsetDigits(source);
   const sizeWidth = Math.max(4, formatCount(source.size).length);
   const line = (offset: string, size: string, name: string, type = '', path = '', value = ''): void => {
-    const columns = [offset.padEnd(digits), size.padStart(sizeWidth), name.padEnd(32), type.padEnd(14), path.padEnd(20)];
+    const columns = [
+      offset.padEnd(digits),
+      size.padStart(sizeWidth),
+      name.padEnd(32),
+      type.padEnd(14),
+      path.padEnd(20),
+    ];
     output.text(`${escape(`${columns.join('  ')}  ${value}`.trimEnd())}\n`);
   };
-  const rangeLine = ({ offset, size }: ByteRange, depth: number, name: string, ...rest: string[]): Promise<void> | void => {
+  const rangeLine = (
+    { offset, size }: ByteRange,
+    depth: number,
+    name: string,
+    ...rest: string[]
+  ): Promise<void> | void => {
     line(offsetColumn(offset, digits), formatCount(size), '  '.repeat(depth) + name, ...rest);
     return output.flushIfFull();
   };

@@ -1,0 +1,38 @@
+// Copying and saving bytes, for the hex view and the Inspect view alike.
+import { basename, dirname, join } from 'pathe';
+import * as vscode from 'vscode';
+import { countOf } from '../../asset/description';
+import { AssetError } from '../../asset/diagnostics';
+import type { FileRange } from '../../inspect/byteRanges';
+import { withProgress } from '../commands';
+import { isOnDisk, toPath, toUri } from '../locations';
+import type { Services } from '../services';
+
+const MESSAGE_MS = 4000;
+
+export async function copyAsHex({ jobs }: Services, range: FileRange): Promise<void> {
+  await vscode.env.clipboard.writeText(await jobs.run('inspect', 'rangeAsHex', range));
+  vscode.window.setStatusBarMessage(`Copied ${countOf(range.size, 'byte')} as hex`, MESSAGE_MS);
+}
+
+/** @param name Says what the bytes are, for the name that is suggested. */
+export async function saveBytes({ jobs }: Services, range: FileRange, name: string): Promise<void> {
+  const { path, size } = range;
+  const workspace = vscode.workspace.workspaceFolders?.at(0)?.uri;
+  const folder = isOnDisk(path) ? dirname(path) : workspace && toPath(workspace);
+  const fileName = `${basename(path)}.${name
+    .replace(/[^\p{L}\p{N}]+/gu, '-')
+    .replace(/^-|-$/g, '')
+    .slice(0, 40)}.bin`;
+  const chosen = await vscode.window.showSaveDialog({
+    title: `Save ${countOf(size, 'byte')}`,
+    defaultUri: folder === undefined ? undefined : toUri(join(folder, fileName)),
+  });
+  if (!chosen) return;
+  const target = toPath(chosen);
+  if (!isOnDisk(target)) throw new AssetError('Helio writes only to files on disk. Choose another folder.');
+  await withProgress(`Saving ${basename(target)}`, (task) =>
+    jobs.run('inspect', 'saveRange', { ...range, target }, task),
+  );
+  vscode.window.setStatusBarMessage(`Saved ${countOf(size, 'byte')}`, MESSAGE_MS);
+}

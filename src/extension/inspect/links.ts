@@ -1,0 +1,104 @@
+import { dirname } from 'pathe';
+import * as vscode from 'vscode';
+import { AssetError } from '../../asset/diagnostics';
+import type { PicturePick, Region } from '../../asset/links';
+import type { HexEvents, HexSelection, RecordRow } from '../../protocol/hex';
+import type { Editor } from '../editors/editor';
+import { toPath } from '../locations';
+import type { Services } from '../services';
+import type { InspectView } from './inspectView';
+import { groupsShowing, HEX_VIEW_TYPE, hexColumn, isHexTab } from './tabs';
+
+/** VS Code is slow to open a larger text file, and gives it no language features. */
+const MAX_TEXT_BYTES = 50 << 20;
+
+/** Ties the picture, the record tree and the bytes together: a choice in one shows in the other two. */
+export class Links {
+  /** By path. A page takes its selection when it starts, so one that is still loading misses nothing. */
+  private readonly waiting = new Map<string, HexSelection>();
+  /** The file whose hex view the user closed. Choosing its records does not open that again. */
+  private closedPath?: string;
+
+  constructor(
+    private readonly services: Services,
+    private readonly tree: InspectView,
+  ) {}
+
+  hexOpened(editor: Editor): void {
+    this.closedPath = undefined;
+    editor.subscriptions.push({
+      dispose: () => {
+        if (groupsShowing(editor.uri).some(({ activeTab }) => !isHexTab(activeTab))) this.closedPath = editor.path;
+        this.waiting.delete(editor.path);
+        this.highlight(editor.path, undefined);
+      },
+    });
+  }
+
+  takeSelection(path: string): HexSelection | null {
+    const selection = this.waiting.get(path) ?? null;
+    this.waiting.delete(path);
+    return selection;
+  }
+
+  async showBytes(uri: vscode.Uri, selection?: HexSelection, options: { preserveFocus?: boolean } = {}): Promise<void> {
+    const path = toPath(uri);
+    const { preserveFocus = false } = options;
+    if (selection) this.waiting.set(path, selection);
+    // A page that is on its way out of sight must not take what is meant for another.
+    const inSight = this.services.editors.all.filter(
+      (editor) => editor.viewer === 'hex' && editor.path === path && editor.panel.visible,
+    );
+    inSight.at(0)?.notify<HexEvents>('selectionWaiting', undefined);
+    if (inSight.length > 0 && preserveFocus) return;
+    const isFromPicture = selection !== undefined && this.services.editors.active !== undefined;
+    const viewColumn = hexColumn(uri, isFromPicture);
+    await vscode.commands.executeCommand('vscode.openWith', uri, HEX_VIEW_TYPE, { viewColumn, preserveFocus });
+  }
+
+  async recordChosen(uri: vscode.Uri, row: RecordRow | undefined): Promise<void> {
+    const path = toPath(uri);
+    this.highlight(path, row?.region);
+    if (!row) return;
+    const { offset, size, line } = row;
+    const tabs = groupsShowing(uri).map(({ activeTab }) => activeTab);
+    const hasHex = tabs.some(isHexTab);
+    const hasText = tabs.some((tab) => tab?.input instanceof vscode.TabInputText);
+    if (line !== undefined && hasText) await this.showLine(uri, line, true);
+    if (hasHex || (this.closedPath !== path && !(line !== undefined && hasText)))
+      await this.showBytes(uri, { offset, size, path: row.path }, { preserveFocus: true });
+  }
+
+  bytesChosen({ uri, path }: Editor, chain: readonly RecordRow[]): void {
+    this.highlight(path, chain.at(-1)?.region);
+    this.tree.reveal(uri, chain);
+  }
+
+  async picked(uri: vscode.Uri, pick: PicturePick): Promise<void> {
+    const path = toPath(uri);
+    const located = await this.services.jobs.run('inspect', 'locate', { path, pick });
+    if (!located) {
+      const part = pick.kind === 'cell' ? 'terrain vertex' : pick.kind;
+      throw new AssetError(
+        `This ${part} has no bytes of its own in the file: it is compressed, or the file ends before it.`,
+      );
+    }
+    const { offset, size, line, chain, fileSize } = located;
+    if (line !== undefined && fileSize <= MAX_TEXT_BYTES) await this.showLine(uri, line, false);
+    else await this.showBytes(uri, { offset, size, path: chain.at(-1)?.path }, { preserveFocus: true });
+    this.highlight(path, undefined);
+    this.tree.reveal(uri, chain);
+  }
+
+  private async showLine(uri: vscode.Uri, line: number, preserveFocus: boolean): Promise<void> {
+    await vscode.commands.executeCommand('helio.openAsText', uri, { line, preserveFocus });
+  }
+
+  private highlight(path: string, region: Region | undefined): void {
+    for (const editor of this.services.editors.all) {
+      // A map's picture is made from the terrain files beside its descriptor.
+      const isItsMap = editor.report?.description?.kind === 'map' && dirname(editor.path) === dirname(path);
+      if (editor.viewer !== 'hex' && (editor.path === path || isItsMap)) editor.highlight(region ?? null);
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import * as vscode from 'vscode';
+import { pathCandidates } from '../../inspect/pathCandidates';
+import { signalOf } from '../commands';
+import { toPath, toUri } from '../locations';
+import type { Services } from '../services';
+import { assetHover } from './markdown';
+
+/** These have hovers of their own, which know how their format finds a file. */
+function hasOwnHover({ languageId, uri }: vscode.TextDocument, before: string): boolean {
+  if (languageId.startsWith('wavefront-')) return !before.trimStart().startsWith('#');
+  return /\.xdb$/i.test(uri.path) && /\bhref\s*=\s*(?:"[^"]*|'[^']*)$/.test(before);
+}
+
+export async function pathHover(
+  services: Services,
+  document: vscode.TextDocument,
+  { line, character }: vscode.Position,
+  token: vscode.CancellationToken,
+): Promise<vscode.Hover | undefined> {
+  const { text } = document.lineAt(line);
+  const candidates = pathCandidates(text, character);
+  if (candidates.length === 0 || hasOwnHover(document, text.slice(0, character))) return undefined;
+  const own = vscode.workspace.getWorkspaceFolder(document.uri);
+  const folders = [...(own ? [own] : []), ...(vscode.workspace.workspaceFolders ?? [])].map(({ uri }) => toPath(uri));
+  try {
+    const search = { from: toPath(document.uri), folders, candidates };
+    const found = await services.jobs.run('inspect', 'resolvePath', search, { signal: signalOf(token) });
+    if (!found) return undefined;
+    const range = new vscode.Range(line, found.start, line, found.end);
+    return new vscode.Hover(await assetHover(services, toUri(found.path), token), range);
+  } catch (error) {
+    if (token.isCancellationRequested) return undefined;
+    throw error;
+  }
+}

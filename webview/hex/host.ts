@@ -1,0 +1,5 @@
+import type { HexEvents, HexHostCalls, HexJobs } from '../../src/protocol/hex';
+import { viewerCaller, viewerEventHook } from '../shell/host';
+
+export const call = viewerCaller<HexJobs & HexHostCalls>();
+export const useHexEvent = viewerEventHook<HexEvents>();

@@ -1,0 +1,93 @@
+import { isAbort } from '../shell/host';
+import { call } from './host';
+
+/** A multiple of every row length, so that no row lies in two pages. */
+export const PAGE_BYTES = 3072;
+const MAX_PAGES = 128;
+
+export interface BytePage {
+  bytes?: Uint8Array;
+  styles?: Uint8Array;
+}
+
+type Part = keyof BytePage;
+
+/** The pages of the file that are in sight or were lately. */
+export class PageStore {
+  private readonly pages = new Map<number, BytePage>();
+  private readonly fresh: Record<Part, Set<number>> = { bytes: new Set(), styles: new Set() };
+  private readonly loading = new Set<Part>();
+  private wanted: number[] = [];
+
+  constructor(
+    private readonly onLoad: () => void,
+    private readonly onFailure: (error: unknown) => void,
+  ) {}
+
+  pageAt(offset: number): BytePage {
+    return this.pages.get(Math.floor(offset / PAGE_BYTES)) ?? {};
+  }
+
+  /** Up to `count` bytes, as far as they are loaded. */
+  read(offset: number, count: number): Uint8Array {
+    const bytes: number[] = [];
+    for (let at = offset; at < offset + count; at++) {
+      const byte = this.pageAt(at).bytes?.at(at % PAGE_BYTES);
+      if (byte === undefined) break;
+      bytes.push(byte);
+    }
+    return Uint8Array.from(bytes);
+  }
+
+  /** Loads what is in sight, then the cursor's bytes and a page to either side. Earlier wishes are dropped. */
+  want(start: number, end: number, cursor: number, size: number): void {
+    const [first, last] = [Math.floor(start / PAGE_BYTES), Math.floor((end - 1) / PAGE_BYTES)];
+    const inSight = Array.from({ length: Math.max(0, last - first + 1) }, (_, index) => first + index);
+    const atCursor = Math.floor(cursor / PAGE_BYTES);
+    this.wanted = [...inSight, atCursor, last + 1, first - 1, atCursor + 1].filter(
+      (page) => page >= 0 && page * PAGE_BYTES < size,
+    );
+    for (const page of this.pages.keys()) {
+      if (this.pages.size <= MAX_PAGES) break;
+      if (this.wanted.includes(page)) continue;
+      this.pages.delete(page);
+      this.fresh.bytes.delete(page);
+      this.fresh.styles.delete(page);
+    }
+    void this.load('bytes');
+    void this.load('styles');
+  }
+
+  /** The old bytes stay on screen until the new ones come, so that nothing flashes. */
+  invalidate(): void {
+    this.fresh.bytes = new Set();
+    this.fresh.styles = new Set();
+  }
+
+  /** One batch at a time: a drag across a large file then asks for where it is, not for all that it passed. */
+  private async load(part: Part): Promise<void> {
+    if (this.loading.has(part)) return;
+    this.loading.add(part);
+    try {
+      for (;;) {
+        const fresh = this.fresh[part];
+        const missing = [...new Set(this.wanted)].filter((page) => !fresh.has(page));
+        if (missing.length === 0) return;
+        await Promise.all(missing.map((page) => this.loadPage(part, page, fresh)));
+      }
+    } finally {
+      this.loading.delete(part);
+    }
+  }
+
+  private async loadPage(part: Part, page: number, fresh: Set<number>): Promise<void> {
+    try {
+      const data = await call(part, { offset: page * PAGE_BYTES, size: PAGE_BYTES });
+      this.pages.set(page, { ...this.pages.get(page), [part]: data });
+      this.onLoad();
+    } catch (error) {
+      if (!isAbort(error)) this.onFailure(error);
+    }
+    fresh.add(page);
+  }
+}
