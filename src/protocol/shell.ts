@@ -28,7 +28,7 @@ export interface ShellCalls {
   watchAlso: Method<string[]>;
   runAction: Method<FileAction>;
   /** Shows a line in the text editor, or a byte in the hex view. */
-  goTo: Method<Position>;
+  goTo: Method<Position & { preserveFocus?: boolean }>;
   /** Shows where an element of the picture is stored. `path` is for a picture that is made from another file. */
   revealPick: Method<{ pick: PicturePick; path?: string }>;
   /** A GL error or an uncaught exception. */

@@ -146,10 +146,10 @@ export class Editor implements vscode.Disposable {
         this.watchFiles();
       },
       runAction: (action) => run(`helio.${action}`, this.uri),
-      goTo: ({ file = this.path, line, offset }) =>
+      goTo: ({ file = this.path, line, offset, preserveFocus }) =>
         line === undefined
           ? run('helio.showHexDump', toUri(file), { offset })
-          : run('helio.openAsText', toUri(file), { line }),
+          : run('helio.openAsText', toUri(file), { line, preserveFocus }),
       revealPick: ({ pick, path = this.path }) => run('helio.revealPick', toUri(path), pick),
       pageFault: (message) => this.owner.onPageFault(this, message),
     };
