@@ -1,8 +1,17 @@
-// PLACEHOLDER
+import { exportPlanes, type ExportRequest } from '../mapMaking/exportPlanes';
+import { packMap, type PackRequest, type PackResult } from '../mapMaking/packMap';
+import { exportedTerrainPath, reimportTerrain } from '../mapMaking/reimportTerrain';
 import type { JobContext } from './job';
 
 export const jobs = {
-  async example({ path }: { path: string }, context: JobContext): Promise<number> {
-    return (await context.open(path)).size;
+  /** The terrain files behind a terrain or a map descriptor. */
+  async terrainsOf(path: string, context: JobContext): Promise<string[]> {
+    if (!/\.xdb$/i.test(path)) return [path];
+    const { asset } = await context.open(path);
+    return asset?.kind === 'map' ? Object.values(asset.floors).map((floor) => floor.path) : [];
   },
+  exportPlanes: (request: ExportRequest, { files }: JobContext): Promise<string[]> => exportPlanes(request, files),
+  exportedTerrainPath,
+  reimportTerrain,
+  packMap: (request: PackRequest, { task }: JobContext): Promise<PackResult> => packMap(request, task),
 };

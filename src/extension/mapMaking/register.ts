@@ -1,4 +1,14 @@
-// PLACEHOLDER
+import { registerCommand } from '../commands';
 import type { Services } from '../services';
+import { packMapCommand } from './packCommand';
+import { exportPlanesCommand, reimportTerrainCommand } from './planeCommands';
 
-export function registerMapMaking(_services: Services): void {}
+export function registerMapMaking(services: Services): void {
+  registerCommand(services, 'helio.exportTerrainPlanes', (argument?: unknown) =>
+    exportPlanesCommand(services, argument),
+  );
+  registerCommand(services, 'helio.reimportTerrain', (argument?: unknown) =>
+    reimportTerrainCommand(services, argument),
+  );
+  registerCommand(services, 'helio.packMap', (argument?: unknown) => packMapCommand(services, argument));
+}

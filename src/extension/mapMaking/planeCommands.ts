@@ -1,0 +1,112 @@
+import { homedir } from 'node:os';
+import { basename, dirname, join, parse, resolve } from 'pathe';
+import * as vscode from 'vscode';
+import { AssetError } from '../../asset/diagnostics';
+import { statOnDisk } from '../../io/disk';
+import { MANIFEST_NAME } from '../../mapMaking/names';
+import { activeUri, confirm, diagnosticText, notify, targetUri } from '../commands';
+import { enclosingArchive, isOnDisk, toPath, toUri } from '../locations';
+import type { Services } from '../services';
+
+/** The first of `paths`, or the user's choice where there are several. */
+async function choosePath(paths: string[], title: string): Promise<string | undefined> {
+  if (paths.length < 2) return paths[0];
+  const items = paths.map((path) => ({ path, label: vscode.workspace.asRelativePath(toUri(path)) }));
+  return (await vscode.window.showQuickPick(items, { title }))?.path;
+}
+
+/** Beside the terrain, or beside its archive. */
+function planesFolderOf(terrainPath: string): string {
+  const archive = enclosingArchive(terrainPath);
+  const name = [archive && parse(archive).name, parse(terrainPath).name, 'planes'].filter(Boolean).join('.');
+  return join(isOnDisk(archive ?? terrainPath) ? dirname(archive ?? terrainPath) : homedir(), name);
+}
+
+export async function exportPlanesCommand({ jobs }: Services, argument: unknown): Promise<void> {
+  const terrains = await jobs.run('mapMaking', 'terrainsOf', toPath(targetUri(argument)));
+  if (terrains.length === 0)
+    throw new AssetError('This document has no terrain. Open a GroundTerrain.bin or a map’s descriptor.');
+  const terrainPath = await choosePath(terrains, 'Which floor?');
+  if (terrainPath === undefined) return;
+
+  const suggested = planesFolderOf(terrainPath);
+  const folder = await vscode.window
+    .showInputBox({
+      title: 'Export Terrain Planes',
+      prompt: 'The folder for the images',
+      value: suggested,
+      valueSelection: [dirname(suggested).length + 1, suggested.length],
+    })
+    .then((name) => name && resolve(dirname(suggested), name));
+  if (!folder) return;
+  const manifest = join(folder, MANIFEST_NAME);
+  const force = statOnDisk(manifest) !== undefined;
+  if (
+    force &&
+    !(await confirm(
+      `Replace the planes in ${basename(folder)}?`,
+      'Anything painted there and not yet reimported is lost.',
+      'Replace',
+    ))
+  )
+    return;
+
+  await jobs.run('mapMaking', 'exportPlanes', { terrainPath, folder, force });
+  notify(
+    'info',
+    `The planes are in ${basename(folder)}. Paint them in any program, then run Helio: Reimport Terrain.`,
+    {
+      'Show Folder': () => vscode.commands.executeCommand('revealInExplorer', toUri(manifest)),
+    },
+  );
+}
+
+/** The plane folder that the file is in or was exported to, else one of the workspace's. */
+async function findPlanesFolder(argument: unknown): Promise<string | undefined> {
+  const uri = argument === undefined ? activeUri() : targetUri(argument);
+  const near = uri ? [toPath(uri), dirname(toPath(uri)), planesFolderOf(toPath(uri))] : [];
+  const found = near.find((folder) => isOnDisk(folder) && statOnDisk(join(folder, MANIFEST_NAME)));
+  if (found !== undefined) return found;
+  const manifests = await vscode.workspace.findFiles(`**/${MANIFEST_NAME}`, '**/node_modules/**', 100);
+  if (manifests.length === 0)
+    throw new AssetError(
+      'There are no exported planes here. Open a terrain and run Helio: Export Terrain Planes first.',
+    );
+  return choosePath(manifests.map((manifest) => dirname(toPath(manifest))).sort(), 'Reimport which planes?');
+}
+
+export async function reimportTerrainCommand({ jobs }: Services, argument: unknown): Promise<void> {
+  const folder = await findPlanesFolder(argument);
+  if (folder === undefined) return;
+  await vscode.workspace.textDocuments
+    .find(({ uri, isDirty }) => isDirty && toPath(uri) === join(folder, MANIFEST_NAME))
+    ?.save();
+
+  // terrain.json may be a stranger's, so unasked it is trusted only to name a terrain that is there.
+  let output: string | undefined = await jobs.run('mapMaking', 'exportedTerrainPath', folder);
+  if (!isOnDisk(output) || statOnDisk(output)?.type !== 'file' || !/\.bin$/i.test(output)) {
+    const defaultUri = toUri(join(dirname(folder), basename(output)));
+    const chosen = await vscode.window.showSaveDialog({
+      title: 'Save the terrain',
+      defaultUri,
+      filters: { Terrain: ['bin'] },
+    });
+    output = chosen && toPath(chosen);
+  }
+  if (output === undefined) return;
+
+  let result = await jobs.run('mapMaking', 'reimportTerrain', { folder, output });
+  if (result.outcome === 'refused') {
+    const detail = 'Replacing it drops those changes, though a backup is kept. To keep them, export the planes again.';
+    if (!(await confirm(`Something else has changed ${basename(output)} since the export.`, detail, 'Replace'))) return;
+    result = await jobs.run('mapMaking', 'reimportTerrain', { folder, output, force: true });
+  }
+  const changes =
+    result.changes.map(({ plane, change }) => `${plane}: ${change}`).join('; ') || 'no plane differs from the original';
+  const lead = result.outcome === 'unchanged' ? `${basename(output)} is up to date` : `Wrote ${basename(output)}`;
+  const notes = [result.backup && `Backup: ${basename(result.backup)}.`, ...result.diagnostics.map(diagnosticText)];
+  const uri = toUri(output);
+  notify('info', [`${lead} (${changes}).`, ...notes].filter(Boolean).join(' '), {
+    Open: () => vscode.commands.executeCommand('helio.openAsset', uri),
+  });
+}

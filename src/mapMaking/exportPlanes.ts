@@ -1,0 +1,52 @@
+import { join, relative } from 'pathe';
+import { AssetError } from '../asset/diagnostics';
+import { parseTerrain } from '../homm5/terrain/parse';
+import { type FileContent, statOnDisk, writeFile } from '../io/disk';
+import { type FileSystem, readFile } from '../io/fileSystem';
+import { chooseHeightScale } from './heightScale';
+import type { Manifest } from './manifest';
+import { MANIFEST_NAME, ORIGINAL_NAME } from './names';
+import { encodePlane } from './planeImage';
+import { layerImageName, PLANE_NAMES, planeImageName, planePixels } from './planes';
+
+export interface ExportRequest {
+  terrainPath: string;
+  folder: string;
+  /** Replace an earlier export, with whatever was painted on it. */
+  force?: boolean;
+}
+
+/** Gives the names of the files that it wrote. */
+export async function exportPlanes(
+  { terrainPath, folder, force }: ExportRequest,
+  files: FileSystem,
+): Promise<string[]> {
+  const original = await readFile(files, terrainPath);
+  const terrain = parseTerrain(original, terrainPath);
+  const heightScale = chooseHeightScale(terrain.heights.cells);
+  const pixels = planePixels(terrain, heightScale);
+  const manifest: Manifest = {
+    version: 1,
+    terrain: relative(folder, terrainPath),
+    floor: terrain.floor,
+    heightScale,
+    layers: terrain.layers.map(({ path }, index) => ({ image: layerImageName(index, path), tile: path })),
+  };
+
+  // The manifest comes last, so that a folder that has one is whole.
+  const outputs = new Map<string, FileContent>([
+    [ORIGINAL_NAME, original],
+    ...PLANE_NAMES.map((plane) => [planeImageName(plane), encodePlane(pixels[plane])] as const),
+    ...terrain.layers.map(({ weights }, index) => [manifest.layers[index].image, encodePlane(weights)] as const),
+    [MANIFEST_NAME, `${JSON.stringify(manifest, null, 2)}\n`],
+  ]);
+  const taken = [...outputs.keys()].findLast((name) => statOnDisk(join(folder, name)));
+  if (taken !== undefined && !force) {
+    throw new AssetError(
+      `The folder already has a ${taken}, and its images may hold your painting. Choose another folder, or add --force.`,
+      { file: folder },
+    );
+  }
+  for (const [name, content] of outputs) await writeFile(join(folder, name), content);
+  return [...outputs.keys()];
+}

@@ -1,0 +1,69 @@
+import { createHash } from 'node:crypto';
+import { join, resolve } from 'pathe';
+import { AssetError, type Diagnostic } from '../asset/diagnostics';
+import { parseTerrain } from '../homm5/terrain/parse';
+import { writeTerrain } from '../homm5/terrain/write';
+import { readOnDisk, statOnDisk, writeFile } from '../io/disk';
+import { decodeText } from '../io/text';
+import { applyPlanes } from './applyPlanes';
+import { keepBackup } from './backup';
+import { listChanges, type PlaneChange } from './changes';
+import { readManifest } from './manifest';
+import { ORIGINAL_NAME } from './names';
+
+/** One hash a line: the terrains that reimports from this folder wrote, which a later one may replace. */
+const WRITTEN_NAME = 'reimported.sha256';
+
+export interface ReimportRequest {
+  folder: string;
+  output: string;
+  /** Replace a terrain that something else has changed. */
+  force?: boolean;
+}
+
+export interface ReimportResult {
+  /** `refused`: something else changed the output since the export, and it was left alone. */
+  outcome: 'written' | 'unchanged' | 'refused';
+  /** Against the original. */
+  changes: PlaneChange[];
+  backup?: string;
+  diagnostics: Diagnostic[];
+}
+
+const sha256 = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
+const readIfThere = (path: string): Uint8Array | undefined => statOnDisk(path) && readOnDisk(path);
+
+/** The terrain that the folder was exported from. */
+export function exportedTerrainPath(folder: string): string {
+  return resolve(folder, readManifest(folder).terrain);
+}
+
+export async function reimportTerrain({ folder, output, force }: ReimportRequest): Promise<ReimportResult> {
+  const manifest = readManifest(folder);
+  const originalPath = join(folder, ORIGINAL_NAME);
+  const originalBytes = readIfThere(originalPath);
+  if (!originalBytes)
+    throw new AssetError('The copy of the original terrain is missing. Export the planes again.', {
+      file: originalPath,
+    });
+  if (output === originalPath)
+    throw new AssetError('Every reimport starts from this copy, so it cannot be the output.', { file: output });
+
+  const diagnostics: Diagnostic[] = [];
+  const original = parseTerrain(originalBytes, originalPath);
+  const edited = applyPlanes(folder, manifest, original, diagnostics);
+  const bytes = writeTerrain(edited.terrain, originalBytes);
+  const report = { changes: listChanges(original, edited), diagnostics };
+
+  const previous = readIfThere(output);
+  if (previous && Buffer.compare(previous, bytes) === 0) return { ...report, outcome: 'unchanged' };
+  const written = decodeText(readIfThere(join(folder, WRITTEN_NAME)) ?? new Uint8Array());
+  const isOurs = !previous || sha256(previous) === sha256(originalBytes) || written.includes(sha256(previous));
+  if (!isOurs && !force) return { ...report, outcome: 'refused' };
+
+  const backup = previous && (await keepBackup(output, previous));
+  // Noted first: after a kill between the two writes, either version of the terrain is still known as ours.
+  await writeFile(join(folder, WRITTEN_NAME), `${written}${sha256(bytes)}\n`);
+  await writeFile(output, bytes);
+  return { ...report, outcome: 'written', backup };
+}
