@@ -5,14 +5,14 @@ import type { AssetKind } from '../../src/asset/kinds';
 import type { Region } from '../../src/asset/links';
 import type { Report } from '../../src/asset/report';
 import { callShell, useShellEvent } from './host';
-import { setPageState } from './start';
+import { markPicture, setPageState } from './start';
 
 export interface AssetLoader {
   kinds: readonly AssetKind[];
   /** Fetches the viewer's data, and resolves once it is drawn. What it throws is shown as the error. */
   show(report: Report): Promise<void>;
-  /** Gets the stand-in for a file that is slow to decode, on the first load only. */
-  showPreview?(preview: NonNullable<DecodeProgress['preview']>): void;
+  /** Gets the stand-in for a file that is slow to decode, on the first load only. Resolves once it is drawn. */
+  showPreview?(preview: NonNullable<DecodeProgress['preview']>): void | Promise<void>;
 }
 
 export interface AssetState {
@@ -41,7 +41,7 @@ export function useAsset(loader: AssetLoader): AssetState {
   const reload = useCallback(() => {
     const onProgress = ({ fraction, preview }: DecodeProgress): void => {
       const isShown = preview !== undefined && !queue.hasPicture && latest.current.showPreview !== undefined;
-      if (isShown) latest.current.showPreview?.(preview);
+      if (isShown) void Promise.resolve(latest.current.showPreview?.(preview)).then(markPicture);
       setState((before) => ({ ...before, progress: fraction, hasPicture: before.hasPicture || isShown }));
     };
     const loadOnce = async (): Promise<void> => {

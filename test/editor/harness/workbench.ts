@@ -17,7 +17,6 @@ export interface HostTools {
   faults: string[];
   /** Lasts from one call to the next. */
   state: Record<string, unknown>;
-  activationMs: number;
 }
 
 export async function until<T>(what: string, probe: () => T | Promise<T>): Promise<NonNullable<T>> {

@@ -4,14 +4,24 @@ const { createServer } = require('node:http');
 const { json } = require('node:stream/consumers');
 const vscode = require('vscode');
 
+/** The least that a custom editor can do, which the benchmark times as the floor. */
+const emptyEditor = {
+  openCustomDocument: (uri) => ({ uri, dispose() {} }),
+  resolveCustomEditor(_document, { webview }) {
+    webview.options = { enableScripts: true };
+    webview.html = `<body data-state="loading" data-viewer="empty" data-settings="{}"><script>
+      requestAnimationFrame(() => performance.mark(document.body.dataset.state = 'ready'));
+    </script></body>`;
+  },
+};
+
 exports.activate = (context) => {
+  vscode.window.registerCustomEditorProvider('driver.empty', emptyEditor);
   const socket = process.env.HELIO_DRIVER_SOCKET;
   const faults = [];
   const tools = { require, faults, state: {} };
   const ready = (async () => {
-    const started = performance.now();
     tools.helio = await vscode.extensions.getExtension('helio.helio-assets').activate();
-    tools.activationMs = performance.now() - started;
     tools.helio.onDidFailInPage((message) => faults.push(message));
   })();
 

@@ -1,0 +1,66 @@
+// Stopwatches for a real VS Code.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { basename } from 'pathe';
+import type { Frame } from 'playwright-core';
+import type { Workbench } from '../test/editor/harness/workbench';
+
+/** Without webgl-debug, which the tests turn on and which checks every call. */
+export const USER_SETTINGS = { 'helio.debug.webgl': false };
+
+/** Looking for the page costs processor time, so the search starts only after this share of the opening is over. */
+const QUIET_MS = 700;
+
+export interface Opening {
+  page: Frame;
+  /** From the open command to the first drawn frame, which may be a coarse one. */
+  firstPictureMs: number;
+  readyMs: number;
+}
+
+export async function timeOpening(vs: Workbench, path: string): Promise<Opening> {
+  await vs.reset();
+  await sleep(300); // The closed page's process has to go first.
+  const started = await vs.inHost((vscode, file) => {
+    void vscode.commands.executeCommand('vscode.open', vscode.Uri.file(file));
+    return Date.now();
+  }, path);
+  await sleep(QUIET_MS);
+  const page = await vs.viewer(path.endsWith('.empty') ? { viewer: 'empty' } : { fileName: basename(path) });
+  const [picture, ready] = await page.evaluate(() =>
+    ['picture', 'ready'].map(
+      (name) => performance.timeOrigin + (performance.getEntriesByName(name).at(0)?.startTime ?? Infinity),
+    ),
+  );
+  if (!Number.isFinite(ready)) throw new Error(`${path} did not open: ${await page.locator('body').innerText()}`);
+  return { page, firstPictureMs: Math.min(picture, ready) - started, readyMs: ready - started };
+}
+
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+/**
+ * The longest that the extension host's main thread worked without a turn of its event loop. Time that it only waited
+ * for a processor is left out where the system tells it, since software GL keeps every core busy.
+ */
+export async function longestBlockMs(vs: Workbench, work: () => Promise<unknown>): Promise<number> {
+  await vs.inHost((_vscode, _, { require, state }) => {
+    const { existsSync, readFileSync } = require('node:fs');
+    const statistics = '/proc/thread-self/schedstat';
+    const waited = existsSync(statistics)
+      ? () => Number(readFileSync(statistics, 'utf8').split(' ')[1]) / 1e6
+      : () => 0;
+    let last = performance.now() - waited();
+    state.longestBlock = 0;
+    state.blockTimer = setInterval(() => {
+      const now = performance.now() - waited();
+      state.longestBlock = Math.max(state.longestBlock as number, now - last);
+      last = now;
+    }, 2);
+  });
+  await work();
+  return vs.inHost((_vscode, _, { state }) => {
+    clearInterval(state.blockTimer as NodeJS.Timeout);
+    return state.longestBlock as number;
+  });
+}
