@@ -1,0 +1,46 @@
+import { BLOCK_BYTES, type RgbaImage } from '../asset/texture';
+import { blocksAlong, decodeBlockRow } from './blocks/decode';
+import { loadKernels, loadStrip, strideOf } from './kernels/kernels';
+import { type CompareOptions, type ErrorTally } from './metrics';
+
+/** Where there is alpha, it is the first half of each block. */
+const ENCODERS = {
+  bc1: { colour: 'encodeBc1Row', alpha: undefined },
+  bc3: { colour: 'encodeBc1Row', alpha: 'encodeRampRow' },
+  'etc2-rgb8': { colour: 'encodeEtc2Row', alpha: undefined },
+  'etc2-rgba8': { colour: 'encodeEtc2Row', alpha: 'encodeEacRow' },
+} as const;
+
+export type EncodedFormat = keyof typeof ENCODERS;
+
+/** With `skipHidden`, the colour of a fully transparent texel gives way to the visible ones in its block. */
+export interface EncodeOptions extends CompareOptions {
+  isBest?: boolean;
+  /** Is given each row of blocks, decoded again, while the source's rows are still in the cache. */
+  tally?: ErrorTally;
+}
+
+export function encodeBlocks(image: RgbaImage, format: EncodedFormat, options: EncodeOptions = {}): Uint8Array {
+  const { isBest = false, skipHidden, tally } = options;
+  const { colour, alpha } = ENCODERS[format];
+  const kernels = loadKernels();
+  const count = blocksAlong(image.width);
+  const blockBytes = BLOCK_BYTES[format];
+  const row = kernels.blocks.subarray(0, count * blockBytes);
+  const strip = kernels.source.byteOffset;
+  const stride = strideOf(image.width);
+  const blocks = new Uint8Array(row.length * blocksAlong(image.height));
+  for (let top = 0; top < image.height; top += 4) {
+    loadStrip(image, top, kernels.source);
+    if (alpha) {
+      if (skipHidden) kernels.fillHiddenRow(strip, 4 * stride, count);
+      kernels[alpha](strip, 4 * stride, count, row.byteOffset, isBest);
+    }
+    kernels[colour](strip, 4 * stride, count, row.byteOffset + blockBytes - 8, blockBytes, isBest);
+    blocks.set(row, (top / 4) * row.length);
+    if (!tally) continue;
+    decodeBlockRow(format, row, kernels.other, stride);
+    tally.addStrips(top);
+  }
+  return blocks;
+}

@@ -1,0 +1,78 @@
+// The WebAssembly kernels and their memory, which holds one row of blocks at a time and so stays in the CPU's cache.
+import { MAX_TEXTURE_SIDE, type RgbaImage } from '../../asset/texture';
+import { blocksAlong } from '../blocks/decode';
+import { WASM_BASE64 } from './generated/wasm';
+
+/** A byte offset in the kernels' memory. */
+type Address = number;
+
+type ColourEncoder = (strip: Address, stride: number, blockCount: number, out: Address, blockBytes: number, isBest: boolean) => void;
+type AlphaEncoder = (strip: Address, stride: number, blockCount: number, out: Address, isBest: boolean) => void;
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  freeMemory: { value: Address };
+  encodeBc1Row: ColourEncoder;
+  encodeEtc2Row: ColourEncoder;
+  encodeRampRow: AlphaEncoder;
+  encodeEacRow: AlphaEncoder;
+  fillHiddenRow(strip: Address, stride: number, blockCount: number): void;
+  compareRow(reference: Address, other: Address, stride: number, width: number, rows: number, skipsHidden: boolean): void;
+  rowError: { value: number };
+  rowWorstError: { value: number };
+  rowWorstBlock: { value: number };
+  rowUsesAlpha: { value: number };
+}
+
+export interface Kernels extends Exports {
+  /** Two strips of four rows of texels, and a row of blocks. The `byteOffset` of each is its address. */
+  source: Int32Array;
+  other: Int32Array;
+  blocks: Uint8Array;
+}
+
+const PAGE_BYTES = 65_536;
+
+/** Texels from one row of a strip to the next: whole groups of four blocks. */
+export function strideOf(width: number): number {
+  return 16 * Math.ceil(width / 16);
+}
+
+function instantiate(): Kernels {
+  const text = atob(WASM_BASE64);
+  const code = new Uint8Array(text.length);
+  for (let at = 0; at < code.length; at++) code[at] = text.charCodeAt(at);
+  const exports = new WebAssembly.Instance(new WebAssembly.Module(code)).exports as unknown as Exports;
+  const { memory, freeMemory } = exports;
+  // A strip has as many texels as its row of 16-byte blocks has bytes.
+  const length = 4 * strideOf(MAX_TEXTURE_SIDE);
+  memory.grow(Math.ceil((9 * length) / PAGE_BYTES));
+  return {
+    ...exports,
+    source: new Int32Array(memory.buffer, freeMemory.value, length),
+    other: new Int32Array(memory.buffer, freeMemory.value + 4 * length, length),
+    blocks: new Uint8Array(memory.buffer, freeMemory.value + 8 * length, length),
+  };
+}
+
+let loaded: Kernels | undefined;
+
+export function loadKernels(): Kernels {
+  return (loaded ??= instantiate());
+}
+
+/** Mirrors the image at its edge, within the last block, so that the padding favours no texel of a 2 x 2 mip. */
+function mirrored(position: number, side: number): number {
+  return position < side ? position : Math.max(position & ~3, 2 * side - 1 - position);
+}
+
+/** Copies four rows from `top` on into a strip, padded to whole blocks. */
+export function loadStrip({ width, height, data }: RgbaImage, top: number, strip: Int32Array): void {
+  const stride = strideOf(width);
+  const bytes = new Uint8Array(strip.buffer, strip.byteOffset, 16 * stride);
+  for (let y = 0; y < 4; y++) {
+    const from = 4 * width * mirrored(top + y, height);
+    bytes.set(data.subarray(from, from + 4 * width), 4 * y * stride);
+    for (let x = width; x < 4 * blocksAlong(width); x++) strip[y * stride + x] = strip[y * stride + mirrored(x, width)];
+  }
+}
