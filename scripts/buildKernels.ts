@@ -6,7 +6,18 @@ import { ROOT } from './project';
 const SOURCES = join(ROOT, 'src/texture/kernels/assembly');
 const SHARED_TABLES = join(ROOT, 'src/texture/blocks/etc2Tables.ts');
 const OUTPUT = join(ROOT, 'src/texture/kernels/generated/wasm.ts');
-const FLAGS = ['-O3', '--enable', 'simd', '--runtime', 'stub', '--noAssert', '--uncheckedBehavior', 'always', '--use', 'abort='];
+const FLAGS = [
+  '-O3',
+  '--enable',
+  'simd',
+  '--runtime',
+  'stub',
+  '--noAssert',
+  '--uncheckedBehavior',
+  'always',
+  '--use',
+  'abort=',
+];
 
 function hashOfInputs(): string {
   const sources = readdirSync(SOURCES).map((name) => join(SOURCES, name));

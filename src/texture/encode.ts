@@ -1,7 +1,7 @@
 import { BLOCK_BYTES, type RgbaImage } from '../asset/texture';
 import { blocksAlong, decodeBlockRow } from './blocks/decode';
 import { loadKernels, loadStrip, strideOf } from './kernels/kernels';
-import { type CompareOptions, type ErrorTally } from './metrics';
+import type { CompareOptions, ErrorTally } from './metrics';
 
 /** Where there is alpha, it is the first half of each block. */
 const ENCODERS = {

@@ -30,7 +30,14 @@ export class ErrorTally {
     const { width, height } = this.reference;
     const kernels = loadKernels();
     const { source, other } = kernels;
-    kernels.compareRow(source.byteOffset, other.byteOffset, 4 * strideOf(width), width, Math.min(4, height - top), this.options.skipHidden ?? false);
+    kernels.compareRow(
+      source.byteOffset,
+      other.byteOffset,
+      4 * strideOf(width),
+      width,
+      Math.min(4, height - top),
+      this.options.skipHidden ?? false,
+    );
     this.error += kernels.rowError.value;
     this.usesAlpha ||= kernels.rowUsesAlpha.value !== 0;
     if (kernels.rowWorstError.value <= this.worstError) return;

@@ -57,7 +57,16 @@ export const textureImporter: Importer = {
       importerVersion: textureImporter.version,
       runtimeExt: '.htex',
       payload,
-      meta: { kind: 'texture', format, width, height, mipCount: mips.length, vertexCount: 0, triangleCount: 0, ...sizes },
+      meta: {
+        kind: 'texture',
+        format,
+        width,
+        height,
+        mipCount: mips.length,
+        vertexCount: 0,
+        triangleCount: 0,
+        ...sizes,
+      },
       diagnostics,
       ...(quality.length > 0 && { quality }),
     };

@@ -1,8 +1,8 @@
 import { countOf, type Fact, formatCount } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import { MAX_TEXTURE_PIXELS } from '../../asset/texture';
+import { checkTextureSize, MAX_TEXTURE_PIXELS } from '../../asset/texture';
 import { fullMipCount, type Layout, measureMip } from '../surfaces/layout';
-import { checkSize, requireHeader, surfaceReader } from '../surfaces/reader';
+import { requireHeader, surfaceReader } from '../surfaces/reader';
 import {
   AT,
   CAPS2,
@@ -68,7 +68,7 @@ function layout(head: DataView): Layout {
   let offset = isDx10 ? DX10_HEADER_BYTES : HEADER_BYTES;
   requireHeader(head, offset);
   const top = { width: u32(head, AT.width), height: u32(head, AT.height) };
-  checkSize(top.width, top.height, AT.height);
+  checkTextureSize(top.width, top.height, { offset: AT.height });
   const storage = storageOf(head);
   const shape = shapeOf(head);
   if (shape.count > MAX_LAYERS || shape.count * top.width * top.height > MAX_LAYERED_PIXELS) {

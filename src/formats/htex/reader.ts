@@ -1,8 +1,9 @@
 import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { type Field, type RecordNode } from '../../asset/records';
+import { checkTextureSize } from '../../asset/texture';
 import { fullMipCount, type Layout, measureMip } from '../surfaces/layout';
-import { checkSize, fieldGroup, requireHeader, surfaceReader } from '../surfaces/reader';
+import { fieldGroup, requireHeader, surfaceReader } from '../surfaces/reader';
 import { AT, formatName, HTEX_FORMATS, LINEAR_FLAG, MAGIC, storageOf } from './header';
 
 const CURE = 'Cook the texture again.';
@@ -10,7 +11,7 @@ const CURE = 'Cook the texture again.';
 function layout(head: DataView): Layout {
   requireHeader(head, AT.offsets);
   const top = { width: head.getUint16(AT.width, true), height: head.getUint16(AT.height, true) };
-  checkSize(top.width, top.height, AT.width);
+  checkTextureSize(top.width, top.height, { offset: AT.width });
   const formatNumber = head.getUint8(AT.format);
   const format = HTEX_FORMATS.at(formatNumber);
   if (!format) {

@@ -3,14 +3,7 @@ import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import { type FormatInput, type FormatReader, HEAD_BYTES } from '../../asset/format';
 import type { Located, PicturePick } from '../../asset/links';
 import { type Field, fields, fileRecord, markedBytes, parent, type RecordNode } from '../../asset/records';
-import {
-  describeTexture,
-  isBlockFormat,
-  MAX_TEXTURE_PIXELS,
-  MAX_TEXTURE_SIDE,
-  type Surface,
-  type Texture,
-} from '../../asset/texture';
+import { describeOutline, isBlockFormat, type Surface, type Texture } from '../../asset/texture';
 import { dataView, readRange } from '../../io/byteSource';
 import { blockOffset } from '../../texture/blockInfo';
 import { faceName, type Layout, type StoredSurface } from './layout';
@@ -28,12 +21,6 @@ export function requireHeader(head: DataView, size: number): void {
   if (head.byteLength >= size) return;
   const message = `The file is cut short: its header needs ${size} bytes, but it has ${head.byteLength}. Copy or write it again.`;
   throw new AssetError(message, { offset: head.byteLength });
-}
-
-export function checkSize(width: number, height: number, offset: number): void {
-  if (width * height > 0 && Math.max(width, height) <= MAX_TEXTURE_SIDE && width * height <= MAX_TEXTURE_PIXELS) return;
-  const limits = `A side can be 1 to ${formatCount(MAX_TEXTURE_SIDE)} pixels, and the whole ${formatCount(MAX_TEXTURE_PIXELS)}.`;
-  throw new AssetError(`The header declares ${width} × ${height} pixels. ${limits}`, { offset });
 }
 
 /** A record made of header fields, which the end of the file may cut. */
@@ -126,14 +113,10 @@ export function surfaceReader(file: SurfaceFile): FormatReader {
 
     async peek(input) {
       const layout = file.layout(await headOf(input));
-      const data = new Uint8Array(0);
       const faces = wholeSurfaces(layout, input.source.size, input.diagnostics);
-      return describeTexture(
-        textureOf(
-          layout,
-          faces.map((mips) => mips.map(({ width, height }) => ({ width, height, data }))),
-        ),
-      );
+      const { width, height } = faces[0][0];
+      const { storedAs } = layout.storage;
+      return describeOutline({ ...layout, width, height, storedAs, mipCount: faces[0].length, faces: faces.length });
     },
 
     async records(input) {

@@ -6,7 +6,14 @@ import { WASM_BASE64 } from './generated/wasm';
 /** A byte offset in the kernels' memory. */
 type Address = number;
 
-type ColourEncoder = (strip: Address, stride: number, blockCount: number, out: Address, blockBytes: number, isBest: boolean) => void;
+type ColourEncoder = (
+  strip: Address,
+  stride: number,
+  blockCount: number,
+  out: Address,
+  blockBytes: number,
+  isBest: boolean,
+) => void;
 type AlphaEncoder = (strip: Address, stride: number, blockCount: number, out: Address, isBest: boolean) => void;
 
 interface Exports {
@@ -17,7 +24,14 @@ interface Exports {
   encodeRampRow: AlphaEncoder;
   encodeEacRow: AlphaEncoder;
   fillHiddenRow(strip: Address, stride: number, blockCount: number): void;
-  compareRow(reference: Address, other: Address, stride: number, width: number, rows: number, skipsHidden: boolean): void;
+  compareRow(
+    reference: Address,
+    other: Address,
+    stride: number,
+    width: number,
+    rows: number,
+    skipsHidden: boolean,
+  ): void;
   rowError: { value: number };
   rowWorstError: { value: number };
   rowWorstBlock: { value: number };

@@ -21,7 +21,9 @@ function errorOf(alphas: v128, palette: v128): i32 {
     entries = i8x16.shuffle(entries, entries, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0);
     nearest = i8x16.min_u(nearest, byteDistance(alphas, entries));
   }
-  const error = sumLanes(i32x4.add(squares(i16x8.extend_low_i8x16_u(nearest)), squares(i16x8.extend_high_i8x16_u(nearest))));
+  const error = sumLanes(
+    i32x4.add(squares(i16x8.extend_low_i8x16_u(nearest)), squares(i16x8.extend_high_i8x16_u(nearest))),
+  );
   return v128.any_true(v128.and(nearest, isExtreme(alphas))) ? error + MISSED_EXTREME : error;
 }
 
@@ -42,7 +44,10 @@ function indicesOf(alphas: v128, palette: v128): u64 {
 }
 
 function weigh(first: i32, firstWeights: v128, second: i32, secondWeights: v128): v128 {
-  return i16x8.add(i16x8.mul(i16x8.splat(<i16>first), firstWeights), i16x8.mul(i16x8.splat(<i16>second), secondWeights));
+  return i16x8.add(
+    i16x8.mul(i16x8.splat(<i16>first), firstWeights),
+    i16x8.mul(i16x8.splat(<i16>second), secondWeights),
+  );
 }
 
 /** Rounding (x - 3) / 7 and (x - 2) / 5 to the nearest gives x / 7 and x / 5 rounded down. */

@@ -19,7 +19,9 @@ const BEST_ERROR = memory.data(16, 16);
 const BEST_STEPS = memory.data(16, 16);
 
 /** Each start scales the texels' reach on the two sides, and gives the number of steps. */
-const BEST_STARTS = memory.data<f32>([0.75, 0.75, 3, 1.7, 0.9, 3, 0.9, 1.7, 3, 1.1, 0.65, 3, 0.65, 1.1, 3, 0.9, 0.9, 2]);
+const BEST_STARTS = memory.data<f32>([
+  0.75, 0.75, 3, 1.7, 0.9, 3, 0.9, 1.7, 3, 1.1, 0.65, 3, 0.65, 1.1, 3, 0.9, 0.9, 2,
+]);
 const BEST_START_COUNT = 6;
 
 /** Half of a 5-bit step: a shorter line would round to a point and leave the interpolated colours unused. */
@@ -75,7 +77,15 @@ function loadTexels(blocks: usize, stride: usize): void {
 
 /** Sets MEAN and AXIS, and gives the sum of squared distances from the mean. It is exact, so 0 means flat. */
 function findAxis(): v128 {
-  let r = all(0), g = r, b = r, rr = r, rg = r, rb = r, gg = r, gb = r, bb = r;
+  let r = all(0),
+    g = r,
+    b = r,
+    rr = r,
+    rg = r,
+    rb = r,
+    gg = r,
+    gb = r,
+    bb = r;
   for (let texel = TEXELS; texel < TEXELS + 16 * COLOUR; texel += COLOUR) {
     const red = v128.load(texel);
     const green = v128.load(texel, 16);
@@ -196,7 +206,11 @@ const PULLS = memory.data(48, 16);
 function refine(stepCount: f32, keepsEnds: bool): v128 {
   const steps = all(stepCount);
   findLine(ENDS, steps);
-  let sum = all(0), squareSum = sum, red = sum, green = sum, blue = sum;
+  let sum = all(0),
+    squareSum = sum,
+    red = sum,
+    green = sum,
+    blue = sum;
   for (let texel = TEXELS; texel < TEXELS + 16 * COLOUR; texel += COLOUR) {
     const step = f32x4.nearest(nearestStep(texel, steps));
     sum = f32x4.add(sum, step);
@@ -236,8 +250,18 @@ function refine(stepCount: f32, keepsEnds: bool): v128 {
     const level = f32x4.floor(f32x4.mul(f32x4.add(idealA, mean), toLevel));
     const a0 = levelValue(level, top, spacing, mean);
     const a1 = levelValue(f32x4.add(level, all(1)), top, spacing, mean);
-    const b0 = levelValue(f32x4.nearest(f32x4.mul(mulAdd(f32x4.sub(pullB, f32x4.mul(ab, a0)), perBb, mean), toLevel)), top, spacing, mean);
-    const b1 = levelValue(f32x4.nearest(f32x4.mul(mulAdd(f32x4.sub(pullB, f32x4.mul(ab, a1)), perBb, mean), toLevel)), top, spacing, mean);
+    const b0 = levelValue(
+      f32x4.nearest(f32x4.mul(mulAdd(f32x4.sub(pullB, f32x4.mul(ab, a0)), perBb, mean), toLevel)),
+      top,
+      spacing,
+      mean,
+    );
+    const b1 = levelValue(
+      f32x4.nearest(f32x4.mul(mulAdd(f32x4.sub(pullB, f32x4.mul(ab, a1)), perBb, mean), toLevel)),
+      top,
+      spacing,
+      mean,
+    );
     const error0 = channelError(a0, b0, aa, ab, bb, pull);
     const error1 = channelError(a1, b1, aa, ab, bb, pull);
     const upperWins = f32x4.lt(error1, error0);
@@ -324,7 +348,14 @@ function search(spread: v128, allowsHalves: bool, isBest: bool): void {
  * Writes 8 bytes every `blockBytes`: 8 for BC1, or 16 for the colour of BC3, which has no three-colour mode. Reads and
  * writes up to three blocks past the last.
  */
-export function encodeBc1Row(strip: usize, stride: usize, blockCount: i32, out: usize, blockBytes: usize, isBest: bool): void {
+export function encodeBc1Row(
+  strip: usize,
+  stride: usize,
+  blockCount: i32,
+  out: usize,
+  blockBytes: usize,
+  isBest: bool,
+): void {
   const allowsHalves = blockBytes === 8;
   for (let blocks = strip; blocks < strip + 16 * blockCount; blocks += 64, out += 4 * blockBytes) {
     loadTexels(blocks, stride);

@@ -38,7 +38,8 @@ export function flatPair(steps: i32, channel: i32, value: i32): i32 {
 
 function flatError(steps: i32, colour: i32): i32 {
   let error = 0;
-  for (let channel = 0; channel < 3; channel++) error += flatPair(steps, channel, (colour >> (8 * channel)) & 255) >> 16;
+  for (let channel = 0; channel < 3; channel++)
+    error += flatPair(steps, channel, (colour >> (8 * channel)) & 255) >> 16;
   return error;
 }
 

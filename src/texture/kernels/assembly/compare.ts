@@ -7,7 +7,14 @@ export let rowWorstBlock: i32 = 0;
 export let rowUsesAlpha: bool = false;
 
 /** Compares the `width` x `rows` texels that are not padding. */
-export function compareRow(reference: usize, other: usize, stride: usize, width: i32, rows: i32, skipsHidden: bool): void {
+export function compareRow(
+  reference: usize,
+  other: usize,
+  stride: usize,
+  width: i32,
+  rows: i32,
+  skipsHidden: bool,
+): void {
   const alphaBits = i32x4.splat(0xff << 24);
   const lowBytes = i16x8.splat(255);
   const hideable = i32x4.splat(skipsHidden ? 0xffffff : 0);

@@ -48,7 +48,8 @@ function searchFlat(colour: i32): void {
 function flatColour(block: usize, stride: usize): i32 {
   const first = v128.load32_splat(block);
   let changes = i32x4.splat(0);
-  for (let row = block; row < block + 4 * stride; row += stride) changes = v128.or(changes, v128.xor(v128.load(row), first));
+  for (let row = block; row < block + 4 * stride; row += stride)
+    changes = v128.or(changes, v128.xor(v128.load(row), first));
   return v128.any_true(i32x4.shl(changes, 8)) ? -1 : load<i32>(block) & 0xffffff;
 }
 
@@ -60,7 +61,14 @@ function search(isBest: bool): void {
 }
 
 /** Writes 8 bytes every `blockBytes`: 8 for ETC2 RGB8, or 16 for the colour of ETC2 RGBA8. */
-export function encodeEtc2Row(strip: usize, stride: usize, blockCount: i32, out: usize, blockBytes: usize, isBest: bool): void {
+export function encodeEtc2Row(
+  strip: usize,
+  stride: usize,
+  blockCount: i32,
+  out: usize,
+  blockBytes: usize,
+  isBest: bool,
+): void {
   let previousColour = -1;
   for (let block = strip; block < strip + 16 * blockCount; block += 16, out += blockBytes) {
     const colour = flatColour(block, stride);

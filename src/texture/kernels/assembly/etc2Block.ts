@@ -34,7 +34,12 @@ export function keep(error: i32, high: i32, low: i32): void {
 export function weighedSums(half: usize, weights: v128): v128 {
   const red = i32x4.dot_i16x8_s(v128.load(half), weights);
   const green = i32x4.dot_i16x8_s(v128.load(half, 16), weights);
-  return sumEach(red, green, i32x4.dot_i16x8_s(v128.load(half, 32), weights), i32x4.dot_i16x8_s(v128.load(half, 48), weights));
+  return sumEach(
+    red,
+    green,
+    i32x4.dot_i16x8_s(v128.load(half, 32), weights),
+    i32x4.dot_i16x8_s(v128.load(half, 48), weights),
+  );
 }
 
 /** Colours, as floats, in levels of `bits` bits. */

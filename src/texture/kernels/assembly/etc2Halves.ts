@@ -1,6 +1,20 @@
 // The modes of ETC1: each half of the block has one base colour, and a table of four brightness steps from it.
 import { MODIFIERS } from '../../blocks/etc2Tables';
-import { bestError, brightened, clampLanes, HALF, halfError, HALVES, indicesOf, keep, packLevels, rounded, toLevels, weighedSums, widenLevels } from './etc2Block';
+import {
+  bestError,
+  brightened,
+  clampLanes,
+  HALF,
+  halfError,
+  HALVES,
+  indicesOf,
+  keep,
+  packLevels,
+  rounded,
+  toLevels,
+  weighedSums,
+  widenLevels,
+} from './etc2Block';
 import { packColour, spreadColour, squares, sumEach, sumLanes } from './lanes';
 
 /** By table: its four steps as an i32x4, then three times its small and its large step as i16x8. */
@@ -27,11 +41,19 @@ function score(half: usize, levels: v128, bits: i32): i32 {
   const red = i16x8.sub(v128.load(half), i16x8.shuffle(base, base, 0, 0, 0, 0, 0, 0, 0, 0));
   const green = i16x8.sub(v128.load(half, 16), i16x8.shuffle(base, base, 2, 2, 2, 2, 2, 2, 2, 2));
   const blue = i16x8.sub(v128.load(half, 32), i16x8.shuffle(base, base, 4, 4, 4, 4, 4, 4, 4, 4));
-  const hueError = sumLanes(i32x4.add(squares(i16x8.sub(red, green)), i32x4.add(squares(i16x8.sub(green, blue)), squares(i16x8.sub(blue, red)))));
+  const hueError = sumLanes(
+    i32x4.add(
+      squares(i16x8.sub(red, green)),
+      i32x4.add(squares(i16x8.sub(green, blue)), squares(i16x8.sub(blue, red))),
+    ),
+  );
   const light = i16x8.abs(i16x8.add(red, i16x8.add(green, blue)));
   const fine = sumEach(tableError(light, 0), tableError(light, 1), tableError(light, 2), tableError(light, 3));
   const coarse = sumEach(tableError(light, 4), tableError(light, 5), tableError(light, 6), tableError(light, 7));
-  let best = i32x4.min_s(v128.or(i32x4.shl(fine, 3), i32x4(0, 1, 2, 3)), v128.or(i32x4.shl(coarse, 3), i32x4(4, 5, 6, 7)));
+  let best = i32x4.min_s(
+    v128.or(i32x4.shl(fine, 3), i32x4(0, 1, 2, 3)),
+    v128.or(i32x4.shl(coarse, 3), i32x4(4, 5, 6, 7)),
+  );
   best = i32x4.min_s(best, i32x4.shuffle(best, best, 2, 3, 0, 1));
   return (hueError << 3) + min(i32x4.extract_lane(best, 0), i32x4.extract_lane(best, 1));
 }
@@ -48,16 +70,23 @@ function searchBase(half: usize, bits: i32, reach: i32, lowest: v128, highest: v
   const ideal = toLevels(f32x4.mul(f32x4.convert_i32x4_s(sums), f32x4.splat(0.125)), bits);
   const nearest = rounded(ideal);
   const rest = f32x4.sub(ideal, f32x4.convert_i32x4_s(nearest));
-  const ahead = i32x4.add(f32x4.gt(rest, f32x4.shuffle(rest, rest, 1, 2, 0, 3)), f32x4.ge(rest, f32x4.shuffle(rest, rest, 2, 0, 1, 3)));
+  const ahead = i32x4.add(
+    f32x4.gt(rest, f32x4.shuffle(rest, rest, 1, 2, 0, 3)),
+    f32x4.ge(rest, f32x4.shuffle(rest, rest, 2, 0, 1, 3)),
+  );
   // A lane's turn is 2 when it is the nearest to its next level, and 0 when it is the farthest.
   const turns = i32x4.neg(ahead);
 
   // Lopsided texels are better served from the middle of their range.
   const lights = v128.load(half, 48);
-  let ends = i16x8.min_s(i16x8.shuffle(lights, i16x8.neg(lights), 0, 1, 2, 3, 8, 9, 10, 11), i16x8.shuffle(lights, i16x8.neg(lights), 4, 5, 6, 7, 12, 13, 14, 15));
+  let ends = i16x8.min_s(
+    i16x8.shuffle(lights, i16x8.neg(lights), 0, 1, 2, 3, 8, 9, 10, 11),
+    i16x8.shuffle(lights, i16x8.neg(lights), 4, 5, 6, 7, 12, 13, 14, 15),
+  );
   ends = i16x8.min_s(ends, i64x2.shr_u(ends, 32));
   ends = i16x8.min_s(ends, i64x2.shr_u(ends, 16));
-  const lopsidedness = 4 * (<i32>i16x8.extract_lane_s(ends, 0) - i16x8.extract_lane_s(ends, 4)) - i32x4.extract_lane(sums, 3);
+  const lopsidedness =
+    4 * (<i32>i16x8.extract_lane_s(ends, 0) - i16x8.extract_lane_s(ends, 4)) - i32x4.extract_lane(sums, 3);
   const middle = ((lopsidedness << bits) + 1024) >> 11;
 
   let best = i32.MAX_VALUE;
@@ -88,7 +117,9 @@ export function halvesHeader(bits: i32, first: i32, second: i32, firstTable: i32
 /** The true error, shifted like a score. A larger table may win after all, where its steps clamp. */
 function settleTable(half: usize, levels: i32, bits: i32, table: i32): i32 {
   const error = (halfError(half, halfPalette(levels, bits, table)) << 3) | table;
-  return table < 3 || table === 7 ? error : min(error, (halfError(half, halfPalette(levels, bits, table + 1)) << 3) | (table + 1));
+  return table < 3 || table === 7
+    ? error
+    : min(error, (halfError(half, halfPalette(levels, bits, table + 1)) << 3) | (table + 1));
 }
 
 function offer(flip: i32, bits: i32, first: i32, firstScore: i32, second: i32, secondScore: i32): void {
@@ -100,7 +131,8 @@ function offer(flip: i32, bits: i32, first: i32, firstScore: i32, second: i32, s
   const error = (a >> 3) + (b >> 3);
   if (error >= bestError) return;
   const inSecond = flip ? 0xcccccccc : 0xff00ff00;
-  const indices = (indicesOf(halfPalette(first, bits, a & 7)) & ~inSecond) | (indicesOf(halfPalette(second, bits, b & 7)) & inSecond);
+  const indices =
+    (indicesOf(halfPalette(first, bits, a & 7)) & ~inSecond) | (indicesOf(halfPalette(second, bits, b & 7)) & inSecond);
   keep(error, halvesHeader(bits, first, second, a & 7, b & 7, flip), indices);
 }
 

@@ -1,7 +1,20 @@
 // The T and H modes: two 4-bit colours that any texel may use, which suits an edge between hues. T has one colour as it
 // is and the other at three brightnesses; H has each at two.
 import { DISTANCES } from '../../blocks/etc2Tables';
-import { bestError, brightened, HALF, halfError, HALVES, indicesOf, inRangeByte, keep, overflowingByte, rounded, toLevels, weighedSums } from './etc2Block';
+import {
+  bestError,
+  brightened,
+  HALF,
+  halfError,
+  HALVES,
+  indicesOf,
+  inRangeByte,
+  keep,
+  overflowingByte,
+  rounded,
+  toLevels,
+  weighedSums,
+} from './etc2Block';
 import { packColour, squares, sumLanes } from './lanes';
 
 /** Packed levels as 12 bits, with red highest. */
@@ -15,7 +28,10 @@ function errorOf(palette: v128): i32 {
 
 export function tryT(single: i32, spread: i32, distanceIndex: i32): void {
   const distance = DISTANCES[distanceIndex];
-  const palette = brightened(i32x4(single * 17, spread * 17, spread * 17, spread * 17), i32x4(0, distance, 0, -distance));
+  const palette = brightened(
+    i32x4(single * 17, spread * 17, spread * 17, spread * 17),
+    i32x4(0, distance, 0, -distance),
+  );
   const error = errorOf(palette);
   if (error >= bestError) return;
   const colours = (overflowingByte(single & 15) << 24) | ((to444(single) & 255) << 16) | (to444(spread) << 4);
@@ -29,11 +45,18 @@ function tryH(one: i32, other: i32, distanceIndex: i32): void {
   const first = isInOrder ? one : other;
   const second = isInOrder ? other : one;
   const distance = DISTANCES[distanceIndex];
-  const palette = brightened(i32x4(first * 17, first * 17, second * 17, second * 17), i32x4(distance, -distance, distance, -distance));
+  const palette = brightened(
+    i32x4(first * 17, first * 17, second * 17, second * 17),
+    i32x4(distance, -distance, distance, -distance),
+  );
   const error = errorOf(palette);
   if (error >= bestError) return;
   const bits = to444(first);
-  const colours = (inRangeByte(bits >> 5) << 24) | (overflowingByte((bits >> 1) & 15) << 16) | ((bits & 1) << 15) | (to444(second) << 3);
+  const colours =
+    (inRangeByte(bits >> 5) << 24) |
+    (overflowingByte((bits >> 1) & 15) << 16) |
+    ((bits & 1) << 15) |
+    (to444(second) << 3);
   keep(error, colours | (distanceIndex & 4) | 2 | ((distanceIndex >> 1) & 1), indicesOf(palette));
 }
 
@@ -73,7 +96,8 @@ function trySplit(leftKeys: v128, rightKeys: v128, reach: i32): void {
   if (count(left, right) === 0) return;
   // One round of 2-means moves the threshold out of the larger group.
   const upper = total(v128.and(leftKeys, left), v128.and(rightKeys, right)) / count(left, right);
-  threshold = (upper + total(v128.andnot(leftKeys, left), v128.andnot(rightKeys, right)) / (16 - count(left, right))) >> 1;
+  threshold =
+    (upper + total(v128.andnot(leftKeys, left), v128.andnot(rightKeys, right)) / (16 - count(left, right))) >> 1;
   left = i16x8.gt_s(leftKeys, i16x8.splat(<i16>threshold));
   right = i16x8.gt_s(rightKeys, i16x8.splat(<i16>threshold));
   const size = count(left, right);
@@ -115,6 +139,7 @@ export function tryPairs(isBest: bool): void {
     widestSpread = spread;
   }
   // A third of hueSpread is the error that one hue for the whole block leaves.
-  if (isBest || hueSpread > bestError) trySplit(hueKeys(HALVES, widest), hueKeys(HALVES + HALF, widest), isBest ? 1 : 0);
+  if (isBest || hueSpread > bestError)
+    trySplit(hueKeys(HALVES, widest), hueKeys(HALVES + HALF, widest), isBest ? 1 : 0);
   trySplit(v128.load(HALVES, 48), v128.load(HALVES + HALF, 48), isBest ? 1 : 0);
 }

@@ -15,7 +15,10 @@ function blockSums(leftWeights: v128, rightWeights: v128): v128 {
 function fitCorners(): f32 {
   const down = i16x8(-3, -1, 1, 3, -3, -1, 1, 3);
   const mean = f32x4.mul(blockSums(i16x8.splat(1), i16x8.splat(1)), f32x4.splat(0.0625));
-  const slopeX = f32x4.mul(blockSums(i16x8(-3, -3, -3, -3, -1, -1, -1, -1), i16x8(1, 1, 1, 1, 3, 3, 3, 3)), f32x4.splat(0.025));
+  const slopeX = f32x4.mul(
+    blockSums(i16x8(-3, -3, -3, -3, -1, -1, -1, -1), i16x8(1, 1, 1, 1, 3, 3, 3, 3)),
+    f32x4.splat(0.025),
+  );
   const slopeY = f32x4.mul(blockSums(down, down), f32x4.splat(0.025));
   const origin = f32x4.sub(mean, f32x4.mul(f32x4.add(slopeX, slopeY), f32x4.splat(1.5)));
   v128.store(CORNERS, origin);
@@ -23,10 +26,16 @@ function fitCorners(): f32 {
   v128.store(CORNERS, f32x4.add(origin, f32x4.mul(slopeY, f32x4.splat(4))), 32);
 
   let energy = i32x4.splat(0);
-  for (let at = HALVES; at < HALVES + 48; at += 16) energy = i32x4.add(energy, i32x4.add(squares(v128.load(at)), squares(v128.load(at + HALF))));
+  for (let at = HALVES; at < HALVES + 48; at += 16)
+    energy = i32x4.add(energy, i32x4.add(squares(v128.load(at)), squares(v128.load(at + HALF))));
   const slopes = f32x4.add(f32x4.mul(slopeX, slopeX), f32x4.mul(slopeY, slopeY));
   const explained = f32x4.add(f32x4.mul(f32x4.mul(mean, mean), f32x4.splat(16)), f32x4.mul(slopes, f32x4.splat(20)));
-  return <f32>sumLanes(energy) - f32x4.extract_lane(explained, 0) - f32x4.extract_lane(explained, 1) - f32x4.extract_lane(explained, 2);
+  return (
+    <f32>sumLanes(energy) -
+    f32x4.extract_lane(explained, 0) -
+    f32x4.extract_lane(explained, 1) -
+    f32x4.extract_lane(explained, 2)
+  );
 }
 
 function sideError(texels: usize, quarters: v128): v128 {
@@ -37,7 +46,10 @@ function sideError(texels: usize, quarters: v128): v128 {
 function channelError(channel: i32, origin: i32, right: i32, bottom: i32): i32 {
   const across = i16x8.splat(<i16>(right - origin));
   const down = i16x8.mul(i16x8.splat(<i16>(bottom - origin)), i16x8(0, 1, 2, 3, 0, 1, 2, 3));
-  const left = i16x8.add(i16x8.add(i16x8.splat(<i16>(4 * origin + 2)), down), i16x8.mul(across, i16x8(0, 0, 0, 0, 1, 1, 1, 1)));
+  const left = i16x8.add(
+    i16x8.add(i16x8.splat(<i16>(4 * origin + 2)), down),
+    i16x8.mul(across, i16x8(0, 0, 0, 0, 1, 1, 1, 1)),
+  );
   const texels = HALVES + 16 * channel;
   return sumLanes(i32x4.add(sideError(texels, left), sideError(texels + HALF, i16x8.add(left, i16x8.shl(across, 1)))));
 }
@@ -54,7 +66,12 @@ function fitChannel(channel: i32, isFlat: bool): i32 {
   let best = i32.MAX_VALUE;
   for (let choice = 0; choice < 8; choice += isFlat ? 7 : 1) {
     const levels = below + ((choice * 0x4081) & 0x010101);
-    const error = channelError(channel, widen(levels & 255, bits), widen((levels >> 8) & 255, bits), widen(levels >> 16, bits));
+    const error = channelError(
+      channel,
+      widen(levels & 255, bits),
+      widen((levels >> 8) & 255, bits),
+      widen(levels >> 16, bits),
+    );
     if (error >= best) continue;
     best = error;
     store<i32>(LEVELS + 4 * channel, levels);
