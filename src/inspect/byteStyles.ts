@@ -34,8 +34,9 @@ export async function byteStyles(tree: RecordTree, range: ByteRange): Promise<Ui
       const index = first + row;
       const isCut = child.offset < from || child.offset + child.size > to;
       const known = record && isCut && child.children ? await tree.child(record, index) : undefined;
+      // Elements of one byte need no telling apart, and would only make stripes.
       const childStyle = children.indexed
-        ? { ...style, isShaded: index % 2 === 1 }
+        ? { ...style, isShaded: child.size === 1 ? style.isShaded : index % 2 === 1 }
         : { ...style, tone: (style.tone + index) % TONES };
       await paint(known?.node ?? child, childStyle, known);
     }

@@ -5,7 +5,7 @@ import { clamp } from './selection';
 
 export const ROW_LENGTHS = [4, 8, 12, 16, 24, 32];
 /** Tried in turn when the user has chosen none. */
-const FITTING_LENGTHS = [16, 8, 4];
+const FITTING_LENGTHS = [32, 16, 8, 4];
 
 /** In character widths, as hex.css has them: each byte's digits and glyph, and the gaps and scrollbar of a row. */
 const BYTE_WIDTH = 2.5 + 1;
