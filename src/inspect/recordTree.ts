@@ -38,6 +38,11 @@ async function indexTags(children: RecordChildren): Promise<TagIndex> {
   return { indices, nths };
 }
 
+function stepIn(tags: TagIndex | undefined, tag: string, index: number): PathStep {
+  if (!tags) return { tag: '', nth: index };
+  return { tag, nth: tags.indices.get(tag)?.length === 1 ? undefined : tags.nths[index] };
+}
+
 /** The index of the child that holds the byte at `offset`, which lies in the record's payload. */
 export async function indexAt(record: RecordNode, children: RecordChildren, offset: number): Promise<number> {
   let [low, high] = [0, children.count - 1];
@@ -76,11 +81,7 @@ export class RecordTree {
     const tags = await this.tagIndexOf(children);
     return (await children.slice(start, Math.min(end, children.count))).map((node, row) => {
       const index = start + row;
-      const isRepeated = (tags?.indices.get(node.tag)?.length ?? 0) > 1;
-      const step: PathStep =
-        tags || children.indexed
-          ? { tag: node.tag, nth: isRepeated ? tags?.nths[index] : undefined }
-          : { tag: '', nth: index };
+      const step = children.indexed ? { tag: String(index) } : stepIn(tags, node.tag, index);
       return place(node, `${parent.row.path}/${stepText(step)}`, [...parent.row.trail, index], parent);
     });
   }

@@ -37,7 +37,6 @@ async function checkRecord(record: RecordNode, where: string, seen: RecordNode[]
       const path = `${where}/${child.tag}`;
       demand(child.offset === at, path, () => `child ${start + row} starts at ${child.offset}, not ${at}`);
       demand(/^[^/[\]]+$/.test(child.tag), path, () => 'its tag cannot be a step of a path');
-      demand(!indexed || child.tag === String(start + row), path, () => `its tag is not its index, ${start + row}`);
       at += child.size;
       await checkRecord(child, path, seen);
     }

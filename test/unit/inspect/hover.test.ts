@@ -87,7 +87,7 @@ test('a huge file is described from its header', async () => {
     jobContext({ files: { ...small, open } }),
   );
   expect(inspection).toMatchObject({ isHeaderOnly: true, report: { description: { data: { width: 16_000 } } } });
-  expect(bytesRead).toBeLessThan(200_000);
+  expect(bytesRead).toBeLessThan(inspection.report.size / 100);
 });
 
 test('a small file has a thumbnail, and a missing one its cause', async () => {
