@@ -36,8 +36,11 @@ export function factLine(label: string, value: string): string {
   return `<span style="color:var(--vscode-descriptionForeground);">${escapeMarkdown(label)}</span>&nbsp; ${escapeMarkdown(value)}`;
 }
 
-function commandLink(label: string, command: string, uri: vscode.Uri): string {
-  const parameters = encodeURIComponent(JSON.stringify([uri.toString()]));
+/** `label` is Markdown. The link works only in a string that trusts `command`. */
+export function commandLink(label: string, command: string, uri: vscode.Uri, ...rest: string[]): string {
+  const parameters = encodeURIComponent(JSON.stringify([uri.toString(), ...rest]))
+    .replaceAll('(', '%28')
+    .replaceAll(')', '%29');
   // VS Code decodes the query twice, so the URI's own escapes need another layer.
   return `[${label}](command:${command}?${parameters.replaceAll('%25', '%2525')})`;
 }
