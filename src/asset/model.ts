@@ -50,6 +50,8 @@ export interface ModelPart {
   group: string;
   /** An index into `Model.materials`, or -1. */
   material: number;
+  /** The name that the file asks for, when no library defines it. */
+  missingMaterial?: string;
   primitive: Primitive;
   /** Counted in primitives, not indices. */
   first: number;
@@ -74,6 +76,8 @@ export interface Model {
   colors?: Uint8Array;
   /** Four bones and four weights per vertex. */
   skin?: { bones: Uint8Array; weights: Float32Array };
+  /** Per vertex, the file's position that it was made from. Absent when no two vertices share one. */
+  positionIndices?: Uint32Array;
   /** Counter-clockwise from the front. */
   triangles: Uint32Array;
   lines: Uint32Array;
@@ -88,6 +92,10 @@ export interface Model {
   facts?: Fact[];
   data?: Record<string, Json>;
 }
+
+/** Limits, set above what a GPU draws and near what one process can hold. */
+export const MAX_MODEL_VERTICES = 100_000_000;
+export const MAX_MODEL_TRIANGLES = 200_000_000;
 
 export function defaultMaterial(name: string): Material {
   return {

@@ -1,10 +1,21 @@
-// PLACEHOLDER
-import type { Format } from '../../asset/format';
+import { type Format, hasExtension, startsWith } from '../../asset/format';
+
+const claimsName = hasExtension('.obj');
+
+const POSITION_LINE = /(?:^|[\r\n])[ \t]*v(?:[ \t]+[-+.\d][-+.\deE]*){3}/;
+const FIRST_STATEMENT = /^\s*(?:#|(?:v[tn]?|[ogs]|mtllib|usemtl)\s)/;
 
 export const objFormat: Format = {
   id: 'obj',
-  label: 'obj',
-  claimsName: () => false,
-  matches: () => false,
-  load: () => Promise.reject(new Error('placeholder')),
+  label: 'Wavefront OBJ',
+  claimsName,
+  /** Any text named .obj goes to the parser, which can say what is wrong with it. Other names must look the part. */
+  matches(head, path) {
+    const text = String.fromCharCode(...head);
+    const hasPositions = POSITION_LINE.test(text);
+    if (!claimsName(path)) return hasPositions && FIRST_STATEMENT.test(text);
+    const isUtf16 = startsWith(head, '\xff\xfe') || startsWith(head, '\xfe\xff');
+    return hasPositions || isUtf16 || (head.length > 0 && !head.includes(0));
+  },
+  load: () => import('./reader'),
 };

@@ -1,0 +1,59 @@
+import { IntList } from '../../mesh/arrays';
+import { FaultLog } from './faults';
+import { VertexTable } from './vertexTable';
+
+/** The vertex of a corner whose position cannot be used. Its primitive is left out. */
+export const BAD_VERTEX = 0x7fffffff;
+
+export interface NamedLine {
+  name: string;
+  line: number;
+}
+
+/** The names that hold from these lengths of the three index lists on. */
+export interface Section {
+  object: string;
+  group: string;
+  material?: string;
+  triangles: number;
+  lines: number;
+  points: number;
+}
+
+/** What the statements of an OBJ file say, before indices are checked against the final counts. */
+export class ObjContents {
+  positionCount = 0;
+  uvCount = 0;
+  normalCount = 0;
+  faceCount = 0;
+
+  /** Doubles, until it is known how far out the model lies. x is NaN where the line could not be read. */
+  positions = new Float64Array(3 * 256);
+  hasBadVertices = false;
+  /** r, g, b and a as written, per position up to the last one with a colour. NaN where there is none. */
+  colors = new Float32Array(0);
+  colorCount = 0;
+  /** Both are indexed as in the file, from 1. Element 0 is for a corner without one. */
+  uvs = new Float32Array(2 * 256);
+  normals = new Float32Array(3 * 256);
+
+  readonly vertices = new VertexTable();
+  /** Every face as a fan. */
+  readonly triangles = new IntList();
+  /** The first triangle and the corner count of each face with more than three corners. */
+  readonly polygons = new IntList();
+  readonly lines = new IntList();
+  readonly points = new IntList();
+  /** For v, vt and vn: a line and its highest index, where that is beyond what had been defined by then. */
+  readonly forwardIndices = [new IntList(), new IntList(), new IntList()];
+
+  /** The first triangle and the group of each `s`. */
+  readonly smoothing = new IntList();
+  readonly sections: Section[] = [{ object: '', group: '', triangles: 0, lines: 0, points: 0 }];
+  readonly libraries: NamedLine[] = [];
+  /** The line where each material is first used. */
+  readonly usedMaterials = new Map<string, number>();
+  readonly faults = new FaultLog();
+  /** The first line that is no OBJ statement. */
+  firstUnknown?: NamedLine;
+}

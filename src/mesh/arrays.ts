@@ -1,0 +1,77 @@
+import { AssetError } from '../asset/diagnostics';
+
+type NumberArray = Uint8Array | Int32Array | Uint32Array | Float32Array | Float64Array;
+
+/** Pages that are never written cost no memory, while every copy does, so arrays grow in few, large steps. */
+const GROWTH = 4;
+
+function allocateLike<T extends NumberArray>(array: T, length: number): T {
+  try {
+    return new (array.constructor as new (length: number) => T)(length);
+  } catch {
+    throw new AssetError('There is not enough memory for this model. Close other programs, or split the model.');
+  }
+}
+
+/** A copy with room for at least `length` elements. */
+export function grown<T extends NumberArray>(array: T, length: number): T {
+  const larger = allocateLike(array, Math.max(length, array.length * GROWTH));
+  larger.set(array);
+  return larger;
+}
+
+/** The elements at `sources`, each `width` numbers wide. */
+export function gather<T extends NumberArray>(array: T, width: number, sources: Uint32Array): T {
+  const gathered = allocateLike(array, sources.length * width);
+  for (let index = 0, to = 0; index < sources.length; index++) {
+    const from = sources[index] * width;
+    for (let component = 0; component < width; component++) gathered[to++] = array[from + component];
+  }
+  return gathered;
+}
+
+/** 0, 1, 2 and so on. */
+export function sequence(length: number): Uint32Array {
+  const numbers = new Uint32Array(length);
+  for (let index = 0; index < length; index++) numbers[index] = index;
+  return numbers;
+}
+
+/** A growing list of 32-bit integers. */
+export class IntList {
+  data = new Int32Array(64);
+  length = 0;
+
+  /** Adds `count` elements for the caller to fill, and gives the index of the first. It may replace `data`. */
+  extend(count: number): number {
+    const first = this.length;
+    this.length = first + count;
+    if (this.length > this.data.length) this.data = grown(this.data, this.length);
+    return first;
+  }
+
+  push(value: number): void {
+    const index = this.extend(1);
+    this.data[index] = value;
+  }
+
+  /** A view, not a copy. */
+  unsigned(): Uint32Array {
+    return new Uint32Array(this.data.buffer, 0, this.length);
+  }
+}
+
+/** The indices whose key is k are `members[starts[k]]` up to `members[starts[k + 1]]`, in rising order. */
+export interface Buckets {
+  starts: Uint32Array;
+  members: Uint32Array;
+}
+
+export function bucketsByKey(keys: Uint32Array, keyCount: number): Buckets {
+  const starts = new Uint32Array(keyCount + 1);
+  for (let index = 0; index < keys.length; index++) starts[keys[index]]++;
+  for (let key = 1; key <= keyCount; key++) starts[key] += starts[key - 1];
+  const members = new Uint32Array(keys.length);
+  for (let index = keys.length - 1; index >= 0; index--) members[--starts[keys[index]]] = index;
+  return { starts, members };
+}

@@ -1,0 +1,42 @@
+import type { Bounds, Vec3 } from '../asset/model';
+
+/** How many of its own sizes a model may lie from zero before float32 costs it four bits of detail. */
+const NEAR_SIZES = 16;
+
+/** Over x, y, z triples, leaving out NaN. Null when nothing is left. */
+export function boundsOf(coordinates: Float32Array | Float64Array): Bounds | null {
+  let [minX, minY, minZ, maxX, maxY, maxZ] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  for (let at = 0; at < coordinates.length; at += 3) {
+    const x = coordinates[at];
+    const y = coordinates[at + 1];
+    const z = coordinates[at + 2];
+    if (x < minX) minX = x;
+    if (x > maxX) maxX = x;
+    if (y < minY) minY = y;
+    if (y > maxY) maxY = y;
+    if (z < minZ) minZ = z;
+    if (z > maxZ) maxZ = z;
+  }
+  return minX <= maxX ? { min: [minX, minY, minZ], max: [maxX, maxY, maxZ] } : null;
+}
+
+export function longestSide({ min, max }: Bounds): number {
+  return Math.max(max[0] - min[0], max[1] - min[1], max[2] - min[2]);
+}
+
+/** The `origin` for a model with these bounds: its centre when it lies far out, else zero. */
+export function originFor(bounds: Bounds | null): Vec3 {
+  if (!bounds) return [0, 0, 0];
+  const centre = bounds.min.map((min, axis) => (min + bounds.max[axis]) / 2) as Vec3;
+  return centre.some((distance) => Math.abs(distance) > NEAR_SIZES * longestSide(bounds)) ? centre : [0, 0, 0];
+}
+
+/** Writes `coordinates` less `origin` to the start of `target`, which may be the same array. */
+export function writeRelative(coordinates: Float32Array | Float64Array, origin: Vec3, target: Float32Array): void {
+  const [x, y, z] = origin;
+  for (let at = 0; at < coordinates.length; at += 3) {
+    target[at] = coordinates[at] - x;
+    target[at + 1] = coordinates[at + 1] - y;
+    target[at + 2] = coordinates[at + 2] - z;
+  }
+}
