@@ -1,5 +1,7 @@
 const ARCHIVE_NAME = /\.(h5[mucp]|pak|zip)$/i;
 const ARCHIVE_STEP = /\.(h5[mucp]|pak|zip)(?=\/)/gi;
+/** Four times what Windows allows a whole path by default. */
+const MAX_MEMBER_NAME_LENGTH = 1024;
 
 export function hasArchiveName(path: string): boolean {
   return ARCHIVE_NAME.test(path);
@@ -12,5 +14,5 @@ export function enclosingArchiveNames(path: string): string[] {
 
 /** Whether the name, joined to a folder, stays inside it on every system. A colon makes a drive or a stream on Windows. */
 export function isSafeMemberName(name: string): boolean {
-  return !/(^|\/)[. ]*(\/|$)|[:\0]/.test(name);
+  return name.length <= MAX_MEMBER_NAME_LENGTH && !/(^|\/)[. ]*(\/|$)|[:\0]/.test(name);
 }

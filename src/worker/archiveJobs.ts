@@ -1,8 +1,36 @@
-// PLACEHOLDER
-import type { JobContext } from './job';
+import { type ArchiveIndex, openArchive } from '../archive/archiveIndex';
+import { isSafeMemberName } from '../archive/archiveNames';
+import { AssetError } from '../asset/diagnostics';
+import { textExcerpt } from '../homm5/xdbText/excerpt';
+import type { ArchiveJobs } from '../protocol/archive';
+import { ArchiveBrowser } from '../view/archive/browser';
+import type { OpenDocument, ViewerContext, ViewerJobs } from './job';
 
-export const jobs = {
-  async example({ path }: { path: string }, context: JobContext): Promise<number> {
-    return (await context.open(path)).size;
+const browsers = new WeakMap<OpenDocument, ArchiveBrowser>();
+
+/** While the archive is missing or half written, the last listing goes on serving. */
+async function browserOf({ files, document }: ViewerContext): Promise<ArchiveBrowser> {
+  const archive = await openArchive(files, document.path).catch(
+    (error: Error): ArchiveIndex | Promise<never> => browsers.get(document)?.archive ?? Promise.reject(error),
+  );
+  let browser = browsers.get(document);
+  if (browser?.archive !== archive) browsers.set(document, (browser = new ArchiveBrowser(files, archive)));
+  return browser;
+}
+
+export const jobs: ViewerJobs<ArchiveJobs> = {
+  rows: async (request, context) => (await browserOf(context)).page(request),
+  untilIndexed: async (_, context) => (await browserOf(context)).indexed,
+
+  async preview(member, context) {
+    if (!isSafeMemberName(member)) throw new AssetError('This member’s name is no valid path.');
+    const path = `${context.document.path}/${member}`;
+    const { inspect } = await import('../inspect/inspection');
+    const { report, thumbnail } = await inspect({ path, wantsThumbnail: true }, context);
+    return {
+      report,
+      picture: thumbnail && `data:image/png;base64,${Buffer.from(thumbnail).toString('base64')}`,
+      excerpt: await textExcerpt(context.files, path),
+    };
   },
 };

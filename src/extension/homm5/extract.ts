@@ -1,0 +1,57 @@
+import { basename, dirname, extname, join } from 'pathe';
+import * as vscode from 'vscode';
+import { countOf } from '../../asset/description';
+import { AssetError } from '../../asset/diagnostics';
+import { notify, registerCommand, targetUri, withProgress } from '../commands';
+import { enclosingArchive, isOnDisk, toPath, toUri } from '../locations';
+import type { Services } from '../services';
+
+const NAMES_SHOWN = 5;
+
+async function askForFolder(path: string): Promise<vscode.Uri | undefined> {
+  const archive = enclosingArchive(path) ?? path;
+  const beside = isOnDisk(archive) ? join(dirname(archive), basename(archive, extname(archive))) : undefined;
+  const items = [
+    ...(beside
+      ? [{ label: '$(new-folder) Beside the archive', description: beside.replaceAll('$(', '\\$('), beside }]
+      : []),
+    { label: '$(folder-opened) Choose a folder...', beside: undefined },
+  ];
+  const choice = await vscode.window.showQuickPick(items, { title: `Extract ${basename(path)} to` });
+  if (!choice || choice.beside) return choice?.beside ? toUri(choice.beside) : undefined;
+  const defaultUri = beside ? toUri(dirname(beside)) : undefined;
+  const options = { canSelectFiles: false, canSelectFolders: true, openLabel: 'Extract Here', defaultUri };
+  return (await vscode.window.showOpenDialog(options))?.at(0);
+}
+
+/** Undefined when the user cancels. */
+async function askToReplace(existing: string[]): Promise<boolean | undefined> {
+  const detail = [...existing.slice(0, NAMES_SHOWN), ...(existing.length > NAMES_SHOWN ? ['…'] : [])].join('\n');
+  const question = `The folder already holds ${countOf(existing.length, 'file')} of the archive’s.`;
+  const answer = await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Keep Existing', 'Replace');
+  return answer === undefined ? undefined : answer === 'Replace';
+}
+
+export function registerExtract(services: Services): void {
+  const { jobs, log } = services;
+  // From the Explorer the second argument is the selection, so only a single URI counts as a destination.
+  registerCommand(services, 'helio.extract', async (argument?: unknown, destination?: unknown) => {
+    const path = toPath(targetUri(argument));
+    const target = destination instanceof vscode.Uri ? destination : await askForFolder(path);
+    if (!target) return;
+    const folder = toPath(target);
+    if (!isOnDisk(folder)) throw new AssetError('Files can be extracted only to a folder on disk.');
+    const existing = await jobs.runApart('homm5', 'existingMembers', { path, folder });
+    const force = existing.length > 0 && (await askToReplace(existing));
+    if (force === undefined) return;
+    const { written, diagnostics } = await withProgress(`Extracting ${basename(path)}`, (task) =>
+      jobs.runApart('homm5', 'extract', { path, folder, force }, task),
+    );
+    const done = `Extracted ${countOf(written, 'file')} to ${folder}.`;
+    for (const { message } of diagnostics) log.error(`${path}: ${message}`);
+    if (diagnostics.length > 0)
+      return notify('error', `${done} ${diagnostics[0].message}`, { 'Show Log': () => log.show() });
+    const reveal = (): unknown => vscode.commands.executeCommand('revealInExplorer', target);
+    notify('info', done, vscode.workspace.getWorkspaceFolder(target) ? { Reveal: reveal } : {});
+  });
+}
