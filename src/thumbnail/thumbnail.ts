@@ -1,8 +1,30 @@
-// PLACEHOLDER
 import type { Asset } from '../asset/asset';
+import type { Diagnostic } from '../asset/diagnostics';
 import type { OpenContext } from '../asset/format';
+import type { RgbaImage } from '../asset/texture';
+import { encodePng } from '../formats/png/encode';
 
-/** A PNG that fits a square of `side` pixels, or nothing for a kind without a picture. */
-export function thumbnailPng(_asset: Asset, _side: number, _context: OpenContext): Promise<Uint8Array | undefined> {
-  return Promise.resolve(undefined);
+/** A picture that fits a square of `side` pixels, or nothing for an asset without one. */
+export async function pictureOf(
+  asset: Asset,
+  side: number,
+  context: OpenContext,
+  warnings: Diagnostic[] = [],
+): Promise<RgbaImage | undefined> {
+  switch (asset.kind) {
+    case 'texture':
+      return (await import('../texture/pixels')).fitWithin(asset, side);
+    case 'mesh':
+      return (await import('./modelPicture')).modelPicture(asset, side, context, warnings);
+    case 'terrain':
+    case 'map':
+      return (await import('./terrainPicture')).terrainPicture(asset, side, context);
+    default:
+      return undefined;
+  }
+}
+
+export async function thumbnailPng(asset: Asset, side: number, context: OpenContext): Promise<Uint8Array | undefined> {
+  const picture = await pictureOf(asset, side, context);
+  return picture && encodePng(picture);
 }

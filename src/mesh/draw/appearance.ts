@@ -1,6 +1,6 @@
 // How a material looks once its textures are known. The viewer, the thumbnails and the GLB writer all follow this.
 import {
-  defaultMaterial,
+  defaultMaterial, type MapSlot,
   type Material,
   type Model,
   type ModelPart,
@@ -110,8 +110,13 @@ export function uvTransformOf({ scale = [1, 1], offset = [0, 0] }: TextureMap): 
   return [scale[0], scale[1], offset[0], 1 - scale[1] - offset[1]];
 }
 
-/** The files that the model's parts are painted with. */
-export function texturePathsOf({ materials, parts }: Pick<Painted, 'materials' | 'parts'>): string[] {
+/** The files that the model's parts are painted with, in any slot or in these. */
+export function texturePathsOf(
+  { materials, parts }: Pick<Painted, 'materials' | 'parts'>,
+  slots?: readonly MapSlot[],
+): string[] {
   const used = [...new Set(parts.map(({ material }) => material))].filter((material) => material >= 0);
-  return [...new Set(used.flatMap((index) => Object.values(materials[index].maps).flatMap(({ path }) => path ?? [])))];
+  const maps = used.flatMap((index) => Object.entries(materials[index].maps));
+  const wanted = maps.filter(([slot]) => slots?.includes(slot as MapSlot) ?? true);
+  return [...new Set(wanted.flatMap(([, map]) => map?.path ?? []))];
 }
