@@ -1,4 +1,37 @@
-// PLACEHOLDER
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
+import { resolve } from 'pathe';
+import { toDiagnostic } from '../asset/diagnostics';
+import { exportFormatOf, type SurfaceChoice } from '../export/formats';
+import { type DataOptions, openContext, withDataOption } from './context';
+import { printDiagnostics, printMessage, shortPath } from './output';
 
-export function addExportCommand(_program: Command): void {}
+function parseIndex(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Expected a whole number from 0.');
+  return Number(text);
+}
+
+function parseTarget(path: string): string {
+  if (!exportFormatOf(path)) throw new InvalidArgumentError('Expected a name that ends in .png, .obj or .glb.');
+  return resolve(path);
+}
+
+export function addExportCommand(program: Command): void {
+  withDataOption(program.command('export'))
+    .description('write a texture, terrain or map as PNG, or a model as OBJ, GLB or a rendered PNG')
+    .argument('<file>')
+    .argument('<out>', 'the file to write: .png, .obj or .glb', parseTarget)
+    .option('--mip <n>', 'the mip of a texture (default: 0, the largest)', parseIndex)
+    .option('--face <n>', 'the array layer or cube face, from 0 to 5 for +X -X +Y -Y +Z -Z (default: 0)', parseIndex)
+    .action(async (path: string, target: string, options: DataOptions & SurfaceChoice) => {
+      const { exportAsset } = await import('../export/exportAsset');
+      const source = resolve(path);
+      try {
+        const request = { source, target, mip: options.mip, face: options.face };
+        const { written, diagnostics } = await exportAsset(request, openContext(options));
+        printDiagnostics(source, diagnostics);
+        for (const file of written) printMessage(`Wrote ${shortPath(file)}`);
+      } catch (error) {
+        printDiagnostics(source, [toDiagnostic(error)]);
+      }
+    });
+}

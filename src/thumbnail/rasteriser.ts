@@ -71,7 +71,8 @@ export class Rasteriser {
   draw(part: ModelPart, shader: Shader): void {
     const indices = indicesOf(this.model, part, part.first);
     if (part.primitive === 'triangles') {
-      for (let at = 0; at < indices.length; at += 3) this.triangle(indices[at], indices[at + 1], indices[at + 2], shader);
+      for (let at = 0; at < indices.length; at += 3)
+        this.triangle(indices[at], indices[at + 1], indices[at + 2], shader);
     } else if (part.primitive === 'lines') {
       for (let at = 0; at < indices.length; at += 2) this.stroke(indices[at], indices[at + 1], 1, shader);
     } else {
@@ -109,8 +110,16 @@ export class Rasteriser {
       // The weights at x = ax. Each is linear in x, so the row's span is where all three are positive.
       const baseB = ((y - ay) * (ax - cx)) / area;
       const baseC = ((y - ay) * (bx - ax)) / area;
-      const from = Math.max(spanStart(baseB, stepB), spanStart(baseC, stepC), spanStart(1 - baseB - baseC, -stepB - stepC));
-      const to = -Math.max(spanStart(baseB, -stepB), spanStart(baseC, -stepC), spanStart(1 - baseB - baseC, stepB + stepC));
+      const from = Math.max(
+        spanStart(baseB, stepB),
+        spanStart(baseC, stepC),
+        spanStart(1 - baseB - baseC, -stepB - stepC),
+      );
+      const to = -Math.max(
+        spanStart(baseB, -stepB),
+        spanStart(baseC, -stepC),
+        spanStart(1 - baseB - baseC, stepB + stepC),
+      );
       for (let x = Math.max(left, Math.ceil(ax + from)), end = Math.min(right, ax + to); x <= end; x++) {
         weights[1] = baseB + stepB * (x - ax);
         weights[2] = baseC + stepC * (x - ax);
@@ -161,7 +170,8 @@ export class Rasteriser {
     let y = axes[3] * nx + axes[4] * ny + axes[5] * nz;
     let z = axes[6] * nx + axes[7] * ny + axes[8] * nz;
     if (x === 0 && y === 0 && z === 0) {
-      const edge = (corner: number, axis: number): number => screen[corners[corner] * 3 + axis] - screen[corners[0] * 3 + axis];
+      const edge = (corner: number, axis: number): number =>
+        screen[corners[corner] * 3 + axis] - screen[corners[0] * 3 + axis];
       x = edge(1, 2) * edge(2, 1) - edge(1, 1) * edge(2, 2);
       y = edge(1, 2) * edge(2, 0) - edge(1, 0) * edge(2, 2);
       z = edge(1, 1) * edge(2, 0) - edge(1, 0) * edge(2, 1);

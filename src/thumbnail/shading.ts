@@ -97,7 +97,8 @@ export class Shader {
     const towardsKey = x * KEY_X + y * KEY_Y + z * KEY_Z;
     const facing = Math.max(towardsKey, 0);
     const fill = Math.max(x * FILL_X + y * FILL_Y + z * FILL_Z, 0);
-    const power = look.lighting === 'unlit' ? 1 : KEY_POWER * facing + FILL_POWER * fill + AMBIENT_POWER * (1 + 0.4 * y);
+    const power =
+      look.lighting === 'unlit' ? 1 : KEY_POWER * facing + FILL_POWER * fill + AMBIENT_POWER * (1 + 0.4 * y);
     const isGlossy = specular[0] + specular[1] + specular[2] > 0;
     const gloss = isGlossy ? Math.max((towardsKey + z) / HALFWAY_LENGTH, 0) ** this.shininess * facing : 0;
     const glow = this.emissive?.at(u, v);

@@ -1,8 +1,15 @@
-// PLACEHOLDER
+import type { AssetKind } from '../asset/kinds';
+import { AssetError } from '../asset/diagnostics';
+import { exportAsset } from '../export/exportAsset';
 import type { JobContext } from './job';
 
 export const jobs = {
-  async example({ path }: { path: string }, context: JobContext): Promise<number> {
-    return (await context.open(path)).size;
+  /** What the user must be asked about before the export. */
+  async choices(path: string, context: JobContext): Promise<{ kind: AssetKind; faceCount: number; isCube: boolean }> {
+    const { asset, diagnostics } = await context.open(path);
+    if (!asset) throw new AssetError(diagnostics[0].message, { file: path, ...diagnostics[0] });
+    if (asset.kind !== 'texture') return { kind: asset.kind, faceCount: 1, isCube: false };
+    return { kind: asset.kind, faceCount: asset.surfaces.length, isCube: asset.isCube ?? false };
   },
+  write: exportAsset,
 };

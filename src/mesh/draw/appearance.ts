@@ -1,6 +1,7 @@
 // How a material looks once its textures are known. The viewer, the thumbnails and the GLB writer all follow this.
 import {
-  defaultMaterial, type MapSlot,
+  defaultMaterial,
+  type MapSlot,
   type Material,
   type Model,
   type ModelPart,

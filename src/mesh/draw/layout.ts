@@ -1,14 +1,13 @@
 // Lays a model out for the GPU. Each part gets vertices of its own, so that a shader can look up the part's colours
 // and visibility in a table, and parts that differ in nothing else share one draw call.
 import type { Bounds, Material, Model, ModelPart, Primitive, Vec3 } from '../../asset/model';
+import { gather } from '../arrays';
+import { boundsOf, originFor } from '../bounds';
 
 export const CORNERS: Record<Primitive, number> = { triangles: 3, lines: 2, points: 1 };
 
 /** A normal is two octahedral coordinates from -NORMAL_RANGE to NORMAL_RANGE, good to a tenth of a degree. */
 export const NORMAL_RANGE = 1023;
-
-/** A model this many of its own sizes from zero is moved there, or float32 matrices would make it jitter. */
-const FAR_OUT = 8;
 
 export interface DrawPart extends ModelPart {
   /** Its first primitive in the DrawMesh. `first` stays the one in the Model. */
@@ -52,18 +51,6 @@ export function unionOf(all: readonly (Bounds | null)[]): Bounds | null {
   return { min: extreme('min'), max: extreme('max') };
 }
 
-export function gather<Values extends Float32Array | Uint8Array>(
-  values: Values,
-  size: number,
-  sources: Uint32Array,
-): Values {
-  const gathered = new (values.constructor as new (length: number) => Values)(sources.length * size);
-  for (let vertex = 0, to = 0; vertex < sources.length; vertex++) {
-    for (let from = sources[vertex] * size, end = from + size; from < end;) gathered[to++] = values[from++];
-  }
-  return gathered;
-}
-
 /** The positions of some of the model's vertices, relative to another origin. */
 export function positionsFrom(model: Model, sources: Uint32Array, origin: Vec3): Float32Array {
   const positions = gather(model.positions, 3, sources);
@@ -88,29 +75,10 @@ function octahedral(normals: Float32Array, sources: Uint32Array): Int16Array {
   return packed;
 }
 
-/** Leaves out what is not finite. */
 export function boundsOfPositions(positions: Float32Array, origin: Vec3): Bounds | null {
-  const bounds: Bounds = { min: [0, 0, 0], max: [0, 0, 0] };
-  for (let axis = 0; axis < 3; axis++) {
-    let min = Infinity;
-    let max = -Infinity;
-    for (let at = axis; at < positions.length; at += 3) {
-      const value = positions[at];
-      if (value < min && value > -Infinity) min = value;
-      if (value > max && value < Infinity) max = value;
-    }
-    if (min > max) return null;
-    bounds.min[axis] = min + origin[axis];
-    bounds.max[axis] = max + origin[axis];
-  }
-  return bounds;
-}
-
-function originFor({ bounds, origin }: Model): Vec3 {
-  if (!bounds) return origin;
-  const centre = bounds.min.map((min, axis) => (min + bounds.max[axis]) / 2) as Vec3;
-  const size = Math.max(...bounds.max.map((max, axis) => max - bounds.min[axis]));
-  return centre.some((value, axis) => Math.abs(value - origin[axis]) > FAR_OUT * size) ? centre : origin;
+  const bounds = boundsOf(positions);
+  const shifted = (corner: Vec3): Vec3 => corner.map((value, axis) => value + origin[axis]) as Vec3;
+  return bounds && { min: shifted(bounds.min), max: shifted(bounds.max) };
 }
 
 function drawState({ maps, alphaMode, opacity, twoSided }: Material): string {
@@ -196,7 +164,8 @@ export function layOut(model: Model): Layout {
   });
 
   const { sources } = vertices;
-  const origin = originFor(model);
+  // Far from zero, float32 matrices would make the model jitter.
+  const origin = originFor(model.bounds);
   const positions = positionsFrom(model, sources, origin);
   for (const part of parts) {
     const own = positions.subarray(part.firstVertex * 3, (part.firstVertex + part.vertexCount) * 3);

@@ -52,5 +52,8 @@ export async function wireTextures(
   context: Context,
 ): Promise<WireTexture[]> {
   const { byPath, failures } = await loadMaterialImages(paths, context, (path) => wireTexture(path, support, context));
-  return [...byPath.values(), ...failures.map((failure) => ({ coding: 'failed' as const, path: failure.file, failure }))];
+  return [
+    ...byPath.values(),
+    ...failures.map((failure) => ({ coding: 'failed' as const, path: failure.file, failure })),
+  ];
 }
