@@ -139,7 +139,7 @@ export async function glbBytes(
       document
         .createNode(name)
         .setMesh(mesh)
-        .setTranslation(toYUp<Vec3>([...model.origin], model.upAxis)),
+        .setTranslation(toYUp([...model.origin] as Vec3, model.upAxis)),
     );
   }
   const leftOut = SLOTS_LEFT_OUT.filter((slot) => images.appearances.some(({ maps }) => maps[slot]));

@@ -1,14 +1,204 @@
-// PLACEHOLDER
+import './model.css';
 import type { VNode } from 'preact';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { Diagnostic } from '../../src/asset/diagnostics';
+import type { Region } from '../../src/asset/links';
+import type { Bounds } from '../../src/asset/model';
+import { factsOf } from '../../src/asset/report';
+import { layOut } from '../../src/mesh/draw/layout';
+import { cameraKeys } from '../scene/cameraKeys';
+import { useStage } from '../scene/stage';
+import { textureSupport } from '../scene/textureSet';
+import { FactList, Section } from '../shell/controls';
+import { callShell } from '../shell/host';
+import type { KeyBinding } from '../shell/keys';
+import { useSavedState } from '../shell/savedState';
 import { startPage } from '../shell/start';
-import { useAsset } from '../shell/useAsset';
+import { useAsset, useHighlight } from '../shell/useAsset';
 import { Viewer } from '../shell/Viewer';
+import { AxesGizmo } from './AxesGizmo';
+import { type LoadedModel, loadModel } from './loadModel';
+import { ModelScene, type Presentation } from './modelScene';
+import { hiddenParts, type Outline, outlineOf, type OutlineRow } from './outline';
+import { OutlineList } from './OutlineList';
+import type { TrianglePick } from './picking';
+import { Readout } from './Readout';
+import { DefectsSection, MaterialSection } from './sections';
+import { Toolbar, toolKeys, type Tools } from './Toolbar';
+import { useParts } from './useParts';
+import { DEFAULT_VIEW, possibleView } from './viewOptions';
+
+/** A press that moves further than this many pixels is a drag, not a click. */
+const CLICK_SLOP = 4;
+
+const REVEALED: Diagnostic = {
+  severity: 'warning',
+  message: 'The materials are fully transparent, which would hide the whole model. It is drawn without them.',
+};
+
+interface Shown {
+  model: LoadedModel;
+  outline: Outline;
+  bounds: Bounds | null;
+  warnings: Diagnostic[];
+}
 
 function Page(): VNode {
-  const asset = useAsset({ kinds: [], show: () => Promise.resolve() });
+  const sceneRef = useRef<ModelScene | undefined>(undefined);
+  const [shown, setShown] = useState<Shown>();
+  const [chosenView, setView] = useSavedState('view', DEFAULT_VIEW);
+  const [isOrthographic, setOrthographic] = useState(false);
+  const [pick, setPick] = useState<TrianglePick>();
+  const [marked, setMarked] = useState<Region | null>(null);
+  const parts = useParts(shown?.model.mesh.parts, shown?.outline);
+  const { hidden, selection } = parts;
+  const latest = useRef({ chosenView, rules: parts.rules });
+  latest.current = { chosenView, rules: parts.rules };
+
+  const asset = useAsset({
+    kinds: ['mesh'],
+    showPreview: (preview) => void sceneRef.current?.showStandIn(layOut(preview).mesh),
+    async show() {
+      const scene = sceneRef.current;
+      if (!scene) return;
+      const model = await loadModel(textureSupport(scene.stage.renderer), (mesh) => void scene.showStandIn(mesh));
+      const outline = outlineOf(model.mesh);
+      await scene.show(model, {
+        view: possibleView(latest.current.chosenView, model),
+        hidden: hiddenParts(model.mesh.parts, outline, latest.current.rules),
+      });
+      setPick(undefined);
+      setOrthographic(scene.spaceOrbit.isOrthographic);
+      const warnings = [...(scene.isRevealed ? [REVEALED] : []), ...model.textures.failures];
+      setShown({ model, outline, bounds: scene.bounds, warnings });
+    },
+  });
+  const { canvasRef, stageRef, hasWebgl } = useStage();
+  useLayoutEffect(
+    () => void (sceneRef.current = stageRef.current ? new ModelScene(stageRef.current) : undefined),
+    [stageRef],
+  );
+  const scene = sceneRef.current;
+  const model = shown?.model;
+
+  // The later of a pick and the inspector's selection is the one that shows.
+  const inspected = useHighlight();
+  useEffect(() => setMarked(inspected), [inspected]);
+  const mark = (picked?: TrianglePick): void => {
+    setPick(picked);
+    setMarked(picked ? { kind: 'triangles', first: picked.index, count: 1 } : null);
+  };
+
+  const view = useMemo(() => possibleView(chosenView, model), [chosenView, model]);
+  useLayoutEffect(() => {
+    const presentation: Presentation = { view, hidden, selected: selection?.parts, highlight: marked };
+    if (model) void sceneRef.current?.present(model, presentation);
+  }, [model, view, hidden, selection, marked]);
+
+  const tools: Tools = {
+    model,
+    view,
+    isOrthographic,
+    change: (changes) => setView({ ...chosenView, ...changes }),
+    frame: () => scene?.frame(),
+    lookFrom: (direction) => scene?.lookFrom(direction),
+    toggleOrthographic() {
+      scene?.spaceOrbit.setOrthographic(!isOrthographic);
+      setOrthographic(!isOrthographic);
+    },
+  };
+  const reveal = (picked?: TrianglePick): void => {
+    if (picked)
+      void callShell('revealPick', { pick: { kind: 'triangle', index: picked.index }, path: model?.geometryPath });
+  };
+  const select = (row?: OutlineRow): void => {
+    mark(undefined);
+    parts.select(row);
+  };
+  const target = (pick && shown?.outline.objects.findLast((row) => row.parts.includes(pick.part))) ?? selection;
+  const keys: KeyBinding[] = [
+    ...cameraKeys(() => scene?.stage.orbit),
+    ...toolKeys(tools),
+    { keys: ['Click'], label: 'Pick a triangle' },
+    { keys: ['Double-click', 'Enter'], label: 'Show the triangle in the file', run: () => reveal(pick) },
+    { keys: ['H'], label: 'Hide or show the selection', run: () => target && parts.toggle(target) },
+    { keys: ['I'], label: 'Isolate the selection', run: () => target && parts.isolate(target) },
+    { keys: ['A'], label: 'Show all', run: parts.showAll },
+    { keys: ['Escape'], label: 'Select nothing', run: () => select(undefined) },
+  ];
+
+  const pressedAt = useRef({ x: 0, y: 0 });
+  const onClick = (event: MouseEvent): void => {
+    if (!model || Math.hypot(event.x - pressedAt.current.x, event.y - pressedAt.current.y) > CLICK_SLOP) return;
+    if (!view.isUvLayout) parts.select(undefined);
+    mark(scene?.pick(event));
+  };
+
+  const panel = shown && asset.report && (
+    <>
+      <OutlineList
+        outline={shown.outline}
+        parts={shown.model.mesh.parts}
+        controls={{ ...parts, select }}
+        onFrame={(row) => scene?.frameParts(row.parts)}
+      />
+      {selection?.material && <MaterialSection material={selection.material} />}
+      <Section title="Model">
+        <FactList facts={factsOf(asset.report)} />
+      </Section>
+      {shown.model.mesh.triangles.length > 0 && (
+        <DefectsSection
+          model={shown.model}
+          isShown={view.showsDefects}
+          onShow={(showsDefects) => tools.change({ showsDefects })}
+        />
+      )}
+    </>
+  );
   return (
-    <Viewer asset={asset} toolbar={null} keys={[]}>
-      <canvas />
+    <Viewer
+      asset={asset}
+      hasWebgl={hasWebgl}
+      toolbar={<Toolbar {...tools} />}
+      keys={keys}
+      // The panel and the readout are there from the start, so that the picture is framed at its final size.
+      panel={<>{panel}</>}
+      readout={
+        shown?.bounds ? (
+          <Readout
+            mesh={shown.model.mesh}
+            bounds={shown.bounds}
+            view={view}
+            pick={pick}
+            onReveal={() => reveal(pick)}
+          />
+        ) : null
+      }
+      diagnostics={[...(asset.report?.diagnostics ?? []), ...(shown?.warnings ?? [])]}
+    >
+      <canvas
+        ref={canvasRef}
+        tabIndex={0}
+        role="img"
+        aria-label="The model"
+        onPointerDown={({ x, y }) => (pressedAt.current = { x, y })}
+        onClick={onClick}
+        onDblClick={(event) => reveal(scene?.pick(event))}
+      />
+      {scene && model && shown.bounds && view.showsGrid && !view.isUvLayout && (
+        <AxesGizmo scene={scene} upAxis={model.mesh.upAxis} onLookFrom={tools.lookFrom} />
+      )}
+      {shown && !shown.bounds && (
+        <p class="notice">This file has no meshes: there is not one triangle, line or point in it.</p>
+      )}
+      {shown?.bounds && hidden.every((isHidden, part) => isHidden || model?.mesh.parts[part].count === 0) && (
+        <p class="notice">
+          Every part is hidden.{' '}
+          <button class="link" onClick={parts.showAll}>
+            Show all
+          </button>
+        </p>
+      )}
     </Viewer>
   );
 }

@@ -1,18 +1,9 @@
 import { Box3, BufferAttribute, BufferGeometry, Sphere, Vector3 } from 'three';
 import type { Bounds, Primitive } from '../../src/asset/model';
-import { CORNERS, type DrawMesh } from '../../src/mesh/draw/layout';
+import { CORNERS, type DrawMesh, edgesOf } from '../../src/mesh/draw/layout';
 
 export function boxOf({ min, max }: Bounds): Box3 {
   return new Box3(new Vector3(...min), new Vector3(...max));
-}
-
-function edgesOf(triangles: Uint32Array): Uint32Array {
-  const edges = new Uint32Array(triangles.length * 2);
-  for (let corner = 0; corner < triangles.length; corner++) {
-    edges[corner * 2] = triangles[corner];
-    edges[corner * 2 + 1] = triangles[corner % 3 === 2 ? corner - 2 : corner + 1];
-  }
-  return edges;
 }
 
 /** A mesh's arrays on the GPU, shared by any number of geometries that each draw a range of it. */

@@ -23,12 +23,15 @@ export interface Pass {
   geometry: BufferGeometry;
   primitive: Primitive;
   material: ShaderMaterial;
+  renderOrder?: number;
 }
 
 /** A model in a scene, drawn with its materials: once, or at each of `instances` (its triangles only). */
 export class ModelObject extends Group {
   /** Of the parts that the game draws, in the model's own space. */
   readonly bounds: Bounds | null;
+  /** Of all parts. */
+  readonly extent: Bounds | null;
   readonly buffers: MeshBuffers;
   protected appearances: Appearance[];
   protected readonly table: PartTable;
@@ -42,6 +45,7 @@ export class ModelObject extends Group {
   ) {
     super();
     this.bounds = unionOf(mesh.parts.map(({ undrawn, bounds }) => (undrawn ? null : bounds)));
+    this.extent = unionOf(mesh.parts.map(({ bounds }) => bounds));
     this.buffers = new MeshBuffers(mesh);
     this.table = new PartTable(mesh.parts);
     this.appearances = appearancesOf(mesh, textures.traits);
@@ -66,7 +70,7 @@ export class ModelObject extends Group {
       defines: {
         HAS_NORMALS: buffers.has('octNormal'),
         HAS_UVS: buffers.has('uv'),
-        HAS_TINT: buffers.has('tint'),
+        TINT: buffers.has('tint') && 'tint',
         ...defines,
       },
       uniforms: { ...this.lighting, partTable: { value: this.table.texture }, inverseSize: { value: 1 / (size || 1) } },
@@ -90,7 +94,10 @@ export class ModelObject extends Group {
     for (const child of this.children) if (child instanceof InstancedMesh) child.dispose();
     this.clear();
     this.passes = passes;
-    for (const pass of passes) if (!this.instances || pass.primitive === 'triangles') this.add(this.objectFor(pass));
+    for (const pass of passes) {
+      if (this.instances && pass.primitive !== 'triangles') continue;
+      this.add(Object.assign(this.objectFor(pass), { renderOrder: pass.renderOrder ?? 0 }));
+    }
   }
 
   private objectFor({ geometry, primitive, material }: Pass): Object3D {

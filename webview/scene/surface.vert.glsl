@@ -4,7 +4,9 @@ uniform float inverseSize;
 
 attribute float part;
 attribute vec2 octNormal;
-attribute vec4 tint;
+#ifdef TINT
+attribute vec4 TINT;
+#endif
 
 varying vec3 vView;
 varying vec3 vNormal;
@@ -30,13 +32,10 @@ void main() {
   vSpecular = partRow(1);
   vEmissive = partRow(2);
   vAmbient = partRow(3);
-#if defined(SHOW_COLORS)
-  vDiffuse = vec4(0.8, 0.8, 0.8, 1.0);
-#endif
-#if defined(HAS_TINT) && defined(SHOW_COLORS)
-  vDiffuse.rgb = tint.rgb;
-#elif defined(HAS_TINT)
-  vDiffuse.rgb *= tint.rgb;
+#if defined(TINT) && defined(SHOW_TINT)
+  vDiffuse.rgb = TINT.rgb;
+#elif defined(TINT)
+  vDiffuse.rgb *= TINT.rgb;
 #endif
 #ifdef HAS_UVS
   vUv = uv;

@@ -133,6 +133,16 @@ export function indicesOf(model: Pick<Model, Primitive>, { primitive, count }: M
   return model[primitive].subarray(first * CORNERS[primitive], (first + count) * CORNERS[primitive]);
 }
 
+/** Three pairs of vertices for each triangle. */
+export function edgesOf(triangles: Uint32Array): Uint32Array {
+  const edges = new Uint32Array(triangles.length * 2);
+  for (let corner = 0; corner < triangles.length; corner++) {
+    edges[corner * 2] = triangles[corner];
+    edges[corner * 2 + 1] = triangles[corner % 3 === 2 ? corner - 2 : corner + 1];
+  }
+  return edges;
+}
+
 export function layOut(model: Model): Layout {
   const states = model.materials.map(drawState);
   const parts = model.parts.map((part): DrawPart => ({

@@ -1,3 +1,4 @@
+import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import type { Model } from '../../asset/model';
 import { type DrawMesh, layOut } from '../../mesh/draw/layout';
 import { withNormals } from '../../mesh/normals';
@@ -14,7 +15,6 @@ export async function packArray<Values extends ArrayBufferView>(
   packedAs: PackedArray['packedAs'] = 'ATTRIBUTES',
 ): Promise<Values | PackedArray> {
   if (values.byteLength < MIN_PACKED_BYTES) return values;
-  const { MeshoptEncoder } = await import('meshoptimizer/encoder');
   await MeshoptEncoder.ready;
   const count = values.byteLength / stride;
   const bytes = MeshoptEncoder.encodeGltfBuffer(bytesOf(values), count, stride, packedAs, 1);

@@ -1,0 +1,54 @@
+import type { VNode } from 'preact';
+import { formatCount, formatNumber } from '../../src/asset/description';
+import type { Bounds } from '../../src/asset/model';
+import { longestSide } from '../../src/mesh/bounds';
+import type { DrawMesh } from '../../src/mesh/draw/layout';
+import { gridStep } from './overlays';
+import type { TrianglePick } from './picking';
+import { numbersText } from './sections';
+import type { ViewOptions } from './viewOptions';
+
+const LEGENDS: Partial<Record<ViewOptions['shading'], string>> = {
+  normals: 'Red, green and blue are the normal’s x, y and z',
+  backFaces: 'Back faces are red',
+  checker: 'Redder along u, greener along v',
+  bones: 'One colour for each bone, mixed by weight',
+};
+
+interface ReadoutProps {
+  mesh: DrawMesh;
+  bounds: Bounds;
+  view: ViewOptions;
+  pick?: TrianglePick;
+  onReveal: () => void;
+}
+
+export function Readout({ mesh, bounds, view, pick, onReveal }: ReadoutProps): VNode {
+  if (!pick) {
+    const size = bounds.max.map((max, axis) => formatNumber(max - bounds.min[axis], 4)).join(' × ');
+    const hint = view.isUvLayout
+      ? 'Select an object or a material in the side panel to see its UVs alone'
+      : LEGENDS[view.shading];
+    return (
+      <>
+        <span>{size}</span>
+        {view.showsGrid && !view.isUvLayout && <span class="muted">Grid {formatNumber(gridStep(bounds))}</span>}
+        <span class="muted grow">{hint ?? (mesh.triangles.length > 0 && 'Click a triangle to pick it')}</span>
+      </>
+    );
+  }
+  const { object, group, material } = mesh.parts[pick.part];
+  const names = new Set([object, group, mesh.materials[material]?.name].filter(Boolean));
+  // Far from zero, it takes more digits to tell places on the model apart.
+  const reach = Math.max(1, ...pick.point.map((value) => Math.abs(value) / (longestSide(bounds) || 1)));
+  return (
+    <>
+      <span>Triangle {formatCount(pick.index)}</span>
+      <button class="link" title="Double-click or Enter" onClick={onReveal}>
+        Show in file
+      </button>
+      <span class="muted">{numbersText(pick.point, Math.min(15, 4 + Math.round(Math.log10(reach))))}</span>
+      <span class="grow">{[...names].join(' › ')}</span>
+    </>
+  );
+}

@@ -1,0 +1,37 @@
+import type { DrawMesh } from '../../src/mesh/draw/layout';
+import type { TextureSupport } from '../../src/protocol/scene';
+import { TextureSet } from '../scene/textureSet';
+import { unpackMesh } from '../scene/unpack';
+import { call } from './host';
+import type { Attributes } from './viewOptions';
+
+/** Textures that take longer than this are not waited for before the first picture. */
+const TEXTURE_PATIENCE_MS = 400;
+
+export interface LoadedModel extends Attributes {
+  mesh: DrawMesh;
+  /** Of a large model. */
+  coarse?: DrawMesh;
+  textures: TextureSet;
+  geometryPath?: string;
+}
+
+/** @param showStandIn Gets a coarse or untextured mesh, if the whole is slow to come. */
+export async function loadModel(support: TextureSupport, showStandIn: (mesh: DrawMesh) => void): Promise<LoadedModel> {
+  let timer: number | undefined;
+  const loadMeshes = async (): Promise<Omit<LoadedModel, 'textures'>> => {
+    const { mesh: wire, detail, ...facts } = await call('firstMesh', undefined);
+    const first = await unpackMesh(wire);
+    const attributes = { ...facts, hasColors: first.colors !== undefined };
+    timer = window.setTimeout(() => showStandIn(first), detail === 'full' ? TEXTURE_PATIENCE_MS : 0);
+    if (detail === 'full') return { ...attributes, mesh: first };
+    return { ...attributes, mesh: await unpackMesh(await call('fullMesh', undefined)), coarse: first };
+  };
+  const loadTextures = async (): Promise<TextureSet> => new TextureSet().add(await call('textures', support));
+  try {
+    const [meshes, textures] = await Promise.all([loadMeshes(), loadTextures()]);
+    return { ...meshes, textures };
+  } finally {
+    clearTimeout(timer);
+  }
+}
