@@ -1,5 +1,6 @@
 import { AssetError } from '../asset/diagnostics';
 import { type Format, startsWith } from '../asset/format';
+import { hexText } from '../asset/records';
 import { FORMATS } from './formats';
 
 type Stranger = [magic: string, what: string];
@@ -39,7 +40,7 @@ export function identify(head: Uint8Array, path: string): Format {
   if (head.length === 0) throw new AssetError('The file is empty.', { unfinished: true });
   const expected = FORMATS.find((candidate) => candidate.claimsName(path))?.label ?? 'a format that Helio reads';
   if (stranger !== undefined) throw new AssetError(`This is ${stranger}, not ${expected}.`);
-  const first = Array.from(head.subarray(0, 8), (byte) => byte.toString(16).padStart(2, '0').toUpperCase()).join(' ');
+  const first = hexText(head.subarray(0, 8));
   throw new AssetError(`This is not ${expected}: it starts with the bytes ${first}.`, { offset: 0 });
 }
 

@@ -10,6 +10,7 @@ import { JobRunner } from './jobRunner';
 import { registerMapMaking } from './mapMaking/register';
 import { registerModelTools } from './model/register';
 import { registerObjText } from './objText/register';
+import { registerSamples } from './samples';
 import type { Services } from './services';
 import { registerTextureTools } from './texture/register';
 
@@ -43,5 +44,6 @@ export function activate(extension: vscode.ExtensionContext): HelioApi {
   registerObjText(services);
   registerHomm5(services);
   registerMapMaking(services);
+  registerSamples(services);
   return { ...registerCooking(services), onDidFailInPage: pageFaults.event };
 }

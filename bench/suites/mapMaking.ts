@@ -1,0 +1,37 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'pathe';
+import which from 'which';
+import { islandTerrain } from '../inputs/island';
+import { bestOf, cached, runHelio, runProgram, type Suite } from '../suite';
+
+export const run: Suite = async function* () {
+  const scratch = await cached('map-making', (path) => mkdirSync(path));
+  const [planes, output, archive] = ['planes', 'out.bin', 'out.h5m'].map((name) => join(scratch, name));
+  const zip = which.sync('zip', { nothrow: true });
+  const timeWriting = (path: string, work: () => unknown) =>
+    bestOf(3, () => [rmSync(path, { recursive: true, force: true }), work()]);
+
+  for (const tiles of [96, 320, 1000]) {
+    const terrain = await islandTerrain(tiles);
+    const row = { input: `${tiles}-tile map`, unit: 'ms' } as const;
+    yield {
+      ...row,
+      work: 'helio terrain export',
+      value: await timeWriting(planes, () => runHelio('terrain', 'export', terrain, planes)),
+    };
+    yield {
+      ...row,
+      work: 'helio terrain reimport',
+      value: await timeWriting(output, () => runHelio('terrain', 'reimport', planes, output)),
+    };
+    yield {
+      ...row,
+      work: 'helio pack',
+      value: await timeWriting(archive, () => runHelio('pack', dirname(terrain), archive)),
+      peer: {
+        name: 'zip -r',
+        value: zip ? await timeWriting(archive, () => runProgram(zip, ['-qr', archive, dirname(terrain)])) : undefined,
+      },
+    };
+  }
+};

@@ -1,0 +1,40 @@
+// npm run samples: writes samples/ anew.
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'pathe';
+import { encodePng } from '../../src/formats/png/encode';
+import { writeFile } from '../../src/io/disk';
+import { ROOT } from '../project';
+import { ddsBytes } from './ddsFile';
+import { gameData, MAP_FOLDER, materialImage } from './gameData';
+import { mtlText, objText } from './modelFiles';
+import { rasterise, sunDecal } from './paint';
+import { spheres } from './rayTracer';
+import { SHAPES } from './shapes';
+
+const SAMPLES = join(ROOT, 'samples');
+const [WIDTH, HEIGHT] = [480, 300];
+
+/** Archive members carry their files' times, so a fixed one makes the archive the same each time. */
+const MODIFIED_MS = new Date(2027, 0, 1).getTime();
+
+const write = (name: string, content: Parameters<typeof writeFile>[1]) => writeFile(join(SAMPLES, name), content, MODIFIED_MS);
+const helio = (...parameters: string[]) => execFileSync(process.execPath, [join(ROOT, 'dist/cli.js'), ...parameters], { cwd: SAMPLES, stdio: 'inherit' });
+
+rmSync(SAMPLES, { recursive: true, force: true });
+
+const render = rasterise(WIDTH, HEIGHT, spheres(WIDTH, HEIGHT));
+await write('pictures/spheres.ppm', [`P6\n${WIDTH} ${HEIGHT}\n255\n`, render.data.filter((_, at) => at % 4 !== 3)]);
+await write('pictures/sun.png', encodePng(rasterise(128, 128, sunDecal)));
+await write('pictures/sun.dds', ddsBytes(rasterise(128, 128, sunDecal)));
+
+const lighthouse = SHAPES.Lighthouse();
+await write('models/lighthouse.obj', objText('lighthouse.mtl', lighthouse));
+await write('models/lighthouse.mtl', mtlText(lighthouse));
+for (const name of ['rock', 'tower', 'roof'] as const) await write(`models/textures/${name}.png`, encodePng(materialImage(name)));
+
+for (const [name, content] of gameData()) await write(join('homm5', name), content);
+
+// sun.png stays uncooked, for the walkthrough to cook.
+helio('cook', 'pictures/spheres.ppm', 'models');
+helio('pack', join('homm5', MAP_FOLDER), 'homm5/Maps/Island.h5m');
