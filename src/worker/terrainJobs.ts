@@ -1,8 +1,19 @@
-// PLACEHOLDER
-import type { JobContext } from './job';
+import type { TerrainJobs } from '../protocol/terrain';
+import { MapSession } from '../view/terrain/mapSession';
+import type { OpenDocument, ViewerContext, ViewerJobs } from './job';
 
-export const jobs = {
-  async example({ path }: { path: string }, context: JobContext): Promise<number> {
-    return (await context.open(path)).size;
-  },
+const sessions = new WeakMap<OpenDocument, MapSession>();
+
+function sessionOf({ document }: ViewerContext): MapSession {
+  const session = sessions.get(document) ?? new MapSession();
+  sessions.set(document, session);
+  return session;
+}
+
+export const jobs: ViewerJobs<TerrainJobs> = {
+  ground: (params, context) => sessionOf(context).ground(params, context),
+  detail: (_, context) => sessionOf(context).detail(context),
+  map: (params, context) => sessionOf(context).map(params, context),
+  properties: (index, context) => sessionOf(context).properties(index),
+  models: (params, context) => sessionOf(context).models(params, context),
 };

@@ -1,16 +1,188 @@
-// PLACEHOLDER
+import './terrain.css';
 import type { VNode } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { formatCount } from '../../src/asset/description';
+import type { Diagnostic } from '../../src/asset/diagnostics';
+import { cameraKeys } from '../scene/cameraKeys';
+import { Section } from '../shell/controls';
+import { callShell } from '../shell/host';
+import type { KeyBinding } from '../shell/keys';
+import { useSavedState } from '../shell/savedState';
 import { startPage } from '../shell/start';
-import { useAsset } from '../shell/useAsset';
+import { useHighlight } from '../shell/useAsset';
 import { Viewer } from '../shell/Viewer';
+import { DEFAULT_OPTIONS, type Options, optionsFor, outlineOf } from './options';
+import { LayerList } from './panels/LayerList';
+import { Legend } from './panels/Legend';
+import { ObjectList } from './panels/ObjectList';
+import { SelectionCard } from './panels/SelectionCard';
+import { pickAt, Readout } from './readout';
+import type { Spot } from './scene/land';
+import { passabilityLegend, tintsOf } from './tints';
+import { Toolbar, toolKeys, type Tools } from './toolbar';
+import { HOME_DIRECTION, useMap } from './useMap';
+import { useSelection } from './useSelection';
+import { washOf } from './washes';
+
+/** A press that moves further than this is a drag, not a click. */
+const CLICK_SLOP_PIXELS = 4;
+const STRAIGHT_DOWN = { azimuth: 0, elevation: 90 };
+
+/** The map's own list of what the game data lacks replaces the opened file's, of which it is a superset. */
+function mergeDiagnostics(
+  ofFile: readonly Diagnostic[],
+  ofMap: readonly Diagnostic[],
+  hasOwnList: boolean,
+): Diagnostic[] {
+  const own = ofFile.filter(({ needsGameData }) => !(needsGameData && hasOwnList));
+  const unique = [...new Map([...ofMap, ...own].map((diagnostic) => [diagnostic.message, diagnostic])).values()];
+  return unique.toSorted((a, b) => Number(a.needsGameData ?? false) - Number(b.needsGameData ?? false));
+}
 
 function Page(): VNode {
-  const asset = useAsset({ kinds: [], show: () => Promise.resolve() });
+  const state = useMap();
+  const { asset, map, canvasRef, stageRef, sceneRef, setFloor } = state;
+  const { land, detail, content } = map ?? {};
+  const [chosen, setChosen] = useSavedState('options', DEFAULT_OPTIONS);
+  const { selected, select, frameIfAsked } = useSelection(state, chosen.followsXml);
+  const [spot, setSpot] = useState<Spot>();
+  const pressedAt = useRef({ x: 0, y: 0 });
+
+  // The inspector's selection overrides the view until the user changes an option.
+  const region = useHighlight();
+  const [dismissed, setDismissed] = useState(region);
+  const plane = region?.kind === 'plane' && region !== dismissed ? region : undefined;
+  const ownFloor = asset.report?.description?.data.floor;
+  useLayoutEffect(() => {
+    if (plane && map?.source.isOpenedFile === false && (ownFloor === 'surface' || ownFloor === 'underground'))
+      setFloor(ownFloor);
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- Only a new highlight switches the floor.
+  }, [plane]);
+  const shownPlane = map?.source.isOpenedFile ? plane : undefined;
+  const wanted = { ...chosen, ...(shownPlane && optionsFor(shownPlane)) };
+  const options = { ...wanted, layer: wanted.layer < (land?.ground.layers.length ?? 0) ? wanted.layer : 0 };
+  const { view, layer, showsPassability, showsGrid, showsObjects } = options;
+
+  const change = (changes: Partial<Options>): void => {
+    setDismissed(region);
+    setChosen({ ...options, ...changes });
+    const orbit = stageRef.current?.orbit;
+    if (changes.isTopView === undefined || !orbit) return;
+    orbit.setOrthographic(changes.isTopView);
+    orbit.lookFrom(changes.isTopView ? STRAIGHT_DOWN : HOME_DIRECTION);
+    if (selected === undefined) orbit.frame();
+  };
+
+  const object = selected === undefined ? undefined : content?.objects[selected];
+  const weights = view === 'layer' ? detail?.weights : undefined;
+  const wash = useMemo(() => land && washOf(view, land.ground, layer, weights), [land, view, layer, weights]);
+  const tints = useMemo(
+    () => land && tintsOf(land, showsPassability, content, object),
+    [land, showsPassability, content, object],
+  );
+  const highlight = useMemo(() => shownPlane && land && outlineOf(shownPlane, land.ground), [shownPlane, land]);
+  useLayoutEffect(() => {
+    state.draw({ wash, tints, highlight, showsGrid, showsObjects, selected });
+    frameIfAsked();
+  });
+
+  const hover = (event?: PointerEvent): void => {
+    const under = event && !stageRef.current?.orbit.isDragging ? sceneRef.current?.spotAt(event) : undefined;
+    sceneRef.current?.outlineTile(under);
+    setSpot(under);
+  };
+  const reveal = (at: Spot | undefined): void => {
+    if (map && at)
+      void callShell('revealPick', { pick: pickAt(map, at, view, layer, showsPassability), path: map.source.path });
+  };
+  const click = (event: MouseEvent): void => {
+    const { x, y } = pressedAt.current;
+    if (Math.hypot(event.clientX - x, event.clientY - y) > CLICK_SLOP_PIXELS) return;
+    if (event.altKey) reveal(sceneRef.current?.spotAt(event));
+    else if (event.detail === 1) select(sceneRef.current?.objectAt(event));
+  };
+  const frameAll = (): void => stageRef.current?.orbit.frame();
+  const tools: Tools = { map, options, change, setFloor, frameAll };
+  const keys: KeyBinding[] = [
+    ...cameraKeys(() => stageRef.current?.orbit),
+    {
+      keys: ['F'],
+      label: 'Frame the selection, or the map',
+      run: () => (selected === undefined ? frameAll() : sceneRef.current?.frameObject(selected)),
+    },
+    ...toolKeys(tools),
+    ...(content
+      ? [
+          { keys: ['Click'], label: 'Select an object' },
+          { keys: ['Escape'], label: 'Clear the selection', run: () => select(undefined) },
+        ]
+      : []),
+    { keys: ['Double click', 'Alt+Click', 'B'], label: 'Show the bytes under the cursor', run: () => reveal(spot) },
+  ];
+
+  const panel = (
+    <>
+      {land && content && (
+        <Section title={`Objects (${formatCount(content.objects.length)})`}>
+          <ObjectList content={content} floor={land.ground.floor} selected={selected} onSelect={select} />
+        </Section>
+      )}
+      {land && asset.hasPicture && (
+        <Section title={`Layers (${land.ground.layers.length})`}>
+          <LayerList
+            layers={land.ground.layers}
+            textures={detail?.textures}
+            shown={view === 'layer' ? layer : undefined}
+            onToggle={(index) =>
+              change(view === 'layer' && layer === index ? { view: 'ground' } : { view: 'layer', layer: index })
+            }
+          />
+        </Section>
+      )}
+    </>
+  );
+  const legends = [
+    wash?.legend,
+    land && showsPassability && passabilityLegend(land, content),
+    showsGrid && GRID_LEGEND,
+  ];
+  const hasOwnList = map?.diagnostics.some(({ needsGameData }) => needsGameData) === true && ownFloor !== undefined;
   return (
-    <Viewer asset={asset} toolbar={null} keys={[]}>
-      <canvas />
+    <Viewer
+      asset={asset}
+      hasWebgl={state.hasWebgl}
+      toolbar={<Toolbar {...tools} />}
+      keys={keys}
+      panel={panel}
+      diagnostics={mergeDiagnostics(asset.report?.diagnostics ?? [], map?.diagnostics ?? [], hasOwnList)}
+      readout={
+        map && spot ? (
+          <Readout map={map} spot={spot} />
+        ) : (
+          <span class="muted">Point at the ground to read its values.</span>
+        )
+      }
+    >
+      <canvas
+        ref={canvasRef}
+        tabIndex={0}
+        aria-label="Terrain"
+        onPointerDown={({ clientX: x, clientY: y }) => (pressedAt.current = { x, y })}
+        onPointerMove={hover}
+        onPointerLeave={() => hover()}
+        onClick={click}
+        onDblClick={(event) => selected === undefined && reveal(sceneRef.current?.spotAt(event))}
+      />
+      {legends.some(Boolean) && (
+        <div class="legends flyout">{legends.map((legend) => legend && <Legend key={legend.title} {...legend} />)}</div>
+      )}
+      {content && selected !== undefined && (
+        <SelectionCard content={content} index={selected} onClose={() => select(undefined)} />
+      )}
     </Viewer>
   );
 }
+
+const GRID_LEGEND = { title: 'Tile grid', note: 'A heavier line every 8 tiles' };
 
 startPage(<Page />);

@@ -4,6 +4,7 @@
 import type { Vec3 } from '../../asset/model';
 import type { Terrain } from '../../asset/terrain';
 import { BARE_GROUND, type LayerLook, layerLook, LIQUID_COLORS, PATTERNS } from '../../mesh/ground/look';
+import { riverAt } from '../../mesh/ground/shape';
 import type { TileImage } from './tileImages';
 
 /** Textures that one tile blends. */
@@ -58,9 +59,10 @@ function paintLiquids({ layers, flags }: Terrain, looks: LayerLook[], coverage: 
   return liquids;
 }
 
-/** Land layers cover each other in file order. Liquids lie over all of them, as far as the river plane says. */
+/** Land layers cover each other in file order. Liquids lie over all of them. */
 export function paintGround(terrain: Terrain, images: readonly (TileImage | undefined)[] = []): Paint {
   const { layers } = terrain;
+  const { width } = terrain.flags;
   const vertexCount = terrain.flags.cells.length;
   const looks = layers.map((layer, index) => {
     const look = layerLook(layer);
@@ -87,6 +89,12 @@ export function paintGround(terrain: Terrain, images: readonly (TileImage | unde
     }
     return total / 255 / vertexCount;
   };
+  // Where a river runs, it is the river plane that shows the liquid, with a finer outline than a layer has.
+  const dryPart = (weights: Uint8Array): Uint8Array =>
+    weights.map((weight, at) => (weight > 0 && riverAt(terrain, at % width, Math.floor(at / width)) > 0 ? 0 : weight));
+  for (const [index, { liquid, color }] of [...looks.entries()].reverse()) {
+    if (liquid) cover(dryPart(layers[index].weights.cells), color, PATTERNS.indexOf('soil'));
+  }
   for (let index = layers.length - 1; index >= 0; index--) {
     const { liquid, color, pattern } = looks[index];
     if (liquid) continue;

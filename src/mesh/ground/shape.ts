@@ -80,3 +80,10 @@ export function groundHeight({ tilesX, tilesY, heights }: Relief, cuts: Uint8Arr
 export function cellNear({ tilesX, tilesY }: Relief, grid: Grid<unknown>, x: number, y: number): [number, number] {
   return [Math.round((x / tilesX) * (grid.width - 1)), Math.round((y / tilesY) * (grid.height - 1))];
 }
+
+/** The river sample nearest to a point given in tiles. */
+export function riverAt(terrain: Relief & Pick<Terrain, 'river'>, x: number, y: number): number {
+  if (!terrain.river) return 0;
+  const [column, row] = cellNear(terrain, terrain.river, x, y);
+  return terrain.river.cells[row * terrain.river.width + column];
+}

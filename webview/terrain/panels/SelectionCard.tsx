@@ -1,0 +1,56 @@
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { countOf, type Fact, formatNumber } from '../../../src/asset/description';
+import type { MapContent } from '../../../src/protocol/terrain';
+import { FactList, ToolButton } from '../../shell/controls';
+import { callShell } from '../../shell/host';
+import { callTerrain } from '../mapLoader';
+import { kindOf } from '../objectKinds';
+import { Swatch } from './Legend';
+
+function placementFacts({ objects, shared }: MapContent, index: number): Fact[] {
+  const { type, position, rotation, scale, shared: sharedIndex } = objects[index];
+  const { documentPath, blockedTiles = [], activeTiles = [] } = shared[sharedIndex] ?? {};
+  const footprint = `${countOf(blockedTiles.length, 'blocked tile')}, ${activeTiles.length} active`;
+  return [
+    { label: 'Type', value: type },
+    { label: 'Position', value: position.map((value) => formatNumber(value, 5)).join(', ') },
+    { label: 'Rotation', value: `${formatNumber((rotation * 180) / Math.PI, 4)}°` },
+    ...(scale === 1 ? [] : [{ label: 'Scale', value: `${formatNumber(scale * 100)}%` }]),
+    { label: 'Footprint', value: documentPath ? footprint : 'unknown without its shared document' },
+  ];
+}
+
+export function SelectionCard({
+  content,
+  index,
+  onClose,
+}: {
+  content: MapContent;
+  index: number;
+  onClose: () => void;
+}): VNode {
+  const [properties, setProperties] = useState<Fact[]>([]);
+  useEffect(() => {
+    const stop = new AbortController();
+    void callTerrain('properties', index, { signal: stop.signal }).then(setProperties);
+    return () => stop.abort();
+  }, [content, index]);
+  const object = content.objects[index];
+  const documentPath = content.shared[object.shared]?.documentPath;
+  const goTo = (file: string, line: number): void => void callShell('goTo', { file, line });
+  return (
+    <section class="selection flyout" aria-label="Selected object">
+      <header>
+        <Swatch color={kindOf(object, content).color} />
+        <strong class="grow">{object.name}</strong>
+        <ToolButton label="Go to its XML" icon="code" onClick={() => goTo(content.descriptorPath, object.line)} />
+        {documentPath && (
+          <ToolButton label="Open its shared document" icon="go-to-file" onClick={() => goTo(documentPath, 1)} />
+        )}
+        <ToolButton label="Clear the selection" icon="close" shortcut="Esc" onClick={onClose} />
+      </header>
+      <FactList facts={[...placementFacts(content, index), ...properties]} />
+    </section>
+  );
+}

@@ -1,0 +1,50 @@
+import {
+  DataTexture,
+  LinearFilter,
+  LinearMipmapLinearFilter,
+  NearestFilter,
+  RedFormat,
+  RepeatWrapping,
+  RGBAFormat,
+  type Texture,
+} from 'three';
+import { type Grid, TILE_SIZE } from '../../../src/asset/terrain';
+import * as look from '../../../src/mesh/ground/look';
+import { SEA_LEVEL } from '../../../src/mesh/ground/shape';
+
+const float = (value: number): string => value.toFixed(4);
+const vec3 = (values: readonly number[]): string => `vec3(${values.map(float).join()})`;
+
+/** The constants that the shaders share with the exported top view. */
+export const LOOK_DEFINES = {
+  SUN: vec3(look.SUN),
+  SUN_LIGHT: vec3(look.SUN_LIGHT),
+  SKY_LIGHT: vec3(look.SKY_LIGHT),
+  ROCK: vec3(look.ROCK),
+  SOLID_CAVE_ROCK: vec3(look.SOLID_CAVE_ROCK),
+  SHALLOW_SEA: vec3(look.SHALLOW_SEA),
+  DEEP_SEA: vec3(look.DEEP_SEA),
+  TILES_PER_TEXTURE: float(look.TILES_PER_TEXTURE),
+  TILE_SIZE: float(TILE_SIZE),
+  SEA_LEVEL: float(SEA_LEVEL),
+};
+
+/** A grid of one or four bytes a cell. */
+export function gridTexture(
+  { width, height, cells }: Grid<Uint8Array>,
+  filter: 'linear' | 'nearest' = 'linear',
+): DataTexture {
+  const texture = new DataTexture(cells, width, height, cells.length === width * height ? RedFormat : RGBAFormat);
+  texture.minFilter = texture.magFilter = filter === 'linear' ? LinearFilter : NearestFilter;
+  texture.needsUpdate = true;
+  return texture;
+}
+
+export function tiling<Tiled extends Texture>(texture: Tiled): Tiled {
+  texture.wrapS = texture.wrapT = RepeatWrapping;
+  texture.magFilter = LinearFilter;
+  texture.minFilter = LinearMipmapLinearFilter;
+  texture.generateMipmaps = true;
+  texture.needsUpdate = true;
+  return texture;
+}

@@ -1,0 +1,67 @@
+// What the ground and the sea share. Colours stay in sRGB throughout, as in the exported top view.
+uniform vec2 tiles;
+uniform sampler2D noise;
+uniform sampler2D tints;
+uniform sampler2D objectShadows;
+uniform mat4 toShadow;
+uniform bool hasTints;
+uniform bool hasObjectShadows;
+uniform bool showsGrid;
+// Each is the south-west and the north-east corner, in tiles.
+uniform vec4 cursor;
+uniform vec4 highlight;
+uniform vec3 highlightColor;
+
+varying vec3 vWorld;
+
+vec2 vertexUv(vec2 tile) {
+  return (tile + 0.5) / (tiles + 1.0);
+}
+
+vec3 towardsEye() {
+  return isOrthographic ? vec3(0.0, 0.0, 1.0) * mat3(viewMatrix) : normalize(cameraPosition - vWorld);
+}
+
+float objectShade() {
+  if (!hasObjectShadows) return 1.0;
+  return 1.0 - 0.85 * textureLod(objectShadows, (toShadow * vec4(vWorld, 1.0)).xy * 0.5 + 0.5, 0.0).a;
+}
+
+// The sky's sheen and the sun's glints on a surface that two layers of noise ripple.
+vec3 waterShine(vec2 ripple, float sun) {
+  vec3 normal = normalize(vec3(ripple, 1.0));
+  vec3 eye = towardsEye();
+  float grazing = 1.0 - max(dot(normal, eye), 0.0);
+  float glint = pow(max(dot(normal, normalize(SUN + eye)), 0.0), 90.0);
+  return vec3(0.5, 0.62, 0.7) * grazing * grazing * grazing * 0.5 + sun * (0.3 * glint + 0.1 * dot(ripple, SUN.xy));
+}
+
+// In pixels, and negative inside.
+float distanceToRect(vec4 rect, vec2 tile, vec2 pixel) {
+  vec2 outside = max(rect.xy - tile, tile - rect.zw) / pixel;
+  return max(outside.x, outside.y);
+}
+
+vec3 outlined(vec3 color, float distance, vec3 ink) {
+  color = mix(color, ink, 0.22 * step(distance, 0.0));
+  color *= 1.0 - 0.6 * smoothstep(3.2, 2.0, abs(distance));
+  return mix(color, ink, smoothstep(1.7, 0.7, abs(distance)));
+}
+
+vec3 withMarks(vec3 color, vec2 tile) {
+  vec2 pixel = max(fwidth(tile), 1e-5);
+  if (hasTints) {
+    vec4 tint = textureLod(tints, tile / tiles, 0.0);
+    vec2 inset = (0.5 - abs(fract(tile) - 0.5)) / pixel;
+    float rim = smoothstep(1.5, 0.5, min(inset.x, inset.y)) * smoothstep(0.25, 0.08, pixel.x + pixel.y);
+    color = mix(color, tint.rgb, min(1.0, tint.a * (1.0 + 0.6 * rim)));
+  }
+  if (showsGrid) {
+    vec2 fine = smoothstep(1.0, 0.2, (0.5 - abs(fract(tile) - 0.5)) / pixel) * smoothstep(0.4, 0.12, pixel);
+    vec2 coarse = smoothstep(1.3, 0.4, (0.5 - abs(fract(tile / 8.0) - 0.5)) * 8.0 / pixel);
+    float line = max(0.35 * max(fine.x, fine.y), 0.55 * max(coarse.x, coarse.y));
+    color = mix(color, vec3(step(color.g, 0.22) * 0.8), line);
+  }
+  color = outlined(color, distanceToRect(highlight, tile, pixel), highlightColor);
+  return outlined(color, distanceToRect(cursor, tile, pixel), vec3(1.0));
+}

@@ -1,0 +1,120 @@
+uniform sampler2D colors;
+uniform sampler2D patterns;
+uniform sampler2D detail;
+uniform sampler2D liquids;
+uniform sampler2D river;
+uniform vec2 riverSize;
+uniform bool hasRiver;
+uniform bool isCave;
+
+uniform bool hasTextures;
+uniform highp sampler2DArray tileTextures;
+uniform vec3 tileMeans[MAX_TEXTURES];
+uniform sampler2D shortlists;
+uniform sampler2D shortlistShares;
+
+// A data view looks its value up in `palette`. `washRange` is the value at the palette's two ends.
+uniform int wash;
+uniform sampler2D palette;
+uniform vec2 washRange;
+uniform float contourStep;
+uniform sampler2D plane;
+uniform vec4 planePlacement;
+
+varying vec4 vFacing;
+varying vec4 vTraits;
+
+// How this tile's strongest textures differ from their mean colours, which `colors` already holds.
+vec3 textureGrain(vec2 tile, vec2 uv) {
+  vec2 cell = floor(tile);
+  ivec4 layers = ivec4(texelFetch(shortlists, ivec2(cell), 0) * 255.0 + 0.5);
+  vec4 shares = textureLod(shortlistShares, (cell + 0.25 + 0.5 * (tile - cell)) / tiles, 0.0);
+  vec2 dx = dFdx(uv), dy = dFdy(uv);
+  vec3 grain = vec3(0.0);
+  for (int slot = 0; slot < 4; slot++) {
+    if (shares[slot] > 0.0) {
+      grain += shares[slot] * (textureGrad(tileTextures, vec3(uv, layers[slot]), dx, dy).rgb - tileMeans[layers[slot]]);
+    }
+  }
+  return grain;
+}
+
+// Projected from the two sides, so that it does not stretch down a face. Alpha is how far it sticks out.
+vec4 rockFace(vec3 normal) {
+  float alongY = smoothstep(0.35, 0.65, normal.x * normal.x / max(dot(normal.xy, normal.xy), 1e-4));
+  vec2 scale = vec2(0.075, 0.13);
+  float blocks = mix(texture(detail, vWorld.xz * scale).b, texture(detail, vWorld.yz * scale).b, alongY);
+  vec4 strata = texture(noise, vec2((vWorld.x + 0.7 * vWorld.y) * 0.011, vWorld.z * 0.17));
+  vec3 stone = ROCK * mix(vec3(0.92, 0.96, 1.04), vec3(1.12, 1.02, 0.88), strata.g);
+  return vec4(stone * (0.05 + 1.25 * blocks + 0.65 * strata.r), blocks);
+}
+
+vec3 washColor(vec2 tile) {
+  float value = wash == WASH_HEIGHT ? vWorld.z : vTraits.z;
+  if (wash == WASH_PLANE) value = 255.0 * texture(plane, tile * planePlacement.xy + planePlacement.zw).r;
+  float along = (value - washRange.x) / (washRange.y - washRange.x);
+  vec3 color = textureLod(palette, vec2((along * 255.0 + 0.5) / 256.0, 0.5), 0.0).rgb;
+  if (wash != WASH_HEIGHT) return color;
+  // Offset a little, or ground that lies flat on a contour would be all line.
+  float level = vWorld.z / contourStep + 0.02;
+  float slope = fwidth(level);
+  float line = smoothstep(1.2, 0.3, (0.5 - abs(fract(level) - 0.5)) / max(slope, 1e-5)) * smoothstep(0.5, 0.2, slope);
+  return color * (1.0 - 0.3 * line);
+}
+
+void main() {
+  vec2 tile = vWorld.xy / TILE_SIZE;
+  bool isFace = abs(vFacing.w) > 0.5;
+  bool isSkirt = vFacing.w < -0.5;
+  vec3 normal = normalize(vFacing.xyz) * (isFace && !gl_FrontFacing ? -1.0 : 1.0);
+  float sun = vTraits.x * objectShade();
+  float sky = vTraits.y;
+  vec3 color;
+  vec3 glow = vec3(0.0);
+
+  if (wash != WASH_NONE) {
+    color = isSkirt ? vec3(0.3) : washColor(tile);
+    color *= 0.62 + 0.56 * max(dot(normal, SUN), 0.0) - (isFace ? 0.15 : 0.0);
+  } else {
+    // Noise pushes the look-up about, which hides the grid in the edges between layers.
+    vec4 near = texture(noise, tile / 14.0) - 0.5;
+    vec4 far = texture(noise, tile / 83.0) - 0.5;
+    vec2 warped = clamp(tile + near.xy * 1.1, vec2(0.001), tiles - 0.001);
+    vec4 shares = textureLod(patterns, vertexUv(warped), 0.0);
+    color = textureLod(colors, vertexUv(warped), 0.0).rgb;
+    color *= 1.0 + dot(shares, texture(detail, tile / 5.0) - 0.5);
+    if (hasTextures) color += textureGrain(warped, tile * vec2(1.0, -1.0) / TILES_PER_TEXTURE);
+    color *= 1.0 + 0.2 * far.z + 0.12 * near.z + vec3(0.2, 0.03, -0.1) * far.w;
+
+    float rocky = smoothstep(0.66, 0.46, normal.z + 0.25 * near.w);
+    float solid = isCave ? smoothstep(21.0, 32.0, vTraits.z) : 0.0;
+    vec4 rock = rockFace(normal);
+    if (isFace) {
+      // The turf hangs over the top of a face, and shades what is just below it.
+      float belowTurf = vTraits.w - 0.5 * rock.a * (0.6 + near.w);
+      rocky = smoothstep(-0.03, 0.03, belowTurf);
+      rock.rgb *= mix(0.62, 1.0, smoothstep(0.0, 0.45, belowTurf));
+      if (isSkirt) rock.rgb *= vec3(0.72, 0.66, 0.6);
+      normal = normalize(normal + vec3(0.0, 0.0, 0.3 + 0.6 * (1.0 - rocky)));
+    }
+    color = mix(color, rock.rgb * (isCave ? vec3(0.72, 0.74, 0.86) : vec3(1.0)), rocky);
+    color = mix(color, SOLID_CAVE_ROCK * (1.0 + 0.9 * near.z + 0.6 * far.z + rocky * (rock.a - 0.4)), solid);
+
+    if (hasRiver) {
+      float depth = textureLod(river, (tile / tiles * (riverSize - 1.0) + 0.5) / riverSize, 0.0).r;
+      vec4 liquid = textureLod(liquids, vertexUv(tile), 0.0);
+      vec4 ripple = texture(noise, tile / 3.1) - 0.5;
+      float edge = depth * (1.0 + 0.9 * near.z);
+      float wet = smoothstep(0.2, 0.42, edge) * mix(0.62, 0.95, smoothstep(0.3, 0.9, depth));
+      float heat = smoothstep(-0.22, 0.2, near.w + 0.7 * ripple.z + 0.5 * (depth - 0.85));
+      vec3 lava = mix(vec3(0.2, 0.05, 0.03), liquid.rgb, heat) + vec3(0.2, 0.5, 0.12) * heat * heat * max(ripple.w + 0.3, 0.0);
+      color *= 1.0 - 0.25 * smoothstep(0.03, 0.22, edge);
+      color = mix(color, liquid.rgb * (1.2 - 0.4 * depth) * (1.0 - liquid.a), wet);
+      glow = wet * mix(waterShine(ripple.xy, sun), lava, liquid.a);
+      normal = normalize(mix(normal, vec3(0.0, 0.0, 1.0), isFace ? 0.0 : wet));
+    }
+    color = color * (SUN_LIGHT * sun * max(dot(normal, SUN), 0.0) + SKY_LIGHT * sky * (0.9 + 0.1 * normal.z)) + glow;
+  }
+  vec3 marked = withMarks(color, tile);
+  gl_FragColor = vec4(isSkirt ? color : marked, 1.0);
+}

@@ -1,0 +1,108 @@
+import type { VNode } from 'preact';
+import { type Floor, FLOOR_LABELS } from '../../src/asset/terrain';
+import { Select, Separator, ToolButton } from '../shell/controls';
+import type { KeyBinding } from '../shell/keys';
+import type { LoadedMap } from './mapLoader';
+import type { Options } from './options';
+import { type View, VIEWS } from './washes';
+
+export interface Tools {
+  map?: LoadedMap;
+  options: Options;
+  change: (options: Partial<Options>) => void;
+  setFloor: (floor: Floor) => void;
+  frameAll: () => void;
+}
+
+interface Toggle {
+  option: Exclude<keyof Options, 'view' | 'layer'>;
+  label: string;
+  icon: string;
+  key: string;
+  needsObjects?: boolean;
+}
+
+const TOGGLES: Toggle[] = [
+  { option: 'showsPassability', label: 'Passability', icon: 'circle-slash', key: 'P' },
+  { option: 'showsGrid', label: 'Tile grid', icon: 'symbol-numeric', key: 'G' },
+  { option: 'showsObjects', label: 'Objects', icon: 'location', key: 'O', needsObjects: true },
+  { option: 'followsXml', label: 'Show a selected object’s XML', icon: 'code', key: 'X', needsObjects: true },
+  { option: 'isTopView', label: 'Top view, north up', icon: 'map', key: 'T' },
+];
+
+const VIEW_NAMES = Object.keys(VIEWS) as View[];
+
+const togglesOf = (map?: LoadedMap): Toggle[] => TOGGLES.filter(({ needsObjects }) => !needsObjects || map?.content);
+
+export function toolKeys({ map, options, change, setFloor }: Tools): KeyBinding[] {
+  const layerCount = map?.land.ground.layers.length || 1;
+  const stepLayer = (key: string): void => {
+    const step = options.view === 'layer' ? (key === ']' ? 1 : layerCount - 1) : 0;
+    change({ view: 'layer', layer: (options.layer + step) % layerCount });
+  };
+  const otherFloor = map?.floors.find((floor) => floor !== map.land.ground.floor);
+  return [
+    {
+      keys: VIEW_NAMES.map((_, index) => String(index + 1)),
+      label: 'View',
+      run: (key) => change({ view: VIEW_NAMES[Number(key) - 1] }),
+    },
+    { keys: ['[', ']'], label: 'Previous or next layer', run: stepLayer },
+    ...togglesOf(map).map(({ option, label, key }) => ({
+      keys: [key],
+      label,
+      run: () => change({ [option]: !options[option] }),
+    })),
+    ...(otherFloor ? [{ keys: ['U'], label: 'Other floor', run: () => setFloor(otherFloor) }] : []),
+  ];
+}
+
+export function Toolbar({ map, options, change, setFloor, frameAll }: Tools): VNode {
+  const { layers = [], floor } = map?.land.ground ?? {};
+  const labels = { ...VIEWS, ...(floor === 'underground' && { flags: 'Floor and rock' }) };
+  return (
+    <>
+      <Select
+        label="View"
+        value={options.view}
+        options={VIEW_NAMES.map((value) => ({ value, label: labels[value] }))}
+        onChange={(view) => change({ view })}
+      />
+      {options.view === 'layer' && layers.length > 0 && (
+        <Select
+          label="Layer"
+          value={options.layer}
+          options={layers.map(({ name }, value) => ({ value, label: name }))}
+          onChange={(layer) => change({ layer })}
+        />
+      )}
+      <Separator />
+      {togglesOf(map).map(({ option, label, icon, key }) => (
+        <ToolButton
+          key={option}
+          label={label}
+          icon={icon}
+          shortcut={key}
+          pressed={options[option]}
+          onClick={() => change({ [option]: !options[option] })}
+        />
+      ))}
+      <ToolButton label="Frame the map" icon="screen-full" onClick={frameAll} />
+      {map && map.floors.length > 1 && (
+        <>
+          <Separator />
+          {(['surface', 'underground'] as const).map((each) => (
+            <ToolButton
+              key={each}
+              label={FLOOR_LABELS[each]}
+              text={FLOOR_LABELS[each]}
+              shortcut="U"
+              pressed={each === floor}
+              onClick={() => setFloor(each)}
+            />
+          ))}
+        </>
+      )}
+    </>
+  );
+}

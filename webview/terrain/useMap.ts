@@ -1,0 +1,62 @@
+import type { RefObject } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Floor } from '../../src/asset/terrain';
+import { type StageHandle, useStage } from '../scene/stage';
+import { textureSupport } from '../scene/textureSet';
+import { loadState, saveState } from '../shell/savedState';
+import { type AssetState, useAsset } from '../shell/useAsset';
+import { type LoadedMap, MapLoader } from './mapLoader';
+import { type Display, MapScene } from './scene/mapScene';
+
+export const HOME_DIRECTION = { azimuth: 0, elevation: 46 };
+
+export interface MapState extends StageHandle {
+  asset: AssetState;
+  map?: LoadedMap;
+  sceneRef: RefObject<MapScene | undefined>;
+  setFloor: (floor: Floor) => void;
+  /** Call after each render, with what is to be shown of `map`. */
+  draw: (display: Display) => void;
+}
+
+export function useMap(): MapState {
+  const [map, setMap] = useState<LoadedMap>();
+  const sceneRef = useRef<MapScene | undefined>(undefined);
+  const waiting = useRef<(() => void)[]>([]).current;
+  const asset = useAsset({ kinds: ['terrain', 'map'], show: () => loader.load(loadState<Floor>('floor')) });
+  const stage = useStage({ motion: 'ground', home: HOME_DIRECTION });
+  const { stageRef } = stage;
+  const [loader] = useState(
+    () =>
+      new MapLoader(
+        (loaded) =>
+          new Promise((resolve) => {
+            waiting.push(resolve);
+            setMap(loaded);
+          }),
+        () => (stageRef.current ? textureSupport(stageRef.current.renderer) : undefined),
+      ),
+  );
+  // While the worker reads the file, the page makes its noise textures.
+  useLayoutEffect(() => {
+    sceneRef.current = stageRef.current ? new MapScene(stageRef.current) : undefined;
+  }, [stageRef]);
+  return {
+    ...stage,
+    asset,
+    map,
+    sceneRef,
+    setFloor(floor) {
+      saveState('floor', floor);
+      asset.reload();
+    },
+    draw(display) {
+      if (!map) return;
+      const served = waiting.splice(0);
+      void Promise.resolve(sceneRef.current?.update(map, display)).then(() => {
+        if (served.length > 0) document.body.ariaBusy = String(map.isBusy);
+        for (const resolve of served) resolve();
+      });
+    },
+  };
+}
