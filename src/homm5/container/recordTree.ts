@@ -62,7 +62,7 @@ class TreeBuilder {
     const header = headerAt(this.bytes, offset, parent.end);
     const fault = (): string => `The record ${overrunText(this.bytes, offset, parent.end)}`;
     if (header && header.end <= parent.end) return this.whatIsThere(parent, header, itemIndex);
-    const isBeyondBody = parent.depth === 0 && !this.table[`/${header?.tag}`];
+    const isBeyondBody = parent.depth === 0 && !this.table[`/${this.bytes[offset]}`];
     if (isBeyondBody) return markedBytes('trailing', offset, parent.end - offset);
     if (!header) return markedBytes('fault', offset, parent.end - offset, fault());
     return { ...this.whatIsThere(parent, { ...header, end: parent.end }, itemIndex), mark: 'fault', value: fault() };

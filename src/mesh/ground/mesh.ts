@@ -63,15 +63,20 @@ class MeshBuilder {
     });
   }
 
-  /** A vertical polygon under the line from `from` to `to`. Its normal points to the right of that line. */
+  /** A vertical polygon under the line from `from` to `to`, counter-clockwise from outside. */
   face(kind: number, from: Point, to: Point, points: Point[]): void {
-    const [dx, dy] = [0, 1].map((axis) => to.position[axis] - from.position[axis]);
-    const length = Math.hypot(dx, dy);
+    let [normalX, normalY] = [0, 0];
+points.forEach(({ position: [x, y, z] }, index) => {
+const next = points[(index + 1) % points.length].position;
+normalX += (y - next[1]) * (z + next[2]);
+normalY += (z - next[2]) * (x + next[0]);
+});
+const scale = 127 / (Math.hypot(normalX, normalY) || 1);
     this.fan(points, ({ position, vertex }) => {
       const top = position[0] === from.position[0] && position[1] === from.position[1] ? from : to;
       const depth = Math.min(255, Math.abs(top.position[2] - position[2]) * 8);
       const [sun, sky] = kind === SKIRT ? [255, 255] : this.light.subarray(vertex * 4, vertex * 4 + 2);
-      this.normals.push((127 * dy) / length, (-127 * dx) / length, 0, kind);
+      this.normals.push(normalX * scale, normalY * scale, 0, kind);
       this.traits.push(sun, sky, this.relief.flags.cells[vertex], depth);
     });
   }
@@ -106,7 +111,8 @@ function addCutTile(builder: MeshBuilder, corners: number[], cut: number, isClos
     const z = start[2] + ((end[2] - start[2]) * Math.hypot(x - start[0], y - start[1])) / TILE_SIZE;
     [from, to].forEach((tip, index) => {
       const crossing: Point = { position: [x, y, z], vertex: tip.vertex };
-      builder.face(CUT_FACE, tip, breaks[index], [tip, crossing, breaks[index]]);
+      const outline = [tip, crossing, breaks[index]];
+builder.face(CUT_FACE, tip, breaks[index], index === 0 ? outline : outline.reverse());
     });
   });
   for (const part of parts) builder.ground(part);
