@@ -7,8 +7,10 @@ import type { FrameBuffer } from './frameBuffer';
 import type { Shader } from './shading';
 
 const FILLED_SHARE = 0.94;
-/** In samples: lines, points and overlays win against a surface that they lie in. */
+/** In samples: lines, points and blended layers win against a surface that they lie in. */
 const DEPTH_BIAS = 1;
+/** Of faces in one plane the first wins, which spares shading the others. */
+const DEPTH_TIE = 0.001;
 /** Lines and points are not lit, so they are dimmed to show on white as well as on black. */
 const STROKE_BRIGHTNESS = 0.75;
 
@@ -105,7 +107,7 @@ export class Rasteriser {
     corners[2] = c;
     const stepB = (cy - ay) / area;
     const stepC = (ay - by) / area;
-    const bias = shader.look.alphaMode.startsWith('overlay') ? DEPTH_BIAS : 0;
+    const bias = shader.look.alphaMode === 'opaque' || shader.look.alphaMode === 'cutout' ? 0 : DEPTH_BIAS;
     for (let y = top; y <= bottom; y++) {
       // The weights at x = ax. Each is linear in x, so the row's span is where all three are positive.
       const baseB = ((y - ay) * (ax - cx)) / area;
@@ -125,7 +127,7 @@ export class Rasteriser {
         weights[2] = baseC + stepC * (x - ax);
         weights[0] = 1 - weights[1] - weights[2];
         const z = this.mix(screen, 3, 2) + bias;
-        if (z >= depth[y * side + x]) this.surfaceSample(y * side + x, z, isFront, shader);
+        if (z - DEPTH_TIE > depth[y * side + x]) this.surfaceSample(y * side + x, z, isFront, shader);
       }
     }
   }

@@ -57,7 +57,7 @@ function Page(): VNode {
 
   const asset = useAsset({
     kinds: ['mesh'],
-    showPreview: (preview) => void sceneRef.current?.showStandIn(layOut(preview).mesh),
+    showPreview: (preview) => sceneRef.current?.showStandIn(layOut(preview).mesh),
     async show() {
       const scene = sceneRef.current;
       if (!scene) return;

@@ -10,6 +10,7 @@ import type { Stage } from '../scene/stage';
 import { createLighting } from '../scene/surfaceMaterial';
 import { TextureSet } from '../scene/textureSet';
 import { unpackArray } from '../scene/unpack';
+import { markPicture } from '../shell/start';
 import { isLightTheme, onThemeChange } from '../shell/theme';
 import { DetailSwitch } from './detailSwitch';
 import { call } from './host';
@@ -77,6 +78,8 @@ export class ModelScene {
       if (this.model) return;
       this.replaceModel({ mesh, textures: new TextureSet() }, true);
       await this.update(PLAIN);
+      await this.stage.requestFrame();
+      markPicture();
     });
   }
 
