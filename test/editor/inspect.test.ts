@@ -14,7 +14,12 @@ const treeRow = (vs: Workbench, label: string) =>
     .filter({ has: vs.page.getByText(label, { exact: true }) });
 const selectedRow = (vs: Workbench) => tree(vs).locator('.monaco-list-rows .selected .label-name').allTextContents();
 const selectedBytes = async (hex: Frame) => (await hex.locator('.digits .selected').allTextContents()).join(' ');
-const clipboard = (vs: Workbench) => vs.inHost((vscode) => vscode.env.clipboard.readText());
+
+async function clipboard(vs: Workbench) {
+  // A browser would ask the user first.
+  if (vs.page.url().startsWith('http')) await vs.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  return vs.inHost((vscode) => vscode.env.clipboard.readText());
+}
 
 async function type(hex: Frame, box: string, text: string) {
   await hex.getByRole('textbox', { name: box }).fill(text);
