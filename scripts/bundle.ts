@@ -88,7 +88,8 @@ export async function bundle(isRelease: boolean): Promise<Metafile[]> {
       target: 'chrome120',
       loader: { '.glsl': 'text', '.ttf': 'file' },
       assetNames: '[name]',
-      define: { global: 'globalThis' }, // For webgl-debug.
+      // webgl-debug expects Node's `global`, and assigns a name that it never declares.
+      define: { global: 'globalThis', WebGLDebugUtils: 'globalThis.WebGLDebugUtils' },
     }),
   ]);
   const entryPoints = Object.fromEntries([...libraries].map((library) => [`vendor/${vendorName(library)}`, library]));

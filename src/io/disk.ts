@@ -67,6 +67,16 @@ export function readOnDisk(path: string): Uint8Array<ArrayBuffer> {
   }
 }
 
+/** Fills `target` from the start of a file that is known to be a regular one, with the fewest system calls. */
+export function readStartOnDisk(path: string, target: Uint8Array): number {
+  const descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  try {
+    return fs.readSync(descriptor, target, 0, target.length, 0);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
 const settle = <T>(run: () => T): Promise<T> => new Promise((resolve) => resolve(run()));
 
 function openOnDisk(path: string): ByteSource {

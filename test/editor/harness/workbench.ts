@@ -136,6 +136,16 @@ export class Workbench {
     });
   }
 
+  async reloadWindow(): Promise<void> {
+    const hostId = () => this.inHost(() => process.pid).catch(() => undefined);
+    const before = await hostId();
+    const loaded = this.page.waitForEvent('load');
+    this.command('workbench.action.reloadWindow').catch(() => {}); // The host ends before it can answer.
+    await loaded;
+    await until('a new extension host', async () => ![before, undefined].includes(await hostId()));
+    await this.waitUntilStarted();
+  }
+
   async setSetting(name: string, value: unknown): Promise<void> {
     await this.inHost(
       (vscode, setting) => vscode.workspace.getConfiguration().update(setting.name, setting.value, true),
