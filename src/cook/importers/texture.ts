@@ -1,5 +1,6 @@
+import { countOf } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import type { RgbaImage, Texture } from '../../asset/texture';
+import type { RgbaImage, Surface, Texture } from '../../asset/texture';
 import { decodeImage } from '../../formats/decodeImage';
 import type { HtexFormat } from '../../formats/htex/header';
 import { writeHtex } from '../../formats/htex/write';
@@ -17,11 +18,28 @@ function formatFor({ channels }: Texture, image: RgbaImage, { compress, target }
   return hasAlpha ? 'bc3' : 'bc1';
 }
 
+function countClamped({ data }: Surface): number {
+  if (!(data instanceof Float32Array)) return 0;
+  let count = 0;
+  for (let at = 0; at < data.length; at++) if (data[at] < 0 || data[at] > 1) count++;
+  return count;
+}
+
 /** A viewer draws what it can of a damaged image, but a game must not ship it. */
 function decodeWhole(source: Uint8Array, path: string, diagnostics: Diagnostic[]): Texture {
   const texture = decodeImage(source, path, diagnostics);
   const fault = diagnostics.find(({ severity }) => severity === 'error');
-  if (fault) throw new AssetError(fault.message, { line: fault.line, offset: fault.offset });
+  if (fault) throw new AssetError(fault.message, fault);
+  if (texture.badSamples) {
+    const { count, first } = texture.badSamples;
+    const message = `The image has ${countOf(count, 'sample')} with no finite value, the first in pixel ${first.x}, ${first.y}.`;
+    throw new AssetError(`${message} Look for a division by zero.`, { offset: first.offset });
+  }
+  const clamped = countClamped(texture.surfaces[0][0]);
+  if (clamped > 0) {
+    const message = `Clamped ${countOf(clamped, 'sample')} outside 0 to 1, since a cooked texture has 8 bits a channel.`;
+    diagnostics.push({ severity: 'warning', message: `${message} Scale or tone-map the image to keep them.` });
+  }
   return texture;
 }
 

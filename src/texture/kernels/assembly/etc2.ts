@@ -1,5 +1,16 @@
 import { DISTANCES, MODIFIERS } from '../../blocks/etc2Tables';
-import { bestBlock, bestError, clampLanes, keep, loadBlock, rounded, toLevels, widenLevels } from './etc2Block';
+import {
+  bestBlock,
+  bestError,
+  clampLanes,
+  HALF,
+  HALVES,
+  keep,
+  loadBlock,
+  rounded,
+  toLevels,
+  widenLevels,
+} from './etc2Block';
 import { halvesHeader, tryHalves } from './etc2Halves';
 import { tryPairs, tryT } from './etc2Pairs';
 import { tryPlanar } from './etc2Planar';
@@ -53,11 +64,22 @@ function flatColour(block: usize, stride: usize): i32 {
   return v128.any_true(i32x4.shl(changes, 8)) ? -1 : load<i32>(block) & 0xffffff;
 }
 
+/** Text and line art, where clamped T and H colours can be exact. */
+function hasTwoBrightnesses(): bool {
+  const left = v128.load(HALVES, 48);
+  const right = v128.load(HALVES + HALF, 48);
+  const first = v128.load16_splat(HALVES, 48);
+  const isFirst = i16x8.bitmask(i16x8.eq(left, first)) | (i16x8.bitmask(i16x8.eq(right, first)) << 8);
+  const other = ctz(~isFirst) & 15;
+  const second = v128.load16_splat(HALVES + HALF * (other >> 3) + 2 * (other & 7), 48);
+  return (isFirst | i16x8.bitmask(i16x8.eq(left, second)) | (i16x8.bitmask(i16x8.eq(right, second)) << 8)) === 0xffff;
+}
+
 function search(isBest: bool): void {
   tryHalves(0, isBest);
   tryHalves(1, isBest);
   tryPlanar(false);
-  if (bestError > (isBest ? 0 : PAIR_WORTHY_ERROR)) tryPairs(isBest);
+  if (bestError > 0 && (isBest || bestError > PAIR_WORTHY_ERROR || hasTwoBrightnesses())) tryPairs(isBest);
 }
 
 /** Writes 8 bytes every `blockBytes`: 8 for ETC2 RGB8, or 16 for the colour of ETC2 RGBA8. */
