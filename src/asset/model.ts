@@ -76,7 +76,7 @@ export interface Model {
   colors?: Uint8Array;
   /** Four bones and four weights per vertex. */
   skin?: { bones: Uint8Array; weights: Float32Array };
-  /** Per vertex, the file's position that it was made from. Absent when no two vertices share one. */
+  /** Per vertex, the file's position that it was made from. When absent, each has its own. */
   positionIndices?: Uint32Array;
   /** Counter-clockwise from the front. */
   triangles: Uint32Array;
@@ -113,23 +113,29 @@ export function defaultMaterial(name: string): Material {
   };
 }
 
-export function describeModel(model: Model): Description {
-  const { bounds, materials } = model;
-  const vertexCount = model.positions.length / 3;
-  const triangleCount = model.triangles.length / 3;
-  const size = bounds?.max.map((max, axis) => formatNumber(max - bounds.min[axis], 4)).join(' × ');
+/** The part of a description that a header can give. */
+export function describeCounts(triangleCount: number, vertexCount: number): Description {
+  const vertices = countOf(vertexCount, 'vertex', 'vertices');
   return {
     kind: 'mesh',
-    summary: `${countOf(triangleCount, 'triangle')} · ${countOf(vertexCount, 'vertex', 'vertices')}`,
+    summary: `${countOf(triangleCount, 'triangle')} · ${vertices}`,
     facts: [
       { label: 'Triangles', value: formatCount(triangleCount) },
       { label: 'Vertices', value: formatCount(vertexCount) },
-      { label: 'Size', value: size ?? 'empty' },
-      ...(model.facts ?? []),
     ],
+    data: { vertexCount, triangleCount },
+  };
+}
+
+export function describeModel(model: Model): Description {
+  const { bounds, materials } = model;
+  const counts = describeCounts(model.triangles.length / 3, model.positions.length / 3);
+  const size = bounds?.max.map((max, axis) => formatNumber(max - bounds.min[axis], 4)).join(' × ');
+  return {
+    ...counts,
+    facts: [...counts.facts, { label: 'Size', value: size ?? 'empty' }, ...(model.facts ?? [])],
     data: {
-      vertexCount,
-      triangleCount,
+      ...counts.data,
       bounds: bounds && { ...bounds },
       materials: materials.map(({ name, maps }) => ({ name, texture: maps.diffuse?.path ?? null })),
       ...model.data,

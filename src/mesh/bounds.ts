@@ -31,12 +31,19 @@ export function originFor(bounds: Bounds | null): Vec3 {
   return centre.some((distance) => Math.abs(distance) > NEAR_SIZES * longestSide(bounds)) ? centre : [0, 0, 0];
 }
 
-/** Writes `coordinates` less `origin` to the start of `target`, which may be the same array. */
-export function writeRelative(coordinates: Float32Array | Float64Array, origin: Vec3, target: Float32Array): void {
+/** The coordinates at `indices`, less `origin`. */
+export function relativePositions(
+  coordinates: Float32Array | Float64Array,
+  origin: Vec3,
+  indices: Uint32Array,
+): Float32Array {
   const [x, y, z] = origin;
-  for (let at = 0; at < coordinates.length; at += 3) {
-    target[at] = coordinates[at] - x;
-    target[at + 1] = coordinates[at + 1] - y;
-    target[at + 2] = coordinates[at + 2] - z;
+  const positions = new Float32Array(indices.length * 3);
+  for (let vertex = 0; vertex < indices.length; vertex++) {
+    const from = indices[vertex] * 3;
+    positions[vertex * 3] = coordinates[from] - x;
+    positions[vertex * 3 + 1] = coordinates[from + 1] - y;
+    positions[vertex * 3 + 2] = coordinates[from + 2] - z;
   }
+  return positions;
 }

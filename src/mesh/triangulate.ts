@@ -10,11 +10,11 @@ export class Triangulator {
   private crosses = new Float64Array(64);
   private readonly normal = new Float64Array(3);
 
-  /** @param positionIndices Where each vertex is in `coordinates`, when that is not at its own index. */
+  /** @param positionIndices Where each vertex is in `coordinates`. */
   constructor(
     private readonly coordinates: Float64Array,
     private readonly triangles: Uint32Array,
-    private readonly positionIndices?: Uint32Array,
+    private readonly positionIndices: Uint32Array,
   ) {}
 
   /** The fan is (0, 1, 2), (0, 2, 3) and so on, from the triangle `first`. */
@@ -38,7 +38,7 @@ export class Triangulator {
   }
 
   private offsetOf(vertex: number): number {
-    return (this.positionIndices ? this.positionIndices[vertex] : vertex) * 3;
+    return this.positionIndices[vertex] * 3;
   }
 
   /** A fan covers a simple polygon exactly when none of its triangles is flipped. */

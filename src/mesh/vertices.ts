@@ -1,5 +1,5 @@
 import type { Model } from '../asset/model';
-import { gather } from './arrays';
+import { gather, sequence } from './arrays';
 
 /** The model with vertex i a copy of its vertex `sources[i]`. The caller renumbers the primitives. */
 export function selectVertices(model: Model, sources: Uint32Array): Model {
@@ -12,6 +12,16 @@ export function selectVertices(model: Model, sources: Uint32Array): Model {
     colors: colors && gather(colors, 4, sources),
     skin: skin && { bones: gather(skin.bones, 4, sources), weights: gather(skin.weights, 4, sources) },
     positionIndices: positionIndices ? gather(positionIndices, 1, sources) : sources,
+  };
+}
+
+/** Draws every vertex as a point, for a model that has nothing else to show. */
+export function pointCloudOf(model: Model): Model {
+  const points = sequence(model.positions.length / 3);
+  return {
+    ...model,
+    points,
+    parts: [{ object: '', group: '', material: -1, primitive: 'points', first: 0, count: points.length }],
   };
 }
 

@@ -1,10 +1,9 @@
-// PLACEHOLDER
-import type { Format } from '../../asset/format';
+import { type Format, hasExtension, startsWith } from '../../asset/format';
 
 export const hmeshFormat: Format = {
   id: 'hmesh',
-  label: 'hmesh',
-  claimsName: () => false,
-  matches: () => false,
-  load: () => Promise.reject(new Error('placeholder')),
+  label: 'Helio mesh',
+  claimsName: hasExtension('.hmesh'),
+  matches: (head) => startsWith(head, 'MEX1') || startsWith(head, 'MEX2'),
+  load: () => import('./reader'),
 };

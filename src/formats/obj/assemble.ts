@@ -1,9 +1,9 @@
 import { type Fact, formatCount } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { Material, Model, ModelPart, Primitive } from '../../asset/model';
-import { sequence } from '../../mesh/arrays';
 import { boundsOf } from '../../mesh/bounds';
 import { Triangulator } from '../../mesh/triangulate';
+import { pointCloudOf } from '../../mesh/vertices';
 import { vertexArrays } from './attributes';
 import { BAD_VERTEX, type ObjContents } from './contents';
 import { quoted } from './faults';
@@ -22,7 +22,7 @@ function whyEmpty({ firstUnknown, positionCount, faults }: ObjContents): AssetEr
   return new AssetError('The file has no geometry: there is no “v” line. Was anything selected when it was exported?');
 }
 
-function correctPolygons({ polygons, triangles, positions }: ObjContents, positionIndices?: Uint32Array): void {
+function correctPolygons({ polygons, triangles, positions }: ObjContents, positionIndices: Uint32Array): void {
   const triangulator = new Triangulator(positions, triangles.unsigned(), positionIndices);
   for (let at = 0; at < polygons.length; at += 2) {
     const first = polygons.data[at];
@@ -86,19 +86,15 @@ function factsOf(counts: Record<string, number>, { materials, colors }: Model): 
   return colors ? [...facts, { label: 'Vertex colours', value: 'yes' }] : facts;
 }
 
-/** Makes the model, using `contents` up. Render vertex i is the file's position i, and the extras follow. */
+/** Makes the model, using `contents` up. */
 export function assembleModel(contents: ObjContents, materials: Material[], diagnostics: Diagnostic[]): Model {
-  settleIndices(contents);
+  const { drawnPositions } = settleIndices(contents);
   const bounds = boundsOf(contents.positions.subarray(0, contents.positionCount * 3));
   if (!bounds) throw whyEmpty(contents);
   diagnostics.unshift(...contents.faults.diagnostics());
 
   const counts = sourceCounts(contents);
-  const arrays = vertexArrays(
-    contents,
-    bounds,
-    PRIMITIVES.every((primitive) => contents[primitive].length === 0),
-  );
+  const arrays = vertexArrays(contents, bounds, drawnPositions);
   correctPolygons(contents, arrays.positionIndices);
   const drop = (primitive: Primitive): Renumbering =>
     dropBadPrimitives(contents, contents[primitive], WIDTHS[primitive]);
@@ -116,9 +112,6 @@ export function assembleModel(contents: ObjContents, materials: Material[], diag
     bounds,
     data: counts,
   };
-  if (model.parts.length === 0) {
-    model.points = sequence(contents.positionCount);
-    model.parts = [{ object: '', group: '', material: -1, primitive: 'points', first: 0, count: model.points.length }];
-  }
-  return { ...model, facts: factsOf(counts, model) };
+  model.facts = factsOf(counts, model);
+  return model.parts.length === 0 ? pointCloudOf(model) : model;
 }

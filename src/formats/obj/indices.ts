@@ -38,22 +38,42 @@ function spreadOverPolygons({ polygons, triangles }: ObjContents): void {
   }
 }
 
-function numberExtras({ data, length }: IntList, positionCount: number): void {
-  for (let at = 0; at < length; at++) if (data[at] < 0) data[at] = positionCount - 1 - data[at];
+/** Per position, and for their end: how many of those before it are render vertices. */
+function countDrawnPositions({ positionCount, uvCount, normalCount, vertices, triangles }: ObjContents): Uint32Array {
+  // A plain file keeps one vertex per position, used or not, as the Helio engine's own importer does.
+  const keepsAll = uvCount + normalCount === 0 || triangles.length === 0;
+  const before = new Uint32Array(positionCount + 1);
+  for (let position = 0; position < positionCount; position++) {
+    before[position + 1] = before[position] + (keepsAll || vertices.isUsed(position) ? 1 : 0);
+  }
+  return before;
 }
 
-/** Reports indices that were never defined, marks what cannot be drawn, and puts the extras after the positions. */
-export function settleIndices(contents: ObjContents): void {
+function numberVertices({ data, length }: IntList, drawnBefore: Uint32Array): void {
+  const lastFirst = drawnBefore[drawnBefore.length - 1] - 1;
+  for (let at = 0; at < length; at++) {
+    const vertex = data[at];
+    if (vertex !== BAD_VERTEX) data[at] = vertex < 0 ? lastFirst - vertex : drawnBefore[vertex];
+  }
+}
+
+/**
+ * Reports indices that were never defined, marks what cannot be drawn, and gives the render vertices their final
+ * numbers: the positions in their order, then the extras.
+ */
+export function settleIndices(contents: ObjContents): { drawnPositions: Renumbering } {
   checkForwardIndices(contents);
+  const drawnBefore = countDrawnPositions(contents);
   for (const list of [contents.triangles, contents.lines, contents.points]) {
     if (contents.hasBadVertices) markBadVertices(list, contents);
-    if (contents.vertices.extraCount > 0) numberExtras(list, contents.positionCount);
+    numberVertices(list, drawnBefore);
   }
   if (contents.hasBadVertices) spreadOverPolygons(contents);
+  return { drawnPositions: (position) => drawnBefore[position] };
 }
 
-/** From a primitive's number in the file to the number of those before it that are drawn. */
-export type Renumbering = (primitive: number) => number;
+/** From the number of a primitive or position in the file to the number of those before it that are drawn. */
+export type Renumbering = (index: number) => number;
 
 /** Takes the primitives with a bad vertex out of `list`. */
 export function dropBadPrimitives(contents: ObjContents, list: IntList, width: number): Renumbering {

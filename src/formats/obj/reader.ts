@@ -9,6 +9,8 @@ import { ObjParser } from './parser';
 import { estimateOf, previewOf } from './sample';
 import { streamBlocks } from './stream';
 
+export { locate, records } from './outline';
+
 /** Below this the model itself is on screen about as soon as a stand-in would be. */
 const PREVIEW_FROM_BYTES = 32_000_000;
 

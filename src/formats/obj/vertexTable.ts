@@ -22,6 +22,10 @@ export class VertexTable {
     return this.extras.length / 4;
   }
 
+  isUsed(position: number): boolean {
+    return this.firsts[position * 3 + 2] !== UNUSED;
+  }
+
   reserve(positionCount: number): void {
     if (positionCount * 3 > this.firsts.length) this.firsts = grown(this.firsts, positionCount * 3);
   }

@@ -1,0 +1,195 @@
+import { countOf } from '../../asset/description';
+import { AssetError } from '../../asset/diagnostics';
+import type { FormatInput } from '../../asset/format';
+import {
+  array,
+  type Field,
+  fields,
+  fileRecord,
+  markedBytes,
+  parent,
+  type RecordNode,
+  scalarsText,
+} from '../../asset/records';
+import { type ByteSource, dataView, readRange } from '../../io/byteSource';
+import {
+  type Chunk,
+  CHUNK_HEADER_BYTES,
+  CHUNK_NAMES,
+  type Header,
+  HEADER_BYTES,
+  readChunkTable,
+  readHeader,
+  VERTEX_BYTES,
+} from './layout';
+import { layoutOfPayload, PART_COUNTS, PART_ROWS, stringsOf, TABLE_NAMES, type TableName } from './partChunk';
+
+const VERTEX_FIELDS: Field[] = ['Position', 'Normal'].map((name) => ({ name, type: 'f32', count: 3 }));
+
+const ROW_NAMES: Record<TableName, string> = { parts: 'Part', materials: 'Material', maps: 'Map' };
+
+function withFields(view: DataView, offset: number, layout: Field[]): RecordNode['children'] {
+  return parent({ tag: '', name: '', type: '', offset, size: view.byteLength }, fields(view, offset, layout)).children;
+}
+
+/** The whole elements that the file has, and then the fault if it ends among them. */
+function upToEnd(
+  source: ByteSource,
+  offset: number,
+  count: number,
+  stride: number,
+  make: (count: number) => RecordNode,
+): RecordNode[] {
+  if (offset > source.size) return [];
+  const present = Math.min(count, Math.floor((source.size - offset) / stride));
+  if (present === count) return [make(count)];
+  const end = offset + present * stride;
+  return [make(present), markedBytes('fault', end, source.size - end, `Cut short: ${present} of ${count} are there`)];
+}
+
+function vertexRecords(source: ByteSource, { vertexCount }: Header): RecordNode[] {
+  return upToEnd(source, HEADER_BYTES, vertexCount, VERTEX_BYTES, (count) => {
+    const facts = { tag: 'vertices', name: 'Vertices', type: `vertex[${count}]`, offset: HEADER_BYTES };
+    return array({ ...facts, region: { kind: 'vertices', first: 0, count } }, source, {
+      count,
+      stride: VERTEX_BYTES,
+      element: (index, view, offset) => ({
+        name: `Vertex ${index}`,
+        type: 'vertex',
+        value: `(${scalarsText(view, 0, 'f32', 3)}), normal (${scalarsText(view, 12, 'f32', 3)})`,
+        region: { kind: 'vertices', first: index, count: 1 },
+        children: withFields(view, offset, VERTEX_FIELDS),
+      }),
+    });
+  });
+}
+
+function triangleRecords(source: ByteSource, header: Header): RecordNode[] {
+  const { trianglesOffset: offset, indexBytes } = header;
+  const scalar = indexBytes === 2 ? 'u16' : 'u32';
+  return upToEnd(source, offset, header.triangleCount, 3 * indexBytes, (count) => {
+    const facts = { tag: 'triangles', name: 'Triangles', type: `triangle[${count}]`, offset };
+    return array({ ...facts, region: { kind: 'triangles', first: 0, count } }, source, {
+      count,
+      stride: 3 * indexBytes,
+      element(index, view) {
+        const value = scalarsText(view, 0, scalar, 3);
+        const row = { name: `Triangle ${index}`, type: `${scalar}[3]`, value };
+        return value.split(', ').some((vertex) => Number(vertex) >= header.vertexCount)
+          ? { ...row, mark: 'fault', value: `${value}: there are only ${header.vertexCount} vertices` }
+          : { ...row, region: { kind: 'triangles', first: index, count: 1 } };
+      },
+    });
+  });
+}
+
+async function partTables(source: ByteSource, { payloadOffset, length }: Chunk): Promise<RecordNode[]> {
+  const payload = await readRange(source, payloadOffset, length);
+  const layout = layoutOfPayload(payload);
+  if (!layout) return [markedBytes('fault', payloadOffset, length, 'The tables run past the end of the chunk')];
+  const { tables, stringsOffset } = layout;
+  const strings = stringsOf(payload.subarray(stringsOffset));
+  const tableRecord = (table: TableName): RecordNode => {
+    const { offset, count, stride } = tables[table];
+    const name = ROW_NAMES[table];
+    return array(
+      { tag: table, name: `${name}s`, type: `${name.toLowerCase()}[${count}]`, offset: payloadOffset + offset },
+      source,
+      {
+        count,
+        stride,
+        element(index, view, rowOffset) {
+          // The strings' fields come before any of more than one value, so their place follows from their index.
+          const texts = PART_ROWS[table].map((field, column) =>
+            /(name|path)$/i.test(field.name) ? strings.get(view.getUint32(column * 4, true)) : undefined,
+          );
+          const named = PART_ROWS[table].map((field, column) => ({
+            ...field,
+            value: texts[column] && `“${texts[column]}”`,
+          }));
+          const [first, triangles] = [view.getUint32(0, true), view.getUint32(4, true)];
+          return {
+            name: `${name} ${index}`,
+            type: name.toLowerCase(),
+            value: texts.filter(Boolean).join(' · '),
+            region: table === 'parts' ? { kind: 'triangles', first, count: triangles } : undefined,
+            children: withFields(view, rowOffset, named),
+          };
+        },
+      },
+    );
+  };
+  const value = countOf(strings.size, 'string');
+  return [
+    ...fields(dataView(payload), payloadOffset, PART_COUNTS),
+    ...TABLE_NAMES.map(tableRecord),
+    {
+      tag: 'strings',
+      name: 'Strings',
+      type: 'UTF-8',
+      offset: payloadOffset + stringsOffset,
+      size: length - stringsOffset,
+      value,
+    },
+  ];
+}
+
+async function chunkRecord(source: ByteSource, header: Header, chunk: Chunk): Promise<RecordNode> {
+  const { name, offset, length } = chunk;
+  const size = CHUNK_HEADER_BYTES + length;
+  const facts = {
+    tag: name.trim(),
+    name: `${name.trim()} chunk`,
+    type: 'chunk',
+    offset,
+    size,
+    tagSize: 4,
+    lengthSize: 4,
+  };
+  if (offset + size > source.size) return facts; // The root cuts it and marks the fault.
+  if (name === CHUNK_NAMES.parts)
+    return parent({ ...facts, name: 'Parts and materials' }, await partTables(source, chunk));
+  if (name !== CHUNK_NAMES.uvs && name !== CHUNK_NAMES.colors) return { ...facts, mark: 'unknown' };
+  const [label, scalar, width, stride] =
+    name === CHUNK_NAMES.uvs ? (['UV', 'f32', 2, 8] as const) : (['Colour', 'u8', 4, 4] as const);
+  const count = header.vertexCount;
+  if (length !== count * stride) return { ...facts, mark: 'fault', value: `The vertices need ${count * stride} bytes` };
+  return array({ ...facts, name: `${label}s`, region: { kind: 'vertices', first: 0, count } }, source, {
+    count,
+    stride,
+    element: (index, view) => ({
+      name: `${label} ${index}`,
+      type: `${scalar}[${width}]`,
+      value: scalarsText(view, 0, scalar, width),
+      region: { kind: 'vertices', first: index, count: 1 },
+    }),
+  });
+}
+
+export async function records({ source }: FormatInput): Promise<RecordNode> {
+  const root = (children: RecordNode[]): RecordNode => fileRecord('Helio mesh', source.size, children);
+  let header: Header;
+  try {
+    header = await readHeader(source);
+  } catch (error) {
+    if (!(error instanceof AssetError)) throw error;
+    return root([markedBytes('fault', 0, source.size, error.message)]);
+  }
+  const headerFields = fields(dataView(await readRange(source, 0, HEADER_BYTES)), 0, [
+    { name: 'Magic', type: 'u8', count: 4, value: `${header.magic}: ${header.indexBytes * 8}-bit indices` },
+    { name: 'Vertex count', type: 'u32' },
+    { name: 'Triangle count', type: 'u32' },
+  ]);
+  const children = [
+    parent({ tag: 'header', name: 'Header', type: 'header', offset: 0, size: HEADER_BYTES }, headerFields),
+    ...vertexRecords(source, header),
+    ...triangleRecords(source, header),
+  ];
+  let end = header.trianglesEnd;
+  for (const chunk of await readChunkTable(source, header)) {
+    if (chunk.offset > end) children.push(markedBytes('padding', end, chunk.offset - end));
+    children.push(await chunkRecord(source, header, chunk));
+    end = chunk.payloadOffset + chunk.length;
+  }
+  return root(children);
+}
