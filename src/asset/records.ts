@@ -36,6 +36,8 @@ export interface RecordChildren {
   /** The children are an array's elements: each one's tag is its index. */
   readonly indexed?: boolean;
   slice(start: number, end: number): Promise<RecordNode[]>;
+  /** A child's tag without the cost of making it. A path needs the tags of all siblings, so a long list should have it. */
+  tagAt?(index: number): string;
 }
 
 export function payloadOffset({ offset, tagSize = 0, lengthSize = 0 }: RecordFacts): number {

@@ -16,13 +16,17 @@ export interface FileRange extends ByteRange {
 }
 
 /** Each chunk is valid only until the next is asked for. */
-export function chunksOf(source: ByteSource, { offset, size }: ByteRange): AsyncGenerator<Uint8Array> {
+export function chunksOf(
+  source: ByteSource,
+  { offset, size }: ByteRange,
+  chunkSize?: number,
+): AsyncGenerator<Uint8Array> {
   const shortened: ByteSource = {
     size: Math.min(offset + size, source.size),
     readInto: (target, at) => source.readInto(target, at),
     close: () => source.close(),
   };
-  return readChunks(shortened, offset);
+  return readChunks(shortened, offset, chunkSize);
 }
 
 export function readBytes({ path, offset, size }: FileRange, { files }: OpenContext): Promise<Uint8Array> {

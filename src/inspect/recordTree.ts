@@ -30,7 +30,11 @@ function place(node: RecordNode, path: string, trail: number[], parent?: TreeRec
 
 async function indexTags(children: RecordChildren): Promise<TagIndex> {
   const indices = new Map<string, number[]>();
-  const nths = (await children.slice(0, children.count)).map(({ tag }, index) => {
+  const { count, tagAt } = children;
+  const tags = tagAt
+    ? Array.from({ length: count }, (_, index) => tagAt(index))
+    : (await children.slice(0, count)).map(({ tag }) => tag);
+  const nths = tags.map((tag, index) => {
     const same = indices.get(tag) ?? [];
     indices.set(tag, same);
     return same.push(index) - 1;

@@ -37,6 +37,7 @@ async function checkRecord(record: RecordNode, where: string, seen: RecordNode[]
       const path = `${where}/${child.tag}`;
       demand(child.offset === at, path, () => `child ${start + row} starts at ${child.offset}, not ${at}`);
       demand(/^[^/[\]]+$/.test(child.tag), path, () => 'its tag cannot be a step of a path');
+      demand((children.tagAt?.(start + row) ?? child.tag) === child.tag, path, () => 'tagAt gives another tag');
       at += child.size;
       await checkRecord(child, path, seen);
     }

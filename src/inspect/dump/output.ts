@@ -1,14 +1,54 @@
 import { dataView } from '../../io/byteSource';
 
-const BUFFER_BYTES = 1 << 20;
+const BUFFER_BYTES = 1 << 18;
 export const ROW_BYTES = 16;
+/** From the first byte's digits. */
+const GLYPHS_COLUMN = 3 * ROW_BYTES + 1;
 /** Room for the widest row, whose offset has 14 digits. */
 const MAX_ROW_LENGTH = 96;
 
 const DIGITS = Buffer.from('0123456789ABCDEF');
-/** Each byte's two digits, as a little-endian word with two spaces after them. */
-const CELLS = Int32Array.from({ length: 256 }, (_, byte) => DIGITS[byte >> 4] | (DIGITS[byte & 15] << 8) | 0x20200000);
-const GLYPHS = Uint8Array.from({ length: 256 }, (_, byte) => (byte >= 0x20 && byte < 0x7f ? byte : 0x2e));
+/** Each byte's two digits and a space, and in the top byte its character, as a little-endian word. */
+const CELLS = Int32Array.from({ length: 256 }, (_, byte) => {
+  const glyph = byte >= 0x20 && byte < 0x7f ? byte : 0x2e;
+  return DIGITS[byte >> 4] | (DIGITS[byte & 15] << 8) | (0x20 << 16) | (glyph << 24);
+});
+
+/**
+ * Writes whole rows of "offset  digits  characters" and gives where they end. This loop is all of a large dump's time,
+ * so it makes no strings and moves four bytes at a time. `digits` is the offset's width, which is even.
+ */
+function writeRows(target: DataView, start: number, rows: DataView, offset: number, digits: number): number {
+  const cells = CELLS;
+  const length = rows.byteLength;
+  let at = start;
+  for (let row = 0; row < length; row += ROW_BYTES) {
+    for (let high = digits - 10; high >= 0; high -= 2, at += 2)
+      target.setInt16(at, cells[Math.floor((offset + row) / 2 ** (32 + 4 * high)) & 255], true);
+    const low = (offset + row) | 0;
+    target.setInt32(at, (cells[low >>> 24] & 0xffff) | (cells[(low >> 16) & 255] << 16), true);
+    target.setInt32(at + 4, (cells[(low >> 8) & 255] & 0xffff) | (cells[low & 255] << 16), true);
+    target.setInt16(at + 8, 0x2020);
+    at += 10;
+    for (let column = 0; column < ROW_BYTES; column += 4) {
+      const four = rows.getInt32(row + column, true);
+      const a = cells[four & 255];
+      const b = cells[(four >> 8) & 255];
+      const c = cells[(four >> 16) & 255];
+      const d = cells[four >>> 24];
+      const cell = at + 3 * column;
+      target.setInt32(cell, (a & 0xffffff) | (b << 24), true);
+      target.setInt32(cell + 4, ((b >> 8) & 0xffff) | (c << 16), true);
+      target.setInt32(cell + 8, 0x20 | (d << 8), true);
+      const glyphs = (a >>> 24) | ((b >> 16) & 0xff00) | ((c >> 8) & 0xff0000) | (d & 0xff000000);
+      target.setInt32(at + GLYPHS_COLUMN + column, glyphs, true);
+    }
+    target.setUint8(at + GLYPHS_COLUMN - 1, 0x20);
+    at += GLYPHS_COLUMN + ROW_BYTES;
+    target.setUint8(at++, 0x0a);
+  }
+  return at;
+}
 
 /** Collects a dump's text and hands it on in large pieces. */
 export class DumpOutput {
@@ -23,33 +63,21 @@ export class DumpOutput {
     this.length += this.buffer.write(text, this.length);
   }
 
-  /**
-   * Rows of "offset  digits  characters", each with its line end. `digits` is the offset's width, which is even.
-   * This loop is all of a large dump's time, so it writes bytes and makes no strings.
-   */
+  /** Each row has its line end. */
   hexRows(bytes: Uint8Array, offset: number, digits: number): void {
     this.reserve(Math.ceil(bytes.length / ROW_BYTES) * MAX_ROW_LENGTH);
-    const { buffer } = this;
-    const view = dataView(buffer);
-    let at = this.length;
-    for (let start = 0; start < bytes.length; start += ROW_BYTES) {
-      const count = Math.min(ROW_BYTES, bytes.length - start);
-      const low = (offset + start) >>> 0;
-      for (let high = digits - 10; high >= 0; high -= 2, at += 2)
-        view.setInt32(at, CELLS[Math.floor((offset + start) / 2 ** (32 + 4 * high)) & 255], true);
-      for (let shift = 24; shift >= 0; shift -= 8, at += 2) view.setInt32(at, CELLS[(low >>> shift) & 255], true);
-      at += 2;
-      const glyphs = at + 3 * ROW_BYTES + 1;
-      if (count < ROW_BYTES) buffer.fill(0x20, at, glyphs);
-      for (let column = 0; column < count; column++) {
-        const byte = bytes[start + column];
-        view.setInt32(at + 3 * column, CELLS[byte], true);
-        buffer[glyphs + column] = GLYPHS[byte];
-      }
-      at = glyphs + count;
-      buffer[at++] = 0x0a;
-    }
-    this.length = at;
+    const target = dataView(this.buffer);
+    const rest = bytes.length % ROW_BYTES;
+    const whole = bytes.length - rest;
+    this.length = writeRows(target, this.length, dataView(bytes.subarray(0, whole)), offset, digits);
+    if (rest === 0) return;
+    // A short row is a whole one with its end rubbed out.
+    const padded = new Uint8Array(ROW_BYTES);
+    padded.set(bytes.subarray(whole));
+    const glyphs = writeRows(target, this.length, dataView(padded), offset + whole, digits) - ROW_BYTES - 1;
+    this.buffer.fill(' ', glyphs - GLYPHS_COLUMN + 3 * rest, glyphs);
+    this.length = glyphs + rest;
+    this.text('\n');
   }
 
   /** Takes back the last line end, so that text can follow on that line. */

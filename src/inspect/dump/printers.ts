@@ -7,6 +7,9 @@ import { chunksOf } from '../byteRanges';
 import { type DumpOutput, ROW_BYTES } from './output';
 import type { Elision, Visitor } from './walk';
 
+/** Small enough that a chunk and its text stay in the processor's cache. */
+const CHUNK_BYTES = 1 << 16;
+
 export interface Printing {
   source: ByteSource;
   output: DumpOutput;
@@ -64,7 +67,7 @@ export function hexPrinter({ source, output, escape }: Printing): Visitor {
     const note = `  ${'  '.repeat(depth)}${escape(text)}\n`;
     if (range.size === 0) output.text(offsetColumn(range.offset, digits).padEnd(digits + 4 * ROW_BYTES + 3) + note);
     let offset = range.offset;
-    for await (const chunk of chunksOf(source, range)) {
+    for await (const chunk of chunksOf(source, range, CHUNK_BYTES)) {
       const noted = offset === range.offset ? Math.min(ROW_BYTES, chunk.length) : 0;
       if (noted > 0) {
         output.hexRows(chunk.subarray(0, noted), offset, digits);
