@@ -1,10 +1,14 @@
-import { basename, extname } from 'pathe';
 import { AssetError } from '../asset/diagnostics';
 import type { ImportContext, ImportedAsset, Importer } from './importer';
+import { extensionOf } from './paths';
 
 /** Finds the importer for a file by its extension, ignoring letter case. */
 export class ImporterRegistry {
   private readonly byExtension = new Map<string, Importer>();
+
+  get importers(): Importer[] {
+    return [...new Set(this.byExtension.values())];
+  }
 
   /** Refuses an importer that claims a taken extension, and then changes nothing. */
   register(importer: Importer): void {
@@ -20,7 +24,7 @@ export class ImporterRegistry {
 
   /** Undefined when no importer claims the path. */
   find(path: string): Importer | undefined {
-    return this.byExtension.get(extname(basename(path)).toLowerCase());
+    return this.byExtension.get(extensionOf(path));
   }
 
   resolve(path: string): Importer {

@@ -1,0 +1,66 @@
+import { isStagedName, listOnDisk, statOnDisk } from '../io/disk';
+import type { DirectoryEntry, FileStat } from '../io/fileSystem';
+import { memoised } from './memoised';
+import { childOf, folderOf, nameOf, withoutExtension } from './paths';
+import { META_EXTENSION } from './record';
+
+/** Undefined also where we may not look. That fault is reported by whoever goes on to read the file. */
+export function statIfAllowed(path: string): FileStat | undefined {
+  try {
+    return statOnDisk(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Folder listings, each read once. They answer "is it there" without a system call for each file. */
+export class Folders {
+  /** Why a folder could not be listed. It then counts as empty. */
+  readonly failures = new Map<string, unknown>();
+
+  readonly entries: (folder: string) => ReadonlyMap<string, DirectoryEntry> = memoised((folder) => {
+    try {
+      return new Map(listOnDisk(folder).map((entry) => [entry.name, entry]));
+    } catch (error) {
+      this.failures.set(folder, error);
+      return new Map<string, DirectoryEntry>();
+    }
+  });
+
+  private readonly names = (folder: string): string[] => [...this.entries(folder).keys()];
+  private readonly spellings = memoised((folder) => new Map(this.names(folder).map((n) => [n.toLowerCase(), n])));
+  private readonly temporaryNames = memoised((folder) => this.names(folder).filter((name) => name.endsWith('.tmp')));
+  private readonly outputsByStem = memoised((folder) => {
+    const outputs = new Map<string, string[]>();
+    for (const name of this.names(folder).filter((candidate) => candidate.endsWith(META_EXTENSION))) {
+      const output = childOf(folder, withoutExtension(name));
+      outputs.set(withoutExtension(output), [...(outputs.get(withoutExtension(output)) ?? []), output]);
+    }
+    return outputs;
+  });
+
+  hasFile(path: string): boolean {
+    return this.entries(folderOf(path)).get(nameOf(path))?.type === 'file';
+  }
+
+  /** The path with its last step spelt as on disk, letter case ignored. */
+  respell(path: string): string | undefined {
+    const folder = folderOf(path);
+    if (this.entries(folder).has(nameOf(path))) return path;
+    const name = this.spellings(folder).get(nameOf(path).toLowerCase());
+    return name === undefined ? undefined : childOf(folder, name);
+  }
+
+  /** What a killed cook left on its way to `path`. */
+  leftoversOf(path: string): string[] {
+    const folder = folderOf(path);
+    return this.temporaryNames(folder)
+      .filter((name) => isStagedName(name, nameOf(path)))
+      .map((name) => childOf(folder, name));
+  }
+
+  /** The paths of any extension with this stem that have a `.meta`. */
+  recordedOutputs(stem: string): string[] {
+    return this.outputsByStem(folderOf(stem)).get(stem) ?? [];
+  }
+}

@@ -1,0 +1,141 @@
+// Runs one importer, and writes down all that it read.
+import { resolve } from 'pathe';
+import { AssetError, type Diagnostic } from '../asset/diagnostics';
+import { formatBytes } from '../asset/description';
+import { HEAD_BYTES } from '../asset/format';
+import { identify, looksLikeAsset } from '../catalog/identify';
+import { readOnDisk, statOnDisk } from '../io/disk';
+import { isRemoteReference } from '../io/references';
+import { digestOf } from './digests';
+import type { ImportContext, ImportedAsset, Importer } from './importer';
+import { layerOptions } from './options';
+import { folderOf, nameOf, routeTo } from './paths';
+import { type CookRecord, META_EXTENSION, META_VERSION, type Mirror } from './record';
+import type { Survey } from './survey';
+import { cookedPathOf, type Recipe } from './target';
+
+/** An importer takes its source whole, and one array holds no more than this on Node 20. */
+const MAX_SOURCE_BYTES = 4_000_000_000;
+
+/** Plain data, so that it can be sent to a worker. */
+export interface CookJob extends Recipe {
+  source: string;
+  outputStem: string;
+  output?: string;
+  mirror?: Mirror;
+  /** Replace an edited or foreign output. */
+  force: boolean;
+}
+
+export interface Imported {
+  output: string;
+  payload: Uint8Array;
+  record: CookRecord;
+  diagnostics: Diagnostic[];
+}
+
+function readSource(path: string): Uint8Array {
+  if ((statOnDisk(path)?.size ?? 0) <= MAX_SOURCE_BYTES) return readOnDisk(path);
+  throw new AssetError(`The file is larger than the ${formatBytes(MAX_SOURCE_BYTES)} that can be cooked.`, {
+    file: path,
+  });
+}
+
+function runImporter(importer: Importer, bytes: Uint8Array, path: string, context: ImportContext): ImportedAsset {
+  try {
+    return importer.import(bytes, path, context);
+  } catch (error) {
+    // What the file is instead, such as a Git LFS pointer, says more than where its parser gave up.
+    if (looksLikeAsset(path)) identify(bytes.subarray(0, HEAD_BYTES), path);
+    throw error;
+  }
+}
+
+/** Another program's importer may return anything. */
+function checkResult(survey: Survey, importer: Importer, asset: ImportedAsset): void {
+  const { payload, meta, runtimeExt } = Object(asset) as Partial<ImportedAsset>;
+  if (!(payload instanceof Uint8Array) || typeof meta?.format !== 'string' || typeof runtimeExt !== 'string')
+    throw new AssetError(`${importer.id} must return payload, meta and runtimeExt, and not in a promise.`);
+  const isOwnExtension = /^\.[^./\\]+$/.test(runtimeExt) && runtimeExt !== META_EXTENSION;
+  if (!isOwnExtension || survey.registry.find(`a${runtimeExt}`) || runtimeExt !== (importer.runtimeExt ?? runtimeExt))
+    throw new AssetError(`${importer.id} returned the runtimeExt “${runtimeExt}”, which is not its own.`);
+}
+
+const unlessEmpty = <Item>(items: Iterable<Item>): Item[] | undefined => {
+  const list = [...items];
+  return list.length > 0 ? list : undefined;
+};
+
+export function importSource(survey: Survey, job: CookJob): Imported {
+  const { source, outputStem, mirror, options, flags, usedBy } = job;
+  const importer = survey.registry.resolve(source);
+  const references = survey.referencesOf(source);
+  const route = (path: string): string => routeTo(folderOf(outputStem), path);
+  const routeOrNull = (path: string | undefined): string | null => (path === undefined ? null : route(path));
+  const dependencies = new Map<string, NonNullable<CookRecord['dependencies']>[number]>();
+  const lookups = new Map<string, NonNullable<CookRecord['lookups']>[number]>();
+  const uses = new Map<string, NonNullable<CookRecord['uses']>[number]>();
+  const diagnostics: Diagnostic[] = [];
+
+  const findDependency = (from: string, name: string): string | undefined => {
+    if (isRemoteReference(from)) return undefined;
+    const folder = resolve(folderOf(source), from);
+    const found = references.find(folder, name);
+    lookups.set(`${folder}\0${name}`, { folder: route(folder), name, found: routeOrNull(found) });
+    return found;
+  };
+  const readDependency = (name: string): Uint8Array | undefined => {
+    if (isRemoteReference(name)) return undefined;
+    const wanted = resolve(folderOf(source), name);
+    const found = findDependency(folderOf(wanted), nameOf(wanted));
+    const bytes = found === undefined ? undefined : readSource(found);
+    if (found !== undefined && bytes) dependencies.set(found, { path: route(found), ...digestOf(bytes) });
+    return bytes;
+  };
+  const context: ImportContext = {
+    ...layerOptions(options),
+    outputPath: job.output,
+    findDependency,
+    readDependency,
+    cookedPathOf(name) {
+      if (isRemoteReference(name)) return undefined;
+      const path = resolve(folderOf(source), name);
+      const output = cookedPathOf(survey, path, mirror);
+      if (mirror && survey.outputStemOf(path, mirror) === undefined && !uses.has(path)) {
+        const message = `${nameOf(path)} lies outside the folder that --out mirrors, so it stays uncooked. Cook a folder that holds both.`;
+        diagnostics.push({ severity: 'warning', message });
+      }
+      uses.set(path, { source: route(path), output: routeOrNull(output) });
+      return output;
+    },
+  };
+
+  const bytes = readSource(source);
+  // Before the import, which may reuse the buffer.
+  const sourceDigest = digestOf(bytes);
+  const asset = runImporter(importer, bytes, source, context);
+  checkResult(survey, importer, asset);
+  for (const name of asset.dependencies ?? [])
+    if (!dependencies.has(resolve(folderOf(source), name))) readDependency(name);
+
+  const worstBlock = asset.quality?.at(0)?.worstBlock;
+  const record: CookRecord = {
+    metaVersion: META_VERSION,
+    importer: { id: importer.id, version: importer.version },
+    source: { path: route(source), ...sourceDigest },
+    output: digestOf(asset.payload),
+    options,
+    flags,
+    mirror: mirror && { root: route(mirror.root), out: route(mirror.out) },
+    usedBy: usedBy && route(usedBy),
+    dependencies: unlessEmpty(dependencies.values()),
+    lookups: unlessEmpty(lookups.values()),
+    uses: unlessEmpty(uses.values()),
+    meta: asset.meta,
+    // Rounded, so that the last digits of a logarithm cannot differ between machines.
+    psnr: asset.quality?.map(({ psnr }) => (Number.isFinite(psnr) ? Number(psnr.toFixed(3)) : null)),
+    worstBlock: worstBlock && { x: worstBlock.x, y: worstBlock.y },
+  };
+  const output = outputStem + asset.runtimeExt;
+  return { output, payload: asset.payload, record, diagnostics: [...(asset.diagnostics ?? []), ...diagnostics] };
+}

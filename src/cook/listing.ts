@@ -1,0 +1,42 @@
+// The rows of the Assets view.
+import { formatCount } from '../asset/description';
+import type { Task } from '../io/task';
+import { runCook } from './run';
+import { type CookState, pathOf, type State, STATE_LABELS } from './status';
+import type { SurveySettings } from './survey';
+
+const URGENCY: State[] = ['blocked', 'edited', 'foreign', 'stale', 'orphan', 'uncooked', 'fresh'];
+
+const urgencyOf = ({ state }: CookState): number => URGENCY.indexOf(state);
+
+/** Ties keep the order of the paths. */
+const ORDERS = {
+  psnr: (a, b) => (a.psnr ?? Number.MAX_VALUE) - (b.psnr ?? Number.MAX_VALUE) || urgencyOf(a) - urgencyOf(b),
+  state: (a, b) => urgencyOf(a) - urgencyOf(b),
+  size: (a, b) => (b.outputBytes ?? -1) - (a.outputBytes ?? -1),
+  path: (a, b) => pathOf(a).localeCompare(pathOf(b)),
+} satisfies Record<string, (a: CookState, b: CookState) => number>;
+
+export type AssetOrder = keyof typeof ORDERS;
+
+export interface ListingRequest extends SurveySettings {
+  paths: string[];
+  order: AssetOrder;
+  limit: number;
+}
+
+export interface Listing {
+  /** The first `limit` of them. */
+  assets: CookState[];
+  total: number;
+  /** "2 stale · 40 up to date". */
+  tally: string;
+}
+
+export async function listAssets({ order, limit, ...settings }: ListingRequest, task: Task): Promise<Listing> {
+  const { results } = await runCook({ ...settings, mode: 'list', trustsTimeStamps: true }, task);
+  const tally = URGENCY.map((state) => ({ state, count: results.filter((result) => result.state === state).length }))
+    .filter(({ count }) => count > 0)
+    .map(({ state, count }) => `${formatCount(count)} ${STATE_LABELS[state].toLowerCase()}`);
+  return { assets: results.sort(ORDERS[order]).slice(0, limit), total: results.length, tally: tally.join(' · ') };
+}

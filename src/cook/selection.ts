@@ -1,0 +1,156 @@
+// From the paths that were named to the assets in them.
+import { join } from 'pathe';
+import { AssetError, type Diagnostic, toDiagnostic } from '../asset/diagnostics';
+import { isCompilerObject } from '../catalog/identify';
+import { readRange } from '../io/byteSource';
+import { disk, statOnDisk } from '../io/disk';
+import { withSource } from '../io/fileSystem';
+import { CONFIG_NAME, type Project } from './config/projects';
+import { statIfAllowed } from './folders';
+import type { Pace } from './pace';
+import { childOf, extensionOf, folderOf, routeBelow, upwardsFrom } from './paths';
+import type { Mirror } from './record';
+import { judgeStray } from './staleness';
+import type { Survey } from './survey';
+import {
+  isTarget,
+  type Stray,
+  type Target,
+  targetOfFile,
+  targetOfOutput,
+  targetOfSource,
+  usableRecord,
+} from './target';
+import { type Findings, walk } from './walk';
+
+export interface Selected extends Target {
+  /** By its output or `.meta`, by its source, as part of a folder, or only by a model that uses it. */
+  named: 'output' | 'source' | 'folder' | 'user';
+}
+
+export interface Selection {
+  targets: Selected[];
+  /** Outputs that an earlier `--out` put in the folders, apart from where their sources are cooked to by default. */
+  elsewhere: Selected[];
+  orphans: Stray[];
+  /** Set when `out` is. */
+  mirror?: Mirror;
+  /** Where a change may matter. */
+  folders: Set<string>;
+  ignoredCount: number;
+  diagnostics: Diagnostic[];
+}
+
+const isFolder = (path: string): boolean => statIfAllowed(path)?.type === 'directory';
+
+/** The tree that `--out` mirrors is the project's, or else the deepest folder that holds all that was named. */
+function mirrorInto(survey: Survey, paths: readonly string[], out: string): Mirror {
+  const roots = paths
+    .map((path) => (isFolder(path) ? path : folderOf(path)))
+    .map((at) => survey.projectOf(at)?.root ?? at);
+  const root = [...upwardsFrom(roots[0])].find((folder) => roots.every((at) => routeBelow(folder, at) !== undefined));
+  if (root === undefined) throw new AssetError('One output folder cannot mirror several drives. Cook each on its own.');
+  return { root, out };
+}
+
+function targetOfNamedFile(survey: Survey, named: string, mirror: Mirror | undefined): Selected {
+  if (!statOnDisk(named)) throw new AssetError('There is no such file or folder.');
+  const path = survey.folders.respell(named) ?? named;
+  const found = targetOfFile(survey, path, mirror) ?? targetOfSource(survey, path, mirror);
+  if (isTarget(found)) return { ...found, named: found.source === path ? 'source' : 'output' };
+  throw new AssetError(`It cannot be cooked again: ${judgeStray(found).reason}.`);
+}
+
+/** An unreadable file is kept, so that its cook names the fault. */
+async function isCompilerOutput({ source, record }: Target): Promise<boolean> {
+  if (record !== undefined || extensionOf(source) !== '.obj') return false;
+  return withSource(disk, source, (file) => readRange(file, 0, 16)).then(isCompilerObject, () => false);
+}
+
+/** @param out Replaces the projects' own output folders. */
+export async function select(
+  survey: Survey,
+  paths: readonly string[],
+  out: string | undefined,
+  pace: Pace,
+): Promise<Selection> {
+  const mirror = out === undefined || paths.length === 0 ? undefined : mirrorInto(survey, paths, out);
+  const selection: Selection = {
+    targets: [],
+    elsewhere: [],
+    orphans: [],
+    mirror,
+    folders: new Set(),
+    ignoredCount: 0,
+    diagnostics: [],
+  };
+  const targets = new Map<string, Selected>();
+  const outputs = new Set<string>();
+  const projects = new Set<Project | undefined>();
+  const walked = new Map<string, Findings>();
+  const findingsIn = async (folder: string): Promise<Findings> => {
+    const findings = walked.get(folder) ?? (await walk(survey, folder, pace));
+    walked.set(folder, findings);
+    for (const library of findings.libraries) survey.roles.addLibrary(library);
+    for (const entered of findings.folders) selection.folders.add(entered);
+    return findings;
+  };
+  const add = (target: Selected): void => {
+    const key = `${target.source}\0${target.outputStem}`;
+    if (target.named === 'source' || (targets.get(key)?.named ?? 'folder') === 'folder') targets.set(key, target);
+    projects.add(target.project);
+    selection.folders.add(folderOf(target.source));
+  };
+
+  const addFolder = async (folder: string): Promise<void> => {
+    const findings = await findingsIn(folder);
+    selection.ignoredCount += findings.ignoredCount;
+    selection.diagnostics.push(...findings.diagnostics);
+    for (const source of findings.sources) {
+      await pace(0, 'Reading records');
+      const target = targetOfSource(survey, source, mirror);
+      if (!(await isCompilerOutput(target))) add({ ...target, named: 'folder' });
+    }
+    if (!mirror) for (const output of findings.outputs) outputs.add(output);
+    // Output folders are mostly git-ignored, so each is searched for orphans on its own.
+    for (const project of new Set(findings.folders.map(survey.projectOf))) {
+      projects.add(project);
+      const used = mirror ?? project?.mirror;
+      const outFolder = used && join(used.out, routeBelow(used.root, folder) ?? '');
+      if (outFolder === undefined || !survey.mayReach(childOf(folder, CONFIG_NAME), outFolder)) continue;
+      for (const output of (await findingsIn(outFolder)).outputs) outputs.add(output);
+    }
+  };
+
+  for (const path of new Set(paths)) {
+    if (isFolder(path)) {
+      await addFolder(path);
+      continue;
+    }
+    selection.folders.add(folderOf(path));
+    try {
+      add(targetOfNamedFile(survey, path, mirror));
+    } catch (error) {
+      selection.diagnostics.push({ file: path, ...toDiagnostic(error) });
+    }
+  }
+  for (const project of [...projects].filter((candidate) => candidate !== undefined)) {
+    selection.diagnostics.push(...project.diagnostics);
+    // For its material libraries: an image is cooked alike whether it is named alone or with the whole project.
+    await findingsIn(project.root);
+  }
+
+  selection.targets = [...targets.values()].sort((a, b) => (a.source < b.source ? -1 : 1));
+  for (const { source, output } of selection.targets) {
+    survey.roles.addLibrariesNear(folderOf(source));
+    if (output !== undefined) outputs.delete(output);
+  }
+  for (const found of [...outputs].sort().map((output) => targetOfOutput(survey, output))) {
+    if (!isTarget(found)) {
+      if (usableRecord(found) && survey.folders.hasFile(found.output)) selection.orphans.push(found);
+    } else if (found.mirror) {
+      selection.elsewhere.push({ ...found, named: 'folder' });
+    }
+  }
+  return selection;
+}

@@ -1,0 +1,33 @@
+// Reports in words, the same in the terminal and in notifications.
+import { countOf, formatBytes, formatCount } from '../asset/description';
+import type { CookResult, Outcome } from './request';
+import { type CookState, psnrText } from './status';
+
+const OUTCOME_WORDS: Record<Outcome, string> = {
+  cooked: 'cooked',
+  unchanged: 'up to date',
+  outdated: 'stale',
+  refused: 'not replaced',
+  failed: 'failed',
+  listed: 'orphaned',
+};
+
+/** "3 cooked, 12 up to date, 1 failed." */
+export function summaryText(results: readonly CookResult[], ignoredCount: number): string {
+  const counts = Object.entries(OUTCOME_WORDS)
+    .map(([outcome, word]) => ({ word, count: results.filter((result) => result.outcome === outcome).length }))
+    .filter(({ count }) => count > 0)
+    .map(({ word, count }) => `${formatCount(count)} ${word}`);
+  const ignored = ignoredCount > 0 ? ` Left out ${countOf(ignoredCount, 'source')} that git ignores.` : '';
+  return `${counts.join(', ') || 'Found nothing to cook'}.${ignored}`;
+}
+
+/** "35.84 dB", "BC1", "197 kB → 43.8 kB", as far as they are known. */
+export function figuresOf({ format, sourceBytes, outputBytes, psnr }: CookState): string[] {
+  if (format === undefined || sourceBytes === undefined || outputBytes === undefined) return [];
+  return [
+    ...(psnr === undefined ? [] : [psnrText(psnr)]),
+    ...(/\d/.test(format) ? [format.toUpperCase()] : []),
+    `${formatBytes(sourceBytes)} → ${formatBytes(outputBytes)}`,
+  ];
+}
