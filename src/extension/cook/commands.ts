@@ -1,0 +1,123 @@
+// Cook Asset, Reimport Asset and Reimport Stale Assets.
+import { basename } from 'pathe';
+import * as vscode from 'vscode';
+import { countOf } from '../../asset/description';
+import { AssetError } from '../../asset/diagnostics';
+import { looksLikeAsset } from '../../catalog/identify';
+import type { CookRequest, CookResult } from '../../cook/request';
+import { pathOf } from '../../cook/status';
+import { figuresOf } from '../../cook/summary';
+import type { CookDigest } from '../../worker/cookJobs';
+import { activeUri, confirm, diagnosticText, notify, registerCommand, targetUri, withProgress } from '../commands';
+import { isOnDisk, toPath, toUri } from '../locations';
+import { type Cooking, diskFolderPaths, diskFolders } from './cooking';
+
+const MAX_NAMES_IN_PROMPT = 8;
+
+/** From the palette with no asset in front, the user says what to cook. */
+async function askForPaths(): Promise<readonly vscode.Uri[]> {
+  const folders = diskFolders().map(({ name, uri }) => ({
+    label: `$(folder) ${name}`,
+    description: 'the whole folder',
+    uri,
+  }));
+  const browse = { label: '$(file) Choose Files...', uri: undefined };
+  const choice =
+    folders.length === 0
+      ? browse
+      : await vscode.window.showQuickPick([...folders, browse], { placeHolder: 'What should be cooked?' });
+  if (choice !== browse) return choice?.uri ? [choice.uri] : [];
+  return (await vscode.window.showOpenDialog({ canSelectMany: true, openLabel: 'Cook' })) ?? [];
+}
+
+/** The Explorer and the Assets view pass the clicked item, and then the whole selection. */
+async function pathsOf({ importers }: Cooking, argument: unknown, selection: unknown): Promise<string[]> {
+  const active = activeUri()?.path ?? '';
+  const hasTarget =
+    argument !== undefined || looksLikeAsset(active) || active.endsWith('.meta') || importers.claims(active);
+  const named: unknown[] = Array.isArray(selection) && selection.length > 0 ? selection : [argument];
+  const paths = (hasTarget ? named.map(targetUri) : await askForPaths()).map(toPath);
+  const away = paths.find((path) => !isOnDisk(path));
+  if (away !== undefined)
+    throw new AssetError('Only a file on disk can be cooked. Save or extract a copy first.', { file: away });
+  return paths;
+}
+
+function confirmReplacing(refused: CookResult[]): Promise<boolean> {
+  const reasons = refused.slice(0, MAX_NAMES_IN_PROMPT).map(({ reason }) => `${reason}.`);
+  if (refused.length > reasons.length) reasons.push(`And ${refused.length - reasons.length} more.`);
+  const what = refused.length === 1 ? basename(refused[0].output ?? '') : countOf(refused.length, 'output');
+  const detail = `${reasons.join('\n')}\n\nWhat is there now will be lost.`;
+  return confirm(`Replace ${what}?`, detail, 'Replace');
+}
+
+const runs =
+  (command: string, ...parameters: unknown[]) =>
+  (): unknown =>
+    vscode.commands.executeCommand(command, ...parameters);
+
+function tell({ summary, total, results, diagnostics }: CookDigest): void {
+  const all = [
+    ...diagnostics,
+    ...results.flatMap((result) => result.diagnostics.map((found) => ({ file: pathOf(result), ...found }))),
+  ];
+  const problems = all.length > 0 ? { 'Show Problems': runs('workbench.actions.view.problems') } : undefined;
+  const error = all.find(({ severity }) => severity === 'error');
+  if (error) return notify('error', `${total > 1 ? `${summary} ` : ''}${diagnosticText(error)}`, problems);
+
+  const warning = all.find(({ severity }) => severity === 'warning');
+  const severity = warning ? 'warning' : 'info';
+  const note = warning ? ` ${diagnosticText(warning)}` : '';
+  const only = total === 1 && ['cooked', 'unchanged'].includes(results[0].outcome) ? results[0] : undefined;
+  if (only?.output === undefined)
+    return notify(severity, summary + note, {
+      ...problems,
+      ...(total > 0 && { 'Show Assets': runs('helio.assets.focus') }),
+    });
+  const name = basename(only.output);
+  const output = toUri(only.output);
+  notify(
+    severity,
+    `${only.outcome === 'cooked' ? `Cooked ${name}` : `${name} is unchanged`}: ${figuresOf(only).join(', ')}.${note}`,
+    {
+      Open: runs('vscode.open', output),
+      ...(name.endsWith('.htex') && { 'Compare With Source': runs('helio.compareWithSource', output) }),
+    },
+  );
+}
+
+async function cook(cooking: Cooking, mode: CookRequest['mode'], paths: string[]): Promise<void> {
+  const { jobs, importers, problems, changes } = cooking;
+  if (paths.length === 0) return;
+  const run = async (force?: string[]): Promise<CookDigest> => {
+    const request = { mode, paths, force, importerModules: importers.modules };
+    const title = `Cooking ${paths.length === 1 ? basename(paths[0]) : countOf(paths.length, 'item')}`;
+    try {
+      const digest = await withProgress(title, (task) =>
+        jobs.runApart('cook', 'cook', { request, askedAbout: problems.owners }, task),
+      );
+      problems.show(digest);
+      return digest;
+    } finally {
+      changes.announce();
+    }
+  };
+  const digest = await run();
+  const refused = digest.results.filter(({ outcome }) => outcome === 'refused');
+  if (refused.length === 0) tell(digest);
+  else if (await confirmReplacing(refused)) tell(await run(refused.flatMap(({ output }) => output ?? [])));
+  else if (digest.total > refused.length) tell(digest);
+}
+
+export function registerCookCommands(cooking: Cooking): void {
+  for (const mode of ['cook', 'reimport'] as const) {
+    registerCommand(cooking, `helio.${mode}`, async (argument?: unknown, selection?: unknown) =>
+      cook(cooking, mode, await pathsOf(cooking, argument, selection)),
+    );
+  }
+  registerCommand(cooking, 'helio.reimportStale', () => {
+    const paths = diskFolderPaths();
+    if (paths.length === 0) throw new AssetError('Open a folder on disk first.');
+    return cook(cooking, 'refresh', paths);
+  });
+}

@@ -1,0 +1,36 @@
+import * as vscode from 'vscode';
+import { ChangeQueue } from '../../cook/changeQueue';
+import { isInside } from '../../io/references';
+import { toPath } from '../locations';
+import { type Cooking, diskFolders } from './cooking';
+
+const MESSAGE_MS = 5000;
+
+/** Cooks what has gone stale in each workspace folder that asks for it. It never prompts, so it never replaces an edit. */
+export function registerCookOnChange({ extension, jobs, log, importers, changes, problems }: Cooking): void {
+  const queue = new ChangeQueue(
+    async (paths) => {
+      const request = {
+        mode: 'refresh',
+        paths,
+        isUnattended: true,
+        trustsTimeStamps: true,
+        importerModules: importers.modules,
+      } as const;
+      changes.isWanted = true;
+      const digest = await jobs.run('cook', 'cook', { request, askedAbout: problems.owners });
+      problems.show(digest);
+      if (digest.cookedCount > 0) vscode.window.setStatusBarMessage(`$(flame) ${digest.summary}`, MESSAGE_MS);
+    },
+    (error) => log.error('Cooking on change:', error),
+  );
+  const notice = (paths: string[]): void => {
+    if (!vscode.workspace.isTrusted) return;
+    const folders = diskFolders()
+      .filter(({ uri }) => vscode.workspace.getConfiguration('helio.cook', uri).get<boolean>('onChange'))
+      .map(({ uri }) => toPath(uri))
+      .filter((folder) => paths.some((path) => isInside(folder, path)));
+    if (folders.length > 0) queue.add(folders);
+  };
+  extension.subscriptions.push(queue, changes.onDidChange(notice));
+}
