@@ -23,23 +23,23 @@ export function withArchives(plain: FileSystem): FileSystem {
     return archive && { archive, name: path.slice(archive.path.length + 1).replace(/\/+$/, '') };
   };
 
+  /** An ordinary path goes straight to the plain file system. */
+  const route =
+    <Result>(
+      outside: (path: string) => Promise<Result>,
+      inside: (place: PlaceInArchive) => Result | Promise<Result>,
+      suffix = '',
+    ) =>
+    (path: string): Promise<Result> =>
+      enclosingArchiveNames(path + suffix).length === 0
+        ? outside(path)
+        : enter(path + suffix).then((place) => (place ? inside(place) : outside(path)));
+
   const files: FileSystem = {
-    async stat(path) {
-      const place = await enter(path);
-      return place ? place.archive.stat(place.name) : plain.stat(path);
-    },
-    async list(path) {
-      const place = await enter(`${path}/`);
-      return place ? [...(place.archive.list(place.name) ?? [])] : plain.list(path);
-    },
-    async open(path) {
-      const place = await enter(path);
-      return place ? place.archive.open(place.name) : plain.open(path);
-    },
-    async realPath(path) {
-      const place = await enter(path);
-      return place ? `${await files.realPath(place.archive.path)}/${place.name}` : plain.realPath(path);
-    },
+    stat: route(plain.stat, ({ archive, name }) => archive.stat(name)),
+    list: route(plain.list, ({ archive, name }) => [...(archive.list(name) ?? [])], '/'),
+    open: route(plain.open, ({ archive, name }) => archive.open(name)),
+    realPath: route(plain.realPath, async ({ archive, name }) => `${await files.realPath(archive.path)}/${name}`),
   };
   return files;
 }

@@ -9,6 +9,7 @@ export function hasArchiveName(path: string): boolean {
 
 /** The leading parts of `path` that are named like an archive, outermost first. Any of them may be just a folder. */
 export function enclosingArchiveNames(path: string): string[] {
+  if (path.search(ARCHIVE_STEP) < 0) return [];
   return Array.from(path.matchAll(ARCHIVE_STEP), (match) => path.slice(0, match.index + match[0].length));
 }
 

@@ -54,13 +54,18 @@ function checkReadable(member: ZipMember): void {
     throw damaged(member, `${formatBytes(packedSize)} cannot unpack to ${formatBytes(size)}`);
 }
 
+/** With its name and extra fields. Undefined where there is no member's header at `at`. */
+export function localHeaderSize(view: DataView, at: number): number | undefined {
+  if (at + LOCAL_HEADER_BYTES > view.byteLength || view.getUint32(at, true) !== LOCAL_SIGNATURE) return undefined;
+  return LOCAL_HEADER_BYTES + view.getUint16(at + 26, true) + view.getUint16(at + 28, true);
+}
+
 /** The member as it lies in the archive. Closing it leaves the archive open. */
 async function packedBytes(archive: ByteSource, member: ZipMember): Promise<ByteSource> {
   checkReadable(member);
-  const header = dataView(await readRange(archive, member.headerOffset, LOCAL_HEADER_BYTES));
-  if (header.byteLength < LOCAL_HEADER_BYTES || header.getUint32(0, true) !== LOCAL_SIGNATURE)
-    throw damaged(member, 'its header is not where the list of members says');
-  const start = member.headerOffset + LOCAL_HEADER_BYTES + header.getUint16(26, true) + header.getUint16(28, true);
+  const headerSize = localHeaderSize(dataView(await readRange(archive, member.headerOffset, LOCAL_HEADER_BYTES)), 0);
+  if (headerSize === undefined) throw damaged(member, 'its header is not where the list of members says');
+  const start = member.headerOffset + headerSize;
   const size = member.packedSize;
   if (start + size > archive.size) throw damaged(member, 'it runs past the end of the archive');
   return {

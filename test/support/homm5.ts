@@ -3,6 +3,7 @@ import { plainZip } from '../../bench/inputs/archive';
 import type { Terrain } from '../../src/asset/terrain';
 import { arrayDraft, listDraft, newFileDraft, RecordDraft } from '../../src/homm5/container/writer';
 import { writeTerrain } from '../../src/homm5/terrain/write';
+import { ddsFile } from './dds';
 
 export type Files = Record<string, string | Uint8Array>;
 
@@ -33,13 +34,14 @@ export function geometryFile(groupsPerMesh = [1], triangles = [0, 1, 2, 0, 2, 3]
   return newFileDraft([listDraft(2, meshes), new RecordDraft(3, Uint8Array.of(1))]).serialise();
 }
 
-/** Uncompressed, in one colour. */
-export function ddsFile([red, green, blue]: number[], side = 4) {
-  const words = new Uint32Array(32 + side * side).fill(0xff000000 + (red << 16) + (green << 8) + blue, 32);
-  words.set([0x20534444, 124, 0x1007, side, side]);
-  words.set([32, 0x41, 0, 32, 0xff0000, 0xff00, 0xff, 0xff000000, 0x1000], 19);
-  return new Uint8Array(words.buffer);
-}
+/** In one colour. */
+const flatDds = (rgb: number[]) =>
+  ddsFile(
+    { width: 4, height: 4, bitCount: 32, masks: [0xff, 0xff00, 0xff0000, 0xff000000] },
+    Array(16)
+      .fill([...rgb, 255])
+      .flat(),
+  );
 
 export const items = (...values: unknown[]) => values.map((value) => `<Item>${value}</Item>`).join('');
 
@@ -63,7 +65,7 @@ export const modelFiles = (): Files => ({
 <Is2Sided>true</Is2Sided><AlphaMode>AM_ALPHA_TEST</AlphaMode>
 </Material>`),
   'Textures/Red.xdb': xml('<Texture>\n<DestName href="Red.dds"/><AddrType>WRAP_X</AddrType>\n</Texture>'),
-  'Textures/Red.dds': ddsFile([255, 0, 0]),
+  'Textures/Red.dds': flatDds([255, 0, 0]),
   [`bin/Geometries/${GUID}`]: geometryFile(),
 });
 

@@ -41,6 +41,10 @@ export async function findOwnRoots(
     if (hasArchiveName(folder) && (await files.stat(folder))?.type === 'file') archive = folder;
     above.push(folder);
   }
+  // Most archives are a root, which the path alone shows. That spares building the folders of a large one.
+  const top = archive && path.slice(archive.length + 1).split('/')[0];
+  if (archive && top && [SURE_SIGNS, HINTS, /^bin$/i].some((sign) => sign.test(top)))
+    return { folders: [archive], archive };
   const hinted: string[] = [];
   for (const folder of archive ? above : above.filter(mayLook)) {
     const evidence = folder === archive ? 'sure' : await rootEvidence(files, folder);

@@ -5,7 +5,7 @@ export const ROOT_SEARCH_LENGTH = 1024;
 
 /** The name of the root element, from the start of a document's text. */
 export function rootElementName(head: string): string | undefined {
-  return /<([a-z_][\w.:-]*)/i.exec(head.replace(/<!--.*?(-->|$)/gs, ''))?.[1];
+  return /<([a-z_][\w.:-]*)/i.exec(head.includes('<!--') ? head.replace(/<!--.*?(-->|$)/gs, '') : head)?.[1];
 }
 
 export const isSharedType = (type: string): boolean => type.endsWith('Shared');

@@ -1,50 +1,40 @@
 // A geometry file does not name its model, so the way back is an index of the documents that lead to one.
 import { LRUCache } from 'lru-cache';
-import { AssetError } from '../../asset/diagnostics';
 import type { FileSystem } from '../../io/fileSystem';
 import type { Mount } from '../resolver/mounts';
 import { gamePathOf } from '../resolver/resolver';
+import { ROOT_SEARCH_LENGTH, rootElementName } from './documentTypes';
 import { parseHref } from './href';
-import { type ScannedDocument, scanDocuments } from './scan';
-import { child, childText, parseXml } from './xml';
+import { scanDocuments } from './scan';
+import { parseXml } from './xml';
 
-/** A `Model` or `Geometry` document. Its keys are in lower case. */
+/** A `Model` or `Geometry` document. */
 export interface IndexEntry {
   gamePath: string;
   isModel: boolean;
-  /** Its own, or that of a model's inline geometry. */
-  uid?: string;
-  /** The game path of a model's external geometry document. */
-  geometry?: string;
+  /** In lower case: every `uid` in it, and the game path of every geometry document that it refers to. */
+  keys: string[];
 }
 
-const isIndexed = (type: string | undefined): boolean => type === 'Model' || type === 'Geometry';
+/** A pattern is several times quicker than the parser. It may find too much, as in a comment, but never too little. */
+const KEY_PATTERN = /<uid\s*>\s*([\w-]+)|<Geometry\s[^<>]*?href\s*=\s*("[^"<]*"|'[^'<]*')/g;
 
-/** A slice of a string keeps the whole string alive, and these outlast thousands of documents. */
-const detached = (text: string): string => Buffer.from(text.toLowerCase()).toString();
-
-async function entryOf(document: ScannedDocument): Promise<IndexEntry | undefined> {
-  const { gamePath } = document;
-  const text = await document.read(isIndexed);
-  if (text === undefined) return undefined;
-  try {
-    const { root } = parseXml(text);
-    if (root.name === 'Geometry') return { gamePath, isModel: false, uid: detached(childText(root, 'uid')) };
-    const reference = child(root, 'Geometry');
-    const href = parseHref(reference?.href);
-    return href?.kind === 'file'
-      ? { gamePath, isModel: true, geometry: detached(gamePathOf(href.name, gamePath) ?? '') }
-      : { gamePath, isModel: true, uid: detached(childText(child(reference, 'Geometry'), 'uid')) };
-  } catch (error) {
-    if (error instanceof AssetError) return undefined;
-    throw error;
+function entryOf(gamePath: string, text: string): IndexEntry {
+  const keys: string[] = [];
+  for (const [, uid, quoted] of text.matchAll(KEY_PATTERN)) {
+    const href =
+      quoted && parseHref(quoted.includes('&') ? parseXml(`<a href=${quoted}/>`).root.href : quoted.slice(1, -1));
+    const key = href && href.kind === 'file' ? gamePathOf(href.name, gamePath) : uid;
+    // A copy, because a slice of the text would keep all of it alive.
+    if (key) keys.push(Buffer.from(key.toLowerCase()).toString());
   }
+  return { gamePath, isModel: rootElementName(text.slice(0, ROOT_SEARCH_LENGTH)) === 'Model', keys };
 }
 
 /** Of one folder or archive. It is shared by all who ask, so a search that is given up does not cancel it. */
 export class GuidIndex {
   entries: IndexEntry[] = [];
-  private byPath = new Map<string, { stamp: string; entry?: IndexEntry }>();
+  private byPath = new Map<string, { size: number; modifiedMs: number; entry?: IndexEntry }>();
   private scanning?: Promise<void>;
 
   constructor(
@@ -68,13 +58,22 @@ export class GuidIndex {
     const { files, mount } = this;
     const byPath: typeof this.byPath = new Map();
     const entries: IndexEntry[] = [];
-    await scanDocuments(files, mount, async (document) => {
-      const stat = mount.archive ? undefined : await files.stat(document.path).catch(() => undefined);
-      const stamp = stat ? `${stat.size} ${stat.modifiedMs}` : '';
-      const known = this.byPath.get(document.gamePath);
-      const entry = known?.stamp === stamp ? known.entry : await entryOf(document);
-      if (stat) byPath.set(document.gamePath, { stamp, entry });
-      if (entry) entries.push(entry);
+    await scanDocuments(files, mount, {
+      needsReading: async ({ path, gamePath }) => {
+        const stat = await files.stat(path).catch(() => undefined);
+        const known = this.byPath.get(gamePath);
+        const isSame = known?.size === stat?.size && known?.modifiedMs === stat?.modifiedMs;
+        if (stat) byPath.set(gamePath, known && isSame ? known : { size: stat.size, modifiedMs: stat.modifiedMs });
+        if (isSame && known?.entry) entries.push(known.entry);
+        return !isSame;
+      },
+      wants: (type) => type === 'Model' || type === 'Geometry',
+      visit({ gamePath }, text) {
+        const entry = entryOf(gamePath, text);
+        const version = byPath.get(gamePath);
+        if (version) version.entry = entry;
+        entries.push(entry);
+      },
     });
     this.byPath = byPath;
     this.entries = entries;

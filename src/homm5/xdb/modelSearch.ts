@@ -20,9 +20,9 @@ interface Match {
 async function bestMatch(input: ResolverInput, resolver: Resolver, indices: GuidIndex[]): Promise<Match | undefined> {
   const uid = basename(input.path).toLowerCase();
   const entries = indices.flatMap((index) => index.entries);
-  const holders = entries.filter((entry) => entry.uid === uid);
+  const holders = entries.filter((entry) => entry.keys.includes(uid));
   const holderPaths = new Set(holders.map(({ gamePath }) => gamePath.toLowerCase()));
-  const users = entries.filter(({ geometry }) => geometry !== undefined && holderPaths.has(geometry));
+  const users = entries.filter(({ keys }) => keys.some((key) => holderPaths.has(key)));
   const candidates = [...users, ...holders].sort(
     (first, second) => Number(second.isModel) - Number(first.isModel) || (first.gamePath < second.gamePath ? -1 : 1),
   );

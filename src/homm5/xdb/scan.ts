@@ -2,101 +2,122 @@
 import { setImmediate } from 'node:timers/promises';
 import type { ArchiveIndex } from '../../archive/archiveIndex';
 import { isSafeMemberName } from '../../archive/archiveNames';
+import { readMemberBatch } from '../../archive/zipBatch';
 import type { ZipMember } from '../../archive/zipDirectory';
 import { readMember, readMemberHead } from '../../archive/zipMember';
-import type { ByteSource } from '../../io/byteSource';
+import { type ByteSource, readAll } from '../../io/byteSource';
 import { type FileSystem, withSource } from '../../io/fileSystem';
 import { decodeText } from '../../io/text';
 import { memberPrefix, type Mount } from '../resolver/mounts';
 import { readHeadText } from './documentHead';
 import { ROOT_SEARCH_LENGTH, rootElementName } from './documentTypes';
-import { MAX_XML_BYTES, readXmlText } from './xml';
+import { MAX_XML_BYTES } from './xml';
 
 /** Files and folders under one root. The whole game has about 100,000. */
-export const MAX_SCANNED_ENTRIES = 1_000_000;
+const MAX_SCANNED_ENTRIES = 1_000_000;
 
 const SLICE_MS = 6;
 const DOCUMENT_NAME = /\.xdb$/i;
-/** Up to this size, one read of the whole costs less than a look at the head first. */
+/** Up to this size, reading the whole costs less than a look at the head first. */
 const SMALL_DOCUMENT_BYTES = 16_384;
+const BATCH_MEMBERS = 256;
 
-export interface ScannedDocument {
+export interface DocumentPlace {
   path: string;
   gamePath: string;
-  /** Undefined where the file cannot be read, or where `isWanted` turns down its root element. */
-  read(isWanted?: (type: string | undefined) => boolean): Promise<string | undefined>;
 }
 
-type Visit = (document: ScannedDocument) => Promise<void>;
-
-function reader(size: number, head: () => Promise<string>, whole: () => Promise<string>): ScannedDocument['read'] {
-  return async (isWanted = () => true) => {
-    const isSmall = size <= SMALL_DOCUMENT_BYTES;
-    const start = await (isSmall ? whole() : head());
-    if (size > MAX_XML_BYTES || !isWanted(rootElementName(start.slice(0, ROOT_SEARCH_LENGTH)))) return undefined;
-    return isSmall ? start : whole();
-  };
+/** A document that cannot be read is passed over. */
+export interface Scan {
+  /** Asked of each file in a folder before it is read. */
+  needsReading?(place: DocumentPlace): Promise<boolean>;
+  /** By root element. */
+  wants?(type: string | undefined): boolean;
+  visit(place: DocumentPlace, text: string): void;
+  signal?: AbortSignal;
 }
 
-async function scanArchive(archive: ArchiveIndex, prefix: string, visit: Visit): Promise<void> {
-  const isWanted = ({ name }: ZipMember): boolean =>
-    DOCUMENT_NAME.test(name) && name.slice(0, prefix.length).toLowerCase() === prefix && isSafeMemberName(name);
-  const members = archive.directory.members.filter(isWanted).sort((a, b) => a.headerOffset - b.headerOffset);
-  await archive.withBytes(async (bytes) => {
-    for (const member of members) {
-      const read = reader(
-        member.size,
-        () => readMemberHead(bytes, member, ROOT_SEARCH_LENGTH).then(decodeText),
-        () => readMember(bytes, member).then(decodeText),
-      );
-      await visit({
-        path: `${archive.path}/${member.name}`,
-        gamePath: member.name.slice(prefix.length),
-        read: (isWanted) => read(isWanted).catch(() => undefined),
-      });
+class Scanner {
+  private resumedAt = performance.now();
+
+  constructor(private readonly scan: Scan) {}
+
+  async archive(archive: ArchiveIndex, prefix: string): Promise<void> {
+    const isDocument = ({ name, size }: ZipMember): boolean =>
+      DOCUMENT_NAME.test(name) &&
+      size <= MAX_XML_BYTES &&
+      name.slice(0, prefix.length).toLowerCase() === prefix &&
+      isSafeMemberName(name);
+    const isSmall = ({ size, packedSize }: ZipMember): boolean => Math.max(size, packedSize) <= SMALL_DOCUMENT_BYTES;
+    const placeOf = ({ name }: ZipMember): DocumentPlace => ({
+      path: `${archive.path}/${name}`,
+      gamePath: name.slice(prefix.length),
+    });
+    const members = archive.directory.members.filter(isDocument).sort((a, b) => a.headerOffset - b.headerOffset);
+    if (members.length === 0) return;
+    await archive.withBytes(async (bytes) => {
+      const small = members.filter(isSmall);
+      for (let first = 0; first < small.length; first += BATCH_MEMBERS) {
+        const contents = await readMemberBatch(bytes, small.slice(first, first + BATCH_MEMBERS));
+        contents.forEach((content, index) => this.offer(placeOf(small[first + index]), content));
+        await this.pause();
+      }
+      const readIfWanted = async (member: ZipMember): Promise<Uint8Array | undefined> =>
+        this.isWanted(decodeText(await readMemberHead(bytes, member, ROOT_SEARCH_LENGTH)))
+          ? readMember(bytes, member)
+          : undefined;
+      for (const member of members.filter((candidate) => !isSmall(candidate))) {
+        this.offer(placeOf(member), await readIfWanted(member).catch(() => undefined));
+        await this.pause();
+      }
+    });
+  }
+
+  /** Links are not followed: they may lead in a circle, or out of where references may go. */
+  async folder(files: FileSystem, { root, isLoose }: Mount): Promise<void> {
+    const readIfWanted = async (source: ByteSource): Promise<Uint8Array | undefined> =>
+      source.size <= SMALL_DOCUMENT_BYTES || (source.size <= MAX_XML_BYTES && this.isWanted(await readHeadText(source)))
+        ? readAll(source)
+        : undefined;
+    const folders = [''];
+    let entryCount = 0;
+    for (const folder of folders) {
+      await this.pause();
+      const entries = await files.list(folder ? `${root}/${folder.slice(0, -1)}` : root).catch(() => []);
+      for (const { name, type, isLink } of entries) {
+        if (++entryCount > MAX_SCANNED_ENTRIES) return;
+        if (isLink || name.startsWith('.') || name === 'node_modules') continue;
+        if (type === 'directory' && !isLoose) folders.push(`${folder}${name}/`);
+        if (type !== 'file' || !DOCUMENT_NAME.test(name)) continue;
+        const place = { path: `${root}/${folder}${name}`, gamePath: folder + name };
+        if ((await this.scan.needsReading?.(place)) ?? true)
+          this.offer(place, await withSource(files, place.path, readIfWanted).catch(() => undefined));
+        await this.pause();
+      }
     }
-  });
-}
+  }
 
-/** Links are not followed: they may lead in a circle, or out of where references may go. */
-async function scanFolder(
-  files: FileSystem,
-  { root, isLoose }: Mount,
-  visit: Visit,
-  pause: () => unknown,
-): Promise<void> {
-  const folders = [''];
-  let entryCount = 0;
-  for (const folder of folders) {
-    await pause();
-    for (const { name, type, isLink } of await files
-      .list(folder ? `${root}/${folder.slice(0, -1)}` : root)
-      .catch(() => [])) {
-      if (++entryCount > MAX_SCANNED_ENTRIES) return;
-      if (isLink || name.startsWith('.') || name === 'node_modules') continue;
-      if (type === 'directory' && !isLoose) folders.push(`${folder}${name}/`);
-      if (type !== 'file' || !DOCUMENT_NAME.test(name)) continue;
-      const path = `${root}/${folder}${name}`;
-      const read: ScannedDocument['read'] = (isWanted) => {
-        const use = (source: ByteSource): Promise<string | undefined> =>
-          reader(
-            source.size,
-            () => readHeadText(source),
-            () => readXmlText(source),
-          )(isWanted);
-        return withSource(files, path, use).catch(() => undefined);
-      };
-      await visit({ path, gamePath: folder + name, read });
-    }
+  private isWanted(text: string): boolean {
+    return this.scan.wants?.(rootElementName(text.slice(0, ROOT_SEARCH_LENGTH))) ?? true;
+  }
+
+  private offer(place: DocumentPlace, content: Uint8Array | undefined): void {
+    const text = content && decodeText(content);
+    if (text && this.isWanted(text)) this.scan.visit(place, text);
+  }
+
+  private pause(): Promise<void> | undefined {
+    if (performance.now() - this.resumedAt < SLICE_MS) return undefined;
+    return setImmediate().then(() => {
+      this.scan.signal?.throwIfAborted();
+      this.resumedAt = performance.now();
+    });
   }
 }
 
-export function scanDocuments(files: FileSystem, mount: Mount, visit: Visit): Promise<void> {
-  let resumedAt = performance.now();
-  const pause = (): Promise<unknown> | undefined =>
-    performance.now() - resumedAt < SLICE_MS ? undefined : setImmediate().then(() => (resumedAt = performance.now()));
-  const visitInSlices: Visit = (document) => pause()?.then(() => visit(document)) ?? visit(document);
+export function scanDocuments(files: FileSystem, mount: Mount, scan: Scan): Promise<void> {
+  const scanner = new Scanner(scan);
   return mount.archive
-    ? scanArchive(mount.archive, memberPrefix(mount).toLowerCase(), visitInSlices)
-    : scanFolder(files, mount, visitInSlices, pause);
+    ? scanner.archive(mount.archive, memberPrefix(mount).toLowerCase())
+    : scanner.folder(files, mount);
 }

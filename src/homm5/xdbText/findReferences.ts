@@ -2,7 +2,7 @@ import { basename } from 'pathe';
 import { AssetError } from '../../asset/diagnostics';
 import { gamePathOf } from '../resolver/resolver';
 import type { Documents } from '../xdb/documents';
-import { scanDocuments } from '../xdb/scan';
+import { type Scan, scanDocuments } from '../xdb/scan';
 import { LinkedText, type TextLink, type TextPosition, type TextRange } from './linkedText';
 
 const MAX_REFERENCES = 10_000;
@@ -39,20 +39,18 @@ export async function findReferences(
   const found: ReferencesInFile[] = [{ path: own.path, ranges: rangesTo(gamePath, text, own.gamePath) }];
   const seen = new Set([own.path]);
   let count = 0;
-  for (const mount of [resolver.ownMounts[0], ...(await resolver.gameMounts())]) {
-    await scanDocuments(input.files, mount, async (document) => {
-      input.task.signal.throwIfAborted();
-      const content = count < MAX_REFERENCES && !seen.has(document.path) ? await document.read() : undefined;
-      if (!content?.toLowerCase().includes(clue)) return;
-      seen.add(document.path);
-      try {
-        const ranges = rangesTo(gamePath, new LinkedText(content), document.gamePath);
-        count += ranges.length;
-        found.push({ path: document.path, ranges });
-      } catch (error) {
-        if (!(error instanceof AssetError)) throw error;
-      }
-    });
-  }
+  const visit: Scan['visit'] = (place, content) => {
+    if (count >= MAX_REFERENCES || seen.has(place.path) || !content.toLowerCase().includes(clue)) return;
+    seen.add(place.path);
+    try {
+      const ranges = rangesTo(gamePath, new LinkedText(content), place.gamePath);
+      count += ranges.length;
+      found.push({ path: place.path, ranges });
+    } catch (error) {
+      if (!(error instanceof AssetError)) throw error;
+    }
+  };
+  for (const mount of [resolver.ownMounts[0], ...(await resolver.gameMounts())])
+    await scanDocuments(input.files, mount, { visit, signal: input.task.signal });
   return found.filter(({ ranges }) => ranges.length > 0);
 }

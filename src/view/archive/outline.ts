@@ -58,10 +58,9 @@ export class ArchiveOutline {
 
   /** The model documents, then the geometry files that no document here names. */
   setDocuments(entries: readonly IndexEntry[]): void {
-    const used = new Set(entries.map(({ geometry }) => geometry));
-    const named = new Set(
-      entries.filter(({ isModel, gamePath }) => isModel || used.has(gamePath.toLowerCase())).map(({ uid }) => uid),
-    );
+    const used = new Set(entries.flatMap(({ keys }) => keys));
+    const reached = entries.filter(({ isModel, gamePath }) => isModel || used.has(gamePath.toLowerCase()));
+    const named = new Set(reached.flatMap(({ keys }) => keys));
     const documents = entries.flatMap(({ isModel, gamePath }) => (isModel && this.archive.member(gamePath)) || []);
     const unnamed = this.named(GEOMETRY_NAME).filter(({ name }) => !named.has(baseOf(name).toLowerCase()));
     this.models = [

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'pathe';
 import { describe, expect, test } from 'vitest';
+import { plainZip } from '../../../bench/inputs/archive';
 import { UNEXPECTED } from '../../../src/asset/diagnostics';
 import { expectKind } from '../../../src/catalog/open';
 import { locateTriangle } from '../../../src/homm5/geometry/records';
@@ -135,6 +136,20 @@ describe('the GUID index', () => {
     expect((await openPath(`/mod/${GEOMETRY}`, { files })).diagnostics).toMatchObject([{ needsGameData: true }]);
     const model = expectKind(await openPath(`/mod/${GEOMETRY}`, { files, gameData: ['/game'] }), 'mesh');
     expect(model.materials[0].maps.diffuse?.path).toBe('/game/data/data.pak/Textures/Red.dds');
+  });
+
+  test('passes over a damaged member, and reads stored, large and escaped documents', async () => {
+    const model = String(modelFiles()[MODEL]).replace('Sign-geom', 'R&amp;D');
+    const zip = plainZip([
+      { name: 'a.xdb', content: '<Model/>' },
+      { name: MODEL, content: model + ' '.repeat(40_000) },
+      { name: 'Characters/Sign/R&D.xdb', content: modelFiles()['Characters/Sign/Sign-geom.xdb'], isStored: true },
+      { name: GEOMETRY, content: geometryFile() },
+    ]);
+    for (const bytes of [zip, Buffer.from(zip).fill(0xff, 35, 38)]) {
+      const opened = await openPath(`/a.pak/${GEOMETRY}`, { files: memoryFiles({ '/a.pak': bytes }) });
+      expect(expectKind(opened, 'mesh').data?.model).toBe(`/a.pak/${MODEL}`);
+    }
   });
 
   test('notices documents that are added, changed and removed', async () => {

@@ -5,7 +5,7 @@ import type { OpenContext } from '../../../src/asset/format';
 import { expectKind } from '../../../src/catalog/open';
 import { memoryFiles, openPath } from '../../support/assets';
 import { helio, tempFolder } from '../../support/files';
-import { ddsFile, type Files, modelFiles, under, xml, zipOf } from '../../support/homm5';
+import { type Files, modelFiles, under, xml, zipOf } from '../../support/homm5';
 
 const MODEL = 'Characters/Sign/Sign.xdb';
 const { 'Textures/Red.dds': dds, ...withoutTexture } = modelFiles();
@@ -85,7 +85,7 @@ test.skipIf(process.platform === 'win32')('in Restricted Mode nothing outside th
   const folder = tempFolder({
     ...under('a', escaping),
     ...under('b', withoutTexture),
-    'secret.dds': ddsFile([0, 0, 0]),
+    'secret.dds': dds,
   });
   symlinkSync(join(folder, 'secret.dds'), join(folder, 'b/Textures/Red.dds'));
   for (const mod of [join(folder, 'a'), join(folder, 'b')]) {
