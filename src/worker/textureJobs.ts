@@ -1,8 +1,35 @@
-// PLACEHOLDER
-import type { JobContext } from './job';
+import { AssetError } from '../asset/diagnostics';
+import { expectKind } from '../catalog/open';
+import type { TextureJobs } from '../protocol/texture';
+import { histogramOf } from '../view/texture/histogram';
+import type { TextureScene } from '../view/texture/scene';
+import { TextureSession } from '../view/texture/session';
+import type { OpenDocument, ViewerContext, ViewerJobs } from './job';
 
-export const jobs = {
-  async example({ path }: { path: string }, context: JobContext): Promise<number> {
-    return (await context.open(path)).size;
+const sessions = new WeakMap<OpenDocument, TextureSession>();
+
+function ofScene<Params extends { version: number }, Result>(
+  answer: (scene: TextureScene, params: Params) => Result,
+): (params: Params, context: ViewerContext) => Result | null {
+  return (params, { document }) => {
+    const scene = sessions.get(document)?.scene;
+    if (!scene) throw new AssetError('The decoder was restarted.');
+    return scene.version === params.version ? answer(scene, params) : null;
+  };
+}
+
+export const jobs: ViewerJobs<TextureJobs> = {
+  async scene({ against }, context) {
+    const session = sessions.get(context.document) ?? new TextureSession(context.document.path);
+    sessions.set(context.document, session);
+    return session.update(expectKind(await context.shown(), 'texture'), against, context);
   },
+  tile: ofScene((scene, request) => scene.tile(request)),
+  values: ofScene((scene, { face, mip, rect }) => scene.values(face, mip, rect)),
+  histogram: ofScene((scene, { face, mip }) => histogramOf(scene.plane(face, mip))),
+  damage: ofScene((scene, { face }) => scene.damage(face)),
+  block: ofScene((scene, { face, mip, x, y }) => scene.block(face, mip, { x, y })),
+  png: ofScene(async (scene, { face, mip }) =>
+    (await import('../formats/png/encode')).encodePng(scene.plane(face, mip).rgba8()),
+  ),
 };

@@ -1,14 +1,74 @@
-// PLACEHOLDER
+import './texture.css';
 import type { VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Diagnostic } from '../../src/asset/diagnostics';
+import type { Report } from '../../src/asset/report';
+import { settings } from '../shell/host';
 import { startPage } from '../shell/start';
-import { useAsset } from '../shell/useAsset';
 import { Viewer } from '../shell/Viewer';
+import { actionsOf, copyPng, keysOf } from './actions';
+import { Badges } from './Badges';
+import { useAnswer } from './calls';
+import { Panel } from './Panel';
+import { Readout } from './Readout';
+import { Toolbar } from './Toolbar';
+import { useViewer } from './useViewer';
+
+const NOTICE_MS = 3000;
+
+function useNotice(): [string | undefined, (text: string) => void] {
+  const [notice, setNotice] = useState<{ text: string }>();
+  useEffect(() => {
+    const timer = notice && setTimeout(() => setNotice(undefined), NOTICE_MS);
+    return () => clearTimeout(timer);
+  }, [notice]);
+  return [notice?.text, (text) => setNotice({ text })];
+}
 
 function Page(): VNode {
-  const asset = useAsset({ kinds: [], show: () => Promise.resolve() });
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const overlay = useRef<HTMLCanvasElement>(null);
+  const { asset, hasWebgl, controls, problem } = useViewer(canvas, overlay);
+  const [notice, showNotice] = useNotice();
+  const view = controls?.view;
+  const damage = useAnswer(
+    'damage',
+    view && view.options.mode !== 'off' ? { version: view.scene.version, face: view.options.face } : undefined,
+    controls?.stage.settledVersion === view?.scene.version,
+  );
+  const drawnReport = useRef<Report | undefined>(undefined);
+  if (asset.report?.description) drawnReport.current = asset.report;
+
+  // A file in mid-write is no fault: a badge tells how far it is, in place of the banner.
+  const waitingFor = asset.hasPicture && asset.failure?.unfinished ? asset.failure : undefined;
+  const isBeingWritten = waitingFor !== undefined || view?.scene.picture.isBeingWritten;
+  const diagnostics: Diagnostic[] = [
+    ...(problem === undefined ? [] : [{ severity: 'warning', message: problem } as const]),
+    ...(drawnReport.current?.diagnostics.filter(({ unfinished }) => !(unfinished && isBeingWritten)) ?? []),
+  ];
+
+  const actions =
+    controls &&
+    actionsOf(controls, () => {
+      copyPng(controls.view).then(
+        () => showNotice('Copied as PNG'),
+        (error: Error) => showNotice(`Not copied. ${error.message}`),
+      );
+    });
+  const tools = controls && actions && { controls, actions };
   return (
-    <Viewer asset={asset} toolbar={null} keys={[]}>
-      <canvas />
+    <Viewer
+      asset={waitingFor ? { ...asset, report: drawnReport.current, failure: undefined } : asset}
+      hasWebgl={hasWebgl}
+      diagnostics={diagnostics}
+      toolbar={tools && <Toolbar {...tools} />}
+      keys={tools ? keysOf(tools.controls, tools.actions) : []}
+      panel={tools ? <Panel {...tools} report={drawnReport.current} damage={damage} /> : <></>}
+      readout={controls ? <Readout controls={controls} /> : null}
+    >
+      <canvas ref={canvas} class="picture" role="img" aria-label={settings.fileName} tabIndex={0} />
+      <canvas ref={overlay} class="overlay" />
+      {controls && <Badges controls={controls} damage={damage?.at(controls.view.options.mip)} waitingFor={waitingFor} notice={notice} />}
     </Viewer>
   );
 }

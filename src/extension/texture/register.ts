@@ -1,4 +1,61 @@
-// PLACEHOLDER
+import * as vscode from 'vscode';
+import type { CompareRequest, TextureEvents, TextureHostCalls } from '../../protocol/texture';
+import type { Handlers } from '../../rpc/peer';
+import { registerCommand, targetUri } from '../commands';
+import type { Editor } from '../editors/editor';
+import { PathWatcher } from '../editors/pathWatcher';
+import { toPath } from '../locations';
 import type { Services } from '../services';
+import { chooseComparison, comparisonWith } from './chooseComparison';
 
-export function registerTextureTools(_services: Services): void {}
+export function registerTextureTools(services: Services): void {
+  const { editors, jobs } = services;
+  /** By URI, as the page that is to take one may not exist yet. */
+  const requests = new Map<string, CompareRequest>();
+
+  const compare = async (uri: vscode.Uri, request: CompareRequest): Promise<void> => {
+    requests.set(uri.toString(), request);
+    const shownIn = (): Editor | undefined =>
+      [editors.active, ...editors.all].find((editor) => editor?.viewer === 'texture' && editor.path === toPath(uri));
+    if (shownIn()) shownIn()?.panel.reveal();
+    else await vscode.commands.executeCommand('helio.openAsset', uri);
+    shownIn()?.notify<TextureEvents>('requestWaiting', undefined);
+  };
+
+  editors.setViewerHost('texture', (editor): Handlers<TextureHostCalls> => {
+    let watched: string[] = [];
+    const watcher = new PathWatcher(() => {
+      for (const path of watched) jobs.call('forget', path).catch(() => undefined);
+      editor.notify('fileChanged', undefined);
+    });
+    editor.subscriptions.push(watcher);
+    return {
+      takeRequest() {
+        const request = requests.get(editor.uri.toString()) ?? null;
+        requests.delete(editor.uri.toString());
+        return request;
+      },
+      pathOfUri: (uri) => toPath(vscode.Uri.parse(uri, true)),
+      watchAlso: (paths) => watcher.watch((watched = paths)),
+      chooseComparison: () => void vscode.commands.executeCommand('helio.compare', editor.uri),
+      savePng: (surface) => void vscode.commands.executeCommand('helio.export', editor.uri, surface),
+    };
+  });
+
+  // The Explorer gives the clicked file, and then the whole selection.
+  registerCommand(services, 'helio.compare', async (argument?: unknown, selection?: unknown) => {
+    const uri = targetUri(argument);
+    const others = [selection]
+      .flat()
+      .filter((other): other is vscode.Uri => other instanceof vscode.Uri && other.toString() !== uri.toString());
+    const comparison = others.length === 1 ? comparisonWith(others[0]) : await chooseComparison(uri, editors.all);
+    if (comparison) await compare(uri, { comparison });
+  });
+
+  registerCommand(services, 'helio.compareWithSource', (argument?: unknown, place?: Partial<CompareRequest['focus']>) => {
+    // The editor's title bar passes its group here.
+    const { mip = 0, x, y } = place ?? {};
+    const focus = x === undefined || y === undefined ? undefined : { mip, x, y };
+    return compare(targetUri(argument), { comparison: { kind: 'source' }, focus });
+  });
+}

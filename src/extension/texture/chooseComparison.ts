@@ -1,0 +1,77 @@
+import { basename, dirname } from 'pathe';
+import * as vscode from 'vscode';
+import type { Comparison } from '../../protocol/texture';
+import type { Editor } from '../editors/editor';
+
+const EXTENSIONS = ['ppm', 'pgm', 'pbm', 'pnm', 'pam', 'pfm', 'png', 'jpg', 'jpeg', 'tga', 'bmp', 'dds', 'htex'];
+const MAX_LISTED_FILES = 2000;
+
+/** The part of the built-in Git extension's API that is used here. */
+interface GitExtension {
+  enabled: boolean;
+  getAPI(version: 1): {
+    getRepository(uri: vscode.Uri): object | null;
+    toGitUri(uri: vscode.Uri, ref: string): vscode.Uri;
+  };
+}
+
+interface Choice extends vscode.QuickPickItem {
+  choose?(): Comparison | undefined | Promise<Comparison | undefined>;
+}
+
+export function comparisonWith(uri: vscode.Uri, name = basename(uri.path)): Comparison {
+  return { kind: 'file', uri: uri.toString(), name };
+}
+
+async function headVersionOf(uri: vscode.Uri): Promise<vscode.Uri | undefined> {
+  const git = await vscode.extensions.getExtension<GitExtension>('vscode.git')?.activate();
+  const api = git?.enabled ? git.getAPI(1) : undefined;
+  return uri.scheme === 'file' && api?.getRepository(uri) ? api.toGitUri(uri, 'HEAD') : undefined;
+}
+
+async function browse(beside: vscode.Uri): Promise<Comparison | undefined> {
+  const chosen = await vscode.window.showOpenDialog({
+    defaultUri: beside.scheme === 'file' ? vscode.Uri.joinPath(beside, '..') : undefined,
+    filters: { Textures: EXTENSIONS },
+    openLabel: 'Compare',
+  });
+  return chosen?.[0] && comparisonWith(chosen[0]);
+}
+
+function fileChoices(heading: string, uris: readonly vscode.Uri[]): Choice[] {
+  const files = uris.map((uri) => ({
+    label: basename(uri.path).replaceAll('$(', '\\$('),
+    description: dirname(vscode.workspace.asRelativePath(uri)).replace(/^\.$/, ''),
+    choose: () => comparisonWith(uri),
+  }));
+  return [{ label: heading, kind: vscode.QuickPickItemKind.Separator }, ...files];
+}
+
+async function choicesFor(uri: vscode.Uri, editors: readonly Editor[]): Promise<Choice[]> {
+  const pattern = `**/*.{${EXTENSIONS.flatMap((extension) => [extension, extension.toUpperCase()]).join(',')}}`;
+  const [head, found] = await Promise.all([
+    headVersionOf(uri),
+    vscode.workspace.findFiles(pattern, undefined, MAX_LISTED_FILES),
+  ]);
+  const listed = new Set([uri.toString()]);
+  const isNew = (other: vscode.Uri): boolean => listed.size < listed.add(other.toString()).size;
+  const open = editors.filter(({ viewer }) => viewer === 'texture').map((editor) => editor.uri);
+
+  const choices: Choice[] = [];
+  if (head) choices.push({ label: '$(git-commit) Git HEAD', description: 'the committed version', choose: () => comparisonWith(head, 'HEAD') });
+  if (/\.htex$/i.test(uri.path)) {
+    choices.push({ label: '$(flame) Source', description: 'what it was cooked from', choose: () => ({ kind: 'source' }) });
+  }
+  return [
+    ...choices,
+    { label: '$(folder-opened) Browse…', choose: () => browse(uri) },
+    ...fileChoices('open', open.filter(isNew)),
+    ...fileChoices('workspace', found.filter(isNew).sort((a, b) => a.path.localeCompare(b.path))),
+  ];
+}
+
+export async function chooseComparison(uri: vscode.Uri, editors: readonly Editor[]): Promise<Comparison | undefined> {
+  const placeHolder = `Compare ${basename(uri.path)} with…`;
+  const choice = await vscode.window.showQuickPick(choicesFor(uri, editors), { placeHolder, matchOnDescription: true });
+  return choice?.choose?.();
+}

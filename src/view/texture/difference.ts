@@ -1,0 +1,30 @@
+import type { MipDamage } from '../../protocol/texture';
+import { compareImages } from '../../texture/metrics';
+import { Plane } from './plane';
+
+function byteDifference(a: Uint8Array, b: Uint8Array): Uint8Array {
+  const difference = new Uint8Array(a.length);
+  for (let at = 0; at < a.length; at++) difference[at] = Math.abs(a[at] - b[at]);
+  return difference;
+}
+
+/** Taken at full size and only then halved: the errors of a block cancel out in a halved picture. */
+export function differenceOf(picture: Plane, reference: Plane): Plane {
+  const a = picture.decoded();
+  const b = reference.stretched(a.surface);
+  const { width, height, data: first } = a.surface;
+  const second = b.surface.data;
+  const format = { ...a.format, linear: true };
+  if (first instanceof Uint8Array && second instanceof Uint8Array) {
+    return new Plane(format, { width, height, data: byteDifference(first, second) });
+  }
+  const data = new Float32Array(first.length);
+  const [firstMax, secondMax] = [a.format.maxValue, b.format.maxValue];
+  for (let at = 0; at < data.length; at++) data[at] = Math.abs(first[at] / firstMax - second[at] / secondMax);
+  return new Plane({ ...format, pixelFormat: 'rgba32f', maxValue: 1 }, { width, height, data });
+}
+
+export function damageOf(picture: Plane, reference: Plane): MipDamage {
+  const { psnr, worstBlock } = compareImages(reference.rgba8(), picture.rgba8());
+  return Number.isFinite(psnr) ? { psnr, worstBlock } : { psnr: null };
+}

@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import type { Rect } from '../../asset/links';
+import { BLOCK_BYTES, isBlockFormat, type Texture } from '../../asset/texture';
+import {
+  levelSize,
+  type MipDamage,
+  type PickedBlock,
+  type Point,
+  type Tile,
+  type TilePixels,
+  tileRect,
+  type TileRequest,
+  type Values,
+} from '../../protocol/texture';
+import { blockOffset, explainBlock } from '../../texture/blockInfo';
+import { damageOf, differenceOf } from './difference';
+import { type Plane, planesOf } from './plane';
+import type { Reference } from './reference';
+
+/** Their halved copies outlast a change of reference, and are shared by editors of one file. */
+const planesOfTexture = new WeakMap<Texture, Plane[][]>();
+
+/** A pixel is marked if any that it stands for is, so that a lone bad sample shows at every zoom. */
+function faultTile(texture: Texture, { level, column, row }: TileRequest): TilePixels {
+  const size = levelSize(texture, level);
+  const { x: left, y: top, width, height } = tileRect(size, column, row);
+  const { mask } = texture.badSamples ?? {};
+  const data = new Uint8Array(width * height);
+  const endX = left + width === size.width ? texture.width : (left + width) << level;
+  const endY = top + height === size.height ? texture.height : (top + height) << level;
+  for (let y = top << level; mask && y < endY; y++) {
+    const rowStart = Math.min((y >> level) - top, height - 1) * width;
+    for (let x = left << level; x < endX; x++) {
+      if (mask[y * texture.width + x]) data[rowStart + Math.min((x >> level) - left, width - 1)] = 255;
+    }
+  }
+  return { width, height, data, format: 'mask', maxValue: 255 };
+}
+
+/** One version of a picture and of its reference, from which the page takes what it needs. */
+export class TextureScene {
+  private readonly planes: Plane[][];
+  private readonly differences = new Map<Plane, Plane>();
+
+  constructor(
+    readonly version: number,
+    private readonly texture: Texture,
+    private readonly reference?: Reference,
+  ) {
+    this.planes = planesOfTexture.get(texture) ?? planesOf(texture);
+    planesOfTexture.set(texture, this.planes);
+  }
+
+  plane(face: number, mip: number): Plane {
+    return this.planes[face][mip];
+  }
+
+  tile(request: TileRequest): Tile {
+    const pixels = request.layer === 'faults' ? faultTile(this.texture, request) : this.pixelTile(request);
+    const hash = createHash('sha1').update(`${pixels.format} ${pixels.maxValue}`).update(pixels.data).digest('base64');
+    return hash === request.knownHash ? { hash } : { hash, pixels };
+  }
+
+  values(face: number, mip: number, rect: Rect): Values {
+    const picture = this.plane(face, mip);
+    const valuesOf = (plane: Plane): Float32Array => new Float32Array(plane.stretched(picture.surface, rect).surface.data);
+    return { picture: valuesOf(picture), reference: this.reference && valuesOf(this.reference.plane(face, mip)) };
+  }
+
+  damage(face: number): MipDamage[] | null {
+    const { reference, texture } = this;
+    const size = reference?.plane(face, 0).surface;
+    if (!reference || size?.width !== texture.width || size.height !== texture.height) return null;
+    return this.planes[face].map((plane, mip) => damageOf(plane, reference.plane(face, mip)));
+  }
+
+  block(face: number, mip: number, { x, y }: Point): PickedBlock | null {
+    const { pixelFormat } = this.texture;
+    if (!isBlockFormat(pixelFormat)) return null;
+    const { width, data } = this.plane(face, mip).surface;
+    const offset = blockOffset(pixelFormat, width, x, y);
+    const bytes = (data as Uint8Array).subarray(offset, offset + BLOCK_BYTES[pixelFormat]);
+    return { ...explainBlock(pixelFormat, bytes), bytes };
+  }
+
+  private pixelTile(request: TileRequest): TilePixels {
+    const plane = this.layerPlane(request).level(request.level);
+    const part = plane.crop(tileRect(plane.surface, request.column, request.row));
+    const staysAsItIs = (request.gpuFormats as string[]).includes(part.format.pixelFormat);
+    const { surface, format } = staysAsItIs ? part : part.decoded();
+    return { ...surface, format: format.pixelFormat, maxValue: format.maxValue };
+  }
+
+  private layerPlane({ layer, face, mip }: TileRequest): Plane {
+    const picture = this.plane(face, mip);
+    if (layer === 'picture' || !this.reference) return picture;
+    const reference = this.reference.plane(face, mip);
+    if (layer === 'reference') return reference;
+    const difference = this.differences.get(picture) ?? differenceOf(picture, reference);
+    this.differences.set(picture, difference);
+    return difference;
+  }
+}

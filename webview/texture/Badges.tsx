@@ -1,0 +1,92 @@
+// What lies over the picture: the split's handle, the names of what is shown, and the state of the file.
+import type { VNode } from 'preact';
+import { formatCount, formatNumber } from '../../src/asset/description';
+import type { Diagnostic } from '../../src/asset/diagnostics';
+import { psnrText } from '../../src/cook/status';
+import type { MipDamage } from '../../src/protocol/texture';
+import { Icon } from '../shell/controls';
+import { settings } from '../shell/host';
+import type { Controls } from './actions';
+import type { View } from './layout';
+import { HEAT_RAMP } from './renderer';
+
+const SPLIT_KEY_STEP = 0.02;
+
+export function referenceName({ options: { comparison }, scene }: View): string {
+  return comparison.kind === 'file' ? comparison.name : (scene.reference?.name ?? '');
+}
+
+function SplitHandle({ controls: { view, set } }: { controls: Controls }): VNode {
+  const { split } = view.options;
+  const moveTo = (fraction: number): void => set({ split: Math.min(0.99, Math.max(0.01, fraction)) });
+  return (
+    <div
+      class="split"
+      style={{ left: `${split * 100}%` }}
+      role="slider"
+      aria-label="Split position"
+      aria-valuenow={Math.round(split * 100)}
+      tabIndex={0}
+      onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
+      onPointerMove={({ currentTarget, pointerId, clientX }) => {
+        const stage = currentTarget.parentElement?.getBoundingClientRect();
+        if (stage && currentTarget.hasPointerCapture(pointerId)) moveTo((clientX - stage.left) / stage.width);
+      }}
+      onKeyDown={(event) => {
+        if (event.key !== 'ArrowLeft' && event.key !== 'ArrowRight') return;
+        event.preventDefault();
+        moveTo(split + (event.key === 'ArrowLeft' ? -SPLIT_KEY_STEP : SPLIT_KEY_STEP));
+      }}
+    >
+      <span class="pill before">{referenceName(view)}</span>
+      <Icon name="arrow-both" />
+      <span class="pill after">{view.options.comparison.kind === 'previous' ? 'Current' : settings.fileName}</span>
+    </div>
+  );
+}
+
+function ModeBadge({ view }: { view: View }): VNode | null {
+  const { mode, gain } = view.options;
+  if (mode === 'flip') return <span class="pill">Showing: {referenceName(view)}</span>;
+  if (mode === 'difference') return <span class="pill">Difference × {gain} from: {referenceName(view)}</span>;
+  if (mode !== 'heat') return null;
+  const ramp = HEAT_RAMP.map((colour) => `rgb(${colour.join(' ')})`).join(', ');
+  return (
+    <span class="pill">
+      Error 0 <span class="ramp" style={{ background: `linear-gradient(to right, ${ramp})` }} />{' '}
+      {formatNumber(view.scene.picture.maxValue / gain, 2)} or more
+    </span>
+  );
+}
+
+interface BadgesProps {
+  controls: Controls;
+  damage?: MipDamage;
+  /** Why the file gives no newer picture yet. */
+  waitingFor?: Diagnostic;
+  notice?: string;
+}
+
+export function Badges({ controls, damage, waitingFor, notice }: BadgesProps): VNode {
+  const { view } = controls;
+  const { picture, reference } = view.scene;
+  const { finishedRows, height } = picture;
+  const { mode } = view.options;
+  return (
+    <>
+      {mode === 'split' && <SplitHandle controls={controls} />}
+      <div class="pills" role="status">
+        {waitingFor && <span class="pill"><Icon name="history" /> Showing the last version. {waitingFor.message}</span>}
+        {finishedRows && !waitingFor && (
+          <span class="pill" title="The file ends early: it is still being written, or the writer stopped.">
+            <Icon name="history" /> {formatCount(finishedRows.count)} of {formatCount(height)} rows written
+          </span>
+        )}
+        <ModeBadge view={view} />
+        {damage && <span class="pill">{damage.psnr === null ? 'Identical' : `PSNR ${psnrText(damage.psnr)}`}</span>}
+        {mode !== 'off' && reference?.caution && <span class="pill"><Icon name="warning" /> {reference.caution}</span>}
+        {notice && <span class="pill">{notice}</span>}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import type { VNode } from 'preact';
+import type { PickedBlock, Point } from '../../src/protocol/texture';
+import { type BlockPart, partColourText } from '../../src/texture/blockInfo';
+import type { Rgba } from '../../src/texture/rgba';
+import { cssColour } from './Readout';
+
+const PART_NAMES: Partial<Record<string, string>> = { r: 'Red', g: 'Green', b: 'Blue', a: 'Alpha' };
+
+/** The colour, with text that can be read on it. */
+function cellStyle([red, green, blue]: Rgba): Record<string, string> {
+  const isLight = 0.3 * red + 0.59 * green + 0.11 * blue > 128;
+  return { background: cssColour([red, green, blue, 255]), color: isLight ? '#000' : '#fff' };
+}
+
+function Part({ part, picked }: { part: BlockPart; picked: number }): VNode {
+  const { channels, mode, endpoints, palette, indices } = part;
+  return (
+    <dl class="facts block">
+      <dt>{PART_NAMES[channels] ?? 'Colour'}</dt>
+      <dd>{mode}</dd>
+      {endpoints.length > 0 && (
+        <>
+          <dt>Endpoints</dt>
+          <dd class="endpoints mono">
+            {endpoints.map((colour, index) => (
+              <span key={index}>
+                <span class="swatch" style={{ background: cssColour(colour) }} /> {partColourText(part, colour)}
+              </span>
+            ))}
+          </dd>
+        </>
+      )}
+      <dt>Palette</dt>
+      <dd class="cells" aria-label="Palette">
+        {palette.map((colour, index) => (
+          <span key={index} style={cellStyle(colour)} title={partColourText(part, colour)}>{index}</span>
+        ))}
+      </dd>
+      <dt>Indices</dt>
+      <dd class="cells" aria-label="Indices">
+        {indices.map((index, texel) => (
+          <span key={texel} class={texel === picked ? 'picked' : undefined} style={cellStyle(palette[index])} title={partColourText(part, palette[index])}>
+            {index}
+          </span>
+        ))}
+      </dd>
+    </dl>
+  );
+}
+
+export function BlockDetails({ block, pick }: { block: PickedBlock; pick: Point }): VNode {
+  const bytes = Array.from(block.bytes, (byte) => byte.toString(16).padStart(2, '0').toUpperCase()).join(' ');
+  return (
+    <>
+      {block.parts.map((part) => (
+        <Part key={part.channels} part={part} picked={(pick.y & 3) * 4 + (pick.x & 3)} />
+      ))}
+      <dl class="facts block">
+        <dt>Bytes</dt>
+        <dd class="bytes mono">{bytes}</dd>
+      </dl>
+    </>
+  );
+}

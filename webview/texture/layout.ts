@@ -1,0 +1,125 @@
+// Where the picture lies on the canvas. Lengths are in device pixels.
+import type { Rect } from '../../src/asset/links';
+import { levelSize, type Point, type Scene, type Size } from '../../src/protocol/texture';
+import type { Options } from './options';
+
+/** In units of the picture, so that it frames the same part of every mip, and of a render at a new resolution. */
+export interface Camera {
+  /** What is at the centre of the view. The picture spans 0 to 1. */
+  x: number;
+  y: number;
+  /** How wide the picture is drawn. */
+  width: number;
+}
+
+/** One drawn copy of a face. */
+export interface Placement extends Rect {
+  face: number;
+  /** Its place in units of the picture. */
+  cell: Point;
+}
+
+/** Everything that a frame is drawn from. */
+export interface View {
+  scene: Scene;
+  options: Options;
+  canvas: Size;
+  /** Of the shown mip. */
+  size: Size;
+  placements: Placement[];
+}
+
+export interface Texel extends Point {
+  face: number;
+}
+
+const FIT_MARGIN = 12;
+const MAX_FITTED_TEXEL = 128;
+const MAX_TEXEL = 512;
+const MIN_PICTURE = 16;
+/** Column and row of +X, -X, +Y, -Y, +Z and -Z, in which their edges meet. */
+const CROSS = [[2, 1], [0, 1], [1, 0], [1, 2], [1, 1], [3, 1]]; // prettier-ignore
+
+/** The faces to draw, each at a place in units of the picture. */
+function cellsOf({ face, isTiled, showsCross }: Options): Texel[] {
+  if (showsCross) return CROSS.map(([x, y], each) => ({ face: each, x: x - 1, y: y - 1 }));
+  const steps = isTiled ? [0, -1, 1] : [0];
+  return steps.flatMap((y) => steps.map((x) => ({ face, x, y })));
+}
+
+/** A small picture is enlarged by a whole factor, which keeps its pixels even. */
+export function fittedCamera({ picture }: Scene, options: Options, canvas: Size): Camera {
+  const [columns, rows] = options.showsCross ? [4, 3] : options.isTiled ? [3, 3] : [1, 1];
+  const margins = 2 * FIT_MARGIN * devicePixelRatio;
+  const scale = Math.min(
+    Math.max(MIN_PICTURE, canvas.width - margins) / (columns * picture.width),
+    Math.max(MIN_PICTURE, canvas.height - margins) / (rows * picture.height),
+    MAX_FITTED_TEXEL * devicePixelRatio,
+  );
+  return { x: options.showsCross ? 1 : 0.5, y: 0.5, width: picture.width * (scale < 1 ? scale : Math.floor(scale)) };
+}
+
+/** Keeps the zoom within bounds, and some of the picture at the centre of the view. */
+export function limitedCamera({ x, y, width }: Camera, { picture }: Scene, options: Options): Camera {
+  const cells = cellsOf(options);
+  const within = (value: number, starts: number[]): number =>
+    Math.min(Math.max(value, Math.min(...starts)), Math.max(...starts) + 1);
+  const smallest = picture.width * Math.min(1, MIN_PICTURE / Math.max(picture.width, picture.height));
+  return {
+    x: within(x, cells.map((cell) => cell.x)),
+    y: within(y, cells.map((cell) => cell.y)),
+    width: Math.min(Math.max(width, smallest), picture.width * MAX_TEXEL * devicePixelRatio),
+  };
+}
+
+export function viewOf(scene: Scene, options: Options, camera: Camera, canvas: Size): View {
+  const { width } = camera;
+  const height = (width * scene.picture.height) / scene.picture.width;
+  // On a whole pixel, so that a whole zoom factor gives every texel the same size.
+  const left = Math.round(canvas.width / 2 - camera.x * width);
+  const top = Math.round(canvas.height / 2 - camera.y * height);
+  const placements = cellsOf(options).map(({ face, x, y }) => ({ face, cell: { x, y }, x: left + x * width, y: top + y * height, width, height }));
+  return { scene, options, canvas, size: levelSize(scene.picture, options.mip), placements };
+}
+
+/** Where `rect`, in the texels of a surface of `size`, lies on the canvas. */
+export function onCanvas(placement: Rect, size: Size, rect: Rect): Rect {
+  const [scaleX, scaleY] = [placement.width / size.width, placement.height / size.height];
+  return {
+    x: placement.x + rect.x * scaleX,
+    y: placement.y + rect.y * scaleY,
+    width: rect.width * scaleX,
+    height: rect.height * scaleY,
+  };
+}
+
+/** The texels of a surface of `size` that reach into `area` of the canvas. Its sides are 0 or less when none do. */
+export function texelsWithin(placement: Rect, size: Size, area: Rect): Rect {
+  const along = (start: 'x' | 'y', side: 'width' | 'height'): [number, number] => {
+    const scale = size[side] / placement[side];
+    const first = Math.max(0, Math.floor((area[start] - placement[start]) * scale));
+    return [first, Math.min(size[side], Math.ceil((area[start] + area[side] - placement[start]) * scale)) - first];
+  };
+  const [[x, width], [y, height]] = [along('x', 'width'), along('y', 'height')];
+  return { x, y, width, height };
+}
+
+export function texelAt({ placements, size }: View, point: Point): Texel | undefined {
+  for (const placement of placements) {
+    const x = Math.floor(((point.x - placement.x) / placement.width) * size.width);
+    const y = Math.floor(((point.y - placement.y) / placement.height) * size.height);
+    if (x >= 0 && y >= 0 && x < size.width && y < size.height) return { face: placement.face, x, y };
+  }
+  return undefined;
+}
+
+export function splitX({ canvas, options }: View): number {
+  return Math.round(canvas.width * options.split);
+}
+
+const CUBE_FACES = ['+X', '−X', '+Y', '−Y', '+Z', '−Z'];
+
+export function faceName({ picture }: Scene, face: number): string {
+  if (!picture.isCube) return `Layer ${face}`;
+  return picture.faceCount > 6 ? `Cube ${Math.floor(face / 6)} ${CUBE_FACES[face % 6]}` : CUBE_FACES[face];
+}

@@ -1,0 +1,149 @@
+// What is drawn over the picture: frames, grids, values and markers.
+import type { Rect, Region } from '../../src/asset/links';
+import { isBlockFormat } from '../../src/asset/texture';
+import { themeColor } from '../shell/theme';
+import { faceName, onCanvas, type Placement, splitX, texelsWithin, type View } from './layout';
+import { type ChannelText, differenceTexts, storedTexts, type ValueCache } from './values';
+
+export type SurfaceRegion = Extract<Region, { kind: 'surface' }>;
+
+/** In CSS pixels, for a texel or a block. */
+const MIN_GRID_CELL = 8;
+const MIN_PIXEL_GRID_CELL = 24;
+const MIN_MARKER = 11;
+const MIN_PRINTED_TEXEL = { bytes: 44, deep: 60 };
+
+/** Light enough to read inside a black outline, on any picture. */
+const TEXT_COLOURS: Partial<Record<string, string>> = { R: '#ffb0a8', G: '#a8f0a8', B: '#a8d0ff' };
+
+export class Overlay {
+  private readonly pen: CanvasRenderingContext2D;
+
+  constructor(
+    canvas: HTMLCanvasElement,
+    private readonly values: ValueCache,
+  ) {
+    this.pen = canvas.getContext('2d') as CanvasRenderingContext2D;
+  }
+
+  draw(view: View, highlight?: SurfaceRegion): void {
+    const { options, canvas, size, scene } = view;
+    this.pen.clearRect(0, 0, canvas.width, canvas.height);
+    for (const placement of view.placements) {
+      const inSight = texelsWithin(placement, size, { x: 0, y: 0, ...canvas });
+      if (inSight.width <= 0 || inSight.height <= 0) continue;
+      const texel = placement.width / size.width / devicePixelRatio;
+      if (view.placements.length === 1) this.frame(placement, themeColor('contrastBorder', '#80808060'), 1);
+      if (texel >= MIN_PIXEL_GRID_CELL) this.grid(view, placement, inSight, 1, '#80808040');
+      if (options.showsGrid && texel * 4 >= MIN_GRID_CELL) this.grid(view, placement, inSight, 4, '#00e5ffa0');
+      const printedFrom = MIN_PRINTED_TEXEL[scene.picture.maxValue === 255 ? 'bytes' : 'deep'];
+      if (options.showsValues && texel >= printedFrom) this.printValues(view, placement, inSight);
+      if (options.showsCross) this.label(faceName(scene, placement.face), placement);
+      this.markRowsWritten(view, placement);
+      this.markSelections(view, placement, highlight);
+    }
+  }
+
+  /** Just outside `rect`, and `width` CSS pixels thick. */
+  private frame(rect: Rect, colour: string, width: number): void {
+    const { pen } = this;
+    const thickness = Math.round(width * devicePixelRatio);
+    const [x, y] = [Math.round(rect.x), Math.round(rect.y)];
+    pen.strokeStyle = colour;
+    pen.lineWidth = thickness;
+    pen.strokeRect(
+      x - thickness / 2,
+      y - thickness / 2,
+      Math.round(rect.x + rect.width) - x + thickness,
+      Math.round(rect.y + rect.height) - y + thickness,
+    );
+  }
+
+  private grid({ size }: View, placement: Placement, inSight: Rect, step: number, colour: string): void {
+    const { pen } = this;
+    const area = onCanvas(placement, size, inSight);
+    const lineAt = (x: number, y: number): Rect => onCanvas(placement, size, { x, y, width: 0, height: 0 });
+    const firstLine = (start: number): number => Math.max(1, Math.ceil(start / step)) * step;
+    pen.fillStyle = colour;
+    for (let x = firstLine(inSight.x); x < inSight.x + inSight.width; x += step) {
+      pen.fillRect(Math.round(lineAt(x, 0).x), area.y, 1, area.height);
+    }
+    for (let y = firstLine(inSight.y); y < inSight.y + inSight.height; y += step) {
+      pen.fillRect(area.x, Math.round(lineAt(0, y).y), area.width, 1);
+    }
+  }
+
+  private textsAt(view: View, face: number, x: number, y: number, canvasX: number): ChannelText[] {
+    const { scene, options } = view;
+    const values = this.values.at(view, { face, x, y });
+    if (!values) return [];
+    if (options.mode === 'difference' || options.mode === 'heat') return differenceTexts(values, scene);
+    const showsReference = options.mode === 'flip' || (options.mode === 'split' && canvasX < splitX(view));
+    if (!showsReference) return storedTexts(values.picture, scene.picture, 4);
+    return values.reference && scene.reference ? storedTexts(values.reference, scene.reference, 4) : [];
+  }
+
+  private printValues(view: View, placement: Placement, inSight: Rect): void {
+    const { size, options } = view;
+    const fontSize = Math.min(placement.width / size.width / 5.5, 18 * devicePixelRatio);
+    this.setFont(Math.max(fontSize, 9 * devicePixelRatio), 'center', themeColor('editor-font-family', 'monospace'));
+    const lineHeight = Math.max(fontSize, 9 * devicePixelRatio) * 1.15;
+    for (let y = inSight.y; y < inSight.y + inSight.height; y++) {
+      for (let x = inSight.x; x < inSight.x + inSight.width; x++) {
+        const centre = onCanvas(placement, size, { x: x + 0.5, y: y + 0.5, width: 0, height: 0 });
+        this.textsAt(view, placement.face, x, y, centre.x)
+          .filter(({ index }) => options.channel === null || index === options.channel)
+          .forEach(({ name, text }, line, lines) => {
+            this.print(text, centre.x, centre.y + (line - (lines.length - 1) / 2) * lineHeight, TEXT_COLOURS[name]);
+          });
+      }
+    }
+  }
+
+  private label(text: string, { x, y }: Rect): void {
+    this.setFont(12 * devicePixelRatio, 'left', themeColor('font-family', 'sans-serif'));
+    this.print(text, x + 5 * devicePixelRatio, y + 12 * devicePixelRatio);
+  }
+
+  private setFont(size: number, textAlign: CanvasTextAlign, family: string): void {
+    const outline = { lineWidth: size / 4, lineJoin: 'round', strokeStyle: '#000000d0' };
+    Object.assign(this.pen, { font: `${size}px ${family}`, textAlign, textBaseline: 'middle', ...outline });
+  }
+
+  private print(text: string, x: number, y: number, colour = '#ffffff'): void {
+    this.pen.fillStyle = colour;
+    this.pen.strokeText(text, x, y);
+    this.pen.fillText(text, x, y);
+  }
+
+  private markRowsWritten({ scene, size, options }: View, placement: Placement): void {
+    const rows = scene.picture.finishedRows;
+    if (!rows || options.mode === 'flip') return;
+    const edge = onCanvas(placement, size, { x: 0, y: rows.first || rows.count, width: size.width, height: 0 });
+    this.pen.fillStyle = themeColor('progressBar-background');
+    this.pen.fillRect(edge.x, Math.round(edge.y), edge.width, Math.ceil(devicePixelRatio));
+  }
+
+  private markSelections({ options, size, scene }: View, placement: Placement, highlight?: SurfaceRegion): void {
+    const mark = (texels: Rect, colour: string): void => {
+      const { x, y, width, height } = onCanvas(placement, size, texels);
+      const [extraX, extraY] = [width, height].map((side) => Math.max(0, MIN_MARKER * devicePixelRatio - side));
+      const isSpeck = extraX > 0 && extraY > 0;
+      const rect = isSpeck
+        ? { x: x - extraX / 2, y: y - extraY / 2, width: width + extraX, height: height + extraY }
+        : { x, y, width, height };
+      this.frame(rect, '#000000', 3);
+      this.frame(rect, colour, 2);
+    };
+    if (highlight?.face === placement.face && highlight.mip === options.mip) {
+      mark(highlight.rect ?? { x: 0, y: 0, ...size }, '#ffcc00');
+    }
+    const { pick } = options;
+    if (!pick || options.face !== placement.face) return;
+    if (isBlockFormat(scene.picture.pixelFormat)) {
+      const [x, y] = [pick.x & ~3, pick.y & ~3];
+      mark({ x, y, width: Math.min(4, size.width - x), height: Math.min(4, size.height - y) }, '#00e5ff');
+    }
+    mark({ ...pick, width: 1, height: 1 }, '#ffffff');
+  }
+}

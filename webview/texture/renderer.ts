@@ -1,0 +1,146 @@
+import type { Rect } from '../../src/asset/links';
+import type { BlockFormat } from '../../src/asset/texture';
+import type { Layer, TilePixels } from '../../src/protocol/texture';
+import { isLightTheme } from '../shell/theme';
+import type { View } from './layout';
+import { defaultGamma, DISPLAY_GAMMA } from './options';
+import fragmentSource from './tile.frag.glsl';
+import vertexSource from './tile.vert.glsl';
+
+export interface GpuTile extends Omit<TilePixels, 'data'> {
+  texture: WebGLTexture;
+  byteLength: number;
+}
+
+/** Each format's extension, and the name of its constant there. */
+const COMPRESSED: Record<BlockFormat, [extension: string, constant: string]> = {
+  bc1: ['WEBGL_compressed_texture_s3tc', 'COMPRESSED_RGBA_S3TC_DXT1_EXT'],
+  bc2: ['WEBGL_compressed_texture_s3tc', 'COMPRESSED_RGBA_S3TC_DXT3_EXT'],
+  bc3: ['WEBGL_compressed_texture_s3tc', 'COMPRESSED_RGBA_S3TC_DXT5_EXT'],
+  bc4: ['EXT_texture_compression_rgtc', 'COMPRESSED_RED_RGTC1_EXT'],
+  bc5: ['EXT_texture_compression_rgtc', 'COMPRESSED_RED_GREEN_RGTC2_EXT'],
+  bc7: ['EXT_texture_compression_bptc', 'COMPRESSED_RGBA_BPTC_UNORM_EXT'],
+  'etc2-rgb8': ['WEBGL_compressed_texture_etc', 'COMPRESSED_RGB8_ETC2'],
+  'etc2-rgba8': ['WEBGL_compressed_texture_etc', 'COMPRESSED_RGBA8_ETC2_EAC'],
+};
+
+/** From no error to the largest, in even steps. Lightness rises all the way, so it reads without colour vision. */
+export const HEAT_RAMP = [[0, 0, 4], [66, 10, 104], [147, 38, 103], [221, 81, 58], [252, 165, 10], [252, 255, 164]]; // prettier-ignore
+
+const STYLES = { picture: 0, difference: 1, heat: 2, marks: 3 };
+const CHECKER_SIDE = 8;
+
+function linkProgram(gl: WebGL2RenderingContext): WebGLProgram {
+  const program = gl.createProgram();
+  for (const [type, source] of [[gl.VERTEX_SHADER, vertexSource], [gl.FRAGMENT_SHADER, fragmentSource]] as const) {
+    const shader = gl.createShader(type);
+    if (!shader) continue; // The context is lost.
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  return program;
+}
+
+/** Draws tiles. A restored context needs a new one. */
+export class TileRenderer {
+  /** Those that this GPU takes compressed. */
+  readonly blockFormats: BlockFormat[];
+  private readonly constants = new Map<string, number>();
+  private readonly program: WebGLProgram;
+  private readonly locations = new Map<string, WebGLUniformLocation | null>();
+
+  constructor(private readonly gl: WebGL2RenderingContext) {
+    this.program = linkProgram(gl);
+    for (const [format, [extension, constant]] of Object.entries(COMPRESSED)) {
+      const value = (gl.getExtension(extension) as Record<string, number> | null)?.[constant];
+      if (value !== undefined) this.constants.set(format, value);
+    }
+    this.blockFormats = [...this.constants.keys()] as BlockFormat[];
+    gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
+    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+  }
+
+  upload({ data, ...pixels }: TilePixels): GpuTile {
+    const { gl } = this;
+    const { width, height, format } = pixels;
+    const texture = gl.createTexture();
+    gl.bindTexture(gl.TEXTURE_2D, texture);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
+    const compressed = this.constants.get(format);
+    if (compressed !== undefined) {
+      // WebGL takes only whole blocks. The shader never reads the padding.
+      gl.compressedTexImage2D(gl.TEXTURE_2D, 0, compressed, (width + 3) & ~3, (height + 3) & ~3, 0, data);
+    } else if (data instanceof Uint8Array) {
+      const [stored, given] = format === 'mask' ? [gl.R8, gl.RED] : [gl.RGBA8, gl.RGBA];
+      gl.texImage2D(gl.TEXTURE_2D, 0, stored, width, height, 0, given, gl.UNSIGNED_BYTE, data);
+    } else {
+      const floats = new Float32Array(data);
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, width, height, 0, gl.RGBA, gl.FLOAT, floats);
+      return { ...pixels, texture, byteLength: floats.byteLength };
+    }
+    return { ...pixels, maxValue: 1, texture, byteLength: data.byteLength };
+  }
+
+  release({ texture }: GpuTile): void {
+    this.gl.deleteTexture(texture);
+  }
+
+  begin({ canvas, options }: View): void {
+    const { gl } = this;
+    gl.viewport(0, 0, canvas.width, canvas.height);
+    gl.disable(gl.SCISSOR_TEST);
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    gl.enable(gl.SCISSOR_TEST);
+    gl.useProgram(this.program);
+    const [dark, light] = isLightTheme() ? [0.8, 1] : [0.2, 0.3];
+    gl.uniform3f(this.uniform('checker'), CHECKER_SIDE * devicePixelRatio, dark, light);
+    gl.uniform3fv(this.uniform('heatRamp'), HEAT_RAMP.flat().map((byte) => byte / 255));
+    gl.uniform1i(this.uniform('channel'), options.channel ?? -1);
+    gl.uniform1i(this.uniform('showsAlpha'), Number(options.showsAlpha));
+  }
+
+  /** Stretches the tile over `rect`, and draws what lies within `clip`. */
+  draw(view: View, layer: Layer, tile: GpuTile, rect: Rect, clip: Rect): void {
+    const { gl } = this;
+    const left = Math.max(clip.x, Math.round(rect.x));
+    const top = Math.max(clip.y, Math.round(rect.y));
+    // A picture that is thinner than a pixel still gets one.
+    const right = Math.min(clip.x + clip.width, Math.max(Math.round(rect.x) + 1, Math.round(rect.x + rect.width)));
+    const bottom = Math.min(clip.y + clip.height, Math.max(Math.round(rect.y) + 1, Math.round(rect.y + rect.height)));
+    if (right <= left || bottom <= top) return;
+    gl.scissor(left, view.canvas.height - bottom, right - left, bottom - top);
+    gl.bindTexture(gl.TEXTURE_2D, tile.texture);
+    gl.uniform2i(this.uniform('lastTexel'), tile.width - 1, tile.height - 1);
+    gl.uniform2f(this.uniform('origin'), rect.x, view.canvas.height - rect.y);
+    gl.uniform2f(this.uniform('texelsPerPixel'), tile.width / rect.width, -tile.height / rect.height);
+    gl.uniform1f(this.uniform('maxValue'), tile.maxValue);
+    gl.uniform1i(this.uniform('isRedOnly'), Number(tile.format === 'bc4'));
+    this.setStyle(view, layer, tile);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+  }
+
+  private setStyle({ options, scene }: View, layer: Layer, { format }: GpuTile): void {
+    const { gl } = this;
+    const isDifference = layer === 'difference';
+    const style = layer === 'faults' ? 'marks' : !isDifference ? 'picture' : options.mode === 'heat' ? 'heat' : 'difference';
+    // A stop doubles the light, which is less than double the value unless the values are linear.
+    const exposure = 2 ** ((options.exposure * defaultGamma(format)) / DISPLAY_GAMMA);
+    // A float reference and an 8-bit picture each keep their own default, and the slider moves both.
+    const ownGamma = defaultGamma(scene.picture.pixelFormat);
+    const gamma = (defaultGamma(format) * (options.gamma ?? ownGamma)) / ownGamma;
+    gl.uniform1i(this.uniform('style'), STYLES[style]);
+    gl.uniform1f(this.uniform('gain'), isDifference ? options.gain : exposure);
+    gl.uniform1f(this.uniform('inverseGamma'), 1 / gamma);
+    if (style === 'marks') gl.enable(gl.BLEND);
+    else gl.disable(gl.BLEND);
+  }
+
+  private uniform(name: string): WebGLUniformLocation | null {
+    const location = this.locations.get(name) ?? this.gl.getUniformLocation(this.program, name);
+    this.locations.set(name, location);
+    return location;
+  }
+}

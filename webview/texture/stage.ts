@@ -1,0 +1,201 @@
+import type { Rect } from '../../src/asset/links';
+import type { Point, Scene, Size } from '../../src/protocol/texture';
+import { createGl, frameScheduler } from '../shell/gl';
+import { loadState, saveState } from '../shell/savedState';
+import { onThemeChange } from '../shell/theme';
+import { type Camera, fittedCamera, limitedCamera, onCanvas, texelAt, type View, viewOf } from './layout';
+import { fitOptions, type Options } from './options';
+import { Overlay, type SurfaceRegion } from './overlay';
+import { TileRenderer } from './renderer';
+import { planPasses } from './tilePlan';
+import { TileStore } from './tileStore';
+import { type TexelValues, ValueCache } from './values';
+
+export interface StageEvents {
+  /** The camera, the cursor or the values under it have changed. */
+  onChange(): void;
+  onFailure(error: unknown): void;
+}
+
+/** The picture: its canvases, its camera, and the frames, which are drawn only when something changes. */
+export class Stage {
+  readonly hasWebgl: boolean;
+  /** The last scene whose tiles all arrived. Statistics wait for it, so that they do not hold the picture up. */
+  settledVersion?: number;
+  private readonly values = new ValueCache(() => this.changed());
+  private readonly overlay: Overlay;
+  private readonly redraw = frameScheduler(() => this.draw());
+  private gpu?: { renderer: TileRenderer; tiles: TileStore };
+  private scene?: Scene;
+  private highlight?: SurfaceRegion;
+  private cursor?: Point;
+  /** Null fits the picture to the view. */
+  private chosenCamera = loadState<Camera | null>('camera') ?? null;
+  private waiting: { isEnough: 'coarse' | 'sharp'; resolve(): void }[] = [];
+
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly overlayCanvas: HTMLCanvasElement,
+    private options: Options,
+    private readonly events: StageEvents,
+  ) {
+    const gl = createGl(canvas, { antialias: false, depth: false });
+    this.hasWebgl = gl !== null;
+    this.overlay = new Overlay(overlayCanvas, this.values);
+    if (!gl) return;
+    const startGpu = (): void => {
+      const renderer = new TileRenderer(gl);
+      this.gpu = { renderer, tiles: new TileStore(renderer, () => void this.redraw(), events.onFailure) };
+      void this.redraw();
+    };
+    startGpu();
+    canvas.addEventListener('webglcontextrestored', startGpu);
+    canvas.addEventListener('webglcontextlost', () => {
+      this.gpu?.tiles.cancel();
+      this.gpu = undefined;
+      void this.redraw();
+    });
+    new ResizeObserver(() => this.changed()).observe(canvas, { box: 'device-pixel-content-box' });
+    onThemeChange(() => void this.redraw());
+  }
+
+  get view(): View | undefined {
+    const { scene } = this;
+    return scene && viewOf(scene, fitOptions(this.options, scene), this.cameraFor(scene), this.size);
+  }
+
+  get isFitted(): boolean {
+    return this.chosenCamera === null;
+  }
+
+  /** Device pixels for each texel of the first mip. */
+  get zoom(): number {
+    return this.scene ? this.cameraFor(this.scene).width / this.scene.picture.width : 1;
+  }
+
+  /** The texel under the cursor, or else the picked one. */
+  get probe(): (Point & { face: number; values?: TexelValues }) | undefined {
+    const { view, cursor } = this;
+    if (!view) return undefined;
+    const { pick, face } = view.options;
+    const texel = (cursor && texelAt(view, cursor)) ?? (pick && { ...pick, face });
+    return texel ? { ...texel, values: this.values.at(view, texel) } : undefined;
+  }
+
+  /** Resolves once the scene is drawn in that much detail. */
+  show(scene: Scene, isEnough: 'coarse' | 'sharp'): Promise<void> {
+    this.scene = scene;
+    this.changed();
+    // The tiles are asked for now, rather than a frame later.
+    this.draw();
+    return new Promise((resolve) => this.waiting.push({ isEnough, resolve }));
+  }
+
+  setOptions(options: Options): void {
+    this.options = options;
+    this.changed();
+  }
+
+  setHighlight(highlight?: SurfaceRegion): void {
+    this.highlight = highlight;
+    void this.redraw();
+  }
+
+  setCursor(cursor?: Point): void {
+    this.cursor = cursor;
+    this.events.onChange();
+  }
+
+  fit(): void {
+    this.moveCamera(() => null);
+  }
+
+  pan(x: number, y: number): void {
+    this.moveCamera((camera, { height }) => ({ ...camera, x: camera.x - x / camera.width, y: camera.y - y / height }));
+  }
+
+  /** What is at `anchor` on the canvas stays there. */
+  zoomTo(zoom: number, anchor?: Point): void {
+    const { width, height } = this.size;
+    const [x, y] = anchor ? [anchor.x - width / 2, anchor.y - height / 2] : [0, 0];
+    this.moveCamera((camera, placed, scene) => {
+      const next = limitedCamera({ ...camera, width: zoom * scene.picture.width }, scene, this.options);
+      const closing = 1 - camera.width / next.width;
+      return { ...next, x: camera.x + (x / placed.width) * closing, y: camera.y + (y / placed.height) * closing };
+    });
+  }
+
+  /** Centres texels of the shown face and mip if they are out of sight, or always when given their size on screen. */
+  reveal(texels: Rect, texelSide?: number): void {
+    const { view } = this;
+    const placement = view?.placements.find(({ face }) => face === view.options.face);
+    if (!view || !placement) return;
+    const { x, y, width, height } = onCanvas(placement, view.size, texels);
+    const isInSight = x + width > 0 && y + height > 0 && x < view.canvas.width && y < view.canvas.height;
+    if (isInSight && texelSide === undefined) return;
+    this.moveCamera((camera) => ({
+      x: placement.cell.x + (texels.x + texels.width / 2) / view.size.width,
+      y: placement.cell.y + (texels.y + texels.height / 2) / view.size.height,
+      width: texelSide === undefined ? camera.width : texelSide * devicePixelRatio * view.size.width,
+    }));
+  }
+
+  private get size(): Size {
+    const side = (cssPixels: number): number => Math.max(1, Math.round(cssPixels * devicePixelRatio));
+    const { width, height } = this.canvas.getBoundingClientRect();
+    return { width: side(width), height: side(height) };
+  }
+
+  private cameraFor(scene: Scene): Camera {
+    const options = fitOptions(this.options, scene);
+    return this.chosenCamera ? limitedCamera(this.chosenCamera, scene, options) : fittedCamera(scene, options, this.size);
+  }
+
+  private moveCamera(move: (camera: Camera, placed: Size, scene: Scene) => Camera | null): void {
+    const { view } = this;
+    if (!view) return;
+    this.chosenCamera = move(this.cameraFor(view.scene), view.placements[0], view.scene);
+    saveState('camera', this.chosenCamera);
+    this.changed();
+  }
+
+  private changed(): void {
+    void this.redraw();
+    this.events.onChange();
+  }
+
+  private draw(): void {
+    const { view, gpu } = this;
+    if (!view) return;
+    const isDrawn = gpu !== undefined && this.paint(view, gpu.renderer, gpu.tiles);
+    const isBusy = gpu?.tiles.isBusy ?? false;
+    const isMet = ({ isEnough }: (typeof this.waiting)[number]): boolean => !isBusy || (isDrawn && isEnough === 'coarse');
+    for (const waiter of this.waiting.filter(isMet)) waiter.resolve();
+    this.waiting = this.waiting.filter((waiter) => !isMet(waiter));
+    this.canvas.ariaBusy = String(isBusy || !isDrawn);
+    if (isBusy || this.settledVersion === view.scene.version) return;
+    this.settledVersion = view.scene.version;
+    this.events.onChange();
+  }
+
+  /** Leaves the last frame standing, rather than a blank one, while there is nothing yet to draw the new one from. */
+  private paint(view: View, renderer: TileRenderer, tiles: TileStore): boolean {
+    const passes = planPasses(view);
+    const coarse = passes.flatMap((pass) => pass.coarse);
+    tiles.want(view.scene.version, [...coarse, ...passes.flatMap((pass) => pass.sharp)]);
+    if (!coarse.every(({ key }) => tiles.get(key))) return false;
+
+    for (const canvas of [this.canvas, this.overlayCanvas]) {
+      if (canvas.width !== view.canvas.width || canvas.height !== view.canvas.height) Object.assign(canvas, view.canvas);
+    }
+    renderer.begin(view);
+    for (const { layer, clip, sharp, standIns } of passes) {
+      for (const { key, rect } of sharp.every((tile) => tiles.get(tile.key)) ? sharp : [...standIns(), ...sharp]) {
+        const tile = tiles.get(key);
+        if (tile) renderer.draw(view, layer, tile, rect, clip);
+      }
+    }
+    this.overlay.draw(view, this.highlight);
+    return true;
+  }
+}

@@ -1,0 +1,5 @@
+#version 300 es
+// One triangle over the whole canvas. The scissor box cuts each tile out of it.
+void main() {
+  gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);
+}

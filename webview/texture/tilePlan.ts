@@ -1,0 +1,72 @@
+// Which tiles a view is made of. They are independent of the GPU's size limit, and only those in sight are fetched.
+import type { Rect } from '../../src/asset/links';
+import { type Layer, levelSize, type Size, TILE_SIDE, tileRect } from '../../src/protocol/texture';
+import { onCanvas, type Placement, splitX, texelsWithin, type View } from './layout';
+
+export interface PlannedTile {
+  key: string;
+  layer: Layer;
+  face: number;
+  mip: number;
+  level: number;
+  column: number;
+  row: number;
+  /** On the canvas. */
+  rect: Rect;
+}
+
+/** One layer of one placement, drawn within `clip`. */
+export interface Pass {
+  layer: Layer;
+  clip: Rect;
+  /** The whole surface in one tile, which is fetched first. */
+  coarse: PlannedTile[];
+  /** At the detail that the zoom calls for. */
+  sharp: PlannedTile[];
+  /** Other levels, worst first, to draw from while sharp tiles are missing. */
+  standIns(): PlannedTile[];
+}
+
+function planPass(view: View, placement: Placement, layer: Layer, clip: Rect): Pass {
+  const { face } = placement;
+  const { mip } = view.options;
+  const size: Size = (layer === 'reference' && view.scene.reference?.mips[mip]) || view.size;
+  const tilesAt = (level: number): PlannedTile[] => {
+    const levelSides = levelSize(size, level);
+    const { x, y, width, height } = texelsWithin(placement, levelSides, clip);
+    const tiles: PlannedTile[] = [];
+    if (width <= 0 || height <= 0) return tiles;
+    for (let row = Math.floor(y / TILE_SIDE); row * TILE_SIDE < y + height; row++) {
+      for (let column = Math.floor(x / TILE_SIDE); column * TILE_SIDE < x + width; column++) {
+        const key = [layer, size.width, size.height, face, mip, level, column, row].join();
+        const rect = onCanvas(placement, levelSides, tileRect(levelSides, column, row));
+        tiles.push({ key, layer, face, mip, level, column, row, rect });
+      }
+    }
+    return tiles;
+  };
+  const top = Math.max(0, Math.ceil(Math.log2(Math.max(size.width, size.height) / TILE_SIDE)));
+  const level = Math.min(top, Math.max(0, Math.floor(Math.log2(size.width / placement.width))));
+  const others = Array.from({ length: top - level }, (_, step) => top - step).concat(level > 0 ? [level - 1] : []);
+  const sharp = tilesAt(level);
+  // The marks are blended over the picture, so they cannot be drawn twice.
+  if (layer === 'faults') return { layer, clip, coarse: [], sharp, standIns: () => [] };
+  return { layer, clip, coarse: tilesAt(top), sharp, standIns: () => others.flatMap(tilesAt) };
+}
+
+function layersOf(view: View): [Layer, Rect][] {
+  const { mode, marksFaults } = view.options;
+  const whole = { x: 0, y: 0, ...view.canvas };
+  if (mode === 'flip') return [['reference', whole]];
+  if (mode === 'difference' || mode === 'heat') return [['difference', whole]];
+  const x = mode === 'split' ? splitX(view) : 0;
+  const right = { ...whole, x, width: whole.width - x };
+  const layers: [Layer, Rect][] = [['picture', right]];
+  if (x > 0) layers.push(['reference', { ...whole, width: x }]);
+  if (marksFaults && view.scene.picture.badSamples) layers.push(['faults', right]);
+  return layers;
+}
+
+export function planPasses(view: View): Pass[] {
+  return layersOf(view).flatMap(([layer, clip]) => view.placements.map((placement) => planPass(view, placement, layer, clip)));
+}

@@ -1,0 +1,126 @@
+// Joins the file, the user's options and the stage.
+import type { RefObject } from 'preact';
+import { useCallback, useEffect, useLayoutEffect, useReducer, useRef, useState } from 'preact/hooks';
+import { toDiagnostic } from '../../src/asset/diagnostics';
+import type { Against, Comparison, TextureEvents } from '../../src/protocol/texture';
+import { viewerEventHook } from '../shell/host';
+import { loadState, saveState } from '../shell/savedState';
+import { type AssetState, useAsset, useHighlight } from '../shell/useAsset';
+import { type Controls, focusOn, revealPick } from './actions';
+import { call } from './calls';
+import { attachGestures } from './gestures';
+import { DEFAULT_OPTIONS, type Options, type SetOptions } from './options';
+import { Stage } from './stage';
+
+const useTextureEvent = viewerEventHook<TextureEvents>();
+
+type CanvasRef = RefObject<HTMLCanvasElement | null>;
+
+interface Session {
+  options: Options;
+  stage?: Stage;
+  /** The user asked for the comparison, so its failure is worth a message. */
+  wasAsked?: boolean;
+  /** Why a tile of the latest scene did not arrive. */
+  tileFault?: string;
+}
+
+export interface ViewerState {
+  asset: AssetState;
+  hasWebgl: boolean;
+  /** Absent until there is a scene. */
+  controls?: Controls;
+  /** Why the view lacks something that the user asked for. */
+  problem?: string;
+}
+
+async function againstOf(comparison: Comparison): Promise<Against> {
+  return comparison.kind === 'file' ? { kind: 'file', path: await call('pathOfUri', comparison.uri) } : comparison;
+}
+
+/** Carries out what a compare command or the inspector asks of the picture. */
+function useOutsideRequests(stage: Stage | undefined, set: SetOptions): void {
+  const takeRequest = useCallback(async () => {
+    const request = stage && (await call('takeRequest', undefined));
+    if (!request) return;
+    const mode = stage.view?.options.mode ?? 'off';
+    set({ comparison: request.comparison, mode: mode === 'off' || mode === 'flip' ? 'split' : mode });
+    if (request.focus) focusOn({ stage, set }, request.focus);
+  }, [stage, set]);
+  useEffect(() => void takeRequest(), [takeRequest]);
+  useTextureEvent('requestWaiting', () => void takeRequest());
+
+  const region = useHighlight();
+  useEffect(() => {
+    const surface = region?.kind === 'surface' ? region : undefined;
+    stage?.setHighlight(surface);
+    if (!stage || !surface) return;
+    const { face, mip } = surface;
+    set({ face, mip, ...(mip !== stage.view?.options.mip && { pick: null }) });
+    if (surface.rect) stage.reveal(surface.rect);
+  }, [region, stage, set]);
+}
+
+export function useViewer(canvas: CanvasRef, overlay: CanvasRef): ViewerState {
+  const [, render] = useReducer<number, void>((count) => count + 1, 0);
+  const [session] = useState((): Session => ({ options: { ...DEFAULT_OPTIONS, ...loadState<Options>('options') } }));
+  const hasRetried = useRef(false);
+
+  const asset = useAsset({
+    kinds: ['texture'],
+    async show() {
+      const { stage, options } = session;
+      if (!stage) return;
+      const before = stage.view?.scene;
+      // The first picture does not wait for a reference to be decoded.
+      const isPostponed = !before && options.comparison.kind !== 'previous';
+      const scene = await call('scene', { against: isPostponed ? undefined : await againstOf(options.comparison) });
+      if (scene.dependencies.join() !== before?.dependencies.join()) void call('watchAlso', scene.dependencies);
+      session.tileFault = undefined;
+      // Later versions are drawn in full before the next is read, or a busy writer would keep the picture coarse.
+      await stage.show(scene, before ? 'sharp' : 'coarse');
+      hasRetried.current &&= session.tileFault !== undefined;
+      if (isPostponed) reload();
+    },
+  });
+  const { reload } = asset;
+
+  const set: SetOptions = useCallback(
+    (changes) => {
+      session.options = { ...session.options, ...changes };
+      saveState('options', session.options);
+      session.stage?.setOptions(session.options);
+      if (!changes.comparison) return;
+      session.wasAsked = true;
+      reload();
+    },
+    [session, reload],
+  );
+
+  useLayoutEffect(() => {
+    if (!canvas.current || !overlay.current) return;
+    // A worker that was restarted has forgotten the scene, which one reload mends.
+    const onFailure = (error: unknown): void => {
+      session.tileFault = `Part of the picture is missing. ${toDiagnostic(error).message}`;
+      if (!hasRetried.current) reload();
+      hasRetried.current = true;
+      render();
+    };
+    const stage = new Stage(canvas.current, overlay.current, session.options, { onChange: render, onFailure });
+    session.stage = stage;
+    attachGestures(canvas.current, stage, {
+      onPick: (texel) => set(texel ? { face: texel.face, pick: { x: texel.x, y: texel.y } } : { pick: null }),
+      onActivate: () => revealPick(stage.view),
+    });
+  }, [canvas, overlay, session, set, reload]);
+
+  const { stage, tileFault, wasAsked } = session;
+  const view = stage?.view;
+  useOutsideRequests(view && stage, set);
+  return {
+    asset,
+    hasWebgl: stage?.hasWebgl ?? true,
+    controls: stage && view && { stage, view, set },
+    problem: tileFault ?? (wasAsked || session.options.comparison.kind === 'file' ? view?.scene.problem : undefined),
+  };
+}
