@@ -1,5 +1,12 @@
 import type { Rect } from '../asset/links';
-import { type BadSamples, type BlockFormat, mipSide, type PixelFormat, type Surface, type Texture } from '../asset/texture';
+import {
+  type BadSamples,
+  type BlockFormat,
+  mipSide,
+  type PixelFormat,
+  type Surface,
+  type Texture,
+} from '../asset/texture';
 import type { Method } from '../rpc/peer';
 import type { BlockInfo } from '../texture/blockInfo';
 

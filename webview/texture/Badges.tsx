@@ -2,7 +2,6 @@
 import type { VNode } from 'preact';
 import { formatCount, formatNumber } from '../../src/asset/description';
 import type { Diagnostic } from '../../src/asset/diagnostics';
-import { psnrText } from '../../src/cook/status';
 import type { MipDamage } from '../../src/protocol/texture';
 import { Icon } from '../shell/controls';
 import { settings } from '../shell/host';
@@ -48,7 +47,12 @@ function SplitHandle({ controls: { view, set } }: { controls: Controls }): VNode
 function ModeBadge({ view }: { view: View }): VNode | null {
   const { mode, gain } = view.options;
   if (mode === 'flip') return <span class="pill">Showing: {referenceName(view)}</span>;
-  if (mode === 'difference') return <span class="pill">Difference × {gain} from: {referenceName(view)}</span>;
+  if (mode === 'difference')
+    return (
+      <span class="pill">
+        Difference × {gain} from: {referenceName(view)}
+      </span>
+    );
   if (mode !== 'heat') return null;
   const ramp = HEAT_RAMP.map((colour) => `rgb(${colour.join(' ')})`).join(', ');
   return (
@@ -76,15 +80,23 @@ export function Badges({ controls, damage, waitingFor, notice }: BadgesProps): V
     <>
       {mode === 'split' && <SplitHandle controls={controls} />}
       <div class="pills" role="status">
-        {waitingFor && <span class="pill"><Icon name="history" /> Showing the last version. {waitingFor.message}</span>}
+        {waitingFor && (
+          <span class="pill">
+            <Icon name="history" /> Showing the last version. {waitingFor.message}
+          </span>
+        )}
         {finishedRows && !waitingFor && (
           <span class="pill" title="The file ends early: it is still being written, or the writer stopped.">
             <Icon name="history" /> {formatCount(finishedRows.count)} of {formatCount(height)} rows written
           </span>
         )}
         <ModeBadge view={view} />
-        {damage && <span class="pill">{damage.psnr === null ? 'Identical' : `PSNR ${psnrText(damage.psnr)}`}</span>}
-        {mode !== 'off' && reference?.caution && <span class="pill"><Icon name="warning" /> {reference.caution}</span>}
+        {damage && <span class="pill">{damage.psnr === null ? 'Identical' : `PSNR ${damage.psnr.toFixed(2)} dB`}</span>}
+        {mode !== 'off' && reference?.caution && (
+          <span class="pill">
+            <Icon name="warning" /> {reference.caution}
+          </span>
+        )}
         {notice && <span class="pill">{notice}</span>}
       </div>
     </>

@@ -33,13 +33,20 @@ function Part({ part, picked }: { part: BlockPart; picked: number }): VNode {
       <dt>Palette</dt>
       <dd class="cells" aria-label="Palette">
         {palette.map((colour, index) => (
-          <span key={index} style={cellStyle(colour)} title={partColourText(part, colour)}>{index}</span>
+          <span key={index} style={cellStyle(colour)} title={partColourText(part, colour)}>
+            {index}
+          </span>
         ))}
       </dd>
       <dt>Indices</dt>
       <dd class="cells" aria-label="Indices">
         {indices.map((index, texel) => (
-          <span key={texel} class={texel === picked ? 'picked' : undefined} style={cellStyle(palette[index])} title={partColourText(part, palette[index])}>
+          <span
+            key={texel}
+            class={texel === picked ? 'picked' : undefined}
+            style={cellStyle(palette[index])}
+            title={partColourText(part, palette[index])}
+          >
             {index}
           </span>
         ))}

@@ -6,7 +6,10 @@ import { valueText } from './values';
 
 /** The outline of the bins in a box of 1 by 1, with y running down. */
 function outline(bins: Uint32Array, tallest: number): string {
-  const steps = Array.from(bins, (count, bin) => `V${(1 - Math.min(1, count / tallest)).toFixed(3)}H${(bin + 1) / bins.length}`);
+  const steps = Array.from(
+    bins,
+    (count, bin) => `V${(1 - Math.min(1, count / tallest)).toFixed(3)}H${(bin + 1) / bins.length}`,
+  );
   return `M0 1${steps.join('')}V1Z`;
 }
 
@@ -32,7 +35,12 @@ export function HistogramChart({ histogram, view }: { histogram: Histogram; view
       </div>
       <table class="numbers">
         <thead>
-          <tr><td /><th>Min</th><th>Mean</th><th>Max</th></tr>
+          <tr>
+            <td />
+            <th>Min</th>
+            <th>Mean</th>
+            <th>Max</th>
+          </tr>
         </thead>
         <tbody>
           {stored.map(({ name, index }) => (

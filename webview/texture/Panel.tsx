@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import { factsOf, type Report } from '../../src/asset/report';
 import { isBlockFormat } from '../../src/asset/texture';
-import { psnrText } from '../../src/cook/status';
 import { type Comparison, levelSize, type MipDamage } from '../../src/protocol/texture';
 import { FactList, Section, Select, Slider, ToolButton } from '../shell/controls';
 import { type Actions, chooseMip, type Controls, focusOn } from './actions';
@@ -24,18 +23,28 @@ function DamageTable({ controls, damage }: { controls: Controls; damage: MipDama
     <>
       <table class="numbers" aria-label="PSNR by mip">
         <thead>
-          <tr><th>Mip</th><th>PSNR</th><th>Worst block</th></tr>
+          <tr>
+            <th>Mip</th>
+            <th>PSNR</th>
+            <th>Worst block</th>
+          </tr>
         </thead>
         <tbody>
           {damage.map(({ psnr, worstBlock }, mip) => {
             const { width, height } = levelSize(scene.picture, mip);
             return (
               <tr key={mip} class={mip === options.mip && damage.length > 1 ? 'current' : undefined}>
-                <th><button onClick={() => chooseMip(controls, mip)}>{mip} · {width} × {height}</button></th>
-                <td>{psnr === null ? 'identical' : psnrText(psnr)}</td>
+                <th>
+                  <button onClick={() => chooseMip(controls, mip)}>
+                    {mip} · {width} × {height}
+                  </button>
+                </th>
+                <td>{psnr === null ? 'identical' : `${psnr.toFixed(2)} dB`}</td>
                 <td>
                   {worstBlock && (
-                    <button class="link" onClick={() => focusOn(controls, { mip, ...worstBlock })}>{worstBlock.x}, {worstBlock.y}</button>
+                    <button class="link" onClick={() => focusOn(controls, { mip, ...worstBlock })}>
+                      {worstBlock.x}, {worstBlock.y}
+                    </button>
                   )}
                 </td>
               </tr>
@@ -43,7 +52,9 @@ function DamageTable({ controls, damage }: { controls: Controls; damage: MipDama
           })}
         </tbody>
       </table>
-      <p class="muted">PSNR = 10 log₁₀(255² / MSE), with the mean squared error taken over the 8-bit R, G and B values.</p>
+      <p class="muted">
+        PSNR = 10 log₁₀(255² / MSE), with the mean squared error taken over the 8-bit R, G and B values, and A where it is used.
+      </p>
     </>
   );
 }
@@ -60,13 +71,32 @@ function CompareSection({ controls, damage }: PanelProps): VNode {
   return (
     <div class="panel-body">
       <div class="against">
-        <Select label="Compare against" value={comparison.kind} options={choices} onChange={(kind) => kind !== 'file' && set({ comparison: { kind } })} />
-        <ToolButton label="Compare with another file…" icon="folder-opened" onClick={() => void call('chooseComparison', undefined)} />
+        <Select
+          label="Compare against"
+          value={comparison.kind}
+          options={choices}
+          onChange={(kind) => kind !== 'file' && set({ comparison: { kind } })}
+        />
+        <ToolButton
+          label="Compare with another file…"
+          icon="folder-opened"
+          onClick={() => void call('chooseComparison', undefined)}
+        />
       </div>
       {!view.scene.reference && <p class="muted">{absence}</p>}
-      {view.scene.reference && mode === 'off' && <p class="muted">P flips to it, D shows the difference and S splits the view.</p>}
+      {view.scene.reference && mode === 'off' && (
+        <p class="muted">P flips to it, D shows the difference and S splits the view.</p>
+      )}
       {(mode === 'difference' || mode === 'heat') && (
-        <Slider label="Amplify" min={0} max={8} step={1} value={Math.log2(gain)} text={`× ${gain}`} onChange={(doublings) => set({ gain: 2 ** doublings })} />
+        <Slider
+          label="Amplify"
+          min={0}
+          max={8}
+          step={1}
+          value={Math.log2(gain)}
+          text={`× ${gain}`}
+          onChange={(doublings) => set({ gain: 2 ** doublings })}
+        />
       )}
       {damage && <DamageTable controls={controls} damage={damage} />}
     </div>
@@ -79,7 +109,10 @@ export function Panel(props: PanelProps): VNode {
   const { version, picture } = view.scene;
   const { face, mip, pick } = view.options;
   const isBlocks = isBlockFormat(picture.pixelFormat);
-  const block = useAnswer('block', pick && isBlocks ? { version, face, mip, x: pick.x & ~3, y: pick.y & ~3 } : undefined);
+  const block = useAnswer(
+    'block',
+    pick && isBlocks ? { version, face, mip, x: pick.x & ~3, y: pick.y & ~3 } : undefined,
+  );
   const histogram = useAnswer('histogram', { version, face, mip }, stage.settledVersion === version);
   return (
     <>

@@ -6,7 +6,9 @@ import { defaultGamma } from './options';
 import { type ChannelText, differenceTexts, storedTexts } from './values';
 
 export function cssColour([red, green, blue, alpha]: readonly number[], maxValue = 255, gamma = 1): string {
-  const shown = [red, green, blue].map((value) => Math.round(255 * Math.min(1, Math.max(0, value / maxValue) || 0) ** (1 / gamma)));
+  const shown = [red, green, blue].map((value) =>
+    Math.round(255 * Math.min(1, Math.max(0, value / maxValue) || 0) ** (1 / gamma)),
+  );
   return `rgb(${shown.join(' ')} / ${alpha / maxValue})`;
 }
 
@@ -25,7 +27,10 @@ function Channels({ texts }: { texts: ChannelText[] }): VNode {
 function Stored({ values, format }: { values: number[]; format: ValueFormat }): VNode {
   return (
     <>
-      <span class="swatch" style={{ background: cssColour(values, format.maxValue, defaultGamma(format.pixelFormat)) }} />
+      <span
+        class="swatch"
+        style={{ background: cssColour(values, format.maxValue, defaultGamma(format.pixelFormat)) }}
+      />
       <Channels texts={storedTexts(values, format)} />
     </>
   );
@@ -35,7 +40,11 @@ export function Readout({ controls: { stage, view } }: { controls: Controls }): 
   const { scene, options, size } = view;
   const { probe } = stage;
   if (!probe) {
-    return <span class="muted">{size.width} × {size.height} · Point at a pixel for its stored value</span>;
+    return (
+      <span class="muted">
+        {size.width} × {size.height} · Point at a pixel for its stored value
+      </span>
+    );
   }
   const { x, y, face, values } = probe;
   return (
@@ -57,7 +66,9 @@ export function Readout({ controls: { stage, view } }: { controls: Controls }): 
           </span>
           <span class="values">
             <span class="muted">Δ </span>
-            {differenceTexts(values, scene).map(({ text }) => text).join(', ')}
+            {differenceTexts(values, scene)
+              .map(({ text }) => text)
+              .join(', ')}
           </span>
         </>
       )}

@@ -39,7 +39,15 @@ function Display({ controls: { view, set }, actions }: ToolbarProps): VNode {
         text={`${exposure > 0 ? '+' : ''}${exposure.toFixed(1)}`}
         onChange={(value) => set({ exposure: value })}
       />
-      <Slider label="Gamma" min={0.2} max={4} step={0.1} value={shownGamma} text={shownGamma.toFixed(1)} onChange={(value) => set({ gamma: value })} />
+      <Slider
+        label="Gamma"
+        min={0.2}
+        max={4}
+        step={0.1}
+        value={shownGamma}
+        text={shownGamma.toFixed(1)}
+        onChange={(value) => set({ gamma: value })}
+      />
       <span class="links">
         <ActionLink action={actions.brightest} text="Fit brightest" />
         <ActionLink action={actions.resetTone} text="Reset" />
@@ -62,7 +70,9 @@ function SurfacePickers({ controls, actions }: ToolbarProps): VNode {
   const chooseFace = (face: number): void => controls.set({ face, showsCross: false });
   return (
     <>
-      {mips.length > 1 && <Select label="Mip" value={options.mip} options={mips} onChange={(mip) => chooseMip(controls, mip)} />}
+      {mips.length > 1 && (
+        <Select label="Mip" value={options.mip} options={mips} onChange={(mip) => chooseMip(controls, mip)} />
+      )}
       {faces.length > 1 && <Select label="Face" value={options.face} options={faces} onChange={chooseFace} />}
       {!actions.cross.disabled && <ToolButton {...actions.cross} />}
       {mips.length + faces.length > 2 && <Separator />}
@@ -79,7 +89,10 @@ export function Toolbar({ controls, actions }: ToolbarProps): VNode {
       <ToolButton {...actions.fit} />
       <ToolButton {...actions.zoomOut} />
       <span class="zoom">
-        <ToolButton {...actions.actualSize} text={`${percent < 10 ? formatNumber(percent, 2) : Math.round(percent)}%`} />
+        <ToolButton
+          {...actions.actualSize}
+          text={`${percent < 10 ? formatNumber(percent, 2) : Math.round(percent)}%`}
+        />
       </span>
       <ToolButton {...actions.zoomIn} />
       <Separator />
@@ -93,7 +106,9 @@ export function Toolbar({ controls, actions }: ToolbarProps): VNode {
       {picture.badSamples && <ToolButton {...actions.faults} />}
       <Separator />
       {reference ? (
-        [actions.split, actions.flip, actions.difference, actions.heat].map((action) => <ToolButton key={action.shortcut} {...action} />)
+        [actions.split, actions.flip, actions.difference, actions.heat].map((action) => (
+          <ToolButton key={action.shortcut} {...action} />
+        ))
       ) : (
         <ToolButton label="Compare with…" icon="diff" onClick={() => void call('chooseComparison', undefined)} />
       )}

@@ -5,7 +5,14 @@ import { callShell } from '../shell/host';
 import type { KeyBinding } from '../shell/keys';
 import { call } from './calls';
 import type { View } from './layout';
-import { type CompareMode, defaultGamma, DISPLAY_GAMMA, MAX_EXPOSURE, type SetOptions, storedChannels } from './options';
+import {
+  type CompareMode,
+  defaultGamma,
+  DISPLAY_GAMMA,
+  MAX_EXPOSURE,
+  type SetOptions,
+  storedChannels,
+} from './options';
 import type { Stage } from './stage';
 
 export interface Controls {
@@ -42,7 +49,10 @@ const clamp = (value: number, min: number, max: number): number => Math.min(max,
 export function focusOn({ stage, set }: Omit<Controls, 'view'>, { mip, x, y }: Point & { mip: number }): void {
   const isBlocks = stage.view !== undefined && isBlockFormat(stage.view.scene.picture.pixelFormat);
   set({ mip, pick: { x, y }, ...(isBlocks && { showsGrid: true }) });
-  stage.reveal(isBlocks ? { x: x & ~3, y: y & ~3, width: 4, height: 4 } : { x, y, width: 1, height: 1 }, FOCUS_TEXEL_SIDE);
+  stage.reveal(
+    isBlocks ? { x: x & ~3, y: y & ~3, width: 4, height: 4 } : { x, y, width: 1, height: 1 },
+    FOCUS_TEXEL_SIDE,
+  );
 }
 
 export function revealPick(view?: View): void {
@@ -57,7 +67,10 @@ export function chooseMip({ view, set }: Controls, wanted: number): void {
   const { pick } = view.options;
   const mip = clamp(wanted, 0, picture.mipCount - 1);
   const { width, height } = levelSize(picture, mip);
-  const moved = pick && { x: Math.floor((pick.x * width) / view.size.width), y: Math.floor((pick.y * height) / view.size.height) };
+  const moved = pick && {
+    x: Math.floor((pick.x * width) / view.size.width),
+    y: Math.floor((pick.y * height) / view.size.height),
+  };
   set({ mip, pick: moved });
 }
 
@@ -80,7 +93,10 @@ async function exposeForBrightest({ view: { scene, options }, set }: Controls): 
 }
 
 async function showWorstBlock(controls: Controls): Promise<void> {
-  const { scene, options: { face, mip } } = controls.view;
+  const {
+    scene,
+    options: { face, mip },
+  } = controls.view;
   const block = (await call('damage', { version: scene.version, face }))?.[mip].worstBlock;
   if (block) focusOn(controls, { mip, ...block });
 }
@@ -104,7 +120,9 @@ export function actionsOf(controls: Controls, copy: () => void): Actions {
   const { stage, view, set } = controls;
   const { options, scene } = view;
   const { picture, reference } = scene;
-  const toggle = (name: 'showsAlpha' | 'isTiled' | 'showsGrid' | 'showsValues' | 'marksFaults'): Pick<Action, 'pressed' | 'onClick'> => ({
+  const toggle = (
+    name: 'showsAlpha' | 'isTiled' | 'showsGrid' | 'showsValues' | 'marksFaults',
+  ): Pick<Action, 'pressed' | 'onClick'> => ({
     pressed: options[name],
     onClick: () => set({ [name]: !options[name] }),
   });
@@ -118,8 +136,18 @@ export function actionsOf(controls: Controls, copy: () => void): Actions {
   return {
     fit: { label: 'Fit', shortcut: 'F', icon: 'screen-full', pressed: stage.isFitted, onClick: () => stage.fit() },
     actualSize: { label: 'Actual size', shortcut: '1', onClick: () => stage.zoomTo(1) },
-    zoomIn: { label: 'Zoom in', shortcut: '+', icon: 'zoom-in', onClick: () => stage.zoomTo(2 ** Math.floor(doublings + 1.01)) },
-    zoomOut: { label: 'Zoom out', shortcut: '-', icon: 'zoom-out', onClick: () => stage.zoomTo(2 ** Math.ceil(doublings - 1.01)) },
+    zoomIn: {
+      label: 'Zoom in',
+      shortcut: '+',
+      icon: 'zoom-in',
+      onClick: () => stage.zoomTo(2 ** Math.floor(doublings + 1.01)),
+    },
+    zoomOut: {
+      label: 'Zoom out',
+      shortcut: '-',
+      icon: 'zoom-out',
+      onClick: () => stage.zoomTo(2 ** Math.ceil(doublings - 1.01)),
+    },
     channels: (stored.length > 1 ? stored : []).map(({ name, index }) => ({
       label: `${CHANNEL_NAMES[name]} alone`,
       shortcut: name,
@@ -127,7 +155,12 @@ export function actionsOf(controls: Controls, copy: () => void): Actions {
       pressed: options.channel === index,
       onClick: () => set({ channel: options.channel === index ? null : index }),
     })),
-    alpha: { label: 'Alpha over a checkerboard', shortcut: 'K', disabled: !picture.channels.endsWith('a'), ...toggle('showsAlpha') },
+    alpha: {
+      label: 'Alpha over a checkerboard',
+      shortcut: 'K',
+      disabled: !picture.channels.endsWith('a'),
+      ...toggle('showsAlpha'),
+    },
     tiled: { label: 'Tiling preview', shortcut: 'T', icon: 'extensions', ...toggle('isTiled') },
     cross: {
       label: 'All six faces',
@@ -139,8 +172,18 @@ export function actionsOf(controls: Controls, copy: () => void): Actions {
     },
     grid: { label: '4 × 4 grid', shortcut: '4', icon: 'table', ...toggle('showsGrid') },
     values: { label: 'Values in the pixels', shortcut: 'V', ...toggle('showsValues') },
-    faults: { label: 'Highlight bad samples', shortcut: 'M', icon: 'bug', disabled: !picture.badSamples, ...toggle('marksFaults') },
-    brightest: { label: 'Expose for the brightest value', shortcut: 'N', onClick: () => void exposeForBrightest(controls) },
+    faults: {
+      label: 'Highlight bad samples',
+      shortcut: 'M',
+      icon: 'bug',
+      disabled: !picture.badSamples,
+      ...toggle('marksFaults'),
+    },
+    brightest: {
+      label: 'Expose for the brightest value',
+      shortcut: 'N',
+      onClick: () => void exposeForBrightest(controls),
+    },
     resetTone: { label: 'Reset exposure and gamma', shortcut: '0', onClick: () => set({ exposure: 0, gamma: null }) },
     split: { label: 'Split', shortcut: 'S', icon: 'split-horizontal', ...mode('split') },
     flip: {
@@ -151,18 +194,41 @@ export function actionsOf(controls: Controls, copy: () => void): Actions {
     },
     difference: { label: 'Difference', shortcut: 'D', icon: 'diff', ...mode('difference') },
     heat: { label: 'Error heat map', shortcut: 'H', icon: 'flame', ...mode('heat') },
-    worstBlock: { label: 'Go to the worst block', shortcut: 'W', icon: 'target', disabled: !reference, onClick: () => void showWorstBlock(controls) },
-    reveal: { label: 'Show where the picked pixel is stored', shortcut: 'Enter', disabled: !options.pick, onClick: () => revealPick(view) },
+    worstBlock: {
+      label: 'Go to the worst block',
+      shortcut: 'W',
+      icon: 'target',
+      disabled: !reference,
+      onClick: () => void showWorstBlock(controls),
+    },
+    reveal: {
+      label: 'Show where the picked pixel is stored',
+      shortcut: 'Enter',
+      disabled: !options.pick,
+      onClick: () => revealPick(view),
+    },
     copy: { label: 'Copy as PNG', shortcut: 'C', icon: 'copy', onClick: copy },
-    save: { label: 'Save as PNG…', shortcut: 'Shift+S', icon: 'save', onClick: () => void call('savePng', { face: options.face, mip: options.mip }) },
+    save: {
+      label: 'Save as PNG…',
+      shortcut: 'Shift+S',
+      icon: 'save',
+      onClick: () => void call('savePng', { face: options.face, mip: options.mip }),
+    },
   };
 }
 
 export function keysOf(controls: Controls, actions: Actions): KeyBinding[] {
   const { stage, view, set } = controls;
-  const { options, scene: { picture } } = view;
+  const {
+    options,
+    scene: { picture },
+  } = view;
   const bind = (...list: Action[]): KeyBinding[] =>
-    list.map(({ shortcut, label, disabled, onClick }) => ({ keys: [shortcut], label, run: disabled ? undefined : onClick }));
+    list.map(({ shortcut, label, disabled, onClick }) => ({
+      keys: [shortcut],
+      label,
+      run: disabled ? undefined : onClick,
+    }));
   const usable = (...list: Action[]): KeyBinding[] => bind(...list.filter(({ disabled }) => !disabled));
   const pair = (keys: [string, string], label: string, step: (direction: number) => void): KeyBinding => ({
     keys,
@@ -171,20 +237,36 @@ export function keysOf(controls: Controls, actions: Actions): KeyBinding[] {
   });
   const arrows = Object.keys(ARROWS);
   const panStep = -PAN_STEP * devicePixelRatio;
-  const expose = (direction: number): void => set({ exposure: clamp(options.exposure + direction / 2, -MAX_EXPOSURE, MAX_EXPOSURE) });
-  const stepFace = (direction: number): void => set({ face: (options.face + direction + picture.faceCount) % picture.faceCount, showsCross: false });
+  const expose = (direction: number): void =>
+    set({ exposure: clamp(options.exposure + direction / 2, -MAX_EXPOSURE, MAX_EXPOSURE) });
+  const stepFace = (direction: number): void =>
+    set({ face: (options.face + direction + picture.faceCount) % picture.faceCount, showsCross: false });
   return [
-    { keys: ['Drag', ...arrows], label: 'Pan', run: (key) => stage.pan(ARROWS[key].x * panStep, ARROWS[key].y * panStep) },
-    { keys: ['Wheel', '+', '=', '-'], label: 'Zoom', run: (key) => actions[key === '-' ? 'zoomOut' : 'zoomIn'].onClick() },
+    {
+      keys: ['Drag', ...arrows],
+      label: 'Pan',
+      run: (key) => stage.pan(ARROWS[key].x * panStep, ARROWS[key].y * panStep),
+    },
+    {
+      keys: ['Wheel', '+', '=', '-'],
+      label: 'Zoom',
+      run: (key) => actions[key === '-' ? 'zoomOut' : 'zoomIn'].onClick(),
+    },
     ...bind(actions.fit, actions.actualSize),
-    ...(picture.mipCount > 1 ? [pair(['[', ']'], 'Larger, smaller mip', (step) => chooseMip(controls, options.mip + step))] : []),
+    ...(picture.mipCount > 1
+      ? [pair(['[', ']'], 'Larger, smaller mip', (step) => chooseMip(controls, options.mip + step))]
+      : []),
     ...(picture.faceCount > 1 ? [pair([',', '.'], 'Previous, next face', stepFace)] : []),
     ...usable(actions.cross, ...actions.channels, actions.alpha),
     pair(['Shift+E', 'E'], 'Darker, brighter', expose),
     ...usable(actions.brightest, actions.resetTone, actions.tiled, actions.grid, actions.values, actions.faults),
     ...bind(actions.flip, actions.difference, actions.split, actions.heat, actions.worstBlock),
     { keys: ['Click'], label: 'Pick a pixel' },
-    { keys: arrows.map((key) => `Shift+${key}`), label: 'Move the pick', run: (key) => movePick(controls, ARROWS[key.replace('Shift+', '')]) },
+    {
+      keys: arrows.map((key) => `Shift+${key}`),
+      label: 'Move the pick',
+      run: (key) => movePick(controls, ARROWS[key.replace('Shift+', '')]),
+    },
     ...bind(actions.reveal),
     { keys: ['Escape'], label: 'Clear the pick', run: () => set({ pick: null }) },
     ...bind(actions.copy, actions.save),

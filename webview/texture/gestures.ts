@@ -48,7 +48,10 @@ export function attachGestures(canvas: HTMLCanvasElement, stage: Stage, events: 
     'wheel',
     (event) => {
       event.preventDefault();
-      const step = Math.max(-MAX_WHEEL_STEP, Math.min(MAX_WHEEL_STEP, event.deltaY * (event.ctrlKey ? PINCH_SPEED : 1)));
+      const step = Math.max(
+        -MAX_WHEEL_STEP,
+        Math.min(MAX_WHEEL_STEP, event.deltaY * (event.ctrlKey ? PINCH_SPEED : 1)),
+      );
       stage.zoomTo(stage.zoom * 2 ** (-step / WHEEL_PIXELS_PER_DOUBLING), pointOf(event));
     },
     { passive: false },

@@ -66,8 +66,14 @@ export function limitedCamera({ x, y, width }: Camera, { picture }: Scene, optio
     Math.min(Math.max(value, Math.min(...starts)), Math.max(...starts) + 1);
   const smallest = picture.width * Math.min(1, MIN_PICTURE / Math.max(picture.width, picture.height));
   return {
-    x: within(x, cells.map((cell) => cell.x)),
-    y: within(y, cells.map((cell) => cell.y)),
+    x: within(
+      x,
+      cells.map((cell) => cell.x),
+    ),
+    y: within(
+      y,
+      cells.map((cell) => cell.y),
+    ),
     width: Math.min(Math.max(width, smallest), picture.width * MAX_TEXEL * devicePixelRatio),
   };
 }
@@ -78,7 +84,14 @@ export function viewOf(scene: Scene, options: Options, camera: Camera, canvas: S
   // On a whole pixel, so that a whole zoom factor gives every texel the same size.
   const left = Math.round(canvas.width / 2 - camera.x * width);
   const top = Math.round(canvas.height / 2 - camera.y * height);
-  const placements = cellsOf(options).map(({ face, x, y }) => ({ face, cell: { x, y }, x: left + x * width, y: top + y * height, width, height }));
+  const placements = cellsOf(options).map(({ face, x, y }) => ({
+    face,
+    cell: { x, y },
+    x: left + x * width,
+    y: top + y * height,
+    width,
+    height,
+  }));
   return { scene, options, canvas, size: levelSize(scene.picture, options.mip), placements };
 }
 

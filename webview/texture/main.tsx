@@ -68,7 +68,14 @@ function Page(): VNode {
     >
       <canvas ref={canvas} class="picture" role="img" aria-label={settings.fileName} tabIndex={0} />
       <canvas ref={overlay} class="overlay" />
-      {controls && <Badges controls={controls} damage={damage?.at(controls.view.options.mip)} waitingFor={waitingFor} notice={notice} />}
+      {controls && (
+        <Badges
+          controls={controls}
+          damage={damage?.at(controls.view.options.mip)}
+          waitingFor={waitingFor}
+          notice={notice}
+        />
+      )}
     </Viewer>
   );
 }

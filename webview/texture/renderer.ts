@@ -32,7 +32,10 @@ const CHECKER_SIDE = 8;
 
 function linkProgram(gl: WebGL2RenderingContext): WebGLProgram {
   const program = gl.createProgram();
-  for (const [type, source] of [[gl.VERTEX_SHADER, vertexSource], [gl.FRAGMENT_SHADER, fragmentSource]] as const) {
+  for (const [type, source] of [
+    [gl.VERTEX_SHADER, vertexSource],
+    [gl.FRAGMENT_SHADER, fragmentSource],
+  ] as const) {
     const shader = gl.createShader(type);
     if (!shader) continue; // The context is lost.
     gl.shaderSource(shader, source);
@@ -97,7 +100,10 @@ export class TileRenderer {
     gl.useProgram(this.program);
     const [dark, light] = isLightTheme() ? [0.8, 1] : [0.2, 0.3];
     gl.uniform3f(this.uniform('checker'), CHECKER_SIDE * devicePixelRatio, dark, light);
-    gl.uniform3fv(this.uniform('heatRamp'), HEAT_RAMP.flat().map((byte) => byte / 255));
+    gl.uniform3fv(
+      this.uniform('heatRamp'),
+      HEAT_RAMP.flat().map((byte) => byte / 255),
+    );
     gl.uniform1i(this.uniform('channel'), options.channel ?? -1);
     gl.uniform1i(this.uniform('showsAlpha'), Number(options.showsAlpha));
   }
@@ -125,7 +131,8 @@ export class TileRenderer {
   private setStyle({ options, scene }: View, layer: Layer, { format }: GpuTile): void {
     const { gl } = this;
     const isDifference = layer === 'difference';
-    const style = layer === 'faults' ? 'marks' : !isDifference ? 'picture' : options.mode === 'heat' ? 'heat' : 'difference';
+    const style =
+      layer === 'faults' ? 'marks' : !isDifference ? 'picture' : options.mode === 'heat' ? 'heat' : 'difference';
     // A stop doubles the light, which is less than double the value unless the values are linear.
     const exposure = 2 ** ((options.exposure * defaultGamma(format)) / DISPLAY_GAMMA);
     // A float reference and an 8-bit picture each keep their own default, and the slider moves both.

@@ -148,7 +148,9 @@ export class Stage {
 
   private cameraFor(scene: Scene): Camera {
     const options = fitOptions(this.options, scene);
-    return this.chosenCamera ? limitedCamera(this.chosenCamera, scene, options) : fittedCamera(scene, options, this.size);
+    return this.chosenCamera
+      ? limitedCamera(this.chosenCamera, scene, options)
+      : fittedCamera(scene, options, this.size);
   }
 
   private moveCamera(move: (camera: Camera, placed: Size, scene: Scene) => Camera | null): void {
@@ -169,7 +171,8 @@ export class Stage {
     if (!view) return;
     const isDrawn = gpu !== undefined && this.paint(view, gpu.renderer, gpu.tiles);
     const isBusy = gpu?.tiles.isBusy ?? false;
-    const isMet = ({ isEnough }: (typeof this.waiting)[number]): boolean => !isBusy || (isDrawn && isEnough === 'coarse');
+    const isMet = ({ isEnough }: (typeof this.waiting)[number]): boolean =>
+      !isBusy || (isDrawn && isEnough === 'coarse');
     for (const waiter of this.waiting.filter(isMet)) waiter.resolve();
     this.waiting = this.waiting.filter((waiter) => !isMet(waiter));
     this.canvas.ariaBusy = String(isBusy || !isDrawn);
@@ -186,7 +189,8 @@ export class Stage {
     if (!coarse.every(({ key }) => tiles.get(key))) return false;
 
     for (const canvas of [this.canvas, this.overlayCanvas]) {
-      if (canvas.width !== view.canvas.width || canvas.height !== view.canvas.height) Object.assign(canvas, view.canvas);
+      if (canvas.width !== view.canvas.width || canvas.height !== view.canvas.height)
+        Object.assign(canvas, view.canvas);
     }
     renderer.begin(view);
     for (const { layer, clip, sharp, standIns } of passes) {

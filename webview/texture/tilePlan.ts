@@ -68,5 +68,7 @@ function layersOf(view: View): [Layer, Rect][] {
 }
 
 export function planPasses(view: View): Pass[] {
-  return layersOf(view).flatMap(([layer, clip]) => view.placements.map((placement) => planPass(view, placement, layer, clip)));
+  return layersOf(view).flatMap(([layer, clip]) =>
+    view.placements.map((placement) => planPass(view, placement, layer, clip)),
+  );
 }

@@ -77,7 +77,11 @@ export class TileStore {
     this.running++;
     let tile: Tile | null = null;
     try {
-      tile = await call('tile', { ...address, version, gpuFormats: renderer.blockFormats, knownHash: known?.hash }, { signal });
+      tile = await call(
+        'tile',
+        { ...address, version, gpuFormats: renderer.blockFormats, knownHash: known?.hash },
+        { signal },
+      );
     } catch (error) {
       if (!isAbort(error)) this.onFailure(error);
     }

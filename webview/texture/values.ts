@@ -48,16 +48,22 @@ export class ValueCache {
     if (!known?.values) return undefined;
     const start = ((y - top) * width + x - left) * 4;
     const { picture, reference } = known.values;
-    return { picture: [...picture.subarray(start, start + 4)], reference: reference && [...reference.subarray(start, start + 4)] };
+    return {
+      picture: [...picture.subarray(start, start + 4)],
+      reference: reference && [...reference.subarray(start, start + 4)],
+    };
   }
 }
 
 /** With the fewest digits, up to `maxDigits`, that give the stored 32-bit value back. */
 export function valueText(value: number, maxDigits = 9): string {
-  if (!Number.isFinite(value) || (Number.isInteger(value) && Math.abs(value) < 1e6)) return String(value).replace('inity', '');
+  if (!Number.isFinite(value) || (Number.isInteger(value) && Math.abs(value) < 1e6))
+    return String(value).replace('inity', '');
   let digits = 1;
   while (digits < maxDigits && Math.fround(Number(value.toPrecision(digits))) !== value) digits++;
-  return Math.abs(value) < 1e-3 || Math.abs(value) >= 1e6 ? value.toExponential(digits - 1) : formatNumber(value, digits);
+  return Math.abs(value) < 1e-3 || Math.abs(value) >= 1e6
+    ? value.toExponential(digits - 1)
+    : formatNumber(value, digits);
 }
 
 export function storedTexts(values: readonly number[], format: ValueFormat, maxDigits?: number): ChannelText[] {

@@ -58,15 +58,27 @@ async function choicesFor(uri: vscode.Uri, editors: readonly Editor[]): Promise<
   const open = editors.filter(({ viewer }) => viewer === 'texture').map((editor) => editor.uri);
 
   const choices: Choice[] = [];
-  if (head) choices.push({ label: '$(git-commit) Git HEAD', description: 'the committed version', choose: () => comparisonWith(head, 'HEAD') });
+  if (head)
+    choices.push({
+      label: '$(git-commit) Git HEAD',
+      description: 'the committed version',
+      choose: () => comparisonWith(head, 'HEAD'),
+    });
   if (/\.htex$/i.test(uri.path)) {
-    choices.push({ label: '$(flame) Source', description: 'what it was cooked from', choose: () => ({ kind: 'source' }) });
+    choices.push({
+      label: '$(flame) Source',
+      description: 'what it was cooked from',
+      choose: () => ({ kind: 'source' }),
+    });
   }
   return [
     ...choices,
     { label: '$(folder-opened) Browse…', choose: () => browse(uri) },
     ...fileChoices('open', open.filter(isNew)),
-    ...fileChoices('workspace', found.filter(isNew).sort((a, b) => a.path.localeCompare(b.path))),
+    ...fileChoices(
+      'workspace',
+      found.filter(isNew).sort((a, b) => a.path.localeCompare(b.path)),
+    ),
   ];
 }
 

@@ -1,22 +1,29 @@
+// As in cooking, `skipHidden` counts no colour error where the reference is fully transparent.
 import type { MipDamage } from '../../protocol/texture';
 import { compareImages } from '../../texture/metrics';
 import { Plane } from './plane';
 
-function byteDifference(a: Uint8Array, b: Uint8Array): Uint8Array {
+function byteDifference(a: Uint8Array, b: Uint8Array, skipHidden: boolean): Uint8Array {
   const difference = new Uint8Array(a.length);
-  for (let at = 0; at < a.length; at++) difference[at] = Math.abs(a[at] - b[at]);
+  for (let at = 0; at < a.length; at += 4) {
+    difference[at + 3] = Math.abs(a[at + 3] - b[at + 3]);
+    if (skipHidden && b[at + 3] === 0) continue;
+    difference[at] = Math.abs(a[at] - b[at]);
+    difference[at + 1] = Math.abs(a[at + 1] - b[at + 1]);
+    difference[at + 2] = Math.abs(a[at + 2] - b[at + 2]);
+  }
   return difference;
 }
 
 /** Taken at full size and only then halved: the errors of a block cancel out in a halved picture. */
-export function differenceOf(picture: Plane, reference: Plane): Plane {
+export function differenceOf(picture: Plane, reference: Plane, skipHidden: boolean): Plane {
   const a = picture.decoded();
   const b = reference.stretched(a.surface);
   const { width, height, data: first } = a.surface;
   const second = b.surface.data;
   const format = { ...a.format, linear: true };
   if (first instanceof Uint8Array && second instanceof Uint8Array) {
-    return new Plane(format, { width, height, data: byteDifference(first, second) });
+    return new Plane(format, { width, height, data: byteDifference(first, second, skipHidden) });
   }
   const data = new Float32Array(first.length);
   const [firstMax, secondMax] = [a.format.maxValue, b.format.maxValue];
@@ -24,7 +31,7 @@ export function differenceOf(picture: Plane, reference: Plane): Plane {
   return new Plane({ ...format, pixelFormat: 'rgba32f', maxValue: 1 }, { width, height, data });
 }
 
-export function damageOf(picture: Plane, reference: Plane): MipDamage {
-  const { psnr, worstBlock } = compareImages(reference.rgba8(), picture.rgba8());
+export function damageOf(picture: Plane, reference: Plane, skipHidden: boolean): MipDamage {
+  const { psnr, worstBlock } = compareImages(reference.rgba8(), picture.rgba8(), { skipHidden });
   return Number.isFinite(psnr) ? { psnr, worstBlock } : { psnr: null };
 }

@@ -11,7 +11,9 @@ function hasSameLayout(a: Texture, b: Texture): boolean {
 /** A plain file that is read while its very last number is half written looks complete, so that pixel is left out. */
 function isSameRender(a: Texture, b: Texture): boolean {
   const samples = ({ surfaces, width, height }: Texture): Uint8Array[] =>
-    surfaces.flat().map(({ data }) => bytesOf(width * height > 1 && /^P[23]/.test(a.storedAs) ? data.subarray(0, -4) : data));
+    surfaces
+      .flat()
+      .map(({ data }) => bytesOf(width * height > 1 && /^P[23]/.test(a.storedAs) ? data.subarray(0, -4) : data));
   const others = samples(b);
   return hasSameLayout(a, b) && samples(a).every((bytes, index) => Buffer.compare(bytes, others[index]) === 0);
 }

@@ -19,7 +19,8 @@ function halveDeep({ width, height, data }: Surface, size: Size): Surface {
     for (let x = 0; x < size.width; x++) {
       for (let at = (2 * y * width + 2 * x) * 4, end = at + 4; at < end; at++) {
         // A NaN would spread to ever more of the picture.
-        const sum = (data[at] || 0) + (data[at + right] || 0) + (data[at + below] || 0) + (data[at + below + right] || 0);
+        const sum =
+          (data[at] || 0) + (data[at + right] || 0) + (data[at + below] || 0) + (data[at + below + right] || 0);
         half[to++] = sum / 4 + rounding;
       }
     }
@@ -85,7 +86,12 @@ export class Plane {
     const columnOf = (x: number): number => Math.floor(((rect.x + x + 0.5) * width) / size.width);
     const rowOf = (y: number): number => Math.floor(((rect.y + y + 0.5) * height) / size.height);
     const [left, top] = [columnOf(0) & ~3, rowOf(0) & ~3];
-    const covered = { x: left, y: top, width: columnOf(rect.width - 1) + 1 - left, height: rowOf(rect.height - 1) + 1 - top };
+    const covered = {
+      x: left,
+      y: top,
+      width: columnOf(rect.width - 1) + 1 - left,
+      height: rowOf(rect.height - 1) + 1 - top,
+    };
     const { format, surface } = this.crop(covered).decoded();
     const data = samplesLike(surface.data, rect.width * rect.height * 4);
     for (let y = 0, to = 0; y < rect.height; y++) {

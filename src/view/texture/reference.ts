@@ -25,9 +25,15 @@ export class Reference {
     private readonly texture: Texture,
     private readonly picture: Texture,
     private readonly label: Pick<ReferenceInfo, 'name' | 'caution'>,
-    private readonly normalMap = false,
+    /** Set when the picture was cooked from it. */
+    private readonly cookedAs?: { normalMap?: boolean },
   ) {
     this.planes = planesOf(texture);
+  }
+
+  /** Cooking is free to change the colour of a transparent pixel, so that is no damage. */
+  get skipsHidden(): boolean {
+    return this.cookedAs !== undefined && !this.picture.linear;
   }
 
   get info(): ReferenceInfo {
@@ -45,7 +51,7 @@ export class Reference {
     if (mip >= planes.length) {
       const { linear } = this.picture;
       const format = { ...this.texture, pixelFormat: 'rgba8', maxValue: 255, linear } as const;
-      const chain = mipChain(toRgba8(this.texture, face), { linear, normalMap: this.normalMap });
+      const chain = mipChain(toRgba8(this.texture, face), { linear, normalMap: this.cookedAs?.normalMap });
       while (planes.length <= Math.max(mip, chain.length - 1)) {
         planes.push(new Plane(format, chain[Math.min(planes.length, chain.length - 1)]));
       }
@@ -78,13 +84,21 @@ export async function openReference(
   const { cookStateOf } = await import('../../cook/state');
   const state = await cookStateOf(path, context);
   if (state?.source === undefined || state.source === path) {
-    throw new AssetError('No source is recorded for this texture, or the source is gone. Choose a file to compare with.');
+    throw new AssetError(
+      'No source is recorded for this texture, or the source is gone. Choose a file to compare with.',
+    );
   }
   dependencies.push(state.source);
   const source = await openTexture(state.source, context);
   const isInStep = state.state === 'fresh' || state.state === 'checking';
   const label = { name: basename(state.source), caution: isInStep ? undefined : `${stateText(state)}.` };
   // Cooking sees 8 bits of each value, so the damage is measured from those.
-  const cooked: Texture = { ...source, pixelFormat: 'rgba8', maxValue: 255, isInkBitmap: false, surfaces: [[toRgba8(source)]] };
-  return new Reference(cooked, picture, label, state.options?.normalMap);
+  const cooked: Texture = {
+    ...source,
+    pixelFormat: 'rgba8',
+    maxValue: 255,
+    isInkBitmap: false,
+    surfaces: [[toRgba8(source)]],
+  };
+  return new Reference(cooked, picture, label, state.options ?? {});
 }

@@ -63,7 +63,8 @@ export class TextureScene {
 
   values(face: number, mip: number, rect: Rect): Values {
     const picture = this.plane(face, mip);
-    const valuesOf = (plane: Plane): Float32Array => new Float32Array(plane.stretched(picture.surface, rect).surface.data);
+    const valuesOf = (plane: Plane): Float32Array =>
+      new Float32Array(plane.stretched(picture.surface, rect).surface.data);
     return { picture: valuesOf(picture), reference: this.reference && valuesOf(this.reference.plane(face, mip)) };
   }
 
@@ -71,7 +72,7 @@ export class TextureScene {
     const { reference, texture } = this;
     const size = reference?.plane(face, 0).surface;
     if (!reference || size?.width !== texture.width || size.height !== texture.height) return null;
-    return this.planes[face].map((plane, mip) => damageOf(plane, reference.plane(face, mip)));
+    return this.planes[face].map((plane, mip) => damageOf(plane, reference.plane(face, mip), reference.skipsHidden));
   }
 
   block(face: number, mip: number, { x, y }: Point): PickedBlock | null {
@@ -96,7 +97,7 @@ export class TextureScene {
     if (layer === 'picture' || !this.reference) return picture;
     const reference = this.reference.plane(face, mip);
     if (layer === 'reference') return reference;
-    const difference = this.differences.get(picture) ?? differenceOf(picture, reference);
+    const difference = this.differences.get(picture) ?? differenceOf(picture, reference, this.reference.skipsHidden);
     this.differences.set(picture, difference);
     return difference;
   }

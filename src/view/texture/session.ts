@@ -32,7 +32,11 @@ export class TextureSession {
 
   constructor(private readonly path: string) {}
 
-  async update(texture: Texture, against: Against | undefined, context: ReferenceContext & { files: FileSystem }): Promise<Scene> {
+  async update(
+    texture: Texture,
+    against: Against | undefined,
+    context: ReferenceContext & { files: FileSystem },
+  ): Promise<Scene> {
     const { path } = this;
     const version = this.nextVersion++;
     const history = (this.history ??= new RenderHistory(texture));
@@ -53,9 +57,16 @@ export class TextureSession {
       }
     }
     const stat = picture.finishedRows && (await context.files.stat(path));
-    const isBeingWritten = picture.finishedRows !== undefined && (!stat || Date.now() - stat.modifiedMs < WRITER_PAUSE_MS);
+    const isBeingWritten =
+      picture.finishedRows !== undefined && (!stat || Date.now() - stat.modifiedMs < WRITER_PAUSE_MS);
     // A page that was hidden may have left a slower call behind.
     if (version > (this.scene?.version ?? -1)) this.scene = new TextureScene(version, picture, reference);
-    return { version, picture: pictureInfo(picture, isBeingWritten), reference: reference?.info, problem, dependencies };
+    return {
+      version,
+      picture: pictureInfo(picture, isBeingWritten),
+      reference: reference?.info,
+      problem,
+      dependencies,
+    };
   }
 }

@@ -18,7 +18,8 @@ describeCorpus('source images', () => {
     const texture = expectKind(opened, 'texture');
     expect(texture).toMatchObject({ width, height });
     expect(sha256(toRgba8(texture).data)).toBe(rgbaSha256);
-    if (magic) expect(describeTexture(texture).data).toMatchObject({ magic, channels, ...(scale ? { scale } : { maxval }) });
+    if (magic)
+      expect(describeTexture(texture).data).toMatchObject({ magic, channels, ...(scale ? { scale } : { maxval }) });
     if (floatSha256) {
       const samples = (texture.surfaces[0][0].data as Float32Array).filter((_, index) => index % 4 < channels);
       expect(sha256(samples)).toBe(floatSha256);
