@@ -65,7 +65,9 @@ export function findRaster(file: Uint8Array, header: Header): BinaryRaster {
   const stored = file.subarray(start);
   const repaired = endsInCrLf || (surplus > 0 && file[header.end] !== LF) ? undoTextMode(stored) : undefined;
   const isTextMode = repaired !== undefined && (repaired.length === size || (endsInCrLf && stored.length !== size));
-  const bytes = isTextMode ? repaired : stored;
+  // An unfinished file may stop between a CR and its LF.
+  const isCutAtCr = isTextMode && repaired.length < size && repaired.at(-1) === CR;
+  const bytes = isTextMode ? repaired.subarray(0, isCutAtCr ? -1 : undefined) : stored;
   return {
     bytes,
     rowBytes,

@@ -68,7 +68,13 @@ function splitChunks(file: Buffer): { compressed: Buffer; image: Buffer } {
 /** The library takes a broken or short stream for pixels without a word, so it sees only one that inflates in full. */
 function checkStream(compressed: Buffer, header: PngHeader): void {
   const size = filteredSize(header);
-  const { length } = inflateSync(compressed, { maxOutputLength: size, chunkSize: 1 << 18 });
+  let length: number;
+  try {
+    ({ length } = inflateSync(compressed, { maxOutputLength: size, chunkSize: 1 << 18 }));
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new Error(`it holds more than the ${size} bytes that its header declares`, { cause: error });
+  }
   if (length < size) throw new Error(`it holds ${length} of the ${size} bytes that its header declares`);
 }
 

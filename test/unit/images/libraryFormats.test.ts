@@ -1,0 +1,157 @@
+import { crc32, deflateSync } from 'node:zlib';
+import * as fc from 'fast-check';
+import jpeg from 'jpeg-js';
+import { describe, expect, test } from 'vitest';
+import { AssetError } from '../../../src/asset/diagnostics';
+import { decodeImage } from '../../../src/formats/decodeImage';
+import { encodePng } from '../../../src/formats/png/encode';
+import { toRgba8 } from '../../../src/texture/pixels';
+
+const pixelsOf = (name: string, bytes: Uint8Array) => [...toRgba8(decodeImage(bytes, name, [])).data];
+const u16 = (value: number) => [value & 255, (value >> 8) & 255];
+const u32 = (value: number) => [...u16(value), ...u16(value >> 16)];
+const big32 = (value: number) => u32(value).reverse();
+const [RED, BLUE, BLACK, WHITE] = [[255, 0, 0, 255], [0, 0, 255, 255], [0, 0, 0, 255], [255, 255, 255, 255]]; // prettier-ignore
+
+function png(
+  size: number[],
+  [depth, type, interlace = 0]: number[],
+  rows: number[],
+  extra: Record<string, number[]> = {},
+) {
+  const chunks = {
+    IHDR: [...size.flatMap(big32), depth, type, 0, 0, interlace],
+    ...extra,
+    IDAT: [...deflateSync(Uint8Array.from(rows))],
+    IEND: [],
+  };
+  const body = Object.entries(chunks).flatMap(([name, data]) => {
+    const named = Buffer.from([...Buffer.from(name), ...data]);
+    return [...big32(data.length), ...named, ...big32(crc32(named))];
+  });
+  return Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 10, ...body);
+}
+
+function bmp(
+  [width, height]: number[],
+  depth: number,
+  pixels: number[],
+  { compression = 0, table = [] as number[], headerSize = 40 } = {},
+) {
+  const colours = depth <= 8 ? table.length / 4 : 0;
+  const header = [headerSize, width, height, 1 | (depth << 16), compression, pixels.length, 0, 0, colours, 0];
+  return Uint8Array.of(0x42, 0x4d, ...[0, 0, 54 + table.length, ...header].flatMap(u32), ...table, ...pixels);
+}
+
+function tga(
+  [width, height]: number[],
+  type: number,
+  depth: number,
+  pixels: number[],
+  { flags = 0, palette = [] as number[] } = {},
+) {
+  const map = palette.length > 0 ? [1, type, 0, 0, ...u16(palette.length / 3), 24] : [0, type, 0, 0, 0, 0, 0];
+  return Uint8Array.of(0, ...map, 0, 0, 0, 0, ...u16(width), ...u16(height), depth, flags, ...palette, ...pixels);
+}
+
+const BMP_PALETTE = [0, 0, 255, 0, 255, 0, 0, 0];
+const FILES: [string, Uint8Array, number[][]][] = [
+  ['2-bit grey.png', png([2, 1], [2, 0], [0, 0b0111_0000]), [[85, 85, 85, 255], WHITE]],
+  ['interlaced 1-bit.png', png([2, 2], [1, 0, 1], [0, 0x80, 0, 0, 0, 0x40]), [WHITE, BLACK, BLACK, WHITE]],
+  [
+    'palette with alpha.png',
+    png([2, 1], [4, 3], [0, 0x10], { PLTE: [0, 0, 255, 255, 0, 0], tRNS: [9] }),
+    [RED, [0, 0, 255, 9]],
+  ],
+  ['colour key.png', png([2, 1], [8, 2], [0, 255, 0, 0, 0, 0, 0], { tRNS: [0, 0, 0, 0, 0, 0] }), [RED, [0, 0, 0, 0]]],
+  ['16-bit grey and alpha.png', png([1, 1], [16, 4], [0, 255, 255, 128, 128]), [[255, 255, 255, 128]]],
+  ['24-bit.bmp', bmp([1, 2], 24, [255, 0, 0, 0, 0, 0, 255]), [RED, BLUE]],
+  ['top-down 32-bit.bmp', bmp([1, -2], 32, [255, 0, 0, 0, 0, 0, 255, 0]), [BLUE, RED]],
+  [
+    'alpha.bmp',
+    bmp([1, 1], 32, [1, 2, 3, 4], {
+      compression: 3,
+      headerSize: 56,
+      table: [0xff, 0xff00, 0xff0000, 0xff << 24].flatMap(u32),
+    }),
+    [[1, 2, 3, 4]],
+  ],
+  [
+    '565.bmp',
+    bmp([2, 1], 16, [255, 255, 0, 0xf8], { compression: 3, table: [0xf800, 0x7e0, 0x1f].flatMap(u32) }),
+    [WHITE, RED],
+  ],
+  ['run-length.bmp', bmp([3, 1], 8, [2, 1, 1, 0, 0, 1], { compression: 1, table: BMP_PALETTE }), [BLUE, BLUE, RED]],
+  ['bottom-up.tga', tga([1, 2], 2, 24, [255, 0, 0, 0, 0, 255]), [RED, BLUE]],
+  [
+    'run-length alpha.tga',
+    tga([2, 1], 10, 32, [0x81, 3, 2, 1, 4], { flags: 0x28 }),
+    [
+      [1, 2, 3, 4],
+      [1, 2, 3, 4],
+    ],
+  ],
+  ['unused alpha.tga', tga([1, 1], 2, 32, [0, 0, 255, 0]), [RED]],
+  ['16-bit.tga', tga([2, 1], 2, 16, [255, 255, 0, 0x7c]), [WHITE, RED]],
+  ['palette.tga', tga([2, 1], 1, 8, [1, 0], { palette: [255, 0, 0, 0, 0, 255] }), [RED, BLUE]],
+  [
+    'grey.jpg',
+    jpeg.encode({ width: 1, height: 1, data: Uint8Array.of(128, 128, 128, 255) }, 100).data,
+    [[128, 128, 128, 255]],
+  ],
+];
+
+describe.each(FILES)('%s', (name, bytes, pixels) => {
+  test('has the pixels that its format defines', () => {
+    expect(pixelsOf(name, bytes)).toEqual(pixels.flat());
+  });
+
+  test('is refused when cut short anywhere', () => {
+    for (let length = 0; length < bytes.length; length++) {
+      expect(() => pixelsOf(name, bytes.subarray(0, length)), `${length} bytes`).toThrow(AssetError);
+    }
+  });
+
+  test('fails only with an explanation when a byte is changed', () => {
+    fc.assert(
+      fc.property(fc.nat(bytes.length - 1), fc.nat(255), (place, byte) => {
+        try {
+          const { width, height, surfaces } = decodeImage(Uint8Array.from(bytes).with(place, byte), name, []);
+          expect(surfaces[0][0].data.length).toBe(width * height * 4);
+        } catch (error) {
+          expect(error).toBeInstanceOf(AssetError);
+        }
+      }),
+      { numRuns: 60 },
+    );
+  });
+});
+
+test('a 16-bit PNG keeps its stored values, whatever follows its end', () => {
+  const bytes = Uint8Array.of(...png([1, 1], [16, 0], [0, 0x12, 0x34]), 1, 2, 3);
+  expect(decodeImage(bytes, 'a.png', []).surfaces[0][0].data).toEqual(Uint16Array.of(0x1234, 0x1234, 0x1234, 0xffff));
+});
+
+test.each([
+  ['huge.png', png([60_000, 60_000], [8, 6], [0]), /limit/],
+  ['short.png', png([16_000, 16_000], [8, 6], [0]), /holds 1 of/],
+  ['long.png', png([1, 1], [8, 0], Array(1000).fill(0)), /more than/],
+  ['short.bmp', bmp([16_000, 16_000], 24, [0]), /ends before/],
+  ['empty runs.bmp', bmp([16_000, 16_000], 8, [0, 1], { compression: 1, table: BMP_PALETTE }), /too short/],
+  ['short.tga', tga([16_000, 16_000], 10, 32, [0xff, 0, 0, 0, 0]), /ends before/],
+  [
+    'short.jpg',
+    Uint8Array.of(0xff, 0xd8, 0xff, 0xc0, 0, 11, 8, 32, 0, 32, 0, 1, 1, 0x11, 0, 0xff, 0xd9),
+    /ends before/,
+  ],
+])('%s declares another size than it holds, and is refused', (name, bytes, cause) => {
+  expect(() => decodeImage(bytes, name, [])).toThrow(cause);
+});
+
+test('an encoded PNG decodes to the same pixels, hidden colours included', () => {
+  fc.assert(
+    fc.property(fc.uint8Array({ minLength: 24, maxLength: 24 }), (data) => {
+      expect(pixelsOf('a.png', encodePng({ width: 3, height: 2, data }))).toEqual([...data]);
+    }),
+  );
+});

@@ -1,0 +1,135 @@
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import type { Texture } from '../../../src/asset/texture';
+import { expectKind } from '../../../src/catalog/open';
+import { textureImporter } from '../../../src/cook/importers/texture';
+import { decodeImage } from '../../../src/formats/decodeImage';
+import { encodePng } from '../../../src/formats/png/encode';
+import { type Against, TILE_SIDE, type TileRequest } from '../../../src/protocol/texture';
+import { toRgba8 } from '../../../src/texture/pixels';
+import { histogramOf } from '../../../src/view/texture/histogram';
+import { RenderHistory } from '../../../src/view/texture/history';
+import { Plane } from '../../../src/view/texture/plane';
+import { TextureSession } from '../../../src/view/texture/session';
+import { openBytes, testContext } from '../../support/assets';
+
+const decode = (text: string) => decodeImage(Buffer.from(text, 'latin1'), 'a.pgm', []);
+const greys = (texture?: Texture) => texture && [...texture.surfaces[0][0].data].filter((_, index) => index % 4 === 0);
+const column = (...rows: number[]) => decode(`P5 1 3 255\n${String.fromCharCode(...rows)}`);
+const planeOf = (texture: Texture) => new Plane(texture, texture.surfaces[0][0]);
+
+async function sceneOf(texture: Texture, other?: string | Uint8Array) {
+  const session = new TextureSession('/memory/a');
+  const against: Against | undefined = other === undefined ? undefined : { kind: 'file', path: '/memory/b.pnm' };
+  const info = await session.update(texture, against, { ...testContext(), open: () => openBytes('b.pnm', other!) });
+  const scene = session.scene!;
+  const tile = (request: Partial<TileRequest>) =>
+    scene.tile({
+      version: 0,
+      layer: 'picture',
+      face: 0,
+      mip: 0,
+      level: 0,
+      column: 0,
+      row: 0,
+      gpuFormats: [],
+      ...request,
+    });
+  return { info, scene, tile };
+}
+
+describe('following a render', () => {
+  test('finished rows lie over the last complete frame, which stays the previous one', () => {
+    const history = new RenderHistory(column(1, 1, 1));
+    const after = (...rows: number[]) => {
+      history.add(column(...rows));
+      return [greys(history.current), greys(history.previous)].join(' over ');
+    };
+    expect(after(2, 2)).toBe('2,2,1 over 1,1,1');
+    expect(after(3)).toBe('3,1,1 over 1,1,1');
+    expect(after(3, 3, 3)).toBe('3,3,3 over 1,1,1');
+    expect(after(3, 3, 3)).toBe('3,3,3 over 1,1,1');
+    expect(after(3, 3, 4)).toBe('3,3,4 over 3,3,3');
+  });
+
+  test('a writer that is never caught with a complete file still leaves a backdrop', () => {
+    const history = new RenderHistory(column(1, 1));
+    history.add(column(2));
+    expect(greys(history.current)).toEqual([2, 1, 0]);
+  });
+
+  test('a PFM fills from the bottom', () => {
+    const floats = (...values: number[]) =>
+      decode(`Pf 1 2 -1\n${Buffer.from(Float32Array.from(values).buffer).toString('latin1')}`);
+    const history = new RenderHistory(floats(1, 1));
+    history.add(floats(2));
+    expect(greys(history.current)).toEqual([1, 2]);
+  });
+});
+
+describe('tiles', () => {
+  const [width, height] = [TILE_SIDE + 7, 6];
+  const data = Uint8Array.from(fc.sample(fc.nat(255), width * height * 4));
+  const source = encodePng({ width, height, data });
+  const cooked = textureImporter.import(source, 'a.png', { target: 'desktop', compress: true });
+  const openCooked = async () => expectKind(await openBytes('a.htex', cooked.payload), 'texture');
+
+  test('blocks stay compressed only for a GPU that takes them, and an unchanged tile is not sent again', async () => {
+    const texture = await openCooked();
+    const { tile } = await sceneOf(texture);
+    expect(tile({ column: 1, gpuFormats: ['bc3'] }).pixels).toMatchObject({
+      format: 'bc3',
+      data: { length: 2 * 2 * 16 },
+    });
+    const { pixels, hash } = tile({ column: 1 });
+    expect(pixels).toMatchObject({ format: 'rgba8', width: 7, height });
+    expect(pixels!.data).toEqual(toRgba8(texture).data.filter((_, index) => (index >> 2) % width >= TILE_SIDE));
+    expect(tile({ column: 1, knownHash: hash })).toEqual({ hash });
+  });
+
+  test('the damage of each mip is what cooking measured, where no colour is hidden', async () => {
+    const opaque = encodePng({ width, height, data: data.map((value, index) => (index % 4 === 3 ? 255 : value)) });
+    const { payload, quality } = textureImporter.import(opaque, 'a.png', { target: 'desktop', compress: true });
+    const { scene } = await sceneOf(expectKind(await openBytes('a.htex', payload), 'texture'), opaque);
+    expect(scene.damage(0)!.map(({ psnr }) => psnr ?? Infinity)).toEqual(quality!.map(({ psnr }) => psnr));
+  });
+
+  test('errors that cancel out still show when the difference is reduced', async () => {
+    const { tile } = await sceneOf(decode('P2 2 1 255 10 30'), 'P2 2 1 255 30 10');
+    expect([...tile({ layer: 'difference', level: 1 }).pixels!.data]).toEqual([20, 20, 20, 0]);
+  });
+
+  test('a lone bad sample in the last column marks the reduced picture', async () => {
+    const { tile } = await sceneOf(decode('P2 5 1 9 0 0 0 0 nan'));
+    expect([...tile({ layer: 'faults', level: 1 }).pixels!.data]).toEqual([0, 255]);
+  });
+
+  test('a reference of another size and depth is stretched, and has no PSNR', async () => {
+    const { scene, info, tile } = await sceneOf(decode('P2 4 1 255 0 0 255 0'), 'P2 2 1 1000 0 1000');
+    expect(info.reference!.caution).toContain('2 × 1');
+    const firstChannel = (values: Iterable<number>) => [...values].filter((_, index) => index % 4 === 0);
+    expect(firstChannel(scene.values(0, 0, { x: 0, y: 0, width: 4, height: 1 }).reference!)).toEqual([
+      0, 0, 1000, 1000,
+    ]);
+    expect(firstChannel(tile({ layer: 'difference' }).pixels!.data)).toEqual([0, 0, 0, 1]);
+    expect(scene.damage(0)).toBeNull();
+  });
+
+  test('a reference that cannot be read leaves the picture, and says why', async () => {
+    const { info } = await sceneOf(column(1, 2, 3), 'text');
+    expect(info).toMatchObject({
+      picture: { height: 3 },
+      reference: undefined,
+      problem: expect.stringContaining('b.pnm'),
+    });
+  });
+});
+
+test('a histogram counts stored values, and leaves out those that are not finite', () => {
+  const [deep] = histogramOf(planeOf(decode('P2 3 1 1023 0 0 1023'))).channels;
+  expect([deep.bins[0], deep.bins[255], deep.min, deep.mean, deep.max]).toEqual([2, 1, 0, 341, 1023]);
+  const floats = Buffer.from(Float32Array.of(NaN, 1, 255).buffer).toString('latin1');
+  const { isLogarithmic, channels } = histogramOf(planeOf(decode(`Pf 3 1 -1\n${floats}`)));
+  expect(channels[0]).toMatchObject({ min: 1, mean: 128, max: 255 });
+  expect([isLogarithmic, channels[0].bins.reduce((sum, count) => sum + count)]).toEqual([true, 2]);
+});
