@@ -1,0 +1,62 @@
+// Decoding source images from memory.
+import { readFileSync, writeFileSync } from 'node:fs';
+import jpeg from 'jpeg-js';
+import type { RgbaImage } from '../../src/asset/texture';
+import { decodeImage } from '../../src/formats/decodeImage';
+import { encodePng } from '../../src/formats/png/encode';
+import { binaryPpm, plainPpm } from '../inputs/netpbm';
+import { photoLike } from '../inputs/photo';
+import { bestOf, cached, nativePeer, type Row, runProgram, type Suite } from '../suite';
+
+type Size = [width: number, height: number];
+
+const SMALL: Size = [400, 225];
+const USUAL: Size = [1920, 1080];
+const LARGE: Size = [5120, 4096];
+/** Half of the OBJ parser's rate. */
+const PLAIN_TARGET = { min: 250 };
+
+async function measure(name: string, [width, height]: Size, encode: (image: RgbaImage) => Uint8Array, runs = 7) {
+  const path = await cached(`${width}x${height}-${name}`, (to) => writeFileSync(to, encode(photoLike(width, height))));
+  const bytes = new Uint8Array(readFileSync(path));
+  const pixels = decodeImage(bytes, path, []).surfaces[0][0].data;
+  const ms = await bestOf(runs, () => decodeImage(bytes, path, []));
+  return { path, pixels, ms, runs, input: `${width} × ${height}`, megabytesPerSecond: bytes.length / 1000 / ms };
+}
+
+export const run: Suite = async function* () {
+  const stb = nativePeer('stb_image');
+  const againstStb = (work: string, { path, input, ms, runs }: Awaited<ReturnType<typeof measure>>): Row => {
+    const value = stb === undefined ? undefined : Number(runProgram(stb, [path, String(runs)]));
+    return { work, input, value: ms, unit: 'ms', peer: { name: 'stb_image', value } };
+  };
+
+  for (const [work, maxval, sizes] of [
+    ['P6 decode', 255, [SMALL, USUAL, LARGE]],
+    ['16-bit P6 decode', 65_535, [USUAL, LARGE]],
+  ] as const) {
+    for (const size of sizes) {
+      const result = await measure(`${maxval}.ppm`, size, (image) => binaryPpm(image, maxval));
+      const peer = { name: 'copying the result', value: await bestOf(result.runs, () => result.pixels.slice()) };
+      yield { work, input: result.input, value: result.ms, unit: 'ms', peer, target: { minRatio: 0.5 } };
+      yield againstStb(work, result);
+    }
+  }
+
+  // stb_image reads no plain netpbm.
+  const asPowerShellWrites = (image: RgbaImage) =>
+    Buffer.from(`\ufeff${Buffer.from(plainPpm(image, '\r\n'))}`, 'utf16le');
+  for (const [work, name, size, encode] of [
+    ...[SMALL, USUAL, LARGE].map((each) => ['P3 decode', 'plain.ppm', each, plainPpm] as const),
+    ['P3 decode, UTF-16 with CRLF', 'utf16.ppm', USUAL, asPowerShellWrites] as const,
+  ]) {
+    const { input, megabytesPerSecond } = await measure(name, size, encode, 3);
+    yield { work, input, value: megabytesPerSecond, unit: 'MB/s', target: PLAIN_TARGET };
+  }
+
+  yield againstStb('PNG decode (pngjs)', await measure('photo.png', USUAL, encodePng, 3));
+  yield againstStb(
+    'JPEG decode (jpeg-js)',
+    await measure('photo.jpg', USUAL, (image) => jpeg.encode(image, 90).data, 3),
+  );
+};
