@@ -116,7 +116,7 @@ export function Panel(props: PanelProps): VNode {
   const histogram = useAnswer('histogram', { version, face, mip }, stage.settledVersion === version);
   return (
     <>
-      {pick && (
+      {pick && !actions.reveal.disabled && (
         <Section title={isBlocks ? `Block at ${pick.x & ~3}, ${pick.y & ~3}` : `Pixel ${pick.x}, ${pick.y}`}>
           {block && <BlockDetails block={block} pick={pick} />}
           <div class="panel-body">

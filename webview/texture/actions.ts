@@ -9,6 +9,7 @@ import {
   type CompareMode,
   defaultGamma,
   DISPLAY_GAMMA,
+  HAS_RECORDS,
   MAX_EXPOSURE,
   type SetOptions,
   storedChannels,
@@ -56,7 +57,7 @@ export function focusOn({ stage, set }: Omit<Controls, 'view'>, { mip, x, y }: P
 }
 
 export function revealPick(view?: View): void {
-  if (!view?.options.pick) return;
+  if (!view?.options.pick || !HAS_RECORDS) return;
   const { face, mip, pick } = view.options;
   void callShell('revealPick', { pick: { kind: 'pixel', face, mip, ...pick } });
 }
@@ -204,7 +205,7 @@ export function actionsOf(controls: Controls, copy: () => void): Actions {
     reveal: {
       label: 'Show where the picked pixel is stored',
       shortcut: 'Enter',
-      disabled: !options.pick,
+      disabled: !options.pick || !HAS_RECORDS,
       onClick: () => revealPick(view),
     },
     copy: { label: 'Copy as PNG', shortcut: 'C', icon: 'copy', onClick: copy },
