@@ -16,10 +16,11 @@ export type EncodedFormat = keyof typeof ENCODERS;
 /** With `skipHidden`, the colour of a fully transparent texel gives way to the visible ones in its block. */
 export interface EncodeOptions extends CompareOptions {
   isBest?: boolean;
-  /** Is given each row of blocks, decoded again, while the source's rows are still in the cache. */
+  /** Measures each row of blocks while the source's rows are still in the cache. */
   tally?: ErrorTally;
 }
 
+/** The formats without alpha are for opaque images. */
 export function encodeBlocks(image: RgbaImage, format: EncodedFormat, options: EncodeOptions = {}): Uint8Array {
   const { isBest = false, skipHidden, tally } = options;
   const { colour, alpha } = ENCODERS[format];
@@ -36,11 +37,16 @@ export function encodeBlocks(image: RgbaImage, format: EncodedFormat, options: E
       if (skipHidden) kernels.fillHiddenRow(strip, 4 * stride, count);
       kernels[alpha](strip, 4 * stride, count, row.byteOffset, isBest);
     }
-    kernels[colour](strip, 4 * stride, count, row.byteOffset + blockBytes - 8, blockBytes, isBest);
+    // The BC1 encoder knows its own error, which saves decoding. It cannot leave out padding, though.
+    const measures = tally !== undefined && format === 'bc1' && image.width % 4 === 0 && top + 4 <= image.height;
+    kernels[colour](strip, 4 * stride, count, row.byteOffset + blockBytes - 8, blockBytes, isBest, measures);
     blocks.set(row, (top / 4) * row.length);
-    if (!tally) continue;
-    decodeBlockRow(format, row, kernels.other, stride);
-    tally.addStrips(top);
+    if (measures) {
+      tally.addMeasuredRow(top);
+    } else if (tally) {
+      decodeBlockRow(format, row, kernels.other, stride);
+      tally.addStrips(top);
+    }
   }
   return blocks;
 }

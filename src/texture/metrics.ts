@@ -38,6 +38,12 @@ export class ErrorTally {
       Math.min(4, height - top),
       this.options.skipHidden ?? false,
     );
+    this.addMeasuredRow(top);
+  }
+
+  /** Takes the errors that a kernel has left. */
+  addMeasuredRow(top: number): void {
+    const kernels = loadKernels();
     this.error += kernels.rowError.value;
     this.usesAlpha ||= kernels.rowUsesAlpha.value !== 0;
     if (kernels.rowWorstError.value <= this.worstError) return;

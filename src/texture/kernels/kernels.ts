@@ -13,12 +13,14 @@ type ColourEncoder = (
   out: Address,
   blockBytes: number,
   isBest: boolean,
+  /** Only BC1 can. */
+  measures: boolean,
 ) => void;
 type AlphaEncoder = (strip: Address, stride: number, blockCount: number, out: Address, isBest: boolean) => void;
 
 interface Exports {
   memory: WebAssembly.Memory;
-  freeMemory: { value: Address };
+  allocate(size: number): Address;
   encodeBc1Row: ColourEncoder;
   encodeEtc2Row: ColourEncoder;
   encodeRampRow: AlphaEncoder;
@@ -32,6 +34,8 @@ interface Exports {
     rows: number,
     skipsHidden: boolean,
   ): void;
+  addSourceRow(row: Address, sourceWidth: number, share: number, sums: Address, width: number, isColour: boolean): void;
+  finishTargetRow(sums: Address, width: number, out: Address, isColour: boolean, isNormalMap: boolean): void;
   rowError: { value: number };
   rowWorstError: { value: number };
   rowWorstBlock: { value: number };
@@ -45,8 +49,6 @@ export interface Kernels extends Exports {
   blocks: Uint8Array;
 }
 
-const PAGE_BYTES = 65_536;
-
 /** Texels from one row of a strip to the next: whole groups of four blocks. */
 export function strideOf(width: number): number {
   return 16 * Math.ceil(width / 16);
@@ -57,15 +59,15 @@ function instantiate(): Kernels {
   const code = new Uint8Array(text.length);
   for (let at = 0; at < code.length; at++) code[at] = text.charCodeAt(at);
   const exports = new WebAssembly.Instance(new WebAssembly.Module(code)).exports as unknown as Exports;
-  const { memory, freeMemory } = exports;
   // A strip has as many texels as its row of 16-byte blocks has bytes.
   const length = 4 * strideOf(MAX_TEXTURE_SIDE);
-  memory.grow(Math.ceil((9 * length) / PAGE_BYTES));
+  const start = exports.allocate(9 * length);
+  const { buffer } = exports.memory;
   return {
     ...exports,
-    source: new Int32Array(memory.buffer, freeMemory.value, length),
-    other: new Int32Array(memory.buffer, freeMemory.value + 4 * length, length),
-    blocks: new Uint8Array(memory.buffer, freeMemory.value + 8 * length, length),
+    source: new Int32Array(buffer, start, length),
+    other: new Int32Array(buffer, start + 4 * length, length),
+    blocks: new Uint8Array(buffer, start + 8 * length, length),
   };
 }
 

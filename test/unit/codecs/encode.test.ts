@@ -94,7 +94,10 @@ describe.each(FORMATS)('%s', (format) => {
 
   test('gives the same bytes whatever was encoded before, and tallies the error that decoding shows', () => {
     fc.assert(
-      fc.property(anyImage(21), anyImage(21), fc.boolean(), fc.boolean(), (image, other, isBest, skipHidden) => {
+      fc.property(anyImage(21), anyImage(21), fc.boolean(), fc.boolean(), (noise, other, isBest, skipHidden) => {
+        const image = imageOf(noise.width, noise.height, (x, y) =>
+          texelAt(noise, x < 4 ? 0 : x, x < 4 ? 0 : y).slice(0, format === 'bc1' ? 3 : 4),
+        );
         const tally = new ErrorTally(image, { skipHidden });
         const first = encodeBlocks(image, format, { isBest, skipHidden, tally });
         encodeBlocks(other, format);
@@ -103,7 +106,7 @@ describe.each(FORMATS)('%s', (format) => {
           compareImages(image, roundTrip(image, format, { isBest, skipHidden }), { skipHidden }),
         );
       }),
-      { numRuns: 25 },
+      { numRuns: 50 },
     );
   });
 });

@@ -1,6 +1,6 @@
 // The alpha halves of BC3 and ETC2 RGBA8. Both choose among eight values, here the lanes of an i16x8 palette.
 import { ALPHA_STEPS } from '../../blocks/etc2Tables';
-import { byColumn, byteDistance, clamp, highestByte, loadChannel, lowestByte, squares, sumLanes } from './lanes';
+import { transposed, byteDistance, clamp, highestByte, loadChannel, lowestByte, squares, sumLanes } from './lanes';
 
 /** Above any error that a palette can give, so that fully opaque and fully transparent texels stay so. */
 const MISSED_EXTREME = 1 << 21;
@@ -150,7 +150,7 @@ function searchEac(alphas: v128, low: i32, high: i32, reach: i32): void {
 /** Writes the first half of each 16-byte ETC2 RGBA8 block. */
 export function encodeEacRow(strip: usize, stride: usize, blockCount: i32, out: usize, isBest: bool): void {
   for (let block = 0; block < blockCount; block++, out += 16) {
-    const columns = byColumn(loadChannel(strip + 16 * block, stride, 3));
+    const columns = transposed(loadChannel(strip + 16 * block, stride, 3));
     // The block is big-endian, so its last texel has the lowest bits.
     const alphas = i8x16.shuffle(columns, columns, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
     const low = lowestByte(alphas);

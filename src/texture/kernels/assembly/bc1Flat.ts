@@ -36,11 +36,16 @@ export function flatPair(steps: i32, channel: i32, value: i32): i32 {
   return load<i32>(tableOf(steps, channel === 1 ? 6 : 5) + 4 * value);
 }
 
-function flatError(steps: i32, colour: i32): i32 {
+export function flatError(steps: i32, colour: i32): i32 {
   let error = 0;
   for (let channel = 0; channel < 3; channel++)
     error += flatPair(steps, channel, (colour >> (8 * channel)) & 255) >> 16;
   return error;
+}
+
+/** 2 where the halfway colour of the three-colour mode is nearer than any third. */
+export function flatSteps(colour: i32, allowsHalves: bool): i32 {
+  return allowsHalves && flatError(2, colour) < flatError(3, colour) ? 2 : 3;
 }
 
 function to565(red: i32, green: i32, blue: i32): u64 {
@@ -48,8 +53,7 @@ function to565(red: i32, green: i32, blue: i32): u64 {
 }
 
 /** The best block for one packed colour. */
-export function flatBlock(colour: i32, allowsHalves: bool): u64 {
-  const steps = allowsHalves && flatError(2, colour) < flatError(3, colour) ? 2 : 3;
+export function flatBlock(steps: i32, colour: i32): u64 {
   const red = flatPair(steps, 0, colour & 255);
   const green = flatPair(steps, 1, (colour >> 8) & 255);
   const blue = flatPair(steps, 2, (colour >> 16) & 255);

@@ -1,10 +1,23 @@
-import { squares, sumLanes } from './lanes';
+import { byteDistance, squares, sumLanes } from './lanes';
 
-// The results of the last compareRow. Errors are sums of squares.
+// What the last row that was measured came to. Errors are sums of squares.
 export let rowError: f64 = 0;
 export let rowWorstError: i32 = 0;
 export let rowWorstBlock: i32 = 0;
 export let rowUsesAlpha: bool = false;
+
+export function startRow(): void {
+  rowError = 0;
+  rowWorstError = 0;
+  rowUsesAlpha = false;
+}
+
+export function addBlockError(block: i32, error: i32): void {
+  rowError += error;
+  if (error <= rowWorstError) return;
+  rowWorstError = error;
+  rowWorstBlock = block;
+}
 
 /** Compares the `width` x `rows` texels that are not padding. */
 export function compareRow(
@@ -20,9 +33,7 @@ export function compareRow(
   const hideable = i32x4.splat(skipsHidden ? 0xffffff : 0);
   const zero = i32x4.splat(0);
   let translucent = zero;
-  let totalError: i64 = 0;
-  let worstError = 0;
-  let worstBlock = 0;
+  startRow();
   for (let x = 0; x < width; x += 4) {
     const inside = i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(width - x));
     let errors = zero;
@@ -30,19 +41,11 @@ export function compareRow(
       const a = v128.load(reference + at);
       const b = v128.load(other + at);
       const hidden = v128.and(i32x4.eq(v128.and(a, alphaBits), zero), hideable);
-      const distance = v128.and(i8x16.sub(i8x16.max_u(a, b), i8x16.min_u(a, b)), v128.andnot(inside, hidden));
+      const distance = v128.and(byteDistance(a, b), v128.andnot(inside, hidden));
       errors = i32x4.add(errors, i32x4.add(squares(v128.and(distance, lowBytes)), squares(i16x8.shr_u(distance, 8))));
       translucent = v128.or(translucent, v128.andnot(inside, v128.and(a, b)));
     }
-    const error = sumLanes(errors);
-    totalError += error;
-    if (error > worstError) {
-      worstError = error;
-      worstBlock = x >> 2;
-    }
+    addBlockError(x >> 2, sumLanes(errors));
   }
-  rowError = <f64>totalError;
-  rowWorstError = worstError;
-  rowWorstBlock = worstBlock;
   rowUsesAlpha = v128.any_true(v128.and(translucent, alphaBits));
 }

@@ -1,6 +1,6 @@
 // The ETC2 block in hand, and the best encoding of it so far. Each mode's search offers its candidates here.
 // A colour is an i32x4 of red, green and blue, and a palette is four packed colours in one vector.
-import { byColumn, loadChannel, packColour, sumEach, sumLanes } from './lanes';
+import { transposed, loadChannel, packColour, sumEach, sumLanes } from './lanes';
 
 /** Eight texels as four i16x8: red, green, blue and their sum. */
 export const HALF: usize = 64;
@@ -14,8 +14,8 @@ export function loadBlock(block: usize, stride: usize): void {
   for (let channel = 0; channel < 3; channel++) {
     const rows = loadChannel(block, stride, channel);
     const at = HALVES + 16 * channel;
-    v128.store(at, i16x8.extend_low_i8x16_u(byColumn(rows)));
-    v128.store(at + HALF, i16x8.extend_high_i8x16_u(byColumn(rows)));
+    v128.store(at, i16x8.extend_low_i8x16_u(transposed(rows)));
+    v128.store(at + HALF, i16x8.extend_high_i8x16_u(transposed(rows)));
     v128.store(at + 2 * HALF, i16x8.extend_low_i8x16_u(rows));
     v128.store(at + 3 * HALF, i16x8.extend_high_i8x16_u(rows));
   }

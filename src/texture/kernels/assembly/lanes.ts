@@ -52,8 +52,8 @@ function rowChannel(row: usize, channel: i32): v128 {
   return v128.and(i32x4.shr_u(v128.load(row), 8 * channel), i32x4.splat(255));
 }
 
-/** Sixteen bytes in rows, listed by column instead. */
-export function byColumn(bytes: v128): v128 {
+/** Sixteen bytes as a 4 x 4 matrix: rows become columns, and four texels become four channels. */
+export function transposed(bytes: v128): v128 {
   return i8x16.shuffle(bytes, bytes, 0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
 }
 

@@ -1,0 +1,111 @@
+// A box filter, one source row at a time. A texel is an f32x4 of its weighted linear red, green and blue, and its alpha.
+
+/** Full intensity in linear units: fine enough that the darkest sRGB bytes stay 19 units apart. */
+const FULL: f32 = 255 * 256;
+
+// A curve holds an f32x4 for each value of each channel, then the nearest byte for each linear unit.
+const RED: usize = 0;
+const GREEN: usize = 4096;
+const BLUE: usize = 2 * 4096;
+const WEIGHT: usize = 3 * 4096;
+const NEAREST_BYTE: usize = 4 * 4096;
+const CURVE_BYTES: usize = 4 * 4096 + 65_536;
+const CURVES = heap.alloc(2 * CURVE_BYTES);
+
+/** The weight of a fully transparent texel, whose colour then only counts where nothing is visible. */
+const HIDDEN_WEIGHT: f32 = 1e-15;
+
+function toLinear(byte: f64, isColour: bool): f32 {
+  if (!isColour) return <f32>(256 * byte);
+  const value = byte / 255;
+  return FULL * <f32>(value <= 0.04045 ? value / 12.92 : Math.pow((value + 0.055) / 1.055, 2.4));
+}
+
+function curveOf(isColour: bool): usize {
+  return isColour ? CURVES : CURVES + CURVE_BYTES;
+}
+
+function fillCurve(isColour: bool): void {
+  const curve = curveOf(isColour);
+  for (let byte = 0, start = 0; byte < 256; byte++) {
+    const linear = toLinear(byte, isColour);
+    v128.store(curve + 16 * byte, f32x4(linear, 0, 0, 1), RED);
+    v128.store(curve + 16 * byte, f32x4(0, linear, 0, 0), GREEN);
+    v128.store(curve + 16 * byte, f32x4(0, 0, linear, 0), BLUE);
+    v128.store(
+      curve + 16 * byte,
+      isColour ? f32x4.splat(<f32>byte + HIDDEN_WEIGHT) : f32x4(1, 1, 1, <f32>byte),
+      WEIGHT,
+    );
+    const end = byte === 255 ? 65_536 : <i32>nearest(toLinear(<f64>byte + 0.5, isColour));
+    memory.fill(curve + NEAREST_BYTE + start, <u8>byte, end - start);
+    start = end;
+  }
+}
+
+fillCurve(true);
+fillCurve(false);
+
+function texelAt(at: usize, curve: usize): v128 {
+  const red = v128.load(curve + 16 * <usize>load<u8>(at), RED);
+  const green = v128.load(curve + 16 * <usize>load<u8>(at, 1), GREEN);
+  const blue = v128.load(curve + 16 * <usize>load<u8>(at, 2), BLUE);
+  return f32x4.mul(v128.or(v128.or(red, green), blue), v128.load(curve + 16 * <usize>load<u8>(at, 3), WEIGHT));
+}
+
+/** Adds a source row to the `width` sums of a target row, of whose height it covers `share`. */
+export function addSourceRow(row: usize, sourceWidth: i32, share: f32, sums: usize, width: i32, isColour: bool): void {
+  const curve = curveOf(isColour);
+  const scale = f32x4.splat(share * (<f32>width / <f32>sourceWidth));
+  const end = sums + 16 * width;
+  if (sourceWidth === 2 * width) {
+    for (; sums < end; sums += 16, row += 8) {
+      v128.store(
+        sums,
+        f32x4.add(v128.load(sums), f32x4.mul(f32x4.add(texelAt(row, curve), texelAt(row + 4, curve)), scale)),
+      );
+    }
+    return;
+  }
+  // Lengths are in units that make both grids whole: a source texel is `width` across, and a target `sourceWidth`.
+  const perUnit: f32 = 1 / <f32>width;
+  let carried = f32x4.splat(0);
+  for (let room = 0; sums < end; sums += 16) {
+    let sum = carried;
+    for (room += sourceWidth; room > width; room -= width, row += 4) sum = f32x4.add(sum, texelAt(row, curve));
+    const last = texelAt(row, curve);
+    sum = f32x4.add(sum, f32x4.mul(last, f32x4.splat(<f32>room * perUnit)));
+    room -= width;
+    row += 4;
+    carried = f32x4.mul(last, f32x4.splat(<f32>-room * perUnit));
+    v128.store(sums, f32x4.add(v128.load(sums), f32x4.mul(sum, scale)));
+  }
+}
+
+function unitNormal(mean: v128): v128 {
+  const vector = f32x4.replace_lane(f32x4.sub(mean, f32x4.splat(FULL / 2)), 3, 0);
+  const squares = f32x4.mul(vector, vector);
+  const length = sqrt(f32x4.extract_lane(squares, 0) + f32x4.extract_lane(squares, 1) + f32x4.extract_lane(squares, 2));
+  // Normals that cancel out leave only rounding noise, so they give way to the surface's own normal.
+  if (length < FULL / 128) return f32x4(FULL / 2, FULL / 2, FULL, 0);
+  return f32x4.add(f32x4.mul(vector, f32x4.splat(FULL / 2 / length)), f32x4.splat(FULL / 2));
+}
+
+/** Turns the sums into texels, and clears them for the next row. */
+export function finishTargetRow(sums: usize, width: i32, out: usize, isColour: bool, isNormalMap: bool): void {
+  const nearestByte = curveOf(isColour) + NEAREST_BYTE;
+  // Adding 2^23 leaves a whole number in a float's low bits. Alpha is 256 units to a byte, and halves round up.
+  const rounder = f32x4(8388608, 8388608, 8388608, 32768.5);
+  for (const end = sums + 16 * width; sums < end; sums += 16, out += 4) {
+    const sum = v128.load(sums);
+    v128.store(sums, f32x4.splat(0));
+    let mean = sum;
+    if (isColour) mean = f32x4.div(sum, f32x4.shuffle(sum, sum, 3, 3, 3, 3));
+    else if (isNormalMap) mean = unitNormal(sum);
+    const units = f32x4.add(f32x4.shuffle(mean, sum, 0, 1, 2, 7), rounder);
+    store<u8>(out, load<u8>(nearestByte + i16x8.extract_lane_u(units, 0)));
+    store<u8>(out, load<u8>(nearestByte + i16x8.extract_lane_u(units, 2)), 1);
+    store<u8>(out, load<u8>(nearestByte + i16x8.extract_lane_u(units, 4)), 2);
+    v128.store8_lane(out, units, 13, 3);
+  }
+}
