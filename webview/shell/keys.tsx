@@ -61,7 +61,7 @@ export function KeyList({ bindings }: { bindings: readonly KeyBinding[] }): VNod
         <>
           <dt>
             {keys.map((key) => (
-              <kbd key={key}>{KEY_NAMES[key] ?? key}</kbd>
+              <kbd key={key}>{key.replace(/Arrow\w+|Escape/, (name) => KEY_NAMES[name] ?? name)}</kbd>
             ))}
           </dt>
           <dd>{label}</dd>
