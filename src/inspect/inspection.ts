@@ -1,6 +1,9 @@
 import type { OpenContext } from '../asset/format';
 import type { Report } from '../asset/report';
 import { type Opened, reportOf } from '../catalog/open';
+import { META_EXTENSION } from '../cook/record';
+import { cookStateOf } from '../cook/state';
+import type { CookState } from '../cook/status';
 import { peekReport } from './peek';
 
 /** Past either of these, a decode takes longer than anyone holds the mouse still. */
@@ -17,21 +20,12 @@ export interface InspectRequest {
   isThorough?: boolean;
 }
 
-export interface CookSummary {
-  /** "Stale", "Not cooked". */
-  label: string;
-  reason?: string;
-  isFresh: boolean;
-  /** The command that brings it up to date. */
-  action?: 'cook' | 'reimport';
-}
-
 /** All that a hover or the Inspect view says of a file. */
 export interface Inspection {
   report: Report;
   /** The file was too large to decode at once. */
   isHeaderOnly: boolean;
-  cook?: CookSummary;
+  cook?: CookState;
   /** Other paths whose change may change this. */
   dependencies: string[];
   /** A PNG. */
@@ -58,7 +52,7 @@ async function thumbnailOf(opened: Opened, context: OpenContext): Promise<Uint8A
   return thumbnails.get(opened);
 }
 
-export async function inspect(request: InspectRequest, context: InspectContext): Promise<Inspection> {
+async function describeFile(request: InspectRequest, context: InspectContext): Promise<Omit<Inspection, 'cook'>> {
   const { path, wantsThumbnail, isThorough } = request;
   const header = await peekReport(path, context);
   if (!isThorough && !isQuick(header))
@@ -70,5 +64,15 @@ export async function inspect(request: InspectRequest, context: InspectContext):
     isHeaderOnly: false,
     dependencies: opened.dependencies,
     thumbnail: wantsThumbnail ? await thumbnailOf(opened, context) : undefined,
+  };
+}
+
+export async function inspect(request: InspectRequest, context: InspectContext): Promise<Inspection> {
+  const [described, cook] = await Promise.all([describeFile(request, context), cookStateOf(request.path, context)]);
+  const cookFiles = [cook?.source, cook?.output, cook?.output && cook.output + META_EXTENSION];
+  return {
+    ...described,
+    cook,
+    dependencies: [...cookFiles.filter((path) => path !== undefined), ...described.dependencies],
   };
 }

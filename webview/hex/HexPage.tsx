@@ -13,6 +13,7 @@ import { call } from './host';
 import { type HexActions, useHexKeys } from './keys';
 import { parseOffset } from './parse';
 import { FindBox, GoToBox } from './Tools';
+import { fetchChain } from './useChain';
 import { useCursor } from './useCursor';
 import { useFile } from './useFile';
 import { useFind } from './useFind';
@@ -73,22 +74,30 @@ export function HexPage(): VNode {
     return () => window.removeEventListener('focus', focusBytes);
   }, [box]);
 
-  // With a single byte or a whole record selected, it is the record's payload that is meant.
   const record = chain.at(-1);
-  const meant = record && (selected.size === 1 || selection.path === record.path) ? record : undefined;
-  const saved = meant ? { ...payloadOf(meant), name: meant.name } : { ...selected, name: offsetText(selected.offset) };
+  const meansRecord = selected.size === 1 || selection.path !== undefined;
+  const save = async (): Promise<void> => {
+    const meant = meansRecord ? (await fetchChain(selection)).at(-1) : undefined;
+    await call(
+      'save',
+      meant ? { ...payloadOf(meant), name: meant.name } : { ...selected, name: offsetText(selected.offset) },
+    );
+  };
   const focus = (input: HTMLInputElement | null): void => {
     input?.focus();
     input?.select();
   };
   const actions: HexActions = {
-    ...cursor,
+    move: cursor.move,
+    selectAll: cursor.selectAll,
+    selectRecord: () => attempt(cursor.selectRecord),
+    stepRecord: (isBackwards) => attempt(() => cursor.stepRecord(isBackwards)),
     focusGoTo: () => focus(goToInput.current),
     focusFind: () => focus(findInput.current),
     find: (isBackwards) => attempt(() => finder.find(isBackwards)),
     copy: () => size > 0 && attempt(() => call('copyHex', selected)),
-    save: () => size > 0 && attempt(() => call('save', saved)),
-    showInTree: () => attempt(() => call('didSelect', { chain, opensTree: true })),
+    save: () => size > 0 && attempt(save),
+    showInTree: () => attempt(async () => call('didSelect', { chain: await fetchChain(selection), opensTree: true })),
     escape() {
       finder.cancel();
       box.current?.focus();
@@ -117,7 +126,7 @@ export function HexPage(): VNode {
           <Separator />
           <ToolButton label="Copy as hex" icon="copy" shortcut="C" disabled={isEmpty} onClick={actions.copy} />
           <ToolButton
-            label={meant ? 'Save the record’s payload' : 'Save the selected bytes'}
+            label={meansRecord ? 'Save the record’s payload' : 'Save the selected bytes'}
             icon="save"
             shortcut="S"
             disabled={isEmpty}
@@ -138,7 +147,7 @@ export function HexPage(): VNode {
           selection={selection}
           record={record}
           onSelect={cursor.choose}
-          onSelectRecord={cursor.selectRecord}
+          onSelectRecord={actions.selectRecord}
         />
         {report && isEmpty && <p class="loading muted">The file is empty. Its bytes appear here once it has some.</p>}
         {note && (

@@ -6,21 +6,24 @@ import type { Selection } from './selection';
 /** The tree and the picture follow the cursor once it has rested this long. */
 const SETTLE_MS = 80;
 
+/** The records at the cursor, outermost first. A chosen record may have gone with a new version of the file. */
+export function fetchChain({ cursor, path }: Selection, signal?: AbortSignal): Promise<RecordRow[]> {
+  const atCursor = (): Promise<RecordRow[]> => call('chainAt', cursor, { signal });
+  return path ? call('chainNamed', path, { signal }).catch(atCursor) : atCursor();
+}
+
 /**
- * The records at the cursor, outermost first.
+ * The chain to show. It lags behind the selection, so an action fetches its own.
  * @param chosen Holds a selection that the user made here, until the host has been told of it.
  */
 export function useChain(selection: Selection, version: number, chosen: { current?: Selection }): RecordRow[] {
   const [chain, setChain] = useState<RecordRow[]>([]);
   useEffect(() => {
     if (version === 0) return undefined;
-    const { cursor, path } = selection;
     const stop = new AbortController();
     const { signal } = stop;
-    const atCursor = (): Promise<RecordRow[]> => call('chainAt', cursor, { signal });
     let timer: number | undefined;
-    // A chosen record may have gone with a new version of the file. A file that cannot be read says so elsewhere.
-    (path ? call('chainNamed', path, { signal }).catch(atCursor) : atCursor()).then(
+    fetchChain(selection, signal).then(
       (records) => {
         setChain(records);
         if (chosen.current !== selection) return;
@@ -29,7 +32,7 @@ export function useChain(selection: Selection, version: number, chosen: { curren
           void call('didSelect', { chain: records });
         }, SETTLE_MS);
       },
-      () => signal.aborted || setChain([]),
+      () => signal.aborted || setChain([]), // A file that cannot be read says so in the banner.
     );
     return () => {
       stop.abort();

@@ -4,10 +4,10 @@ import { useSavedState } from '../shell/savedState';
 import { call, useHexEvent } from './host';
 import type { HexActions } from './keys';
 import { clamp, rangeOf, type Selection, selectionOf } from './selection';
-import { useChain } from './useChain';
+import { fetchChain, useChain } from './useChain';
 import type { Viewport } from './useViewport';
 
-export interface Cursor extends Pick<HexActions, 'move' | 'selectAll' | 'selectRecord' | 'stepRecord'> {
+export interface Cursor extends Pick<HexActions, 'move' | 'selectAll'> {
   selection: Selection;
   selected: ByteRange;
   chain: RecordRow[];
@@ -16,6 +16,9 @@ export interface Cursor extends Pick<HexActions, 'move' | 'selectAll' | 'selectR
   /** Selects for the user: the tree and the picture follow. */
   choose(selection: Selection): void;
   jumpTo(target: HexSelection): void;
+  /** The record at the cursor or, where that is selected, its parent. */
+  selectRecord(): Promise<void>;
+  stepRecord(isBackwards: boolean): Promise<void>;
 }
 
 /** The selection, and all the ways in which it moves. */
@@ -75,19 +78,19 @@ export function useCursor(size: number, version: number, viewport: Viewport): Cu
       if (key.startsWith('Page') && isInSight) viewport.scrollTo(top + step / rowLength);
     },
     selectAll: () => setSelection({ anchor: size - 1, cursor: 0 }),
-    selectRecord() {
-      const row = chain.findLast((candidate) => candidate.path !== selection.path);
+    async selectRecord() {
+      const row = (await fetchChain(selection)).findLast(({ path }) => path !== selection.path);
       if (row) jumpTo(row);
     },
-    stepRecord(isBackwards) {
-      const row = chain.at(-1);
+    async stepRecord(isBackwards) {
+      const records = await fetchChain(selection);
+      const row = records.at(-1);
       if (!row) return;
       const offset = isBackwards ? row.offset - 1 : row.offset + Math.max(1, row.size);
-      if (offset < 0 || offset >= size) return;
+      if (offset !== inFile(offset)) return;
       // The record that lies there, at no greater depth than this one.
-      void call('chainAt', offset).then(
-        (next) => next.length > 0 && jumpTo(next[Math.min(chain.length, next.length) - 1]),
-      );
+      const next = (await call('chainAt', offset)).slice(0, records.length).at(-1);
+      if (next) jumpTo(next);
     },
   };
 }

@@ -1,4 +1,4 @@
-import { basename } from 'pathe';
+import { basename, join } from 'pathe';
 import * as vscode from 'vscode';
 import type { Report } from '../../asset/report';
 import { looksLikeAsset } from '../../catalog/identify';
@@ -103,7 +103,12 @@ export class InspectView implements vscode.TreeDataProvider<InspectItem>, vscode
     const path = toPath(items.uri);
     this.lastReport = this.editorReport();
     const inspection = await this.services.jobs.run('inspect', 'inspect', { path, isThorough: !!this.lastReport });
-    if (items === this.items && this.view.visible) this.watcher.watch([path, ...inspection.dependencies]);
+    if (items === this.items && this.view.visible) {
+      const workspace = inspection.cook && vscode.workspace.getWorkspaceFolder(items.uri);
+      const rules = workspace ? [join(toPath(workspace.uri), 'helio.json')] : [];
+      this.watcher.watch([path, ...rules, ...inspection.dependencies]);
+      if (inspection.cook?.state === 'checking') this.reloadSoon();
+    }
     return items.top(inspection);
   }
 

@@ -5,13 +5,14 @@ import { type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
 import { type AssetKind, KIND_LABELS } from '../../asset/kinds';
 import { MARK_NOTES, offsetText, payloadOf, type RecordMark } from '../../asset/records';
 import { factsOf } from '../../asset/report';
-import type { CookSummary, Inspection } from '../../inspect/inspection';
+import { type CookState, STATE_LABELS, stateText } from '../../cook/status';
+import type { Inspection } from '../../inspect/inspection';
 import { type Page, pagesTo, subpages } from '../../inspect/pages';
 import type { RecordRow } from '../../protocol/hex';
 import { diagnosticText } from '../commands';
 import { toPath, toUri } from '../locations';
 import type { Services } from '../services';
-import { assetHover, escapeMarkdown, factLine, richMarkdown } from './markdown';
+import { assetHover, cookDetail, escapeMarkdown, factLine, richMarkdown } from './markdown';
 
 const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 
@@ -173,11 +174,11 @@ export class InspectItems {
     });
   }
 
-  private cook({ label, reason, isFresh }: CookSummary): InspectItem {
-    const text = reason ? `${label}: ${reason}` : label;
-    return new InspectItem(this.uri, undefined, 'cook', label).with({
-      description: reason,
-      iconPath: isFresh ? icon('pass', 'testing.iconPassed') : icon('flame'),
+  private cook(cook: CookState): InspectItem {
+    const text = stateText(cook);
+    return new InspectItem(this.uri, undefined, 'cook', STATE_LABELS[cook.state]).with({
+      description: cookDetail(cook),
+      iconPath: cook.state === 'fresh' ? icon('pass', 'testing.iconPassed') : icon('flame'),
       tooltip: text,
       value: text,
       contextValue: 'fact',

@@ -1,4 +1,3 @@
-import { dirname } from 'pathe';
 import * as vscode from 'vscode';
 import { AssetError } from '../../asset/diagnostics';
 import type { PicturePick, Region } from '../../asset/links';
@@ -18,6 +17,8 @@ export class Links {
   private readonly waiting = new Map<string, HexSelection>();
   /** The file whose hex view the user closed. Choosing its records does not open that again. */
   private closedPath?: string;
+  /** The picture of a map or a model document is made from another file, which its last pick named. */
+  private readonly pickedFiles = new WeakMap<Editor, string>();
 
   constructor(
     private readonly services: Services,
@@ -76,6 +77,8 @@ export class Links {
 
   async picked(uri: vscode.Uri, pick: PicturePick): Promise<void> {
     const path = toPath(uri);
+    const picture = this.services.editors.active;
+    if (picture) this.pickedFiles.set(picture, path);
     const located = await this.services.jobs.run('inspect', 'locate', { path, pick });
     if (!located) {
       const part = pick.kind === 'cell' ? 'terrain vertex' : pick.kind;
@@ -96,9 +99,8 @@ export class Links {
 
   private highlight(path: string, region: Region | undefined): void {
     for (const editor of this.services.editors.all) {
-      // A map's picture is made from the terrain files beside its descriptor.
-      const isItsMap = editor.report?.description?.kind === 'map' && dirname(editor.path) === dirname(path);
-      if (editor.viewer !== 'hex' && (editor.path === path || isItsMap)) editor.highlight(region ?? null);
+      if (editor.viewer !== 'hex' && (editor.path === path || this.pickedFiles.get(editor) === path))
+        editor.highlight(region ?? null);
     }
   }
 }

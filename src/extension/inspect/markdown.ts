@@ -4,9 +4,10 @@ import { countOf } from '../../asset/description';
 import type { Diagnostic } from '../../asset/diagnostics';
 import { KIND_LABELS } from '../../asset/kinds';
 import { factsOf } from '../../asset/report';
-import type { CookSummary, Inspection } from '../../inspect/inspection';
+import { type CookState, psnrText, STATE_LABELS } from '../../cook/status';
+import type { Inspection } from '../../inspect/inspection';
 import { diagnosticText, signalOf } from '../commands';
-import { isOnDisk, toPath, toUri } from '../locations';
+import { toPath, toUri } from '../locations';
 import type { Services } from '../services';
 
 /** VS Code cuts Markdown here, and would show the rest of a picture as base64. */
@@ -54,16 +55,26 @@ function diagnosticLines(path: string, diagnostics: readonly Diagnostic[]): stri
   return [...lines, ...(more > 0 ? [`and ${countOf(more, 'more problem')}`] : [])].join('<br>');
 }
 
-function cookLine({ label, reason, isFresh }: CookSummary): string {
-  return `$(${isFresh ? 'pass' : 'flame'}) **${label}**${reason ? `: ${escapeMarkdown(reason)}` : ''}`;
+/** What there is to add to a state's label: its reason, or how the output came out. */
+export function cookDetail({ state, reason, format, psnr }: CookState): string {
+  const result = state === 'fresh' ? [format, psnr === undefined ? undefined : psnrText(psnr)] : [];
+  return reason || result.filter(Boolean).join(', ');
+}
+
+function cookLine(cook: CookState): string {
+  const detail = escapeMarkdown(cookDetail(cook));
+  return `$(${cook.state === 'fresh' ? 'pass' : 'flame'}) **${STATE_LABELS[cook.state]}**${detail && `: ${detail}`}`;
 }
 
 function linksLine({ report, cook }: Inspection): string {
   const uri = toUri(report.path);
-  const action = isOnDisk(report.path) ? cook?.action : undefined;
+  const source = cook?.source === undefined ? undefined : toUri(cook.source);
   return [
     report.format && commandLink('Open', 'helio.openAsset', uri),
-    action && commandLink(action === 'cook' ? 'Cook' : 'Reimport', `helio.${action}`, uri),
+    source &&
+      (cook?.state === 'fresh'
+        ? commandLink('Reimport', 'helio.reimport', uri)
+        : commandLink('Cook', 'helio.cook', source)),
     commandLink('Inspect', 'helio.inspect', uri),
     commandLink('Hex Dump', 'helio.showHexDump', uri),
   ]
@@ -90,7 +101,7 @@ export function reportMarkdown(inspection: Inspection): vscode.MarkdownString {
       linksLine(inspection),
     ]);
   const picture = thumbnail && `![Preview](data:image/png;base64,${Buffer.from(thumbnail).toString('base64')})`;
-  const illustrated = picture && card(`| | |\n|:-|:-|\n| ${picture} | ${facts} |`);
+  const illustrated = picture && card(`| | | |\n|:-|:-|:-|\n| ${picture} | &nbsp; | ${facts} |`);
   const markdown = illustrated && illustrated.value.length < MAX_MARKDOWN_LENGTH ? illustrated : card(facts);
   markdown.isTrusted = { enabledCommands: LINKED_COMMANDS };
   return markdown;
