@@ -34,7 +34,10 @@ export class FrameBuffer {
     const data = new Uint8ClampedArray(pixels * pixels * 4);
     for (let pixel = 0; pixel < pixels * pixels; pixel++) {
       const corner = (Math.floor(pixel / pixels) * side + (pixel % pixels)) * samples;
-      let [red, green, blue, alpha] = [0, 0, 0, 0];
+      let red = 0;
+      let green = 0;
+      let blue = 0;
+      let alpha = 0;
       for (let row = 0; row < samples; row++) {
         for (let at = (corner + row * side) * 4, end = at + samples * 4; at < end; at += 4) {
           red += color[at];
@@ -47,7 +50,7 @@ export class FrameBuffer {
       data[pixel * 4] = (red * 255) / alpha;
       data[pixel * 4 + 1] = (green * 255) / alpha;
       data[pixel * 4 + 2] = (blue * 255) / alpha;
-      data[pixel * 4 + 3] = alpha / samples ** 2;
+      data[pixel * 4 + 3] = alpha / (samples * samples);
     }
     return { width: pixels, height: pixels, data: new Uint8Array(data.buffer) };
   }

@@ -60,6 +60,8 @@ export class Rasteriser {
   /** The corners of the primitive being drawn, and their weights at the present sample. */
   private readonly corners = new Uint32Array(3);
   private readonly weights = new Float64Array(3);
+  /** In view space, for corners without a normal. */
+  private readonly faceNormal = new Float64Array(3);
 
   constructor(
     private readonly model: Model,
@@ -84,7 +86,7 @@ export class Rasteriser {
   }
 
   private triangle(a: number, b: number, c: number, shader: Shader): void {
-    const { screen, corners, weights } = this;
+    const { screen, corners, weights, faceNormal } = this;
     const { side, depth } = this.frame;
     const ay = screen[a * 3 + 1];
     const by = screen[b * 3 + 1];
@@ -105,6 +107,11 @@ export class Rasteriser {
     corners[0] = a;
     corners[1] = b;
     corners[2] = c;
+    const riseB = screen[b * 3 + 2] - screen[a * 3 + 2];
+    const riseC = screen[c * 3 + 2] - screen[a * 3 + 2];
+    faceNormal[0] = riseB * (cy - ay) - riseC * (by - ay);
+    faceNormal[1] = riseB * (cx - ax) - riseC * (bx - ax);
+    faceNormal[2] = -area;
     const stepB = (cy - ay) / area;
     const stepC = (ay - by) / area;
     const bias = shader.look.alphaMode === 'opaque' || shader.look.alphaMode === 'cutout' ? 0 : DEPTH_BIAS;
@@ -163,7 +170,7 @@ export class Rasteriser {
   }
 
   private light(shader: Shader, u: number, v: number, sign: number): void {
-    const { axes, screen, corners } = this;
+    const { axes, faceNormal } = this;
     const { normals } = this.model;
     const nx = normals ? this.mix(normals, 3, 0) : 0;
     const ny = normals ? this.mix(normals, 3, 1) : 0;
@@ -172,11 +179,9 @@ export class Rasteriser {
     let y = axes[3] * nx + axes[4] * ny + axes[5] * nz;
     let z = axes[6] * nx + axes[7] * ny + axes[8] * nz;
     if (x === 0 && y === 0 && z === 0) {
-      const edge = (corner: number, axis: number): number =>
-        screen[corners[corner] * 3 + axis] - screen[corners[0] * 3 + axis];
-      x = edge(1, 2) * edge(2, 1) - edge(1, 1) * edge(2, 2);
-      y = edge(1, 2) * edge(2, 0) - edge(1, 0) * edge(2, 2);
-      z = edge(1, 1) * edge(2, 0) - edge(1, 0) * edge(2, 1);
+      x = faceNormal[0];
+      y = faceNormal[1];
+      z = faceNormal[2];
     }
     const scale = sign / Math.sqrt(x * x + y * y + z * z);
     shader.light(u, v, x * scale, y * scale, z * scale);

@@ -91,6 +91,13 @@ export class Shader {
     if (this.opacity) color[3] *= this.opacity.at(u, v)[look.usesOpacityAlpha ? 3 : 0];
   }
 
+  /** Schlick's rational stand-in for `cosine ** shininess`, made steeper by squaring. It is several times quicker. */
+  private highlight(cosine: number): number {
+    const exponent = Math.max(this.shininess / 4, 1);
+    const root = cosine > 0 ? cosine / (exponent - (exponent - 1) * cosine) : 0;
+    return root * root * root * root;
+  }
+
   /** Lights the painted colour. The normal is in view space, of unit length. */
   light(u: number, v: number, x: number, y: number, z: number): void {
     const { color, look, specular } = this;
@@ -99,8 +106,7 @@ export class Shader {
     const fill = Math.max(x * FILL_X + y * FILL_Y + z * FILL_Z, 0);
     const power =
       look.lighting === 'unlit' ? 1 : KEY_POWER * facing + FILL_POWER * fill + AMBIENT_POWER * (1 + 0.4 * y);
-    const isGlossy = specular[0] + specular[1] + specular[2] > 0;
-    const gloss = isGlossy ? Math.max((towardsKey + z) / HALFWAY_LENGTH, 0) ** this.shininess * facing : 0;
+    const gloss = this.highlight((towardsKey + z) / HALFWAY_LENGTH) * facing;
     const glow = this.emissive?.at(u, v);
     for (let c = 0; c < 3; c++) {
       const emitted = TO_LINEAR[stepOf(look.emissive[c] * (glow ? glow[c] : 1))];

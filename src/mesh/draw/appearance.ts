@@ -19,7 +19,7 @@ export interface ImageTraits {
   isNormalMap: boolean;
 }
 
-const MAX_SAMPLED_PIXELS = 1 << 18;
+const MAX_SAMPLED_PIXELS = 1 << 16;
 const SOFT_EDGE_SHARE = 0.25;
 
 export function traitsOf(rgba: Uint8Array | Uint8ClampedArray): ImageTraits {
@@ -29,8 +29,11 @@ export function traitsOf(rgba: Uint8Array | Uint8ClampedArray): ImageTraits {
   for (let at = 0; at < rgba.length; at += step, count++) {
     if (rgba[at + 3] < 8) clear++;
     else if (rgba[at + 3] > 247) solid++;
-    const [x, y, z] = [rgba[at] / 127.5 - 1, rgba[at + 1] / 127.5 - 1, rgba[at + 2] / 127.5 - 1];
-    if (z > 0.3 && Math.abs(x * x + y * y + z * z - 1) < 0.25 && rgba[at] !== rgba[at + 2]) unitVectors++;
+    const x = rgba[at] / 127.5 - 1;
+    const y = rgba[at + 1] / 127.5 - 1;
+    const z = rgba[at + 2] / 127.5 - 1;
+    if (z > 0.3 && Math.abs(x * x + y * y + z * z - 1) < 0.25 && Math.max(Math.abs(x - z), Math.abs(y - z)) > 0.2)
+      unitVectors++;
   }
   const isNormalMap = unitVectors > 0.8 * count;
   if (solid === count) return { alpha: 'opaque', isNormalMap };

@@ -1,0 +1,248 @@
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { WebIO } from '@gltf-transform/core';
+import fc from 'fast-check';
+import { decode } from 'fast-png';
+import { basename, join } from 'pathe';
+import type { Mesh } from 'three';
+import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
+import { describe, expect, test } from 'vitest';
+import type { Model } from '../../src/asset/model';
+import { expectKind } from '../../src/catalog/open';
+import { exportAsset } from '../../src/export/exportAsset';
+import { TextWriter } from '../../src/export/textWriter';
+import { openPath, testContext } from '../support/assets';
+import { corpusFiles, corpusPath, describeCorpus, expected } from '../support/corpus';
+import { ddsFile } from '../support/dds';
+import { helio, tempFolder } from '../support/files';
+import { modelFiles, terrainFile } from '../support/homm5';
+import { BLACK, BLUE, GREEN, paintedSquares, pngOf, RED, sheetObj, square, WHITE } from '../support/models';
+
+const validator = createRequire(import.meta.url)('gltf-validator');
+
+const run = (source: string, target: string, options = {}) =>
+  exportAsset({ source, target, ...options }, testContext());
+const modelAt = async (path: string) => expectKind(await openPath(path), 'mesh');
+const text = (...steps: string[]) => readFileSync(join(...steps), 'utf8');
+const pixels = (...steps: string[]) => [...decode(readFileSync(join(...steps))).data];
+
+/** The coordinates of every corner, in order. */
+function corners({ parts, positions, origin, ...indices }: Model) {
+  const size = { triangles: 3, lines: 2, points: 1 };
+  const used = parts.flatMap(({ primitive, first, count }) => [
+    ...indices[primitive].subarray(first * size[primitive], (first + count) * size[primitive]),
+  ]);
+  return new Float32Array(used.length * 3).map(
+    (_, at) => positions[used[Math.floor(at / 3)] * 3 + (at % 3)] + origin[at % 3] + 0,
+  );
+}
+
+async function validGlb(path: string) {
+  const bytes = new Uint8Array(readFileSync(path));
+  const { issues } = await validator.validateBytes(bytes, { ignoredIssues: ['UNUSED_OBJECT'] });
+  expect(
+    issues.messages.filter(({ severity }: { severity: number }) => severity === 0),
+    path,
+  ).toEqual([]);
+  return (await new WebIO().readBinary(bytes)).getRoot();
+}
+
+describe('OBJ', () => {
+  test('any float32 reads back as itself, from at most 9 significant digits', () => {
+    const writer = new TextWriter();
+    const floats = fc.oneof(
+      fc.float({ noNaN: true, noDefaultInfinity: true }),
+      fc.integer().map((n) => Math.fround(n / 12_345)),
+    );
+    const readsBack = (value: number) => {
+      writer.float32(value);
+      const written = Buffer.from(writer.take()).toString();
+      expect(Math.fround(Number(written)) + 0).toBe(value + 0);
+      expect(written.replace(/e.*|\D/g, '').replace(/^0+|0+$/g, '').length).toBeLessThanOrEqual(9);
+    };
+    fc.assert(fc.property(floats, readsBack), { numRuns: 2000 });
+  });
+
+  test('has triangles, absolute indices, colours, lines and points', async () => {
+    const folder = tempFolder({
+      'a.obj': 'v 0 0 0 1 0 0\nv 0.1 0 0 0 1 0\nv 0.1 2.5 0 0 0 1\nv 0 2.5 -1e-7 1 1 1\nf -4 -3 -2\nl 1 4\np 2\n',
+    });
+    await run(join(folder, 'a.obj'), join(folder, 'b.obj'));
+    expect(text(folder, 'b.obj')).toBe(
+      'v 0 0 0 1 0 0\nv 0.1 0 0 0 1 0\nv 0.1 2.5 0 0 0 1\nv 0 2.5 -0.0000001 1 1 1\nf 1 2 3\nl 1 4\np 2\n',
+    );
+  });
+
+  test('keeps the detail of a model far from zero', async () => {
+    const folder = tempFolder({ 'a.obj': 'v 5000000.001 0 0\nv 5000000.252 0 0\nv 5000000.001 0.5 0\nf 1 2 3\n' });
+    await run(join(folder, 'a.obj'), join(folder, 'b.obj'));
+    expect(Number(/^v .*\nv (\S+)/.exec(text(folder, 'b.obj'))?.[1])).toBeCloseTo(5000000.252, 6);
+  });
+
+  test('a file of several chunks reads in three.js as its source does', async () => {
+    const folder = tempFolder({ 'a.obj': sheetObj(130) });
+    await run(join(folder, 'a.obj'), join(folder, 'b.obj'));
+    const { position, uv } = (new OBJLoader().parse(text(folder, 'b.obj')).children[0] as Mesh).geometry.attributes;
+    expect(
+      Buffer.from(position.array.map((value) => value + 0).buffer).equals(
+        Buffer.from(corners(await modelAt(join(folder, 'a.obj'))).buffer),
+      ),
+    ).toBe(true);
+    expect(uv.array.every((value, at) => Math.abs(value - position.array[(at >> 1) * 3 + (at & 1)]) < 1e-6)).toBe(true);
+  });
+
+  test('carries materials, map options and textures', async () => {
+    const files = paintedSquares(
+      'Kd 1 0.5 0\nd 0.5\nmap_Kd -o 0.25 0.5 -s 2 3 -clamp on my wood.ppm\nbump -bm 0.3 h.png',
+    );
+    const folder = tempFolder({ ...files, 'my wood.ppm': 'P3 1 1 255 9 8 7', 'h.png': pngOf([BLACK, WHITE]) });
+    await run(join(folder, 'model.obj'), join(folder, 'out/my model.obj'));
+    expect(readdirSync(join(folder, 'out')).sort()).toEqual(['h.png', 'my model.obj', 'my_model.mtl', 'my_wood.png']);
+    expect(pixels(folder, 'out/my_wood.png')).toEqual([9, 8, 7, 255]);
+    expect((await modelAt(join(folder, 'out/my model.obj'))).materials).toMatchObject([
+      {
+        diffuse: [1, 0.5, 0],
+        opacity: 0.5,
+        maps: { diffuse: { offset: [0.25, 0.5], scale: [2, 3], clamp: [true, true] }, bump: { strength: 0.3 } },
+      },
+    ]);
+  });
+
+  test('a name cannot add lines to the file', async () => {
+    const files = modelFiles();
+    const geometry = 'Characters/Sign/Sign-geom.xdb';
+    const folder = tempFolder({
+      ...files,
+      [geometry]: String(files[geometry]).replace('board', 'a&#10;v 9 9 9&#13;mtllib b\\'),
+    });
+    await run(join(folder, 'Characters/Sign/Sign.xdb'), join(folder, 'out/a.obj'));
+    expect(text(folder, 'out/a.obj').match(/^(v|mtllib) /gm)).toHaveLength(5);
+    expect((await modelAt(join(folder, 'out/a.obj'))).triangles).toHaveLength(6);
+    expect(pixels(folder, 'out/Red.png').slice(0, 4)).toEqual(RED);
+  });
+});
+
+describe('nothing is lost', () => {
+  const files = {
+    ...paintedSquares('map_Kd wood.ppm', 'map_Kd same.png'),
+    'wood.ppm': 'P3 1 1 255 9 8 7',
+    'same.png': pngOf([RED]),
+  };
+
+  test('side files take a number rather than replace another file, and equal ones are shared', async () => {
+    const folder = tempFolder({ ...files, 'out.mtl': 'mine', 'wood.png': 'mine too' });
+    const { written } = await run(join(folder, 'model.obj'), join(folder, 'out.obj'));
+    expect(written.map((path) => basename(path))).toEqual(['wood-2.png', 'out-2.mtl', 'out.obj']);
+    expect([text(folder, 'out.mtl'), text(folder, 'wood.png')]).toEqual(['mine', 'mine too']);
+    expect((await run(join(folder, 'model.obj'), join(folder, 'out.obj'))).written).toHaveLength(1);
+  });
+
+  test('the source and its textures are refused as targets, through a link too', async () => {
+    const folder = tempFolder(files);
+    symlinkSync(folder, join(folder, 'link'), 'junction');
+    for (const target of ['model.obj', 'same.png', 'link/model.obj'])
+      await expect(run(join(folder, 'model.obj'), join(folder, target))).rejects.toThrow('made from');
+    expect(text(folder, 'model.obj')).toBe(files['model.obj']);
+  });
+
+  test('a cancelled export leaves no file', async () => {
+    const folder = tempFolder({ ...files, 'model.obj': files['model.obj'] + sheetObj(130) });
+    const stop = new AbortController();
+    const report = () => readdirSync(folder).some((name) => name.startsWith('.out.obj')) && stop.abort();
+    const request = { source: join(folder, 'model.obj'), target: join(folder, 'out.obj') };
+    await expect(exportAsset(request, testContext({ task: { signal: stop.signal, report } }))).rejects.toThrow();
+    expect(readdirSync(folder).sort()).toEqual(Object.keys(files).sort());
+  });
+});
+
+describe('GLB', () => {
+  test('a z-up model stands up, with its texture inside', async () => {
+    const folder = tempFolder(modelFiles());
+    await run(join(folder, 'Characters/Sign/Sign.xdb'), join(folder, 'a.glb'));
+    const root = await validGlb(join(folder, 'a.glb'));
+    const [primitive] = root.listMeshes()[0].listPrimitives();
+    expect(primitive.getAttribute('POSITION')?.getMax([])).toEqual([1, 1, 0]);
+    expect(primitive.getAttribute('NORMAL')?.getElement(0, [])[2]).toBeCloseTo(1);
+    expect([...decode(root.listTextures()[0].getImage()!).data.slice(0, 4)]).toEqual(RED);
+    expect(primitive.getMaterial()?.getAlphaMode()).toBe('MASK');
+  });
+
+  test('an opacity map becomes alpha, map options move the UVs, and what is left out is named', async () => {
+    const files = paintedSquares('map_Kd -s 2 3 c.png\nmap_d d.png\nbump d.png', 'Kd 7 -1 0\nillum 0');
+    const folder = tempFolder({ ...files, 'c.png': pngOf([GREEN]), 'd.png': pngOf([BLACK, WHITE]) });
+    const { diagnostics } = await run(join(folder, 'model.obj'), join(folder, 'a.glb'));
+    const root = await validGlb(join(folder, 'a.glb'));
+    expect([...decode(root.listTextures()[0].getImage()!).data]).toEqual([0, 255, 0, 0, ...GREEN]);
+    expect(root.listMeshes()[0].listPrimitives()[0].getAttribute('TEXCOORD_0')?.getMin([])).toEqual([0, -2]);
+    expect(diagnostics.at(-1)?.message).toContain('bump');
+  });
+});
+
+describe('helio export', () => {
+  const mips = ddsFile({ width: 2, height: 1, mipCount: 2, dxgi: 28 }, [...RED, ...GREEN, ...BLUE]);
+
+  test('writes a mip, a rendered model and a top view', () => {
+    const cwd = tempFolder({ 'a.dds': mips, 'a.obj': square(), 'GroundTerrain.bin': terrainFile(8) });
+    expect(helio(['export', 'a.dds', 'mip.png', '--mip', '1'], { cwd })).toMatchObject({ status: 0, stdout: '' });
+    expect(pixels(cwd, 'mip.png')).toEqual(BLUE);
+    for (const [source, side] of [
+      ['a.obj', 1024],
+      ['GroundTerrain.bin', 64],
+    ] as const) {
+      expect(helio(['export', source, 'b.png'], { cwd }).status).toBe(0);
+      const { width, data } = decode(readFileSync(join(cwd, 'b.png')));
+      expect([width, data[(side * side + side) * 2 + 3]]).toEqual([side, 255]);
+    }
+  });
+
+  test.each([
+    [['a.dds', 'b.png', '--mip', '2'], 1, 'has 2 mips'],
+    [['a.dds', 'b.glb'], 1, '.png'],
+    [['none.obj', 'b.glb'], 1, 'does not exist'],
+    [['a.obj', 'b.png', '--face', '1'], 1, 'Only a texture'],
+    [['a.dds', 'b.gif'], 2, '.png, .obj or .glb'],
+    [['a.dds', 'b.png', '--mip', 'x'], 2, 'whole number'],
+  ])('%j exits %i and writes nothing', (args, status, cause) => {
+    const cwd = tempFolder({ 'a.dds': mips, 'a.obj': square() });
+    expect(helio(['export', ...args], { cwd })).toMatchObject({ status, stderr: expect.stringContaining(cause) });
+    expect(readdirSync(cwd)).toHaveLength(2);
+  });
+});
+
+describeCorpus('export of the corpus', () => {
+  test('every model gives a valid GLB, and an OBJ with the same corners', async () => {
+    const folder = tempFolder();
+    // A geometry file is drawn with its model document's materials, so the documents need no turn of their own.
+    const sources = corpusFiles().filter((path) => /\.(obj|hmesh)$|\/Geometries\//.test(path));
+    expect(sources.length).toBeGreaterThan(70);
+    for (const source of sources) {
+      const model = await modelAt(source);
+      const expectedCorners = corners(model);
+      if (expectedCorners.length === 0) {
+        await expect(run(source, join(folder, 'a.glb'))).rejects.toThrow('nothing to export');
+        continue;
+      }
+      await run(source, join(folder, 'a.glb'));
+      const primitives = (await validGlb(join(folder, 'a.glb'))).listMeshes().flatMap((mesh) => mesh.listPrimitives());
+      expect(
+        primitives.reduce((sum, primitive) => sum + primitive.getIndices()!.getCount() * 3, 0),
+        source,
+      ).toBe(expectedCorners.length);
+      await run(source, join(folder, 'a.obj'));
+      const again = corners(await modelAt(join(folder, 'a.obj')));
+      expect(Buffer.from(again.buffer).equals(Buffer.from(expectedCorners.buffer)), source).toBe(true);
+    }
+  });
+
+  test('a cube face has the pixels that Pillow decodes', async () => {
+    const target = join(tempFolder(), 'a.png');
+    const { surfaceSha256 } = expected().dds['dds/cubemap.dds'];
+    await run(corpusPath('dds/cubemap.dds'), target, { face: 3 });
+    expect(
+      createHash('sha256')
+        .update(Uint8Array.from(pixels(target)))
+        .digest('hex'),
+    ).toBe(surfaceSha256[3][0]);
+  });
+});

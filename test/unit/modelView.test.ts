@@ -1,0 +1,127 @@
+import fc from 'fast-check';
+import { MeshoptDecoder } from 'meshoptimizer/decoder';
+import { expect, test } from 'vitest';
+import { defaultMaterial, type Material, type Model } from '../../src/asset/model';
+import { expectKind, openAsset } from '../../src/catalog/open';
+import { appearancesOf, type ImageTraits, traitsOf } from '../../src/mesh/draw/appearance';
+import { indicesOf, layOut } from '../../src/mesh/draw/layout';
+import type { PackedArray } from '../../src/protocol/scene';
+import { ModelView } from '../../src/view/model/modelView';
+import { packMesh } from '../../src/view/model/wireMesh';
+import { wireTextures } from '../../src/view/model/wireTextures';
+import { memoryFiles, openBytes, testContext } from '../support/assets';
+import { ddsFile } from '../support/dds';
+import { BLUE, CLEAR, paintedSquares, pngOf, RED, sheetObj } from '../support/models';
+
+const modelOf = async (obj: string, neighbours = {}) =>
+  expectKind(await openBytes('model.obj', obj, neighbours), 'mesh');
+
+test('the layout keeps every part’s primitives, on vertices of the part’s own', () => {
+  const parts = fc.array(
+    fc.tuple(fc.constantFrom('triangles', 'lines', 'points' as const), fc.integer({ min: -1, max: 2 }), fc.nat(4)),
+  );
+  const keeps = fc.property(parts, fc.infiniteStream(fc.nat(5)), (plans, stream) => {
+    const lists = { triangles: [] as number[], lines: [] as number[], points: [] as number[] };
+    const size = { triangles: 3, lines: 2, points: 1 };
+    const modelParts = plans.map(([primitive, material, count]) => {
+      const first = lists[primitive].length / size[primitive];
+      for (let index = 0; index < count * size[primitive]; index++) lists[primitive].push(stream.next().value);
+      return { object: '', group: '', material, primitive, first, count };
+    });
+    const model: Model = {
+      kind: 'mesh',
+      upAxis: 'y',
+      origin: [0, 0, 0],
+      bounds: null,
+      positions: Float32Array.from({ length: 18 }, (_, index) => index),
+      triangles: Uint32Array.from(lists.triangles),
+      lines: Uint32Array.from(lists.lines),
+      points: Uint32Array.from(lists.points),
+      parts: modelParts,
+      materials: [1, 0.5, 1].map((opacity) => ({ ...defaultMaterial(''), opacity })),
+    };
+    const { mesh } = layOut(model);
+    for (const part of mesh.parts) {
+      const indices = [...indicesOf(mesh, part, part.start)];
+      expect(indices.map((vertex) => mesh.positions[vertex * 3] / 3)).toEqual([...indicesOf(model, part, part.first)]);
+      expect(
+        indices.every((vertex) => vertex >= part.firstVertex && vertex < part.firstVertex + part.vertexCount),
+      ).toBe(true);
+    }
+    expect(mesh.parts.reduce((sum, { vertexCount }) => sum + vertexCount, 0)).toBe(mesh.positions.length / 3);
+  });
+  fc.assert(keeps);
+});
+
+test('thousands of materials that differ only in colour are one draw call', async () => {
+  const files = paintedSquares(...Array.from({ length: 3000 }, (_, index) => `Kd ${index / 3000} 0 0\nNs ${index}`));
+  const { mesh } = layOut(await modelOf(files['model.obj'], files));
+  expect([mesh.parts.length, mesh.batches.length]).toEqual([3000, 1]);
+});
+
+test('a large mesh crosses in under half its size without loss, after a coarse one of the same shape', async () => {
+  const view = ModelView.of(await modelOf(sheetObj(300)));
+  const { positions, triangles } = await packMesh(view.full.mesh);
+  const [packed, packedTriangles] = [positions as PackedArray, triangles as PackedArray];
+  const unpacked = new Uint8Array(packed.count * packed.stride);
+  await MeshoptDecoder.ready;
+  MeshoptDecoder.decodeGltfBuffer(unpacked, packed.count, packed.stride, packed.bytes, packed.packedAs);
+  expect(Buffer.from(view.full.mesh.positions.buffer).equals(unpacked)).toBe(true);
+  expect(packed.bytes.length + packedTriangles.bytes.length).toBeLessThan(
+    (unpacked.length + view.full.mesh.triangles.byteLength) / 2,
+  );
+
+  const coarse = (await view.layout('coarse')).mesh;
+  expect(coarse.triangles.length / 3).toBeLessThanOrEqual(50_000);
+  let area = 0;
+  for (let at = 0; at < coarse.triangles.length; at += 3) {
+    const [a, b, c] = [0, 1, 2].map((corner) => coarse.positions.subarray(coarse.triangles[at + corner] * 3));
+    area += ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 2;
+  }
+  expect(area).toBeCloseTo(1, 1);
+});
+
+test('each texture crosses in the smallest form that the page takes', async () => {
+  const png = pngOf([RED, BLUE]);
+  const bc1 = (side: number) => ddsFile({ width: side, height: side, fourCc: 'DXT1' }, new Uint8Array(32));
+  const files = {
+    '/a.png': png,
+    '/wide.png': pngOf(Array(16).fill(RED)),
+    '/b.dds': bc1(8),
+    '/odd.dds': bc1(6),
+    '/bad.dds': 'DDS ',
+  };
+  const context = testContext({ files: memoryFiles(files) });
+  const codings = async (blockFormats: 'bc1'[]) =>
+    (
+      await wireTextures(
+        Object.keys(files),
+        { blockFormats, maxSide: 8 },
+        { ...context, open: (path) => openAsset(path, context) },
+      )
+    ).map(({ coding }) => coding);
+  expect(await codings(['bc1'])).toEqual(['file', 'rgba8', 'bc1', 'rgba8', 'failed']);
+  expect(await codings([])).toEqual(['file', 'rgba8', 'rgba8', 'rgba8', 'failed']);
+});
+
+test.each<[ImageTraits['alpha'], Material['alphaMode'], number[][], string, boolean]>([
+  ['opaque', 'auto', [RED], 'opaque', false],
+  ['binary', 'auto', [RED, CLEAR], 'cutout', false],
+  ['smooth', 'auto', [RED, [0, 0, 0, 128]], 'blend', false],
+  ['empty', 'auto', [CLEAR], 'opaque', false],
+  ['empty', 'cutout', [CLEAR], 'cutout', true],
+  ['smooth', 'opaque', [[0, 0, 0, 128]], 'opaque', false],
+])('%s alpha under the mode %s', (alpha, alphaMode, texels, drawnAs, isInvisible) => {
+  const traits = traitsOf(Uint8Array.from(texels.flat()));
+  const materials = [{ ...defaultMaterial(''), alphaMode, maps: { diffuse: { name: '', path: '/a' } } }];
+  expect(traits.alpha).toBe(alpha);
+  expect(appearancesOf({ materials, parts: [], uvs: new Float32Array() }, () => traits)[0]).toMatchObject({
+    alphaMode: drawnAs,
+    isInvisible,
+  });
+});
+
+test('a normal map is told from grey heights', () => {
+  expect(traitsOf(Uint8Array.of(128, 128, 255, 255, 200, 128, 230, 255)).isNormalMap).toBe(true);
+  expect(traitsOf(Uint8Array.of(201, 201, 201, 255, 200, 200, 202, 255)).isNormalMap).toBe(false);
+});
