@@ -2,7 +2,14 @@ import { basename } from 'pathe';
 import { countOf } from '../../asset/description';
 import { toDiagnostic } from '../../asset/diagnostics';
 import type { FormatInput } from '../../asset/format';
-import { fileRecord, markedBytes, type RecordChildren, type RecordNode, scalarsText } from '../../asset/records';
+import {
+  fileRecord,
+  hexText,
+  markedBytes,
+  type RecordChildren,
+  type RecordNode,
+  scalarsText,
+} from '../../asset/records';
 import { dataView, memorySource } from '../../io/byteSource';
 import { decodeText } from '../../io/text';
 import { headerAt, headersIn, type RecordHeader } from './header';
@@ -54,6 +61,8 @@ class TreeBuilder {
     };
     return {
       count: offsets.length,
+      // Only the last can be a fault or trailing bytes.
+      tagAt: (index) => (index < offsets.length - 1 ? String(bytes[offsets[index]]) : build(index).tag),
       slice: (from, to) => Promise.resolve(offsets.slice(from, to).map((_, index) => build(from + index))),
     };
   }
@@ -168,8 +177,7 @@ class TreeBuilder {
 }
 
 function hexPreview(payload: Uint8Array): string | undefined {
-  const shown = Array.from(payload.subarray(0, PREVIEWED_BYTES), (byte) => byte.toString(16).padStart(2, '0'));
-  return shown.join(' ').toUpperCase() + (payload.length > PREVIEWED_BYTES ? ' …' : '') || undefined;
+  return hexText(payload.subarray(0, PREVIEWED_BYTES)) + (payload.length > PREVIEWED_BYTES ? ' …' : '') || undefined;
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { Vec3 } from '../../asset/model';
 import type { Grid, Terrain } from '../../asset/terrain';
 import {
+  CAVE_GAMMA,
   DEEP_SEA,
   ROCK,
   SHALLOW_SEA,
@@ -23,14 +24,15 @@ const FIELD = { color: 0, light: 3, liquid: 6, sea: 9, openSea: 10, height: 11, 
 function vertexFields(terrain: Terrain, colors: Uint8Array, liquids: Uint8Array): Float32Array {
   const normals = bakeNormals(terrain);
   const light = bakeLight(terrain);
+  const isCave = terrain.floor === 'underground';
   const fields = new Float32Array(terrain.flags.cells.length * FIELD.count);
   terrain.flags.cells.forEach((flag, vertex) => {
     const [at, four] = [vertex * FIELD.count, vertex * 4];
     const facing = (normals[four] * SUN[0] + normals[four + 1] * SUN[1] + normals[four + 2] * SUN[2]) / 127;
     const sun = (Math.max(facing, 0) * light[four]) / 255;
-    const solid = terrain.floor === 'underground' ? clamp((flag - GROUND_FLAG) / 10, 0, 1) : 0;
+    const solid = isCave ? clamp((flag - GROUND_FLAG) / 10, 0, 1) : 0;
     for (let channel = 0; channel < 3; channel++) {
-      const color = colors[four + channel];
+      const color = isCave ? 255 * (colors[four + channel] / 255) ** CAVE_GAMMA : colors[four + channel];
       fields[at + FIELD.color + channel] = color + (SOLID_CAVE_ROCK[channel] * 255 - color) * solid;
       fields[at + FIELD.light + channel] = sun * SUN_LIGHT[channel] + (light[four + 1] / 255) * SKY_LIGHT[channel];
       fields[at + FIELD.liquid + channel] = liquids[four + channel];

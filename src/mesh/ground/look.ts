@@ -31,11 +31,13 @@ export const MAX_TEXTURED_LAYERS = 64;
 export const TILES_PER_TEXTURE = 4;
 /** Towards the sun: west-south-west, 43 degrees up. */
 export const SUN: Vec3 = [-0.64, -0.36, 0.68];
-export const SUN_LIGHT: Vec3 = [0.74, 0.68, 0.56];
-export const SKY_LIGHT: Vec3 = [0.52, 0.56, 0.64];
+export const SUN_LIGHT: Vec3 = [0.74, 0.67, 0.55];
+export const SKY_LIGHT: Vec3 = [0.5, 0.54, 0.62];
 export const BARE_GROUND = hexColor(0x8a8172);
-export const ROCK = hexColor(0x8f8373);
+export const ROCK = hexColor(0x8c8478);
 export const SOLID_CAVE_ROCK = hexColor(0x2b292e);
+/** Cave floors are painted dark, to be lit by torches. Colours underground are raised to this power. */
+export const CAVE_GAMMA = 0.68;
 export const SHALLOW_SEA = hexColor(0x3fb0b4);
 export const DEEP_SEA = hexColor(0x14527f);
 export const LIQUID_COLORS: Record<Liquid, Vec3> = {
@@ -98,7 +100,8 @@ function soften(color: Vec3): Vec3 {
 }
 
 export function layerLook({ path, tile }: Omit<TerrainLayer, 'weights'>): LayerLook {
-  const name = tileName(path);
+  // Many maps store their paths in lower case, while the document has the real spelling.
+  const name = tileName(tile?.documentPath || path);
   const words = name.toLowerCase();
   const parent = path.split('#')[0].split(/[\\/]/).at(-2)?.toLowerCase() ?? '';
   const folder = parent.includes('advmaptile') ? '' : parent;
@@ -111,7 +114,7 @@ export function layerLook({ path, tile }: Omit<TerrainLayer, 'weights'>): LayerL
   return {
     name,
     category: liquid ? 'Water' : categoryOf(tile?.type, folder),
-    color: minimap ? mixColors(minimap, natural, liquid ? 0.7 : 0.25) : natural,
+    color: minimap ? mixColors(minimap, natural, liquid ? 0.7 : pattern === 'paving' ? 0.5 : 0.3) : natural,
     colorSource: minimap ? 'minimap' : 'path',
     pattern,
     liquid,

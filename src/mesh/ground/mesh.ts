@@ -66,12 +66,12 @@ class MeshBuilder {
   /** A vertical polygon under the line from `from` to `to`, counter-clockwise from outside. */
   face(kind: number, from: Point, to: Point, points: Point[]): void {
     let [normalX, normalY] = [0, 0];
-points.forEach(({ position: [x, y, z] }, index) => {
-const next = points[(index + 1) % points.length].position;
-normalX += (y - next[1]) * (z + next[2]);
-normalY += (z - next[2]) * (x + next[0]);
-});
-const scale = 127 / (Math.hypot(normalX, normalY) || 1);
+    points.forEach(({ position: [x, y, z] }, index) => {
+      const next = points[(index + 1) % points.length].position;
+      normalX += (y - next[1]) * (z + next[2]);
+      normalY += (z - next[2]) * (x + next[0]);
+    });
+    const scale = 127 / (Math.hypot(normalX, normalY) || 1);
     this.fan(points, ({ position, vertex }) => {
       const top = position[0] === from.position[0] && position[1] === from.position[1] ? from : to;
       const depth = Math.min(255, Math.abs(top.position[2] - position[2]) * 8);
@@ -112,7 +112,7 @@ function addCutTile(builder: MeshBuilder, corners: number[], cut: number, isClos
     [from, to].forEach((tip, index) => {
       const crossing: Point = { position: [x, y, z], vertex: tip.vertex };
       const outline = [tip, crossing, breaks[index]];
-builder.face(CUT_FACE, tip, breaks[index], index === 0 ? outline : outline.reverse());
+      builder.face(CUT_FACE, tip, breaks[index], index === 0 ? outline : outline.reverse());
     });
   });
   for (const part of parts) builder.ground(part);

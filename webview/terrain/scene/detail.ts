@@ -78,7 +78,7 @@ export function detailPixels(): DetailPixels {
   const noises = [1, 2, 3, 4].map((seed) => fractalNoise(16, 0.62, seed));
   const grain = fractalNoise(64, 0.9, 5);
   const boulders = stones(9, 0.75, 0.12, noises[0]);
-  const cobbles = stones(20, 0.5, 0.22, noises[1]);
+  const cobbles = stones(16, 0.5, 0.2, noises[1]);
   const noise = new Uint8ClampedArray(grain.length * 4);
   const patterns = new Uint8ClampedArray(grain.length * 4);
   for (let at = 0; at < grain.length; at++) {

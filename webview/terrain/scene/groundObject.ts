@@ -31,7 +31,7 @@ import { DETAIL_SIDE, detailPixels } from './detail';
 import type { Land } from './land';
 import { gridTexture, LOOK_DEFINES, tiling } from './shading';
 
-const WASHES = { none: 0, height: 1, flags: 2, plane: 3 };
+const WASHES = { height: 0, flags: 1, plane: 2 };
 const DEFINES = {
   ...LOOK_DEFINES,
   MAX_TEXTURES: MAX_TEXTURED_LAYERS,
@@ -47,19 +47,31 @@ const SAMPLERS = [
   'liquids',
   'river',
   'light',
+  'seaDepth',
+
   'palette',
   'plane',
   'tileTextures',
   'shortlists',
   'shortlistShares',
 ] as const;
+type Shaded = Mesh<BufferGeometry, ShaderMaterial>;
+
 const NOWHERE = { x: -1e4, y: -1e4, width: 0, height: 0 };
 const ANISOTROPY = 4;
 
+/** Half of the range is the waterline, so that it interpolates to the right place on a beach. */
+function seaDepths(heights: Grid<Float32Array>): Grid<Uint8Array> {
+  const depths = new Uint8ClampedArray(
+    heights.cells.map((height) => 255 * (0.5 + (SEA_LEVEL - height) / SEA_LEVEL / 2)),
+  );
+  return { ...heights, cells: new Uint8Array(depths.buffer) };
+}
+
 /** The ground and the sea. It outlives a reload, and so do its compiled shaders. */
 export class GroundObject extends Group {
-  readonly solid: Mesh;
-  private readonly sea: Mesh;
+  readonly solid: Shaded;
+  private readonly sea: Shaded;
   private readonly samplers = Object.fromEntries(SAMPLERS.map((name) => [name, { value: null }])) as Record<
     (typeof SAMPLERS)[number],
     IUniform<Texture | null>
@@ -73,13 +85,12 @@ export class GroundObject extends Group {
     toShadow: { value: new Matrix4() },
     objectShadows: { value: null as Texture | null },
     tileMeans: { value: new Float32Array(MAX_TEXTURED_LAYERS * 3) },
-    wash: { value: WASHES.none },
+    wash: { value: 0 },
     washRange: { value: new Vector2() },
     contourStep: { value: 1 },
     planePlacement: { value: new Vector4() },
     hasObjectShadows: { value: false },
-    hasRiver: { value: false },
-    hasTextures: { value: false },
+
     hasTints: { value: false },
     isCave: { value: false },
     showsGrid: { value: false },
@@ -88,10 +99,16 @@ export class GroundObject extends Group {
 
   constructor() {
     super();
-    const shared = { defines: DEFINES, uniforms: { ...this.samplers, ...this.values } };
-    const mesh = (vertexShader: string, fragment: string, options: object): Mesh => {
-      const material = new ShaderMaterial({ ...shared, vertexShader, fragmentShader: common + fragment, ...options });
-      return Object.assign(new Mesh(undefined, material), { frustumCulled: false });
+    const shared = { uniforms: { ...this.samplers, ...this.values } };
+    const mesh = (vertexShader: string, fragment: string, options: object): Shaded => {
+      const material = new ShaderMaterial({
+        ...shared,
+        defines: { ...DEFINES },
+        vertexShader,
+        fragmentShader: common + fragment,
+        ...options,
+      });
+      return Object.assign(new Mesh(new BufferGeometry(), material), { frustumCulled: false });
     };
     this.solid = mesh(groundVertex, groundFragment, { side: DoubleSide });
     this.sea = mesh(seaVertex, seaFragment, { transparent: true, depthWrite: false });
@@ -110,6 +127,7 @@ export class GroundObject extends Group {
     return this.sea.visible;
   }
 
+  /** Follow it with `setTextures`. */
   setLand(land: Land): void {
     const { ground, bounds, cuts } = (this.land = land);
     const light = bakeLight(ground);
@@ -127,17 +145,17 @@ export class GroundObject extends Group {
       depth / 2,
       SEA_LEVEL / 2,
     );
-    this.sea.visible = land.hasSea && this.values.wash.value === WASHES.none;
+    this.sea.visible = land.hasSea && !this.solid.material.defines.HAS_WASH;
 
     const river = ground.river?.cells.some((value) => value > 0) ? ground.river : undefined;
     this.values.tiles.value.set(ground.tilesX, ground.tilesY);
     this.values.isCave.value = ground.floor === 'underground';
-    this.values.hasRiver.value = river !== undefined;
+    this.define('HAS_RIVER', river !== undefined);
     this.values.riverSize.value.set(river?.width ?? 1, river?.height ?? 1);
     this.bind('river', river && gridTexture(river));
     this.bind('liquids', river && gridTexture({ ...ground.flags, cells: ground.liquids }));
     this.bind('light', gridTexture({ ...ground.flags, cells: light }));
-    this.setTextures(undefined);
+    this.bind('seaDepth', land.hasSea ? gridTexture(seaDepths(ground.heights)) : undefined);
   }
 
   setTextures(textures: TileTextures | undefined): void {
@@ -146,7 +164,7 @@ export class GroundObject extends Group {
     const { colors, patterns }: Coat = textures ?? ground;
     this.bind('colors', gridTexture({ ...ground.flags, cells: colors }));
     this.bind('patterns', gridTexture({ ...ground.flags, cells: patterns }));
-    this.values.hasTextures.value = textures !== undefined;
+    this.define('HAS_TEXTURES', textures !== undefined);
     if (!textures) return this.bind('tileTextures', undefined);
     const { side, pixels, means, layers, shortlists } = textures;
     const { tilesX, tilesY } = ground;
@@ -161,10 +179,11 @@ export class GroundObject extends Group {
 
   /** Colours the ground by a value instead of by its layers. */
   setWash(wash: Wash | undefined): void {
-    this.values.wash.value = WASHES[wash?.source ?? 'none'];
+    this.define('HAS_WASH', wash !== undefined);
     this.sea.visible = !wash && this.land?.hasSea === true;
     if (!wash) return;
     const { palette, range, contourStep = 1, plane } = wash;
+    this.values.wash.value = WASHES[wash.source];
     this.values.washRange.value.set(...range);
     this.values.contourStep.value = contourStep;
     this.bind('palette', gridTexture({ width: 256, height: 1, cells: palette }, 'nearest'));
@@ -194,6 +213,14 @@ export class GroundObject extends Group {
     this.values.hasObjectShadows.value = shadows !== undefined;
     this.values.objectShadows.value = shadows?.texture ?? null;
     if (shadows) this.values.toShadow.value.copy(shadows.toShadow);
+  }
+
+  /** Software GL runs both sides of every branch, so what a map or a view does not use is compiled out. */
+  private define(name: string, isOn: boolean): void {
+    const { material } = this.solid;
+    if (Boolean(material.defines[name]) === isOn) return;
+    material.defines[name] = isOn;
+    material.needsUpdate = true;
   }
 
   private bind(name: (typeof SAMPLERS)[number], texture: Texture | undefined): void {

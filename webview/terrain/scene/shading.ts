@@ -25,6 +25,7 @@ export const LOOK_DEFINES = {
   SHALLOW_SEA: vec3(look.SHALLOW_SEA),
   DEEP_SEA: vec3(look.DEEP_SEA),
   TILES_PER_TEXTURE: float(look.TILES_PER_TEXTURE),
+  CAVE_GAMMA: float(look.CAVE_GAMMA),
   TILE_SIZE: float(TILE_SIZE),
   SEA_LEVEL: float(SEA_LEVEL),
 };

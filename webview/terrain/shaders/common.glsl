@@ -1,6 +1,8 @@
 // What the ground and the sea share. Colours stay in sRGB throughout, as in the exported top view.
 uniform vec2 tiles;
 uniform sampler2D noise;
+uniform sampler2D river;
+uniform vec2 riverSize;
 uniform sampler2D tints;
 uniform sampler2D objectShadows;
 uniform mat4 toShadow;
@@ -18,6 +20,10 @@ vec2 vertexUv(vec2 tile) {
   return (tile + 0.5) / (tiles + 1.0);
 }
 
+float riverAt(vec2 tile) {
+  return textureLod(river, (tile / tiles * (riverSize - 1.0) + 0.5) / riverSize, 0.0).r;
+}
+
 vec3 towardsEye() {
   return isOrthographic ? vec3(0.0, 0.0, 1.0) * mat3(viewMatrix) : normalize(cameraPosition - vWorld);
 }
@@ -33,7 +39,7 @@ vec3 waterShine(vec2 ripple, float sun) {
   vec3 eye = towardsEye();
   float grazing = 1.0 - max(dot(normal, eye), 0.0);
   float glint = pow(max(dot(normal, normalize(SUN + eye)), 0.0), 90.0);
-  return vec3(0.5, 0.62, 0.7) * grazing * grazing * grazing * 0.5 + sun * (0.3 * glint + 0.1 * dot(ripple, SUN.xy));
+  return vec3(0.5, 0.62, 0.7) * grazing * grazing * grazing * 0.5 + sun * (0.3 * glint + 0.16 * dot(ripple, SUN.xy));
 }
 
 // In pixels, and negative inside.

@@ -2,12 +2,8 @@ uniform sampler2D colors;
 uniform sampler2D patterns;
 uniform sampler2D detail;
 uniform sampler2D liquids;
-uniform sampler2D river;
-uniform vec2 riverSize;
-uniform bool hasRiver;
 uniform bool isCave;
 
-uniform bool hasTextures;
 uniform highp sampler2DArray tileTextures;
 uniform vec3 tileMeans[MAX_TEXTURES];
 uniform sampler2D shortlists;
@@ -41,12 +37,12 @@ vec3 textureGrain(vec2 tile, vec2 uv) {
 
 // Projected from the two sides, so that it does not stretch down a face. Alpha is how far it sticks out.
 vec4 rockFace(vec3 normal) {
-  float alongY = smoothstep(0.35, 0.65, normal.x * normal.x / max(dot(normal.xy, normal.xy), 1e-4));
-  vec2 scale = vec2(0.075, 0.13);
+  float alongY = smoothstep(0.4, 0.6, normal.x * normal.x / max(dot(normal.xy, normal.xy), 1e-4));
+  vec2 scale = isCave ? vec2(0.035, 0.03) : vec2(0.06, 0.075);
   float blocks = mix(texture(detail, vWorld.xz * scale).b, texture(detail, vWorld.yz * scale).b, alongY);
-  vec4 strata = texture(noise, vec2((vWorld.x + 0.7 * vWorld.y) * 0.011, vWorld.z * 0.17));
-  vec3 stone = ROCK * mix(vec3(0.92, 0.96, 1.04), vec3(1.12, 1.02, 0.88), strata.g);
-  return vec4(stone * (0.05 + 1.25 * blocks + 0.65 * strata.r), blocks);
+  vec4 strata = texture(noise, vec2(vWorld.x + 0.7 * vWorld.y, 2.2 * vWorld.z) * scale * 0.4);
+  vec3 stone = ROCK * mix(vec3(0.94, 0.98, 1.04), vec3(1.08, 1.01, 0.9), strata.g);
+  return vec4(stone * (1.6 * blocks + 0.6 * strata.r - 0.08), blocks);
 }
 
 vec3 washColor(vec2 tile) {
@@ -62,59 +58,72 @@ vec3 washColor(vec2 tile) {
   return color * (1.0 - 0.3 * line);
 }
 
-void main() {
-  vec2 tile = vWorld.xy / TILE_SIZE;
-  bool isFace = abs(vFacing.w) > 0.5;
-  bool isSkirt = vFacing.w < -0.5;
-  vec3 normal = normalize(vFacing.xyz) * (isFace && !gl_FrontFacing ? -1.0 : 1.0);
+vec3 layerColor(vec2 tile, vec4 near, vec4 far) {
+  // Noise pushes the look-up about, which hides the grid in the edges between layers.
+  vec2 warped = clamp(tile + near.xy * 0.7, vec2(0.001), tiles - 0.001);
+  vec4 shares = textureLod(patterns, vertexUv(warped), 0.0);
+  vec3 color = textureLod(colors, vertexUv(warped), 0.0).rgb;
+  color *= 1.0 + dot(shares, texture(detail, tile / 6.0) - 0.5);
+#ifdef HAS_TEXTURES
+  color += textureGrain(warped, tile * vec2(1.0, -1.0) / TILES_PER_TEXTURE);
+#endif
+  color *= 1.0 + 0.18 * far.z + 0.08 * near.z + vec3(0.18, 0.03, -0.1) * far.w;
+  return isCave ? pow(max(color, 0.0), vec3(CAVE_GAMMA)) : color;
+}
+
+vec3 naturalColor(vec2 tile, vec3 normal, bool isFace, bool isSkirt) {
+  vec4 near = texture(noise, tile / 14.0) - 0.5;
+  vec4 far = texture(noise, tile / 83.0) - 0.5;
+  vec3 color = layerColor(tile, near, far);
   float sun = vTraits.x * objectShade();
-  float sky = vTraits.y;
-  vec3 color;
-  vec3 glow = vec3(0.0);
-
-  if (wash != WASH_NONE) {
-    color = isSkirt ? vec3(0.3) : washColor(tile);
-    color *= 0.62 + 0.56 * max(dot(normal, SUN), 0.0) - (isFace ? 0.15 : 0.0);
-  } else {
-    // Noise pushes the look-up about, which hides the grid in the edges between layers.
-    vec4 near = texture(noise, tile / 14.0) - 0.5;
-    vec4 far = texture(noise, tile / 83.0) - 0.5;
-    vec2 warped = clamp(tile + near.xy * 1.1, vec2(0.001), tiles - 0.001);
-    vec4 shares = textureLod(patterns, vertexUv(warped), 0.0);
-    color = textureLod(colors, vertexUv(warped), 0.0).rgb;
-    color *= 1.0 + dot(shares, texture(detail, tile / 5.0) - 0.5);
-    if (hasTextures) color += textureGrain(warped, tile * vec2(1.0, -1.0) / TILES_PER_TEXTURE);
-    color *= 1.0 + 0.2 * far.z + 0.12 * near.z + vec3(0.2, 0.03, -0.1) * far.w;
-
-    float rocky = smoothstep(0.66, 0.46, normal.z + 0.25 * near.w);
-    float solid = isCave ? smoothstep(21.0, 32.0, vTraits.z) : 0.0;
+  float rocky = smoothstep(0.66, 0.46, normal.z + 0.25 * near.w);
+  float relief = 0.0;
+  if (isFace || normal.z < 0.85) {
     vec4 rock = rockFace(normal);
     if (isFace) {
       // The turf hangs over the top of a face, and shades what is just below it.
-      float belowTurf = vTraits.w - 0.5 * rock.a * (0.6 + near.w);
+      float belowTurf = vTraits.w - (vTraits.z < 1.0 ? -1.0 : 0.7 * rock.a * (0.6 + near.w));
       rocky = smoothstep(-0.03, 0.03, belowTurf);
       rock.rgb *= mix(0.62, 1.0, smoothstep(0.0, 0.45, belowTurf));
       if (isSkirt) rock.rgb *= vec3(0.72, 0.66, 0.6);
       normal = normalize(normal + vec3(0.0, 0.0, 0.3 + 0.6 * (1.0 - rocky)));
     }
-    color = mix(color, rock.rgb * (isCave ? vec3(0.72, 0.74, 0.86) : vec3(1.0)), rocky);
-    color = mix(color, SOLID_CAVE_ROCK * (1.0 + 0.9 * near.z + 0.6 * far.z + rocky * (rock.a - 0.4)), solid);
-
-    if (hasRiver) {
-      float depth = textureLod(river, (tile / tiles * (riverSize - 1.0) + 0.5) / riverSize, 0.0).r;
-      vec4 liquid = textureLod(liquids, vertexUv(tile), 0.0);
-      vec4 ripple = texture(noise, tile / 3.1) - 0.5;
-      float edge = depth * (1.0 + 0.9 * near.z);
-      float wet = smoothstep(0.2, 0.42, edge) * mix(0.62, 0.95, smoothstep(0.3, 0.9, depth));
-      float heat = smoothstep(-0.22, 0.2, near.w + 0.7 * ripple.z + 0.5 * (depth - 0.85));
-      vec3 lava = mix(vec3(0.2, 0.05, 0.03), liquid.rgb, heat) + vec3(0.2, 0.5, 0.12) * heat * heat * max(ripple.w + 0.3, 0.0);
-      color *= 1.0 - 0.25 * smoothstep(0.03, 0.22, edge);
-      color = mix(color, liquid.rgb * (1.2 - 0.4 * depth) * (1.0 - liquid.a), wet);
-      glow = wet * mix(waterShine(ripple.xy, sun), lava, liquid.a);
-      normal = normalize(mix(normal, vec3(0.0, 0.0, 1.0), isFace ? 0.0 : wet));
-    }
-    color = color * (SUN_LIGHT * sun * max(dot(normal, SUN), 0.0) + SKY_LIGHT * sky * (0.9 + 0.1 * normal.z)) + glow;
+    color = mix(color, rock.rgb * (isCave ? vec3(0.8, 0.82, 0.94) : vec3(1.0)), rocky);
+    relief = rocky * (rock.a - 0.4);
   }
+  float solid = isCave ? smoothstep(21.0, 32.0, vTraits.z) : 0.0;
+  color = mix(color, SOLID_CAVE_ROCK * (1.1 + 0.5 * near.z + 0.4 * far.z + relief), solid);
+
+  vec3 glow = vec3(0.0);
+#ifdef HAS_RIVER
+  float depth = riverAt(tile);
+  if (depth > 0.0) {
+    vec4 liquid = textureLod(liquids, vertexUv(tile), 0.0);
+    vec4 ripple = texture(noise, tile / vec2(9.0, 5.0)) - 0.5;
+    float edge = depth * (1.0 + 0.9 * near.z);
+    float wet = smoothstep(0.22, 0.36, edge) * mix(0.6, 0.95, smoothstep(0.3, 0.9, depth));
+    float heat = smoothstep(-0.22, 0.2, near.w + 0.7 * ripple.z + 0.5 * (depth - 0.85));
+    vec3 lava = mix(vec3(0.2, 0.05, 0.03), liquid.rgb, heat) + vec3(0.2, 0.5, 0.12) * heat * max(ripple.w + 0.2, 0.0);
+    color *= 1.0 - 0.22 * smoothstep(0.03, 0.22, edge);
+    color = mix(color, liquid.rgb * (1.35 - 0.42 * depth + 0.2 * ripple.w) * (1.0 - liquid.a), wet);
+    glow = wet * mix(waterShine(1.3 * ripple.xy, sun), lava, liquid.a);
+    normal = normalize(mix(normal, vec3(0.0, 0.0, 1.0), isFace ? 0.0 : wet));
+  }
+#endif
+  return color * (SUN_LIGHT * sun * max(dot(normal, SUN), 0.0) + SKY_LIGHT * vTraits.y * (0.9 + 0.1 * normal.z)) + glow;
+}
+
+void main() {
+  vec2 tile = vWorld.xy / TILE_SIZE;
+  bool isFace = abs(vFacing.w) > 0.5;
+  bool isSkirt = vFacing.w < -0.5;
+  vec3 normal = normalize(vFacing.xyz) * (isFace && !gl_FrontFacing ? -1.0 : 1.0);
+#ifdef HAS_WASH
+  vec3 color = washColor(tile);
+  color = (isSkirt ? vec3(0.3) : color) * (0.62 + 0.56 * max(dot(normal, SUN), 0.0) - (isFace ? 0.15 : 0.0));
+#else
+  vec3 color = naturalColor(tile, normal, isFace, isSkirt);
+#endif
   vec3 marked = withMarks(color, tile);
   gl_FragColor = vec4(isSkirt ? color : marked, 1.0);
 }

@@ -1,5 +1,6 @@
 // See bakeLight for its channels.
 uniform sampler2D light;
+uniform sampler2D seaDepth;
 
 void main() {
   vec2 tile = vWorld.xy / TILE_SIZE;
@@ -13,9 +14,10 @@ void main() {
   color += waterShine(0.9 * ripple.xy + 0.4 * swell.xy, sun);
   float alpha = mix(0.6, 0.96, depth);
 
-  // The shore is where the sea's mask falls to a half.
-  float offshore = baked.b + 0.55 * ripple.z + 0.2 * swell.w;
-  float foam = smoothstep(0.8, 0.62, offshore) * smoothstep(1.0, 0.9, baked.b);
+  // At a cut the shore is where the sea's mask falls to a half, and on a beach where the depth runs out.
+  float offshore = min(baked.b, 2.2 * textureLod(seaDepth, vertexUv(tile), 0.0).r - 0.6);
+  float foam = smoothstep(0.78, 0.6, offshore + 0.55 * ripple.z + 0.2 * swell.w) * smoothstep(1.0, 0.9, offshore);
+  foam *= smoothstep(0.35, 0.1, riverAt(tile));
   color = mix(color, vec3(0.93, 0.97, 0.97) * (0.8 + 0.2 * sun), 0.75 * foam);
   alpha = mix(alpha, 0.85, foam);
 
