@@ -1,0 +1,70 @@
+import { spawnSync } from 'node:child_process';
+import fc from 'fast-check';
+import { join } from 'pathe';
+import { describe, expect, test } from 'vitest';
+import { ROOT } from '../../scripts/project';
+import { UNEXPECTED } from '../../src/asset/diagnostics';
+import { exercise } from '../fuzz/exercise';
+import { mutated } from '../fuzz/mutate';
+import { seedsByFormat } from '../fuzz/seeds';
+import { tempFolder } from '../support/files';
+
+const seeds = await seedsByFormat();
+
+describe.each(Object.keys(seeds))('%s', (format) => {
+  test('the undamaged files decode, and every truncation is explained', async () => {
+    for (const seed of seeds[format]) {
+      expect(await exercise(seed, seed.bytes)).toBeDefined();
+      for (let length = 0; length < seed.bytes.length; length++)
+        await exercise(seed, seed.bytes.slice(0, length), length % 16 === 0);
+    }
+  });
+
+  test('mutated files are decoded or explained', async () => {
+    for (const seed of seeds[format]) {
+      const property = fc.asyncProperty(mutated(seed.bytes), async (bytes) => void (await exercise(seed, bytes)));
+      await fc.assert(property, { numRuns: Math.ceil(200 / seeds[format].length) });
+    }
+  });
+});
+
+test('tiny files that declare gigabytes are refused without allocating them', () => {
+  const bytes = (hex: string) => Buffer.from(hex.replaceAll(' ', ''), 'hex');
+  const patched = (format: string, offset: number, hex: string) => {
+    const copy = Buffer.from(seeds[format][0].bytes.subarray(0, 140));
+    copy.set(bytes(hex), offset);
+    return copy;
+  };
+  const files = {
+    'past-limit.ppm': 'P6 60000 60000 255\n0123456789',
+    'plain.ppm': 'P3 60000 60000 65535\n0 1 2',
+    'float.pfm': 'PF 60000 60000 -1\n0123456789',
+    'a.htex': patched('htex', 4, 'ffff ffff'),
+    'within-limit.htex': patched('htex', 4, '0040 0040'),
+    'a.dds': patched('dds', 12, '00400000 00400000'),
+    'a.hmesh': patched('hmesh', 4, '00000040 00000040'),
+    'GroundTerrain.bin': bytes('0408 04000000 01 ffffffff 01 f1ffffff 0208 ffffff7f 0308 ffffff7f'),
+    'a.h5m': bytes('504b0506 0000 0000 ffff ffff f0ffffff 00000000 0000'),
+    'a.png': bytes('89504e470d0a1a0a 0000000d 49484452 00004000 00004000 0806000000 00000000'),
+    'a.tga': bytes('000002 0000000000 00000000 0040 0040 2000 00000000'),
+    'peak.cjs': 'process.on("exit", () => console.error(process.resourceUsage().maxRSS))',
+  };
+  const folder = tempFolder(files);
+  const names = Object.keys(files).slice(0, -1);
+  const node = ['--max-old-space-size=128', '--require', './peak.cjs'];
+  const { status, stdout, stderr } = spawnSync(
+    process.execPath,
+    [...node, join(ROOT, 'dist/cli.js'), 'info', '--json', ...names],
+    { cwd: folder, encoding: 'utf8' },
+  );
+  expect(status).toBe(1);
+  const reports = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(reports.map(({ path, kind, diagnostics }) => [path, kind, diagnostics[0].severity])).toEqual(
+    names.map((name) => [name, null, 'error']),
+  );
+  expect(stdout).not.toContain(UNEXPECTED);
+  expect(Number(stderr) / 1024).toBeLessThan(200);
+});
