@@ -30,7 +30,8 @@ class Target {
 
   /** Whether something is at the member's place. Throws where the place is not the target's to write. */
   holds(name: string): boolean {
-    if (!isSafeMemberName(name)) throw new AssetError(`${name} is left out: its name leads out of the target folder.`);
+    if (!isSafeMemberName(name))
+      throw new AssetError(`${name} is left out: its name leads out of the target folder, or is no valid path.`);
     const path = join(this.root, name);
     const links = this.linksIn(dirname(path), name);
     const type = diskNow.stat(path)?.type;

@@ -5,7 +5,7 @@ import { type Floor, FLOOR_LABELS, type Terrain } from './terrain';
 /** What the objects that name one `AdvMap…Shared` document have in common. */
 export interface SharedObject {
   href: string;
-  /** Where the shared document and its model document were found. `openAsset(modelPath)` gives a Model. */
+  /** Where the shared document and its model document were found. `mapModelReader` reads the model. */
   documentPath: string | null;
   modelPath: string | null;
   /** Tile offsets from the object, before rotation. */

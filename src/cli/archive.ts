@@ -7,7 +7,7 @@ import { formatTime } from '../asset/time';
 import { openAsset, referencesOf } from '../catalog/open';
 import { UNWATCHED_TASK } from '../io/task';
 import { type DataOptions, openContext, withDataOption } from './context';
-import { printDiagnostics, printLines, printMessage, shortPath } from './output';
+import { printDiagnostics, printJson, printLines, printMessage, shortPath } from './output';
 
 async function select(path: string): Promise<Selection> {
   const context = openContext();
@@ -24,12 +24,16 @@ async function select(path: string): Promise<Selection> {
 
 async function list(path: string, { long, json }: { long?: boolean; json?: boolean }): Promise<void> {
   const { archive, members } = await select(resolve(path));
-  await printLines(
-    members.map(({ name, size, packedSize, modifiedMs }) => {
-      if (json) return JSON.stringify({ name, size, packedSize, modified: new Date(modifiedMs) });
-      return long ? `${String(size).padStart(10)}  ${formatTime(modifiedMs)}  ${name}` : name;
-    }),
-  );
+  if (json) {
+    for (const { name, size, packedSize, modifiedMs } of members)
+      await printJson({ name, size, packedSize, modified: new Date(modifiedMs) });
+  } else {
+    await printLines(
+      members.map(({ name, size, modifiedMs }) =>
+        long ? `${String(size).padStart(10)}  ${formatTime(modifiedMs)}  ${name}` : name,
+      ),
+    );
+  }
   if (archive.directory.fault) printDiagnostics(archive.path, [archive.directory.fault]);
 }
 

@@ -81,6 +81,16 @@ export class Resolver {
     return winner;
   }
 
+  /** The game file for a path that an earlier search gave. */
+  async fileAt(path: string): Promise<GameFile> {
+    this.input.references.tried.add(path);
+    const holds = ({ root }: Mount): boolean => path.toLowerCase().startsWith(`${root.toLowerCase()}/`);
+    // The innermost, because an archive may lie in a mounted folder.
+    const roots = [...this.ownMounts, ...(await this.gameMounts())].filter(holds).map(({ root }) => root);
+    const root = roots.sort((first, second) => second.length - first.length).at(0);
+    return { path, gamePath: root ? path.slice(root.length + 1) : relative(this.ownMounts[0].root, path) };
+  }
+
   /** Every copy of a game path, the winner first. */
   async copies(gamePath: string): Promise<Copy[]> {
     if (gamePath.startsWith('../')) return [];

@@ -1,6 +1,7 @@
 import { basename } from 'pathe';
 import type { Diagnostic } from '../../asset/diagnostics';
 import { type Dressing, UNDRESSED } from '../geometry/toModel';
+import { rootEvidence } from '../resolver/dataRoots';
 import { Resolver, type ResolverInput } from '../resolver/resolver';
 import { Documents, type XdbNode } from './documents';
 import { type GuidIndex, guidIndexOf } from './guidIndex';
@@ -39,10 +40,13 @@ async function bestMatch(input: ResolverInput, resolver: Resolver, indices: Guid
 
 async function findMatch(input: ResolverInput): Promise<Match | undefined> {
   const resolver = await Resolver.for(input);
-  const indices = [guidIndexOf(input.files, resolver.ownMounts[0])];
+  const [own] = resolver.ownMounts;
+  // A stray geometry file is no reason to search a home folder that happens to hold one named Maps.
+  const isSearched = own.archive ?? own.isLoose ?? (await rootEvidence(input.files, own.root)) === 'sure';
+  const indices = isSearched ? [guidIndexOf(input.files, own)] : [];
   let match = await bestMatch(input, resolver, indices);
   if (match?.model) return match;
-  await indices[0].update();
+  await indices.at(0)?.update();
   match = await bestMatch(input, resolver, indices);
   if (match?.model) return match;
 

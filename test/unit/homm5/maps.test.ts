@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { expectKind } from '../../../src/catalog/open';
+import { expectKind, referencesOf } from '../../../src/catalog/open';
 import { findMapDescriptor } from '../../../src/homm5/xdb/findMapDescriptor';
-import { memoryFiles, openPath } from '../../support/assets';
+import { mapModelReader } from '../../../src/homm5/xdb/mapModels';
+import { memoryFiles, openPath, testContext } from '../../support/assets';
 import {
   descriptor,
   type Files,
@@ -12,6 +13,7 @@ import {
   terrainFile,
   under,
   xml,
+  zipOf,
 } from '../../support/homm5';
 
 const FOLDER = 'Maps/Multiplayer/Duel';
@@ -77,6 +79,16 @@ test('a moved map finds the terrain beside it, and one with a damaged terrain ke
 test('the oldest tile paths, without slash or fragment, start at the data root', async () => {
   const opened = await openMap({ 'GroundTerrain.bin': terrainFile(8, ['mapobjects/_(advmaptile)/grass.xdb']) });
   expect(expectKind(opened, 'map').floors.surface?.terrain.layers[0].tile?.type).toBe('TT_GRASS');
+});
+
+test('a map’s models take the textures that the map replaces', async () => {
+  const own = { ...mapFiles(), 'Textures/Red.dds': '' };
+  const files = memoryFiles({ '/Duel.h5m': zipOf(own), '/game/data/data.pak': zipOf(modelFiles()) });
+  const [path, context] = [`/Duel.h5m/${FOLDER}/Duel.xdb`, testContext({ files, gameData: ['/game'] })];
+  const { shared } = expectKind(await openPath(path, context), 'map');
+  const readModel = await mapModelReader({ ...context, path, references: referencesOf(path, context) });
+  const { asset } = await readModel(shared[0].modelPath!);
+  expect(asset?.materials[0].maps.diffuse?.path).toBe('/Duel.h5m/Textures/Red.dds');
 });
 
 const tag = xml('<AdvMapDescTag><AdvMapDesc href="b.xdb#xpointer(/AdvMapDesc)"/></AdvMapDescTag>');
