@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { OpenContext } from '../asset/format';
 import type { Report } from '../asset/report';
 import { type Opened, reportOf } from '../catalog/open';
@@ -18,12 +19,14 @@ export interface InspectRequest {
   wantsThumbnail?: boolean;
   /** Decode even a huge file, as the caller can wait or knows that an editor has done so. */
   isThorough?: boolean;
+  /** A small file may still be slow, for what it refers to. Its decode then goes on, for the next request. */
+  patienceMs?: number;
 }
 
 /** All that a hover or the Inspect view says of a file. */
 export interface Inspection {
   report: Report;
-  /** The file was too large to decode at once. */
+  /** The file could not be decoded at once. */
   isHeaderOnly: boolean;
   cook?: CookState;
   /** Other paths whose change may change this. */
@@ -53,11 +56,11 @@ async function thumbnailOf(opened: Opened, context: OpenContext): Promise<Uint8A
 }
 
 async function describeFile(request: InspectRequest, context: InspectContext): Promise<Omit<Inspection, 'cook'>> {
-  const { path, wantsThumbnail, isThorough } = request;
+  const { path, wantsThumbnail, isThorough, patienceMs } = request;
   const header = await peekReport(path, context);
-  if (!isThorough && !isQuick(header))
-    return { report: header, isHeaderOnly: header.format !== undefined, dependencies: [] };
-  const opened = await context.open(path);
+  const timeouts = patienceMs !== undefined && header.description ? [sleep(patienceMs, undefined, { ref: false })] : [];
+  const opened = isThorough || isQuick(header) ? await Promise.race([context.open(path), ...timeouts]) : undefined;
+  if (!opened) return { report: header, isHeaderOnly: header.format !== undefined, dependencies: [] };
   const report = reportOf(opened);
   return {
     report: { ...report, description: report.description ?? header.description },

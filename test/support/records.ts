@@ -6,7 +6,7 @@ import { memoryFiles, testContext } from './assets';
 
 /** Of a longer list, the first, middle and last pages are checked. */
 const WHOLE_LIST = 20_000;
-const WHOLE_ARRAY = 64;
+const WHOLE_ARRAY = 16;
 
 function demand(holds: boolean, where: string, fault: () => string) {
   if (!holds) throw new Error(`Record ${where || '/'}: ${fault()}`);

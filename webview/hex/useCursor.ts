@@ -40,8 +40,8 @@ export function useCursor(size: number, version: number, viewport: Viewport): Cu
     if (!waiting || version === 0 || viewport.height === 0) return;
     setWaiting(null);
     setSelection(selectionOf(waiting));
-    viewport.reveal(inFile(waiting.offset), true);
-  });
+    viewport.reveal(clamp(waiting.offset, 0, size - 1), true);
+  }, [waiting, version, viewport, size, setSelection]);
 
   const choose = (next: Selection, isJump = false): void => {
     chosen.current = { ...next, anchor: inFile(next.anchor), cursor: inFile(next.cursor) };

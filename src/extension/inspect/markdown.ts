@@ -15,6 +15,7 @@ const MAX_MARKDOWN_LENGTH = 100_000;
 const MAX_TEXT_LENGTH = 300;
 const MAX_FACTS = 10;
 const MAX_DIAGNOSTICS = 3;
+const PATIENCE_MS = 1000;
 
 const LINKED_COMMANDS = ['helio.openAsset', 'helio.cook', 'helio.reimport', 'helio.inspect', 'helio.showHexDump'];
 
@@ -95,7 +96,7 @@ export function reportMarkdown(inspection: Inspection): vscode.MarkdownString {
     richMarkdown([
       `**${escapeMarkdown(basename(path).trim())}**${kind}`,
       body,
-      isHeaderOnly && '$(info) The file is large, so this is from its header. Open it for the rest.',
+      isHeaderOnly && '$(info) This is from the header, as the rest is slow to read. Open the file for more.',
       cook && cookLine(cook),
       diagnosticLines(path, diagnostics),
       linksLine(inspection),
@@ -115,6 +116,6 @@ export async function assetHover(
 ): Promise<vscode.MarkdownString> {
   const path = toPath(uri);
   const isThorough = editors.all.some((editor) => editor.path === path && editor.report !== undefined);
-  const request = { path, wantsThumbnail: true, isThorough };
+  const request = { path, wantsThumbnail: true, isThorough, patienceMs: PATIENCE_MS };
   return reportMarkdown(await jobs.run('inspect', 'inspect', request, { signal: signalOf(token) }));
 }

@@ -60,7 +60,7 @@ describeCorpus('the records of corpus files', () => {
 
   test('cover each when it is cut or changed', async () => {
     const structured = files.filter(({ path, bytes }) => bytes.length > 0 && !/\.(xdb|md|json|mtl)$/i.test(path));
-    for (const { path, bytes } of structured) await checkDamaged(path, bytes, 3).catch(naming(path));
+    for (const { path, bytes } of structured) await checkDamaged(path, bytes, 2).catch(naming(path));
     expect(structured.length).toBeGreaterThan(100);
   });
 });

@@ -90,6 +90,15 @@ test('a huge file is described from its header', async () => {
   expect(bytesRead).toBeLessThan(inspection.report.size / 100);
 });
 
+test('a decode that never ends leaves the header’s facts', async () => {
+  const context = {
+    ...jobContext({ files: memoryFiles({ '/a.ppm': gradientPpm() }) }),
+    open: () => new Promise<never>(() => {}),
+  };
+  const { isHeaderOnly, report } = await inspect({ path: '/a.ppm', patienceMs: 0 }, context);
+  expect([isHeaderOnly, report.description?.data.width]).toEqual([true, 16]);
+});
+
 test('a small file has a thumbnail, and a missing one its cause', async () => {
   const context = jobContext({ files: memoryFiles({ '/a.ppm': gradientPpm() }) });
   const { thumbnail } = await inspect({ path: '/a.ppm', wantsThumbnail: true }, context);
