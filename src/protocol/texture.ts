@@ -1,12 +1,5 @@
 import type { Rect } from '../asset/links';
-import {
-  type BadSamples,
-  type BlockFormat,
-  mipSide,
-  type PixelFormat,
-  type Surface,
-  type Texture,
-} from '../asset/texture';
+import { type BlockFormat, mipSide, type PixelFormat, type Surface, type Texture } from '../asset/texture';
 import type { Method } from '../rpc/peer';
 import type { BlockInfo } from '../texture/blockInfo';
 
@@ -42,7 +35,8 @@ export type ValueFormat = Pick<Texture, 'pixelFormat' | 'channels' | 'maxValue' 
 export interface PictureInfo extends Size, ValueFormat, Pick<Texture, 'isCube' | 'finishedRows'> {
   faceCount: number;
   mipCount: number;
-  badSamples?: Omit<BadSamples, 'mask'>;
+  /** Set when there are bad samples: their pixels if they are few enough to ring, else only the first. */
+  badPixels?: Point[];
   /** The file is unfinished, and was written to a moment ago. */
   isBeingWritten: boolean;
 }

@@ -2,14 +2,13 @@ import type { VNode } from 'preact';
 import type { PickedBlock, Point } from '../../src/protocol/texture';
 import { type BlockPart, partColourText } from '../../src/texture/blockInfo';
 import type { Rgba } from '../../src/texture/rgba';
-import { cssColour } from './Readout';
+import { cssColour, isLightColour } from './values';
 
 const PART_NAMES: Partial<Record<string, string>> = { r: 'Red', g: 'Green', b: 'Blue', a: 'Alpha' };
 
 /** The colour, with text that can be read on it. */
-function cellStyle([red, green, blue]: Rgba): Record<string, string> {
-  const isLight = 0.3 * red + 0.59 * green + 0.11 * blue > 128;
-  return { background: cssColour([red, green, blue, 255]), color: isLight ? '#000' : '#fff' };
+function cellStyle(colour: Rgba): Record<string, string> {
+  return { background: cssColour(colour.with(3, 255) as Rgba), color: isLightColour(colour) ? '#000' : '#fff' };
 }
 
 function Part({ part, picked }: { part: BlockPart; picked: number }): VNode {

@@ -26,7 +26,7 @@ function DamageTable({ controls, damage }: { controls: Controls; damage: MipDama
           <tr>
             <th>Mip</th>
             <th>PSNR</th>
-            <th>Worst block</th>
+            <th title="The 4 × 4 block with the largest error">Worst</th>
           </tr>
         </thead>
         <tbody>
@@ -53,7 +53,8 @@ function DamageTable({ controls, damage }: { controls: Controls; damage: MipDama
         </tbody>
       </table>
       <p class="muted">
-        PSNR = 10 log₁₀(255² / MSE), with the mean squared error taken over the 8-bit R, G and B values, and A where it is used.
+        PSNR = 10 log₁₀(255² / MSE), with the mean squared error taken over the 8-bit R, G and B values, and A where it
+        is used.
       </p>
     </>
   );

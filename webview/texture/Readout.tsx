@@ -1,16 +1,8 @@
 import type { VNode } from 'preact';
 import type { ValueFormat } from '../../src/protocol/texture';
 import type { Controls } from './actions';
-import { faceName } from './layout';
-import { defaultGamma } from './options';
-import { type ChannelText, differenceTexts, storedTexts } from './values';
-
-export function cssColour([red, green, blue, alpha]: readonly number[], maxValue = 255, gamma = 1): string {
-  const shown = [red, green, blue].map((value) =>
-    Math.round(255 * Math.min(1, Math.max(0, value / maxValue) || 0) ** (1 / gamma)),
-  );
-  return `rgb(${shown.join(' ')} / ${alpha / maxValue})`;
-}
+import { faceName, type View } from './layout';
+import { type ChannelText, cssColour, differenceTexts, shownColour, storedTexts } from './values';
 
 function Channels({ texts }: { texts: ChannelText[] }): VNode {
   return (
@@ -24,13 +16,10 @@ function Channels({ texts }: { texts: ChannelText[] }): VNode {
   );
 }
 
-function Stored({ values, format }: { values: number[]; format: ValueFormat }): VNode {
+function Stored({ view, values, format }: { view: View; values: number[]; format: ValueFormat }): VNode {
   return (
     <>
-      <span
-        class="swatch"
-        style={{ background: cssColour(values, format.maxValue, defaultGamma(format.pixelFormat)) }}
-      />
+      <span class="swatch" style={{ background: cssColour(shownColour(view, values, format)) }} />
       <Channels texts={storedTexts(values, format)} />
     </>
   );
@@ -55,14 +44,14 @@ export function Readout({ controls: { stage, view } }: { controls: Controls }): 
       </span>
       {values && (
         <span class="values">
-          <Stored values={values.picture} format={scene.picture} />
+          <Stored view={view} values={values.picture} format={scene.picture} />
         </span>
       )}
       {values?.reference && scene.reference && options.mode !== 'off' && (
         <>
           <span class="values">
             <span class="muted">against </span>
-            <Stored values={values.reference} format={scene.reference} />
+            <Stored view={view} values={values.reference} format={scene.reference} />
           </span>
           <span class="values">
             <span class="muted">Δ </span>

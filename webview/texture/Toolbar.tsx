@@ -103,7 +103,7 @@ export function Toolbar({ controls, actions }: ToolbarProps): VNode {
       <Display controls={controls} actions={actions} />
       <ToolButton {...actions.tiled} />
       {isBlockFormat(picture.pixelFormat) && <ToolButton {...actions.grid} />}
-      {picture.badSamples && <ToolButton {...actions.faults} />}
+      {picture.badPixels && <ToolButton {...actions.faults} />}
       <Separator />
       {reference ? (
         [actions.split, actions.flip, actions.difference, actions.heat].map((action) => (

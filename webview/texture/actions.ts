@@ -162,7 +162,7 @@ export function actionsOf(controls: Controls, copy: () => void): Actions {
       disabled: !picture.channels.endsWith('a'),
       ...toggle('showsAlpha'),
     },
-    tiled: { label: 'Tiling preview', shortcut: 'T', icon: 'extensions', ...toggle('isTiled') },
+    tiled: { label: 'Tiling preview', shortcut: 'T', text: '3×3', ...toggle('isTiled') },
     cross: {
       label: 'All six faces',
       shortcut: 'X',
@@ -177,7 +177,7 @@ export function actionsOf(controls: Controls, copy: () => void): Actions {
       label: 'Highlight bad samples',
       shortcut: 'M',
       icon: 'bug',
-      disabled: !picture.badSamples,
+      disabled: !picture.badPixels,
       ...toggle('marksFaults'),
     },
     brightest: {
@@ -194,7 +194,7 @@ export function actionsOf(controls: Controls, copy: () => void): Actions {
       ...mode('flip'),
     },
     difference: { label: 'Difference', shortcut: 'D', icon: 'diff', ...mode('difference') },
-    heat: { label: 'Error heat map', shortcut: 'H', icon: 'flame', ...mode('heat') },
+    heat: { label: 'Error heat map', shortcut: 'H', icon: 'symbol-color', ...mode('heat') },
     worstBlock: {
       label: 'Go to the worst block',
       shortcut: 'W',
@@ -203,7 +203,7 @@ export function actionsOf(controls: Controls, copy: () => void): Actions {
       onClick: () => void showWorstBlock(controls),
     },
     reveal: {
-      label: 'Show where the picked pixel is stored',
+      label: 'Show the pick in the file',
       shortcut: 'Enter',
       disabled: !options.pick || !HAS_RECORDS,
       onClick: () => revealPick(view),
@@ -236,6 +236,8 @@ export function keysOf(controls: Controls, actions: Actions): KeyBinding[] {
     label,
     run: (key) => step(key === keys[0] ? -1 : 1),
   });
+  const { channels } = actions;
+  const isolate = (key: string): void => channels.find(({ shortcut }) => shortcut === key)?.onClick();
   const arrows = Object.keys(ARROWS);
   const panStep = -PAN_STEP * devicePixelRatio;
   const expose = (direction: number): void =>
@@ -258,7 +260,11 @@ export function keysOf(controls: Controls, actions: Actions): KeyBinding[] {
       ? [pair(['[', ']'], 'Larger, smaller mip', (step) => chooseMip(controls, options.mip + step))]
       : []),
     ...(picture.faceCount > 1 ? [pair([',', '.'], 'Previous, next face', stepFace)] : []),
-    ...usable(actions.cross, ...actions.channels, actions.alpha),
+    ...usable(actions.cross),
+    ...(channels.length > 0
+      ? [{ keys: channels.map(({ shortcut }) => shortcut), label: 'One channel alone', run: isolate }]
+      : []),
+    ...usable(actions.alpha),
     pair(['Shift+E', 'E'], 'Darker, brighter', expose),
     ...usable(actions.brightest, actions.resetTone, actions.tiled, actions.grid, actions.values, actions.faults),
     ...bind(actions.flip, actions.difference, actions.split, actions.heat, actions.worstBlock),

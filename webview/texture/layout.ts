@@ -56,7 +56,11 @@ export function fittedCamera({ picture }: Scene, options: Options, canvas: Size)
     Math.max(MIN_PICTURE, canvas.height - margins) / (rows * picture.height),
     MAX_FITTED_TEXEL * devicePixelRatio,
   );
-  return { x: options.showsCross ? 1 : 0.5, y: 0.5, width: picture.width * (scale < 1 ? scale : Math.floor(scale)) };
+  return {
+    x: options.showsCross ? 1 : 0.5,
+    y: 0.5,
+    width: picture.width * (scale < (columns > 1 ? 2 : 1) ? scale : Math.floor(scale)),
+  };
 }
 
 /** Keeps the zoom within bounds, and some of the picture at the centre of the view. */

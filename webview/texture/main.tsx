@@ -2,7 +2,6 @@ import './texture.css';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Diagnostic } from '../../src/asset/diagnostics';
-import type { Report } from '../../src/asset/report';
 import { settings } from '../shell/host';
 import { startPage } from '../shell/start';
 import { Viewer } from '../shell/Viewer';
@@ -28,7 +27,7 @@ function useNotice(): [string | undefined, (text: string) => void] {
 function Page(): VNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const overlay = useRef<HTMLCanvasElement>(null);
-  const { asset, hasWebgl, controls, problem } = useViewer(canvas, overlay);
+  const { asset, report, hasWebgl, controls, problem } = useViewer(canvas, overlay);
   const [notice, showNotice] = useNotice();
   const view = controls?.view;
   const damage = useAnswer(
@@ -36,15 +35,13 @@ function Page(): VNode {
     view && view.options.mode !== 'off' ? { version: view.scene.version, face: view.options.face } : undefined,
     controls?.stage.settledVersion === view?.scene.version,
   );
-  const drawnReport = useRef<Report | undefined>(undefined);
-  if (asset.report?.description) drawnReport.current = asset.report;
 
   // A file in mid-write is no fault: a badge tells how far it is, in place of the banner.
   const waitingFor = asset.hasPicture && asset.failure?.unfinished ? asset.failure : undefined;
   const isBeingWritten = waitingFor !== undefined || view?.scene.picture.isBeingWritten;
   const diagnostics: Diagnostic[] = [
     ...(problem === undefined ? [] : [{ severity: 'warning', message: problem } as const]),
-    ...(drawnReport.current?.diagnostics.filter(({ unfinished }) => !(unfinished && isBeingWritten)) ?? []),
+    ...(report?.diagnostics.filter(({ unfinished }) => !(unfinished && isBeingWritten)) ?? []),
   ];
 
   const actions =
@@ -58,12 +55,12 @@ function Page(): VNode {
   const tools = controls && actions && { controls, actions };
   return (
     <Viewer
-      asset={waitingFor ? { ...asset, report: drawnReport.current, failure: undefined } : asset}
+      asset={waitingFor ? { ...asset, report, failure: undefined } : asset}
       hasWebgl={hasWebgl}
       diagnostics={diagnostics}
       toolbar={tools && <Toolbar {...tools} />}
       keys={tools ? keysOf(tools.controls, tools.actions) : []}
-      panel={tools ? <Panel {...tools} report={drawnReport.current} damage={damage} /> : <></>}
+      panel={tools ? <Panel {...tools} report={report} damage={damage} /> : <></>}
       readout={controls ? <Readout controls={controls} /> : null}
     >
       <canvas ref={canvas} class="picture" role="img" aria-label={settings.fileName} tabIndex={0} />

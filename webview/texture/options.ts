@@ -64,6 +64,21 @@ export function defaultGamma(pixelFormat: string): number {
   return pixelFormat === 'rgba32f' ? DISPLAY_GAMMA : 1;
 }
 
+/** Values of `pixelFormat`, from 0 to 1, are shown as (value × gain) ^ (1 / gamma). */
+export function toneOf(
+  { exposure, gamma }: Options,
+  { picture }: Scene,
+  pixelFormat: string,
+): { gain: number; gamma: number } {
+  const own = defaultGamma(pixelFormat);
+  return {
+    // A stop doubles the light, which is less than double the value unless the values are linear.
+    gain: 2 ** ((exposure * own) / DISPLAY_GAMMA),
+    // A float reference and an 8-bit picture each keep their own default, and the slider moves both.
+    gamma: gamma === null ? own : (own * gamma) / defaultGamma(picture.pixelFormat),
+  };
+}
+
 /** The channels that a file stores, as indices into RGBA. Grey is in the first. */
 export function storedChannels({ channels }: Pick<PictureInfo, 'channels'>): { name: string; index: number }[] {
   return [...channels].map((letter) => ({ name: letter.toUpperCase(), index: Math.max(0, 'rgba'.indexOf(letter)) }));

@@ -2,8 +2,8 @@
 import type { Rect, Region } from '../../src/asset/links';
 import { isBlockFormat } from '../../src/asset/texture';
 import { themeColor } from '../shell/theme';
-import { faceName, onCanvas, type Placement, splitX, texelsWithin, type View } from './layout';
-import { type ChannelText, differenceTexts, storedTexts, type ValueCache } from './values';
+import { faceName, onCanvas, type Placement, splitX, type Texel, texelsWithin, type View } from './layout';
+import { type ChannelText, differenceTexts, isLightColour, shownColour, storedTexts, type ValueCache } from './values';
 
 export type SurfaceRegion = Extract<Region, { kind: 'surface' }>;
 
@@ -13,8 +13,15 @@ const MIN_PIXEL_GRID_CELL = 24;
 const MIN_MARKER = 11;
 const MIN_PRINTED_TEXEL = { bytes: 44, deep: 60 };
 
-/** Light enough to read inside a black outline, on any picture. */
-const TEXT_COLOURS: Partial<Record<string, string>> = { R: '#ffb0a8', G: '#a8f0a8', B: '#a8d0ff' };
+/** What text lies on. Where that is unknown, the text gets an outline. */
+type Backdrop = 'dark' | 'light' | 'unknown';
+
+const TEXT_COLOURS: Partial<Record<string, [onDark: string, onLight: string]>> = {
+  R: ['#ffd6d2', '#4a0000'],
+  G: ['#d2ffd2', '#003000'],
+  B: ['#d6e8ff', '#000860'],
+};
+const RING_RADIUS = 6;
 
 export class Overlay {
   private readonly pen: CanvasRenderingContext2D;
@@ -39,6 +46,7 @@ export class Overlay {
       const printedFrom = MIN_PRINTED_TEXEL[scene.picture.maxValue === 255 ? 'bytes' : 'deep'];
       if (options.showsValues && texel >= printedFrom) this.printValues(view, placement, inSight);
       if (options.showsCross) this.label(faceName(scene, placement.face), placement);
+      this.ringBadPixels(view, placement);
       this.markRowsWritten(view, placement);
       this.markSelections(view, placement, highlight);
     }
@@ -73,28 +81,36 @@ export class Overlay {
     }
   }
 
-  private textsAt(view: View, face: number, x: number, y: number, canvasX: number): ChannelText[] {
+  private textsAt(view: View, texel: Texel, canvasX: number): { texts: ChannelText[]; backdrop: Backdrop } {
     const { scene, options } = view;
-    const values = this.values.at(view, { face, x, y });
-    if (!values) return [];
-    if (options.mode === 'difference' || options.mode === 'heat') return differenceTexts(values, scene);
-    const showsReference = options.mode === 'flip' || (options.mode === 'split' && canvasX < splitX(view));
-    if (!showsReference) return storedTexts(values.picture, scene.picture, 4);
-    return values.reference && scene.reference ? storedTexts(values.reference, scene.reference, 4) : [];
+    const { mode, channel } = options;
+    const values = this.values.at(view, texel);
+    if (values && (mode === 'difference' || mode === 'heat'))
+      return { texts: differenceTexts(values, scene), backdrop: 'unknown' };
+    const showsReference = mode === 'flip' || (mode === 'split' && canvasX < splitX(view));
+    const [stored, format] = showsReference ? [values?.reference, scene.reference] : [values?.picture, scene.picture];
+    if (!stored || !format) return { texts: [], backdrop: 'unknown' };
+    const shown = channel === null ? stored : [stored[channel], stored[channel], stored[channel], format.maxValue];
+    const colour = shownColour(view, shown, format);
+    const backdrop = colour[3] < 255 ? 'unknown' : isLightColour(colour) ? 'light' : 'dark';
+    return { texts: storedTexts(stored, format, 4), backdrop };
   }
 
   private printValues(view: View, placement: Placement, inSight: Rect): void {
     const { size, options } = view;
-    const fontSize = Math.min(placement.width / size.width / 5.5, 18 * devicePixelRatio);
-    this.setFont(Math.max(fontSize, 9 * devicePixelRatio), 'center', themeColor('editor-font-family', 'monospace'));
-    const lineHeight = Math.max(fontSize, 9 * devicePixelRatio) * 1.15;
+    const fontSize = Math.min(
+      placement.width / size.width / (view.scene.picture.maxValue === 255 ? 4.8 : 6.5),
+      16 * devicePixelRatio,
+    );
+    this.setFont(fontSize, 'center', themeColor('editor-font-family', 'monospace'));
     for (let y = inSight.y; y < inSight.y + inSight.height; y++) {
       for (let x = inSight.x; x < inSight.x + inSight.width; x++) {
         const centre = onCanvas(placement, size, { x: x + 0.5, y: y + 0.5, width: 0, height: 0 });
-        this.textsAt(view, placement.face, x, y, centre.x)
+        const { texts, backdrop } = this.textsAt(view, { face: placement.face, x, y }, centre.x);
+        texts
           .filter(({ index }) => options.channel === null || index === options.channel)
           .forEach(({ name, text }, line, lines) => {
-            this.print(text, centre.x, centre.y + (line - (lines.length - 1) / 2) * lineHeight, TEXT_COLOURS[name]);
+            this.print(text, centre.x, centre.y + (line - (lines.length - 1) / 2) * fontSize * 1.1, backdrop, name);
           });
       }
     }
@@ -110,10 +126,24 @@ export class Overlay {
     Object.assign(this.pen, { font: `${size}px ${family}`, textAlign, textBaseline: 'middle', ...outline });
   }
 
-  private print(text: string, x: number, y: number, colour = '#ffffff'): void {
-    this.pen.fillStyle = colour;
-    this.pen.strokeText(text, x, y);
+  private print(text: string, x: number, y: number, backdrop: Backdrop = 'unknown', channel = ''): void {
+    this.pen.fillStyle = (TEXT_COLOURS[channel] ?? ['#ffffff', '#000000'])[backdrop === 'light' ? 1 : 0];
+    if (backdrop === 'unknown') this.pen.strokeText(text, x, y);
     this.pen.fillText(text, x, y);
+  }
+
+  /** A lone marked pixel is too small to notice. */
+  private ringBadPixels({ scene, size, options }: View, placement: Placement): void {
+    const { pen } = this;
+    const radius = RING_RADIUS * devicePixelRatio;
+    if (!options.marksFaults || options.mode !== 'off' || placement.width / size.width > radius) return;
+    pen.beginPath();
+    for (const pixel of scene.picture.badPixels ?? []) {
+      const { x, y } = onCanvas(placement, size, { x: pixel.x + 0.5, y: pixel.y + 0.5, width: 0, height: 0 });
+      pen.moveTo(x + radius, y);
+      pen.arc(x, y, radius, 0, 2 * Math.PI);
+    }
+    Object.assign(pen, { strokeStyle: '#ff00ff', lineWidth: 2 * devicePixelRatio }).stroke();
   }
 
   private markRowsWritten({ scene, size, options }: View, placement: Placement): void {

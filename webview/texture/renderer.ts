@@ -3,7 +3,7 @@ import type { BlockFormat } from '../../src/asset/texture';
 import type { Layer, TilePixels } from '../../src/protocol/texture';
 import { isLightTheme } from '../shell/theme';
 import type { View } from './layout';
-import { defaultGamma, DISPLAY_GAMMA } from './options';
+import { toneOf } from './options';
 import fragmentSource from './tile.frag.glsl';
 import vertexSource from './tile.vert.glsl';
 
@@ -133,13 +133,9 @@ export class TileRenderer {
     const isDifference = layer === 'difference';
     const style =
       layer === 'faults' ? 'marks' : !isDifference ? 'picture' : options.mode === 'heat' ? 'heat' : 'difference';
-    // A stop doubles the light, which is less than double the value unless the values are linear.
-    const exposure = 2 ** ((options.exposure * defaultGamma(format)) / DISPLAY_GAMMA);
-    // A float reference and an 8-bit picture each keep their own default, and the slider moves both.
-    const ownGamma = defaultGamma(scene.picture.pixelFormat);
-    const gamma = (defaultGamma(format) * (options.gamma ?? ownGamma)) / ownGamma;
+    const { gain, gamma } = toneOf(options, scene, format);
     gl.uniform1i(this.uniform('style'), STYLES[style]);
-    gl.uniform1f(this.uniform('gain'), isDifference ? options.gain : exposure);
+    gl.uniform1f(this.uniform('gain'), isDifference ? options.gain : gain);
     gl.uniform1f(this.uniform('inverseGamma'), 1 / gamma);
     if (style === 'marks') gl.enable(gl.BLEND);
     else gl.disable(gl.BLEND);

@@ -63,7 +63,7 @@ function layersOf(view: View): [Layer, Rect][] {
   const right = { ...whole, x, width: whole.width - x };
   const layers: [Layer, Rect][] = [['picture', right]];
   if (x > 0) layers.push(['reference', { ...whole, width: x }]);
-  if (marksFaults && view.scene.picture.badSamples) layers.push(['faults', right]);
+  if (marksFaults && view.scene.picture.badPixels) layers.push(['faults', right]);
   return layers;
 }
 

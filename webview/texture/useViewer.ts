@@ -2,6 +2,7 @@
 import type { RefObject } from 'preact';
 import { useCallback, useEffect, useLayoutEffect, useReducer, useRef, useState } from 'preact/hooks';
 import { toDiagnostic } from '../../src/asset/diagnostics';
+import type { Report } from '../../src/asset/report';
 import type { Against, Comparison, TextureEvents } from '../../src/protocol/texture';
 import { viewerEventHook } from '../shell/host';
 import { loadState, saveState } from '../shell/savedState';
@@ -19,6 +20,7 @@ type CanvasRef = RefObject<HTMLCanvasElement | null>;
 interface Session {
   options: Options;
   stage?: Stage;
+  report?: Report;
   /** The user asked for the comparison, so its failure is worth a message. */
   wasAsked?: boolean;
   /** Why a tile of the latest scene did not arrive. */
@@ -28,6 +30,8 @@ interface Session {
 export interface ViewerState {
   asset: AssetState;
   hasWebgl: boolean;
+  /** Of the version that is drawn, which the asset's own report may lag behind or run ahead of. */
+  report?: Report;
   /** Absent until there is a scene. */
   controls?: Controls;
   /** Why the view lacks something that the user asked for. */
@@ -68,7 +72,7 @@ export function useViewer(canvas: CanvasRef, overlay: CanvasRef): ViewerState {
 
   const asset = useAsset({
     kinds: ['texture'],
-    async show() {
+    async show(report) {
       const { stage, options } = session;
       if (!stage) return;
       const before = stage.view?.scene;
@@ -76,7 +80,7 @@ export function useViewer(canvas: CanvasRef, overlay: CanvasRef): ViewerState {
       const isPostponed = !before && options.comparison.kind !== 'previous';
       const scene = await call('scene', { against: isPostponed ? undefined : await againstOf(options.comparison) });
       if (scene.dependencies.join() !== before?.dependencies.join()) void call('watchAlso', scene.dependencies);
-      session.tileFault = undefined;
+      Object.assign(session, { report, tileFault: undefined });
       // Later versions are drawn in full before the next is read, or a busy writer would keep the picture coarse.
       await stage.show(scene, before ? 'sharp' : 'coarse');
       hasRetried.current &&= session.tileFault !== undefined;
@@ -119,6 +123,7 @@ export function useViewer(canvas: CanvasRef, overlay: CanvasRef): ViewerState {
   useOutsideRequests(view && stage, set);
   return {
     asset,
+    report: session.report,
     hasWebgl: stage?.hasWebgl ?? true,
     controls: stage && view && { stage, view, set },
     problem: tileFault ?? (wasAsked || session.options.comparison.kind === 'file' ? view?.scene.problem : undefined),

@@ -1,9 +1,10 @@
 // Stored values, for the readout and for printing in the pixels.
 import { formatNumber } from '../../src/asset/description';
 import type { Scene, ValueFormat, Values } from '../../src/protocol/texture';
+import type { Rgba } from '../../src/texture/rgba';
 import { call } from './calls';
 import type { Texel, View } from './layout';
-import { storedChannels } from './options';
+import { storedChannels, toneOf } from './options';
 
 /** A multiple of 4, so that a patch splits no block. */
 const PATCH_SIDE = 32;
@@ -79,4 +80,21 @@ export function differenceTexts({ picture, reference }: TexelValues, scene: Scen
     const difference = Math.fround(picture[channel.index] - reference[channel.index] * scale);
     return { ...channel, text: `${difference > 0 ? '+' : ''}${valueText(difference, 3)}` };
   });
+}
+
+/** Stored values as the exposure and gamma show them: R, G, B and A from 0 to 255. */
+export function shownColour({ options, scene }: View, values: readonly number[], format: ValueFormat): Rgba {
+  const { gain, gamma } = toneOf(options, scene, format.pixelFormat);
+  const unit = (value: number): number => Math.min(1, Math.max(0, value / format.maxValue)) || 0;
+  const [red, green, blue] = values.map((value) => Math.round(255 * unit(value * gain) ** (1 / gamma)));
+  return [red, green, blue, Math.round(255 * unit(values[3]))];
+}
+
+export function cssColour([red, green, blue, alpha]: Rgba): string {
+  return `rgb(${red} ${green} ${blue} / ${alpha / 255})`;
+}
+
+/** Whether dark text reads better on it than light. */
+export function isLightColour([red, green, blue]: Rgba): boolean {
+  return 0.3 * red + 0.59 * green + 0.11 * blue > 128;
 }

@@ -52,9 +52,13 @@ function textModeIndex(repaired: Uint8Array, start: number): (index: number) => 
   };
 }
 
-export function findRaster(file: Uint8Array, header: Header): BinaryRaster {
+export function rowsOf(header: Header, rasterBytes: number): Pick<BinaryRaster, 'rowBytes' | 'rowCount'> {
   const rowBytes = Math.ceil((header.width * pixelBits(header)) / 8);
-  const size = rowBytes * header.height;
+  return { rowBytes, rowCount: Math.min(header.height, Math.floor(rasterBytes / rowBytes)) };
+}
+
+export function findRaster(file: Uint8Array, header: Header): BinaryRaster {
+  const size = rowsOf(header, 0).rowBytes * header.height;
   const surplus = file.length - (header.end + 1) - size;
   // One byte ends the header, and the first sample may well be 0x0A. Only the length or other lines show a CRLF.
   const endsInCrLf =
@@ -70,8 +74,7 @@ export function findRaster(file: Uint8Array, header: Header): BinaryRaster {
   const bytes = isTextMode ? repaired.subarray(0, isCutAtCr ? -1 : undefined) : stored;
   return {
     bytes,
-    rowBytes,
-    rowCount: Math.min(header.height, Math.floor(bytes.length / rowBytes)),
+    ...rowsOf(header, bytes.length),
     isTextMode,
     sourceIndex: isTextMode ? textModeIndex(bytes, start) : (index) => start + index,
   };

@@ -10,7 +10,6 @@ import { textOf } from './text';
 export const reader: FormatReader = {
   decode: async ({ source, diagnostics }) => decodeNetpbm(await readImageFile(source), diagnostics),
   peek: async ({ source }) => describeOutline(outlineOf(readHeader(textOf(await readImageHead(source))))),
-  records: async ({ source, path }) => netpbmRecords(await readImageFile(source), basename(path)),
-  locate: async ({ source }, pick) =>
-    pick.kind === 'pixel' ? locatePixel(await readImageFile(source), pick.x, pick.y) : undefined,
+  records: ({ source, path }) => netpbmRecords(source, basename(path)),
+  locate: async ({ source }, pick) => (pick.kind === 'pixel' ? locatePixel(source, pick.x, pick.y) : undefined),
 };

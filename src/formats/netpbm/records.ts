@@ -1,89 +1,15 @@
-// Where each row and pixel of a netpbm file lies: its record tree, and the place of a picked pixel.
-import { formatNumber } from '../../asset/description';
+// A netpbm file's record tree, and the place of a picked pixel.
 import { AssetError } from '../../asset/diagnostics';
 import type { Located, Rect, Region } from '../../asset/links';
 import { fileRecord, markedBytes, parent, type RecordChildren, type RecordNode } from '../../asset/records';
-import { dataView } from '../../io/byteSource';
-import { findRaster, pictureRow, pixelBits } from './binaryRaster';
+import type { ByteSource } from '../../io/byteSource';
+import { readImageHead } from '../imageCodec';
+import { pictureRow } from './binaryRaster';
 import { CHANNELS, type Header, type HeaderField, isPlain, readHeader } from './header';
-import { PlainRaster } from './plainRaster';
-import { countLineEnds, HASH, lineAt, type NetpbmText, skipBlanks, textOf, wordAt } from './text';
-
-/** One pixel, or in P4 the eight of one byte. Indices are into the text's bytes. */
-interface Cell {
-  start: number;
-  end: number;
-  value: string;
-  line?: number;
-}
-
-/** The whole rows of a raster, in the order that they are stored. */
-interface RasterMap {
-  rowCount: number;
-  pixelsPerCell: number;
-  /** `rowStart(rowCount)` is where the last row ends. */
-  rowStart(row: number): number;
-  rowLine(row: number): number | undefined;
-  cells(row: number, first: number, end: number): Cell[];
-}
+import { type Cell, mapRaster, type RasterMap } from './rasterMap';
+import { countLineEnds, HASH, type NetpbmText, textOf, wordAt } from './text';
 
 const MAX_VALUE_CHARACTERS = 120;
-
-function mapPlain({ bytes }: NetpbmText, header: Header, rowLimit: number): RasterMap {
-  const raster = new PlainRaster(bytes, header);
-  const starts = [skipBlanks(bytes, header.end)];
-  const lines = [lineAt(bytes, starts[0])];
-  for (let row = 0; row < rowLimit && raster.readRow(row); row++) {
-    starts.push(skipBlanks(bytes, raster.at));
-    lines.push(lines[row] + countLineEnds(bytes, starts[row], starts[row + 1]));
-  }
-  const cells = (row: number, first: number, end: number): Cell[] => {
-    let [start, line] = [starts[row], lines[row]];
-    raster.at = start;
-    return Array.from({ length: end }, (_, x) => {
-      const words = Array.from({ length: header.depth }, (_, channel) => {
-        const from = skipBlanks(bytes, raster.at);
-        raster.readSample(row, x * header.depth + channel);
-        return wordAt(bytes, from, raster.at);
-      });
-      const cell = { start, end: skipBlanks(bytes, raster.at), value: words.join(', '), line };
-      line += countLineEnds(bytes, start, cell.end);
-      start = cell.end;
-      return cell;
-    }).slice(first);
-  };
-  const rowCount = starts.length - 1;
-  return { rowCount, pixelsPerCell: 1, rowStart: (row) => starts[row], rowLine: (row) => lines[row], cells };
-}
-
-function mapBinary(text: NetpbmText, header: Header): RasterMap {
-  const { bytes, rowBytes, rowCount, sourceIndex } = findRaster(text.bytes, header);
-  const { coding, depth, scale = 0 } = header;
-  const view = dataView(bytes);
-  const cellBytes = Math.ceil(pixelBits(header) / 8);
-  const sampleText = (at: number): string => {
-    if (coding === 'bit') return bytes[at].toString(2).padStart(8, '0');
-    if (coding === 'f32') return formatNumber(view.getFloat32(at, scale < 0), 7);
-    return String(coding === 'u16' ? view.getUint16(at) : bytes[at]);
-  };
-  const cell = (at: number): Cell => ({
-    start: sourceIndex(at),
-    end: sourceIndex(at + cellBytes),
-    value: Array.from({ length: depth }, (_, channel) => sampleText(at + (channel * cellBytes) / depth)).join(', '),
-  });
-  return {
-    rowCount,
-    pixelsPerCell: coding === 'bit' ? 8 : 1,
-    rowStart: (row) => sourceIndex(row * rowBytes),
-    rowLine: () => undefined,
-    cells: (row, first, end) =>
-      Array.from({ length: end - first }, (_, index) => cell(row * rowBytes + (first + index) * cellBytes)),
-  };
-}
-
-function mapRaster(text: NetpbmText, header: Header, rowLimit = header.height): RasterMap {
-  return isPlain(header) ? mapPlain(text, header, rowLimit) : mapBinary(text, header);
-}
 
 function span({ fileOffset }: NetpbmText, start: number, end: number): Located {
   return { offset: fileOffset(start), size: fileOffset(end) - fileOffset(start) };
@@ -93,11 +19,14 @@ function regionOf(rect?: Rect): Region {
   return { kind: 'surface', face: 0, mip: 0, rect };
 }
 
-function pagedChildren(count: number, make: (first: number, end: number) => RecordNode[]): RecordChildren {
+function pagedChildren(
+  count: number,
+  make: (first: number, end: number) => RecordNode[] | Promise<RecordNode[]>,
+): RecordChildren {
   return {
     count,
     indexed: true,
-    slice: (first, end) => Promise.resolve(first < count ? make(first, Math.min(end, count)) : []),
+    slice: async (first, end) => (first < count ? make(first, Math.min(end, count)) : []),
   };
 }
 
@@ -120,8 +49,8 @@ function rasterRecord(text: NetpbmText, header: Header, map: RasterMap): RecordN
       ...span(text, map.rowStart(row), map.rowStart(row + 1)),
       line: map.rowLine(row),
       region: regionOf({ x: 0, y, width, height: 1 }),
-      children: pagedChildren(Math.ceil(width / pixelsPerCell), (first, end) =>
-        map.cells(row, first, end).map((cell, index) => cellRecord(cell, first + index)),
+      children: pagedChildren(Math.ceil(width / pixelsPerCell), async (first, end) =>
+        (await map.cells(row, first, end)).map((cell, index) => cellRecord(cell, first + index)),
       ),
     };
   };
@@ -165,10 +94,10 @@ function headerRecord(text: NetpbmText, fields: readonly HeaderField[], end: num
   return parent({ tag: 'header', name: 'Header', type: 'text', offset: 0, size: fileOffset(end), line: 1 }, children);
 }
 
-export function netpbmRecords(file: Uint8Array, name: string): RecordNode {
-  const text = textOf(file);
+export async function netpbmRecords(source: ByteSource, name: string): Promise<RecordNode> {
+  const text = textOf(await readImageHead(source));
   const fault = (index: number, message: string): RecordNode =>
-    markedBytes('fault', text.fileOffset(index), file.length - text.fileOffset(index), message);
+    markedBytes('fault', text.fileOffset(index), source.size - text.fileOffset(index), message);
   const fields: HeaderField[] = [];
   let header: Header;
   try {
@@ -176,25 +105,25 @@ export function netpbmRecords(file: Uint8Array, name: string): RecordNode {
   } catch (error) {
     if (!(error instanceof AssetError)) throw error;
     const end = (error.details.unfinished ? fields.at(-1)?.end : fields.pop()?.start) ?? 0;
-    return fileRecord(name, file.length, [headerRecord(text, fields, end), fault(end, error.message)]);
+    return fileRecord(name, source.size, [headerRecord(text, fields, end), fault(end, error.message)]);
   }
-  const map = mapRaster(text, header);
+  const map = await mapRaster(source, text, header);
   const children = [headerRecord(text, fields, map.rowStart(0))];
   if (map.rowCount > 0) children.push(rasterRecord(text, header, map));
   if (map.rowCount < header.height) {
     children.push(fault(map.rowStart(map.rowCount), `Only ${map.rowCount} of the ${header.height} rows are whole`));
   }
-  return fileRecord(name, file.length, children);
+  return fileRecord(name, source.size, children);
 }
 
-export function locatePixel(file: Uint8Array, x: number, y: number): Located | undefined {
-  const text = textOf(file);
+export async function locatePixel(source: ByteSource, x: number, y: number): Promise<Located | undefined> {
+  const text = textOf(await readImageHead(source));
   const header = readHeader(text);
   if (x < 0 || y < 0 || x >= header.width || y >= header.height) return undefined;
   const row = pictureRow(header, y);
-  const map = mapRaster(text, header, row + 1);
+  const map = await mapRaster(source, text, header, row + 1);
   if (row >= map.rowCount) return undefined;
   const index = Math.floor(x / map.pixelsPerCell);
-  const [{ start, end, line }] = map.cells(row, index, index + 1);
+  const [{ start, end, line }] = await map.cells(row, index, index + 1);
   return { ...span(text, start, end), line };
 }

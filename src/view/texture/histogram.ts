@@ -1,12 +1,15 @@
+import { isBlockFormat } from '../../asset/texture';
 import type { Histogram } from '../../protocol/texture';
 import type { Plane } from './plane';
 
 const BINS = 256;
+/** Endpoints of five bits would make a comb of finer bins. */
+const BLOCK_BINS = 32;
 /** How far below its brightest value the axis of a high-range image starts. */
 const LOGARITHMIC_STOPS = 16;
 const CHANNELS = [0, 1, 2, 3];
 
-function integerHistogram(data: Uint8Array | Uint16Array, maxValue: number): Histogram {
+function integerHistogram(data: Uint8Array | Uint16Array, maxValue: number, binCount: number): Histogram {
   const counts = new Uint32Array(4 * (maxValue + 1));
   for (let at = 0; at < data.length; at += 4) {
     counts[data[at] * 4]++;
@@ -15,7 +18,7 @@ function integerHistogram(data: Uint8Array | Uint16Array, maxValue: number): His
     counts[data[at + 3] * 4 + 3]++;
   }
   const channels = CHANNELS.map((channel) => {
-    const bins = new Uint32Array(Math.min(BINS, maxValue + 1));
+    const bins = new Uint32Array(Math.min(binCount, maxValue + 1));
     let [min, max, sum] = [maxValue, 0, 0];
     for (let value = 0; value <= maxValue; value++) {
       const count = counts[value * 4 + channel];
@@ -62,5 +65,6 @@ function floatHistogram(data: Float32Array): Histogram {
 export function histogramOf(plane: Plane): Histogram {
   const { surface, format } = plane.decoded();
   const { data } = surface;
-  return data instanceof Float32Array ? floatHistogram(data) : integerHistogram(data, format.maxValue);
+  if (data instanceof Float32Array) return floatHistogram(data);
+  return integerHistogram(data, format.maxValue, isBlockFormat(plane.format.pixelFormat) ? BLOCK_BINS : BINS);
 }

@@ -1,13 +1,22 @@
 import { AssetError } from '../../asset/diagnostics';
-import type { Texture } from '../../asset/texture';
+import type { BadSamples, Texture } from '../../asset/texture';
 import type { FileSystem } from '../../io/fileSystem';
-import type { Against, PictureInfo, Scene } from '../../protocol/texture';
+import type { Against, PictureInfo, Point, Scene } from '../../protocol/texture';
 import { RenderHistory } from './history';
 import { openReference, Reference, type ReferenceContext, valueFormatOf } from './reference';
 import { TextureScene } from './scene';
 
 /** A slow renderer may take this long to fill its output buffer. An unfinished file that is older counts as damaged. */
 const WRITER_PAUSE_MS = 120_000;
+
+const MAX_RINGED_SAMPLES = 600;
+
+function badPixels({ count, mask, first }: BadSamples, width: number): Point[] {
+  if (count > MAX_RINGED_SAMPLES) return [{ x: first.x, y: first.y }];
+  const pixels: Point[] = [];
+  for (let at = 0; at < mask.length; at++) if (mask[at]) pixels.push({ x: at % width, y: Math.floor(at / width) });
+  return pixels;
+}
 
 function pictureInfo(texture: Texture, isBeingWritten: boolean): PictureInfo {
   const { width, height, surfaces, isCube, finishedRows, badSamples } = texture;
@@ -19,7 +28,7 @@ function pictureInfo(texture: Texture, isBeingWritten: boolean): PictureInfo {
     finishedRows,
     faceCount: surfaces.length,
     mipCount: surfaces[0].length,
-    badSamples: badSamples && { count: badSamples.count, first: badSamples.first },
+    badPixels: badSamples && badPixels(badSamples, width),
     isBeingWritten,
   };
 }

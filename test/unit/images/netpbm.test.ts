@@ -209,7 +209,7 @@ describe('places in the file', () => {
     ['PFM', latin1('Pf 2 2 -1\ncc..dd..aa..bb..'), 'dd..', undefined],
     ['bitmap', latin1('P4 2 2\nab'), 'b', undefined],
   ])('a pixel of a %s file leads to its bytes, and its record back to it', async (_, bytes, stored, line) => {
-    const place = locatePixel(bytes, 1, 1)!;
+    const place = (await locatePixel(memorySource(bytes), 1, 1))!;
     expect(Buffer.from(bytes).toString('latin1', place.offset, place.offset + place.size)).toBe(stored);
     expect(place.line).toBe(line);
     const record = (await checkRecords('a.ppm', bytes)).findLast(({ offset }) => offset === place.offset);
