@@ -81,7 +81,7 @@ export function findRaster(file: Uint8Array, header: Header): BinaryRaster {
 }
 
 /** The usual P6: three 32-bit words become four pixels. */
-function expandRgb(from: DataView, to: Int32Array, firstPixel: number, endPixel: number): void {
+export function expandRgb(from: DataView, to: Int32Array, firstPixel: number, endPixel: number): void {
   const OPAQUE = 0xff << 24;
   let pixel = firstPixel;
   for (let at = pixel * 3; pixel + 4 <= endPixel; pixel += 4, at += 12) {
