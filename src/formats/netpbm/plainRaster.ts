@@ -1,4 +1,5 @@
 // The rasters of P1, P2 and P3, which are text.
+import { dataView } from '../../io/byteSource';
 import type { Header } from './header';
 import type { Fault, PixelSink } from './pixelSink';
 import { endOfWord, skipBlanks, SPACE, wordAt } from './text';
@@ -86,10 +87,25 @@ export class PlainRaster {
   /** The fast path, for whole numbers in range. Gives the index of the first sample that it leaves unread. */
   private readOrdinarySamples(first: number): number {
     const { bytes, row, lastWord } = this;
+    const view = dataView(bytes);
     const { maxval } = this.header;
     let done = this.at;
     let sample = first;
     for (; sample < row.length && done < lastWord; sample++) {
+      // Mostly one blank, one to three digits and another blank. Their count is hard to predict, so nothing branches on it.
+      if (done + 5 < lastWord && bytes[done] <= SPACE) {
+        const word = view.getInt32(done + 1, true) ^ 0x30303030;
+        const nonDigits = (word | (word + 0x06060606)) & 0xf0f0f0f0;
+        const digitBits = (31 - Math.clz32(nonDigits & -nonDigits)) & 0x18;
+        const digits = word << (32 - digitBits);
+        const value = (digits >>> 24) + ((digits >> 16) & 15) * 10 + ((digits >> 8) & 15) * 100;
+        const end = done + 1 + (digitBits >> 3);
+        if (digitBits > 0 && bytes[end] <= SPACE && value <= maxval) {
+          row[sample] = value;
+          done = end;
+          continue;
+        }
+      }
       let at = done;
       let byte = bytes[at];
       while (byte <= SPACE) byte = bytes[++at];
