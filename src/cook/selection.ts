@@ -129,7 +129,9 @@ export async function select(
     }
     selection.folders.add(folderOf(path));
     try {
-      add(targetOfNamedFile(survey, path, mirror));
+      // A model is often selected together with its library.
+      if (paths.length > 1 && extensionOf(path) === '.mtl' && statOnDisk(path)) survey.roles.addLibrary(path);
+      else add(targetOfNamedFile(survey, path, mirror));
     } catch (error) {
       selection.diagnostics.push({ file: path, ...toDiagnostic(error) });
     }

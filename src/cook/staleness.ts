@@ -94,7 +94,9 @@ async function verdictOf(survey: Survey, target: Target, options: Partial<CookOp
     if (typeof record === 'object') return ['edited', `${nameOf(output)} was changed after it was cooked`];
     return [
       'foreign',
-      record === undefined ? `${nameOf(output)} has no .meta` : `${nameOf(output)} exists, but ${record}`,
+      record === undefined
+        ? `${nameOf(output)} has no .meta to show that Helio wrote it`
+        : `${nameOf(output)} exists, but ${record}`,
     ];
   }
   const { id, version } = record.importer;

@@ -69,7 +69,7 @@ test('the Assets view lists the worst first, jumps to its worst block and delete
   await vs.command('helio.assets.focus');
   onTestFinished(() => vs.command('workbench.view.explorer'));
   const rows = vs.page
-    .locator('.pane:has([aria-label="Assets Section"]) .monaco-list-row')
+    .locator('.pane:has(.pane-header[aria-label^="Assets"]) .monaco-list-row')
     .filter({ hasText: basename(folder) });
   await expect
     .poll(() => rows.allTextContents())

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Diagnostic } from '../../asset/diagnostics';
+import { type Diagnostic, hasErrors } from '../../asset/diagnostics';
 import { ChangeQueue } from '../../cook/changeQueue';
 import { statIfAllowed } from '../../cook/folders';
 import { pathOf } from '../../cook/status';
@@ -50,7 +50,12 @@ export class CookProblems implements vscode.Disposable {
   }
 
   show({ results, diagnostics }: CookDigest): void {
-    for (const result of results) this.note(pathOf(result), result.diagnostics);
+    for (const result of results) {
+      // An asset that was not cooked again still has the warnings of its last cook.
+      const earlier = this.byOwner.get(pathOf(result))?.diagnostics ?? [];
+      const isKept = result.outcome === 'unchanged' && result.diagnostics.length === 0 && !hasErrors(earlier);
+      if (!isKept) this.note(pathOf(result), result.diagnostics);
+    }
     for (const file of new Set(diagnostics.map((diagnostic) => diagnostic.file)))
       if (file !== undefined)
         this.note(

@@ -85,8 +85,8 @@ async function nameCards(
   const request = { path, libraries: [name], limit: MAX_LISTED_MATERIALS, unsaved: unsavedLibraries() };
   const { materials, total } = await jobs.run('objText', 'firstMaterials', request, options);
   const rows = materials.map(
-    (material) =>
-      `${swatch(material.diffuse)} ${escapeMarkdown(material.name)}${material.maps.diffuse ? ` ${factLine(material.maps.diffuse.name, '')}` : ''}`,
+    ({ name, diffuse, maps }) =>
+      `${swatch(diffuse)} **${escapeMarkdown(name || 'Unnamed')}**&ensp;${escapeMarkdown(maps.diffuse?.name ?? '')}`,
   );
   if (total > rows.length) rows.push(`and ${formatCount(total - rows.length)} more`);
   return [

@@ -173,7 +173,8 @@ describe('a model’s textures', () => {
 
   test('are cooked with it, and its output leads to theirs', async () => {
     const folder = model({ 'helio.json': '{"out":"out"}' });
-    const { outcomes } = await cook(folder, { paths: ['models/m.obj'] });
+    const { outcomes, diagnostics } = await cook(folder, { paths: ['models/m.obj', 'models/m.mtl'] });
+    expect(diagnostics).toEqual([]);
     expect(Object.keys(outcomes)).toEqual(['maps/color.ppm', 'maps/height.ppm', 'maps/normal.ppm', 'models/m.obj']);
     const { asset } = await openPath(join(folder, 'out/models/m.hmesh'));
     expect(asset.materials[0].maps.diffuse.path).toBe(join(folder, 'out/maps/color.htex'));
@@ -184,6 +185,12 @@ describe('a model’s textures', () => {
     await cook(folder, { paths: [path] });
     expect(flagsOf(folder, 'color', 'height', 'normal')).toEqual([0, 1, 1]);
     expect(metaOf(folder, 'maps/normal.htex').options.normalMap).toBe(true);
+  });
+
+  test('keep their edits when only the model is forced', async () => {
+    const folder = model({ 'maps/color.htex': 'mine' });
+    const { outcomes } = await cook(folder, { paths: ['models/m.obj'], force: true });
+    expect(outcomes).toMatchObject({ 'maps/color.ppm': 'refused', 'models/m.obj': 'cooked' });
   });
 
   test('follow a rule before their role', async () => {
