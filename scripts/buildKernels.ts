@@ -6,22 +6,13 @@ import { ROOT } from './project';
 const SOURCES = join(ROOT, 'src/texture/kernels/assembly');
 const SHARED_TABLES = join(ROOT, 'src/texture/blocks/etc2Tables.ts');
 const OUTPUT = join(ROOT, 'src/texture/kernels/generated/wasm.ts');
-const FLAGS = [
-  '-O3',
-  '--enable',
-  'simd',
-  '--runtime',
-  'stub',
-  '--noAssert',
-  '--uncheckedBehavior',
-  'always',
-  '--use',
-  'abort=',
-];
+/** The kernels have no imports and no checks. Warning 112 is about vectors that cross into JavaScript, and none does. */
+const FLAGS =
+  '-O3 --enable simd --runtime stub --noAssert --uncheckedBehavior always --use abort= --disableWarning 112';
 
 function hashOfInputs(): string {
   const sources = readdirSync(SOURCES).map((name) => join(SOURCES, name));
-  const hash = createHash('sha256').update(FLAGS.join(' '));
+  const hash = createHash('sha256').update(FLAGS);
   for (const path of [...sources.sort(), SHARED_TABLES, join(ROOT, 'node_modules/assemblyscript/package.json')]) {
     hash.update(readFileSync(path));
   }
@@ -33,7 +24,7 @@ async function compile(path: string): Promise<void> {
   // Another build may be reading the cache.
   const partial = `${path}.${process.pid}.wasm`;
   mkdirSync(dirname(path), { recursive: true });
-  const { error, stderr } = await main(['index.ts', '--baseDir', SOURCES, '--outFile', partial, ...FLAGS]);
+  const { error, stderr } = await main(['index.ts', '--baseDir', SOURCES, '--outFile', partial, ...FLAGS.split(' ')]);
   if (error) throw new Error(`The kernels do not compile.\n${stderr.toString()}`);
   renameSync(partial, path);
 }

@@ -1,7 +1,8 @@
-import { BLOCK_BYTES, type RgbaImage } from '../asset/texture';
+import { BLOCK_BYTES } from '../asset/texture';
 import { blocksAlong, decodeBlockRow } from './blocks/decode';
 import { loadKernels, loadStrip, strideOf } from './kernels/kernels';
 import type { CompareOptions, ErrorTally } from './metrics';
+import type { AnyImage } from './rgba';
 
 /** Where there is alpha, it is the first half of each block. */
 const ENCODERS = {
@@ -21,7 +22,7 @@ export interface EncodeOptions extends CompareOptions {
 }
 
 /** The formats without alpha are for opaque images. */
-export function encodeBlocks(image: RgbaImage, format: EncodedFormat, options: EncodeOptions = {}): Uint8Array {
+export function encodeBlocks(image: AnyImage, format: EncodedFormat, options: EncodeOptions = {}): Uint8Array {
   const { isBest = false, skipHidden, tally } = options;
   const { colour, alpha } = ENCODERS[format];
   const kernels = loadKernels();

@@ -1,6 +1,7 @@
 import { AssetError } from '../asset/diagnostics';
 import type { RgbaImage } from '../asset/texture';
 import { loadKernels, loadStrip, strideOf } from './kernels/kernels';
+import type { AnyImage } from './rgba';
 
 export interface Comparison {
   /** 10 log10(255² / MSE) in dB, over R, G and B, and over A too when either image uses it. Infinity for no error. */
@@ -22,7 +23,7 @@ export class ErrorTally {
   private worstBlock: Comparison['worstBlock'];
 
   constructor(
-    private readonly reference: RgbaImage,
+    private readonly reference: AnyImage,
     private readonly options: CompareOptions,
   ) {}
 

@@ -1,6 +1,6 @@
 import type { RgbaImage } from '../asset/texture';
-import { loadKernels } from './kernels/kernels';
-import { blankImage } from './rgba';
+import { loadKernels, loadRow } from './kernels/kernels';
+import { type AnyImage, blankImage } from './rgba';
 
 export interface FilterOptions {
   /** The channels are independent data. Otherwise they are sRGB colour, averaged as light and weighted by alpha. */
@@ -10,27 +10,26 @@ export interface FilterOptions {
 }
 
 /** A box filter: each new texel is the mean of exactly the area that it covers. Neither side may grow. */
-export function shrink(image: RgbaImage, width: number, height: number, options: FilterOptions): RgbaImage {
+export function shrink(image: AnyImage, width: number, height: number, options: FilterOptions): RgbaImage {
   const { linear = false, normalMap = false } = options;
-  const isColour = !linear && !normalMap;
-  const { source, other: sums, blocks, addSourceRow, finishTargetRow } = loadKernels();
-  const sourceRow = new Uint8Array(source.buffer, source.byteOffset, 4 * image.width);
+  const { source, other: sums, blocks, addSourceRow, finishTargetRow, useCurve } = loadKernels();
   const targetRow = blocks.subarray(0, 4 * width);
   const result = blankImage(width, height);
+  useCurve(!linear && !normalMap);
   sums.fill(0, 0, 4 * width);
   // Heights are in units that make both grids whole: a source row is `height` high, and a target row `image.height`.
   for (let y = 0, from = 0, unused = 0; y < height; y++) {
     for (let room = image.height; room > 0;) {
       if (unused === 0) {
-        sourceRow.set(image.data.subarray(from, (from += sourceRow.length)));
+        loadRow(image, from++, source);
         unused = height;
       }
       const part = Math.min(room, unused);
-      addSourceRow(sourceRow.byteOffset, image.width, part / image.height, sums.byteOffset, width, isColour);
+      addSourceRow(source.byteOffset, image.width, part / image.height, sums.byteOffset, width);
       room -= part;
       unused -= part;
     }
-    finishTargetRow(sums.byteOffset, width, targetRow.byteOffset, isColour, normalMap);
+    finishTargetRow(sums.byteOffset, width, targetRow.byteOffset, normalMap);
     result.data.set(targetRow, y * targetRow.length);
   }
   return result;

@@ -3,6 +3,15 @@ import type { RgbaImage } from '../asset/texture';
 
 export type Rgba = [red: number, green: number, blue: number, alpha: number];
 
+/** An image whose packed texels are made a row at a time, which spares a large one a copy of itself in memory. */
+export interface ImageRows {
+  width: number;
+  height: number;
+  readRow(y: number, target: Int32Array): void;
+}
+
+export type AnyImage = RgbaImage | ImageRows;
+
 export const OPAQUE = 0xff << 24;
 
 export function unpackRgba(colour: number): Rgba {
@@ -26,6 +35,14 @@ export function blankImage(width: number, height: number): RgbaImage {
 export function packedTexels({ data }: RgbaImage): Int32Array {
   const aligned = data.byteOffset % 4 === 0 ? data : new Uint8Array(data);
   return new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length / 4);
+}
+
+export function wholeImage(image: AnyImage): RgbaImage {
+  if (!('readRow' in image)) return image;
+  const whole = blankImage(image.width, image.height);
+  const texels = packedTexels(whole);
+  for (let y = 0; y < image.height; y++) image.readRow(y, texels.subarray(y * image.width));
+  return whole;
 }
 
 export function usesAlpha(image: RgbaImage): boolean {

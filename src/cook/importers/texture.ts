@@ -1,19 +1,26 @@
 import { countOf } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import type { RgbaImage, Surface, Texture } from '../../asset/texture';
+import type { Surface, Texture } from '../../asset/texture';
 import { decodeImage } from '../../formats/decodeImage';
 import type { HtexFormat } from '../../formats/htex/header';
 import { writeHtex } from '../../formats/htex/write';
+import { rgbRowsOf } from '../../formats/netpbm/rgbRows';
 import { encodeBlocks } from '../../texture/encode';
 import { ErrorTally } from '../../texture/metrics';
 import { mipChain } from '../../texture/mips';
 import { toRgba8 } from '../../texture/pixels';
-import { usesAlpha } from '../../texture/rgba';
+import { type AnyImage, usesAlpha, wholeImage } from '../../texture/rgba';
 import { type CookOptions, DEFAULT_OPTIONS, type Importer, type MipQuality } from '../importer';
 
-function formatFor({ channels }: Texture, image: RgbaImage, { compress, target }: CookOptions): HtexFormat {
+/** A source's pixels, and what they need of a format. */
+interface Picture {
+  image: AnyImage;
+  hasAlpha: boolean;
+  linear: boolean;
+}
+
+function formatFor({ hasAlpha }: Picture, { compress, target }: CookOptions): HtexFormat {
   if (!compress) return 'rgba8';
-  const hasAlpha = channels.endsWith('a') && usesAlpha(image);
   if (target === 'mobile') return hasAlpha ? 'etc2-rgba8' : 'etc2-rgb8';
   return hasAlpha ? 'bc3' : 'bc1';
 }
@@ -43,6 +50,14 @@ function decodeWhole(source: Uint8Array, path: string, diagnostics: Diagnostic[]
   return texture;
 }
 
+function readPicture(source: Uint8Array, path: string, diagnostics: Diagnostic[]): Picture {
+  const rows = rgbRowsOf(source);
+  if (rows) return { image: rows, hasAlpha: false, linear: false };
+  const texture = decodeWhole(source, path, diagnostics);
+  const image = toRgba8(texture);
+  return { image, hasAlpha: texture.channels.endsWith('a') && usesAlpha(image), linear: texture.linear };
+}
+
 export const textureImporter: Importer = {
   id: 'helio.texture',
   version: 4,
@@ -53,16 +68,16 @@ export const textureImporter: Importer = {
   import(source, path, context) {
     const options = { ...DEFAULT_OPTIONS, ...context };
     const diagnostics: Diagnostic[] = [];
-    const texture = decodeWhole(source, path, diagnostics);
-    const image = toRgba8(texture);
+    const picture = readPicture(source, path, diagnostics);
+    const { image } = picture;
     const { width, height } = image;
     const { normalMap } = options;
-    const linear = normalMap || options.colorSpace === 'linear' || texture.linear;
-    const format = formatFor(texture, image, options);
+    const linear = normalMap || options.colorSpace === 'linear' || picture.linear;
+    const format = formatFor(picture, options);
 
     const quality: MipQuality[] = [];
     const mips = (options.mips === false ? [image] : mipChain(image, { linear, normalMap })).map((mip) => {
-      if (format === 'rgba8') return mip.data;
+      if (format === 'rgba8') return wholeImage(mip).data;
       const tally = new ErrorTally(mip, { skipHidden: !linear });
       const blocks = encodeBlocks(mip, format, { isBest: options.quality === 'best', skipHidden: !linear, tally });
       quality.push(tally.result());

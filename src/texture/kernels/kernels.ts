@@ -1,6 +1,7 @@
 // The WebAssembly kernels and their memory, which holds one row of blocks at a time and so stays in the CPU's cache.
-import { MAX_TEXTURE_SIDE, type RgbaImage } from '../../asset/texture';
+import { MAX_TEXTURE_SIDE } from '../../asset/texture';
 import { blocksAlong } from '../blocks/decode';
+import type { AnyImage } from '../rgba';
 import { WASM_BASE64 } from './generated/wasm';
 
 /** A byte offset in the kernels' memory. */
@@ -34,8 +35,9 @@ interface Exports {
     rows: number,
     skipsHidden: boolean,
   ): void;
-  addSourceRow(row: Address, sourceWidth: number, share: number, sums: Address, width: number, isColour: boolean): void;
-  finishTargetRow(sums: Address, width: number, out: Address, isColour: boolean, isNormalMap: boolean): void;
+  useCurve(forColour: boolean): void;
+  addSourceRow(row: Address, sourceWidth: number, share: number, sums: Address, width: number): void;
+  finishTargetRow(sums: Address, width: number, out: Address, isNormalMap: boolean): void;
   rowError: { value: number };
   rowWorstError: { value: number };
   rowWorstBlock: { value: number };
@@ -82,13 +84,19 @@ function mirrored(position: number, side: number): number {
   return position < side ? position : Math.max(position & ~3, 2 * side - 1 - position);
 }
 
+/** Copies one row to the start of `target`. */
+export function loadRow(image: AnyImage, y: number, target: Int32Array): void {
+  if ('readRow' in image) return image.readRow(y, target);
+  const rowBytes = 4 * image.width;
+  new Uint8Array(target.buffer, target.byteOffset, rowBytes).set(image.data.subarray(y * rowBytes, (y + 1) * rowBytes));
+}
+
 /** Copies four rows from `top` on into a strip, padded to whole blocks. */
-export function loadStrip({ width, height, data }: RgbaImage, top: number, strip: Int32Array): void {
-  const stride = strideOf(width);
-  const bytes = new Uint8Array(strip.buffer, strip.byteOffset, 16 * stride);
+export function loadStrip(image: AnyImage, top: number, strip: Int32Array): void {
+  const { width, height } = image;
   for (let y = 0; y < 4; y++) {
-    const from = 4 * width * mirrored(top + y, height);
-    bytes.set(data.subarray(from, from + 4 * width), 4 * y * stride);
-    for (let x = width; x < 4 * blocksAlong(width); x++) strip[y * stride + x] = strip[y * stride + mirrored(x, width)];
+    const row = strip.subarray(y * strideOf(width));
+    loadRow(image, mirrored(top + y, height), row);
+    for (let x = width; x < 4 * blocksAlong(width); x++) row[x] = row[mirrored(x, width)];
   }
 }

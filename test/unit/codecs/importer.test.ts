@@ -56,6 +56,16 @@ test('uncompressed output keeps every byte, and the colour space decides the mip
   expect(await lastMip({ normalMap: true })).toEqual([true, 218, 128, 218, 128]);
 });
 
+test.each([true, false])(
+  'a P6, which is read row by row, cooks like the same pixels as PAM (compress: %s)',
+  (compress) => {
+    const image = photoLike(37, 22);
+    const ppm = Buffer.concat([Buffer.from('P6\n# note\n37 22\n255\n'), image.data.filter((_, at) => at % 4 < 3)]);
+    const [{ payload, quality }, general] = [cook(ppm, { compress }), cook(pam(image), { compress })];
+    expect([payload, quality]).toEqual([general.payload, general.quality]);
+  },
+);
+
 test('the widest and the tallest image cook', async () => {
   for (const [width, height] of [
     [65_535, 1],

@@ -47,8 +47,9 @@ export function toLevels(colour: v128, bits: i32): v128 {
   return f32x4.mul(colour, f32x4.splat(<f32>((1 << bits) - 1) / 255));
 }
 
+/** Adding 1.5 * 2^23 leaves a whole number in a float's low bits, in fewer steps than a conversion takes. */
 export function rounded(values: v128): v128 {
-  return i32x4.trunc_sat_f32x4_s(f32x4.nearest(values));
+  return i32x4.sub(f32x4.add(values, f32x4.splat(12582912)), f32x4.splat(12582912));
 }
 
 export function clampLanes(values: v128, top: i32): v128 {

@@ -77,7 +77,7 @@ function searchBase(half: usize, bits: i32, reach: i32, lowest: v128, highest: v
   // A lane's turn is 2 when it is the nearest to its next level, and 0 when it is the farthest.
   const turns = i32x4.neg(ahead);
 
-  // Lopsided texels are better served from the middle of their range.
+  // Lopsided texels are best served from halfway between their mean and the middle of their range.
   const lights = v128.load(half, 48);
   let ends = i16x8.min_s(
     i16x8.shuffle(lights, i16x8.neg(lights), 0, 1, 2, 3, 8, 9, 10, 11),
@@ -87,13 +87,11 @@ function searchBase(half: usize, bits: i32, reach: i32, lowest: v128, highest: v
   ends = i16x8.min_s(ends, i64x2.shr_u(ends, 16));
   const lopsidedness =
     4 * (<i32>i16x8.extract_lane_s(ends, 0) - i16x8.extract_lane_s(ends, 4)) - i32x4.extract_lane(sums, 3);
-  const middle = ((lopsidedness << bits) + 1024) >> 11;
+  const centre = ((lopsidedness << bits) + 2048) >> 12;
 
   let best = i32.MAX_VALUE;
-  const first = min(0, middle) - reach;
-  const last = max(0, middle) + reach;
-  const stride = 1 + (last - first) / (4 * reach + 1);
-  for (let place = first; place <= last; place += stride) {
+  for (let place = centre - reach; place <= centre + reach; place++) {
+    // (turn + place) / 3, rounded down: the 300 keeps it positive, and 21846 is 65536 / 3.
     const raises = i32x4.shr_s(i32x4.dot_i16x8_s(i32x4.add(turns, i32x4.splat(place + 300)), i32x4.splat(21846)), 16);
     const levels = i32x4.min_s(i32x4.max_s(i32x4.add(nearest, i32x4.sub(raises, i32x4.splat(100))), lowest), highest);
     const found = score(half, levels, bits);
@@ -122,9 +120,13 @@ function settleTable(half: usize, levels: i32, bits: i32, table: i32): i32 {
     : min(error, (halfError(half, halfPalette(levels, bits, table + 1)) << 3) | (table + 1));
 }
 
+/** A score is 24 times an error, and clamping seldom takes away much of it. */
+function isPromising(scores: i32): bool {
+  return scores / 25 < bestError;
+}
+
 function offer(flip: i32, bits: i32, first: i32, firstScore: i32, second: i32, secondScore: i32): void {
-  // Clamping seldom takes away a quarter of the estimate.
-  if ((firstScore + secondScore) >> 5 > bestError) return;
+  if (!isPromising(firstScore + secondScore)) return;
   const half = HALVES + 2 * HALF * flip;
   const a = settleTable(half, first, bits, firstScore & 7);
   const b = settleTable(half + HALF, second, bits, secondScore & 7);
@@ -147,7 +149,7 @@ function searchBaseNear(half: usize, reach: i32, other: i32, below: i32): i32 {
 }
 
 export function tryHalves(flip: i32, isBest: bool): void {
-  const reach = isBest ? 4 : 1;
+  const reach = isBest ? 5 : 1;
   const half = HALVES + 2 * HALF * flip;
   const firstScore = searchAnyBase(half, 5, reach);
   const first = foundLevels;
@@ -159,7 +161,7 @@ export function tryHalves(flip: i32, isBest: bool): void {
     offer(flip, 5, first, firstScore, second, secondScore);
     if (!isBest) return;
   } else {
-    if ((firstScore + secondScore) >> 5 > bestError) return;
+    if (!isPromising(firstScore + secondScore)) return;
     const movedSecond = searchBaseNear(half + HALF, reach, first, 4);
     offer(flip, 5, first, firstScore, foundLevels, movedSecond);
     if (isBest) {

@@ -4,7 +4,7 @@ export { encodeBc1Row } from './bc1';
 export { compareRow, rowError, rowUsesAlpha, rowWorstBlock, rowWorstError } from './compare';
 export { encodeEtc2Row } from './etc2';
 export { fillHiddenRow } from './hidden';
-export { addSourceRow, finishTargetRow } from './shrink';
+export { addSourceRow, finishTargetRow, useCurve } from './shrink';
 
 /** Reserves memory for good, on a multiple of 16 bytes. */
 export function allocate(size: usize): usize {

@@ -3,67 +3,55 @@
 /** Full intensity in linear units: fine enough that the darkest sRGB bytes stay 19 units apart. */
 const FULL: f32 = 255 * 256;
 
-// A curve holds an f32x4 for each value of each channel, then the nearest byte for each linear unit.
-const RED: usize = 0;
-const GREEN: usize = 4096;
-const BLUE: usize = 2 * 4096;
-const WEIGHT: usize = 3 * 4096;
-const NEAREST_BYTE: usize = 4 * 4096;
-const CURVE_BYTES: usize = 4 * 4096 + 65_536;
-const CURVES = heap.alloc(2 * CURVE_BYTES);
+// The curve in use: an f32x4 for each value of each channel, and the nearest byte for each linear unit.
+const REDS = memory.data(256 * 16, 16);
+const GREENS = memory.data(256 * 16, 16);
+const BLUES = memory.data(256 * 16, 16);
+const WEIGHTS = memory.data(256 * 16, 16);
+const NEAREST_BYTES = memory.data(65_536);
+let isColour = false;
+let hasCurve = false;
 
 /** The weight of a fully transparent texel, whose colour then only counts where nothing is visible. */
 const HIDDEN_WEIGHT: f32 = 1e-15;
 
-function toLinear(byte: f64, isColour: bool): f32 {
+function toLinear(byte: f64): f32 {
   if (!isColour) return <f32>(256 * byte);
   const value = byte / 255;
   return FULL * <f32>(value <= 0.04045 ? value / 12.92 : Math.pow((value + 0.055) / 1.055, 2.4));
 }
 
-function curveOf(isColour: bool): usize {
-  return isColour ? CURVES : CURVES + CURVE_BYTES;
-}
-
-function fillCurve(isColour: bool): void {
-  const curve = curveOf(isColour);
+/** Chooses between sRGB colour, which is weighted by alpha, and independent linear channels. */
+export function useCurve(forColour: bool): void {
+  if (hasCurve && isColour === forColour) return;
+  hasCurve = true;
+  isColour = forColour;
   for (let byte = 0, start = 0; byte < 256; byte++) {
-    const linear = toLinear(byte, isColour);
-    v128.store(curve + 16 * byte, f32x4(linear, 0, 0, 1), RED);
-    v128.store(curve + 16 * byte, f32x4(0, linear, 0, 0), GREEN);
-    v128.store(curve + 16 * byte, f32x4(0, 0, linear, 0), BLUE);
-    v128.store(
-      curve + 16 * byte,
-      isColour ? f32x4.splat(<f32>byte + HIDDEN_WEIGHT) : f32x4(1, 1, 1, <f32>byte),
-      WEIGHT,
-    );
-    const end = byte === 255 ? 65_536 : <i32>nearest(toLinear(<f64>byte + 0.5, isColour));
-    memory.fill(curve + NEAREST_BYTE + start, <u8>byte, end - start);
+    const linear = toLinear(byte);
+    v128.store(16 * byte, f32x4(linear, 0, 0, 1), REDS);
+    v128.store(16 * byte, f32x4(0, linear, 0, 0), GREENS);
+    v128.store(16 * byte, f32x4(0, 0, linear, 0), BLUES);
+    v128.store(16 * byte, isColour ? f32x4.splat(<f32>byte + HIDDEN_WEIGHT) : f32x4(1, 1, 1, <f32>byte), WEIGHTS);
+    const end = byte === 255 ? 65_536 : <i32>nearest(toLinear(<f64>byte + 0.5));
+    memory.fill(NEAREST_BYTES + start, <u8>byte, end - start);
     start = end;
   }
 }
 
-fillCurve(true);
-fillCurve(false);
-
-function texelAt(at: usize, curve: usize): v128 {
-  const red = v128.load(curve + 16 * <usize>load<u8>(at), RED);
-  const green = v128.load(curve + 16 * <usize>load<u8>(at, 1), GREEN);
-  const blue = v128.load(curve + 16 * <usize>load<u8>(at, 2), BLUE);
-  return f32x4.mul(v128.or(v128.or(red, green), blue), v128.load(curve + 16 * <usize>load<u8>(at, 3), WEIGHT));
+function texelAt(at: usize): v128 {
+  const red = v128.load(16 * <usize>load<u8>(at), REDS);
+  const green = v128.load(16 * <usize>load<u8>(at, 1), GREENS);
+  const blue = v128.load(16 * <usize>load<u8>(at, 2), BLUES);
+  return f32x4.mul(v128.or(v128.or(red, green), blue), v128.load(16 * <usize>load<u8>(at, 3), WEIGHTS));
 }
 
 /** Adds a source row to the `width` sums of a target row, of whose height it covers `share`. */
-export function addSourceRow(row: usize, sourceWidth: i32, share: f32, sums: usize, width: i32, isColour: bool): void {
-  const curve = curveOf(isColour);
+export function addSourceRow(row: usize, sourceWidth: i32, share: f32, sums: usize, width: i32): void {
   const scale = f32x4.splat(share * (<f32>width / <f32>sourceWidth));
   const end = sums + 16 * width;
   if (sourceWidth === 2 * width) {
     for (; sums < end; sums += 16, row += 8) {
-      v128.store(
-        sums,
-        f32x4.add(v128.load(sums), f32x4.mul(f32x4.add(texelAt(row, curve), texelAt(row + 4, curve)), scale)),
-      );
+      v128.store(sums, f32x4.add(v128.load(sums), f32x4.mul(f32x4.add(texelAt(row), texelAt(row + 4)), scale)));
     }
     return;
   }
@@ -72,8 +60,8 @@ export function addSourceRow(row: usize, sourceWidth: i32, share: f32, sums: usi
   let carried = f32x4.splat(0);
   for (let room = 0; sums < end; sums += 16) {
     let sum = carried;
-    for (room += sourceWidth; room > width; room -= width, row += 4) sum = f32x4.add(sum, texelAt(row, curve));
-    const last = texelAt(row, curve);
+    for (room += sourceWidth; room > width; room -= width, row += 4) sum = f32x4.add(sum, texelAt(row));
+    const last = texelAt(row);
     sum = f32x4.add(sum, f32x4.mul(last, f32x4.splat(<f32>room * perUnit)));
     room -= width;
     row += 4;
@@ -92,8 +80,7 @@ function unitNormal(mean: v128): v128 {
 }
 
 /** Turns the sums into texels, and clears them for the next row. */
-export function finishTargetRow(sums: usize, width: i32, out: usize, isColour: bool, isNormalMap: bool): void {
-  const nearestByte = curveOf(isColour) + NEAREST_BYTE;
+export function finishTargetRow(sums: usize, width: i32, out: usize, isNormalMap: bool): void {
   // Adding 2^23 leaves a whole number in a float's low bits. Alpha is 256 units to a byte, and halves round up.
   const rounder = f32x4(8388608, 8388608, 8388608, 32768.5);
   for (const end = sums + 16 * width; sums < end; sums += 16, out += 4) {
@@ -103,9 +90,9 @@ export function finishTargetRow(sums: usize, width: i32, out: usize, isColour: b
     if (isColour) mean = f32x4.div(sum, f32x4.shuffle(sum, sum, 3, 3, 3, 3));
     else if (isNormalMap) mean = unitNormal(sum);
     const units = f32x4.add(f32x4.shuffle(mean, sum, 0, 1, 2, 7), rounder);
-    store<u8>(out, load<u8>(nearestByte + i16x8.extract_lane_u(units, 0)));
-    store<u8>(out, load<u8>(nearestByte + i16x8.extract_lane_u(units, 2)), 1);
-    store<u8>(out, load<u8>(nearestByte + i16x8.extract_lane_u(units, 4)), 2);
+    store<u8>(out, load<u8>(<usize>i16x8.extract_lane_u(units, 0), NEAREST_BYTES));
+    store<u8>(out, load<u8>(<usize>i16x8.extract_lane_u(units, 2), NEAREST_BYTES), 1);
+    store<u8>(out, load<u8>(<usize>i16x8.extract_lane_u(units, 4), NEAREST_BYTES), 2);
     v128.store8_lane(out, units, 13, 3);
   }
 }
