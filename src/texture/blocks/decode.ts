@@ -25,7 +25,7 @@ export function blocksAlong(side: number): number {
   return Math.ceil(side / 4);
 }
 
-/** Most cooked textures are BC1, and it decodes twice as fast without the stop at a Part. */
+/** Most cooked textures are BC1, and it decodes faster without the stop at a Part. */
 function decodeBc1Row(view: DataView, count: number, strip: Int32Array, stride: number): void {
   const { palette } = FIRST;
   for (let block = 0; block < count; block++) {
@@ -47,13 +47,17 @@ export function decodeBlockRow(format: BlockFormat, blocks: Uint8Array, strip: I
   const count = Math.floor(blocks.length / size);
   if (format === 'bc1') return decodeBc1Row(view, count, strip, stride);
   const unpack = UNPACKERS[format];
-  const { palette, indices } = FIRST;
-  const { palette: secondPalette, indices: secondIndices } = SECOND;
+  const { palette, rows } = FIRST;
+  const { palette: extra, rows: extraRows } = SECOND;
   for (let block = 0; block < count; block++) {
-    const hasSecond = unpack(view, block * size, FIRST, SECOND) === 2;
-    for (let texel = 0; texel < 16; texel++) {
-      const colour = palette[indices[texel]] | (hasSecond ? secondPalette[secondIndices[texel]] : 0);
-      strip[(texel >> 2) * stride + 4 * block + (texel & 3)] = colour;
+    const extraMask = unpack(view, block * size, FIRST, SECOND) === 2 ? -1 : 0;
+    for (let y = 0, to = 4 * block; y < 4; y++, to += stride) {
+      const row = rows[y];
+      const extraRow = extraRows[y];
+      strip[to] = palette[row & 255] | (extra[extraRow & 255] & extraMask);
+      strip[to + 1] = palette[(row >> 8) & 255] | (extra[(extraRow >> 8) & 255] & extraMask);
+      strip[to + 2] = palette[(row >> 16) & 255] | (extra[(extraRow >> 16) & 255] & extraMask);
+      strip[to + 3] = palette[row >> 24] | (extra[extraRow >> 24] & extraMask);
     }
   }
 }

@@ -15,11 +15,15 @@ function brighten(colour: number, step: number): number {
 }
 
 /** `secondHalf` has a bit, in the block's own order, for each texel that uses palette entries 4 to 7. */
-function readIndices(low: number, secondHalf: number, { indices }: Part): void {
-  for (let stored = 0; stored < 16; stored++) {
-    const index = ((low >> stored) & 1) | (((low >> (stored + 16)) & 1) << 1) | (((secondHalf >> stored) & 1) << 2);
-    indices[((stored & 3) << 2) | (stored >> 2)] = index;
-  }
+function readIndices(low: number, secondHalf: number, { rows }: Part): void {
+  for (let y = 0; y < 4; y++)
+    rows[y] = rowBits(low >> y) | (rowBits(low >> (16 + y)) << 1) | (rowBits(secondHalf >> y) << 2);
+}
+
+/** Moves bits 0, 4, 8 and 12 to a byte each. */
+function rowBits(bits: number): number {
+  const pairs = (bits & 0x11) | ((bits & 0x1100) << 8);
+  return (pairs | (pairs << 4)) & 0x01010101;
 }
 
 function unpackHalves(high: number, low: number, first: number, second: number, part: Part): void {

@@ -13,6 +13,8 @@ export class Part {
   readonly palette = new Int32Array(24);
   /** In rows, top to bottom. */
   readonly indices = new Uint8Array(16);
+  /** The same bytes, a row to a number. */
+  readonly rows = new Int32Array(this.indices.buffer);
 
   declare(channels: PartChannels, mode: string, endpointCount: number, paletteSize: number): void {
     this.channels = channels;

@@ -30,13 +30,21 @@ function third(near: number, far: number): number {
   return ((2 * near + far) / 3) | 0;
 }
 
+/** Gives each of the four lowest indices a byte. */
+function spreadRow(bits: number, width: number): number {
+  const pairMask = (1 << (2 * width)) - 1;
+  const pairs = (bits & pairMask) | (((bits >> (2 * width)) & pairMask) << 16);
+  const mask = ((1 << width) - 1) * 0x10001;
+  return (pairs & mask) | (((pairs >> width) & mask) << 8);
+}
+
 function unpackColour(view: DataView, at: number, isBc1: boolean, part: Part): void {
   const hasFour = colourPalette(view.getInt32(at, true), isBc1, part.palette);
   part.declare(hasFour ? 'rgb' : 'rgba', hasFour ? '4 colours' : '3 colours and transparent', 2, 4);
   part.endpoints[0] = part.palette[0];
   part.endpoints[1] = part.palette[1];
   const bits = view.getInt32(at + 4, true);
-  for (let texel = 0; texel < 16; texel++) part.indices[texel] = (bits >> (2 * texel)) & 3;
+  for (let y = 0; y < 4; y++) part.rows[y] = spreadRow(bits >> (8 * y), 2);
 }
 
 /** One channel between two 8-bit endpoints. A value becomes the packed colour `value * spread | fill`. */
@@ -48,7 +56,7 @@ function unpackRamp(
   fill: number,
   part: Part,
 ): void {
-  const { palette, indices } = part;
+  const { palette } = part;
   const first = view.getUint8(at);
   const second = view.getUint8(at + 1);
   part.declare(channels, first > second ? '8 values' : '6 values, 0 and 255', 2, 8);
@@ -64,12 +72,8 @@ function unpackRamp(
   for (let entry = 0; entry < 8; entry++) palette[entry] = Math.imul(palette[entry], spread) | fill;
   part.endpoints[0] = palette[0];
   part.endpoints[1] = palette[1];
-  const top = view.getInt32(at + 2, true);
-  const bottom = view.getInt32(at + 4, true) >> 8;
-  for (let texel = 0; texel < 8; texel++) {
-    indices[texel] = (top >> (3 * texel)) & 7;
-    indices[texel + 8] = (bottom >> (3 * texel)) & 7;
-  }
+  for (let y = 0; y < 4; y++)
+    part.rows[y] = spreadRow(view.getUint16(at + 2 + ((3 * y) >> 1), true) >> (4 * (y & 1)), 3);
 }
 
 const FOUR_BIT_ALPHAS = Int32Array.from({ length: 16 }, (_, level) => widen(level, 4) << 24);
@@ -83,11 +87,7 @@ export const unpackBc2: Unpack = (view, at, colour, alpha) => {
   unpackColour(view, at + 8, false, colour);
   alpha.declare('a', '4 bits a texel', 0, 16);
   alpha.palette.set(FOUR_BIT_ALPHAS);
-  for (let pair = 0; pair < 8; pair++) {
-    const byte = view.getUint8(at + pair);
-    alpha.indices[2 * pair] = byte & 15;
-    alpha.indices[2 * pair + 1] = byte >> 4;
-  }
+  for (let y = 0; y < 4; y++) alpha.rows[y] = spreadRow(view.getUint16(at + 2 * y, true), 4);
   return 2;
 };
 

@@ -77,7 +77,7 @@ function searchBase(half: usize, bits: i32, reach: i32, lowest: v128, highest: v
   // A lane's turn is 2 when it is the nearest to its next level, and 0 when it is the farthest.
   const turns = i32x4.neg(ahead);
 
-  // Lopsided texels are best served from halfway between their mean and the middle of their range.
+  // Lopsided texels are best served from somewhere between their mean and the middle of their range.
   const lights = v128.load(half, 48);
   let ends = i16x8.min_s(
     i16x8.shuffle(lights, i16x8.neg(lights), 0, 1, 2, 3, 8, 9, 10, 11),
@@ -87,10 +87,11 @@ function searchBase(half: usize, bits: i32, reach: i32, lowest: v128, highest: v
   ends = i16x8.min_s(ends, i64x2.shr_u(ends, 16));
   const lopsidedness =
     4 * (<i32>i16x8.extract_lane_s(ends, 0) - i16x8.extract_lane_s(ends, 4)) - i32x4.extract_lane(sums, 3);
-  const centre = ((lopsidedness << bits) + 2048) >> 12;
+  const middle = ((lopsidedness << bits) + 1024) >> 11;
 
   let best = i32.MAX_VALUE;
-  for (let place = centre - reach; place <= centre + reach; place++) {
+  const stride = reach > 1 ? 1 : 1 + (abs(middle) + 2) / 5;
+  for (let place = min(0, middle) - reach; place <= max(0, middle) + reach; place += stride) {
     // (turn + place) / 3, rounded down: the 300 keeps it positive, and 21846 is 65536 / 3.
     const raises = i32x4.shr_s(i32x4.dot_i16x8_s(i32x4.add(turns, i32x4.splat(place + 300)), i32x4.splat(21846)), 16);
     const levels = i32x4.min_s(i32x4.max_s(i32x4.add(nearest, i32x4.sub(raises, i32x4.splat(100))), lowest), highest);
@@ -149,7 +150,7 @@ function searchBaseNear(half: usize, reach: i32, other: i32, below: i32): i32 {
 }
 
 export function tryHalves(flip: i32, isBest: bool): void {
-  const reach = isBest ? 5 : 1;
+  const reach = isBest ? 4 : 1;
   const half = HALVES + 2 * HALF * flip;
   const firstScore = searchAnyBase(half, 5, reach);
   const first = foundLevels;
