@@ -72,6 +72,25 @@ describe.each(FORMATS)('%s', (format) => {
     expect(largestDifference(image.data, roundTrip(image, format).data)).toBeLessThanOrEqual(2);
   });
 
+  test('keeps any two colours, however few texels have one of them', () => {
+    const extreme = fc.array(fc.constantFrom(0, 1, 128, 254, 255), { minLength: 3, maxLength: 3 });
+    const colour = fc.oneof(anyColour, extreme);
+    const pattern = fc.oneof(
+      fc.nat(0xffff),
+      fc.nat(15).map((texel) => 1 << texel),
+    );
+    fc.assert(
+      fc.property(colour, colour, pattern, fc.boolean(), (one, other, bits, isBest) => {
+        const image = imageOf(4, 4, (x, y) => ((bits >> (4 * y + x)) & 1 ? one : other));
+        // Half a level of 5 or 4 bits in each channel.
+        expect(psnrOf(image, format, { isBest })).toBeGreaterThanOrEqual(
+          20 * Math.log10(255 / (format.startsWith('bc') ? 4 : 8)),
+        );
+      }),
+      { numRuns: 500 },
+    );
+  });
+
   test('keeps black text on white', () => {
     const image = imageOf(16, 16, (x, y) => Array(3).fill((x * y) % 3 === 1 ? 0 : 255));
     expect(psnrOf(image, format)).toBe(Infinity);
