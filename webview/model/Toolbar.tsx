@@ -14,11 +14,19 @@ export interface Tools {
   frame(): void;
 }
 
-const TOGGLES = [
-  { option: 'showsEdges', label: 'Wireframe over the surface', icon: 'type-hierarchy', key: 'W' },
-  { option: 'showsGrid', label: 'Grid and axes', icon: 'table', key: 'G' },
-  { option: 'showsDefects', label: 'Degenerate triangles, open and non-manifold edges', icon: 'bug', key: 'D' },
-] as const;
+interface Toggle {
+  option: Exclude<keyof ViewOptions, 'shading'>;
+  label: string;
+  text: string;
+  key: string;
+}
+
+const TOGGLES: Toggle[] = [
+  { option: 'showsEdges', label: 'Wireframe over the surface', text: 'Wire', key: 'W' },
+  { option: 'cullsBackFaces', label: 'Hide back faces', text: 'Cull', key: 'B' },
+  { option: 'showsGrid', label: 'Grid and axes', text: 'Grid', key: 'G' },
+  { option: 'showsDefects', label: 'Show defects', text: 'Defects', key: 'D' },
+];
 
 export function toolKeys(tools: Tools): KeyBinding[] {
   const { view, model } = tools;
@@ -56,11 +64,11 @@ export function Toolbar(tools: Tools): VNode {
         options={shadingsFor(model)}
         onChange={(shading) => tools.change({ shading, isUvLayout: false })}
       />
-      {TOGGLES.map(({ option, label, icon, key }) => (
+      {TOGGLES.map(({ option, label, text, key }) => (
         <ToolButton
           key={option}
           label={label}
-          icon={icon}
+          text={text}
           shortcut={key}
           pressed={view[option]}
           disabled={isUvLayout}

@@ -1,9 +1,15 @@
-import type { Object3D } from 'three';
+import type { BufferGeometry, Material, Mesh, Object3D } from 'three';
 import type { Stage } from '../scene/stage';
 
-const SLOW_FRAME_MS = 70;
-const SETTLE_MS = 350;
-const POLL_MS = 10;
+/** The longest that the GPU should be busy at a stretch: the whole window waits for it. */
+const SLICE_MS = 80;
+/** A multiple of six, so that it cuts through no line or triangle. */
+const FEWEST_INDICES = 120_000;
+const MAX_GROWTH = 4;
+const SETTLE_MS = 250;
+const POLL_MS = 4;
+
+type Drawable = Mesh<BufferGeometry, Material>;
 
 /** Resolves once the GPU has done all that it was given, without blocking the page meanwhile. */
 async function gpuIdle(gl: WebGL2RenderingContext): Promise<void> {
@@ -14,11 +20,20 @@ async function gpuIdle(gl: WebGL2RenderingContext): Promise<void> {
   gl.deleteSync(fence);
 }
 
-/** Where the full mesh is slow to draw, draws the coarse one at each change, and the full one once all is still. */
+function indexCount({ geometry }: Drawable): number {
+  return geometry.index ? geometry.drawRange.count : geometry.attributes.position.count;
+}
+
+/**
+ * Where the full mesh is slow to draw, each change draws the coarse one. Once all is still, the full one is drawn a
+ * slice at a time behind a copy of that picture, so that the next change never waits for more than one slice.
+ */
 export class DetailSwitch {
-  private isSlow = true;
-  private wantsFull = false;
+  /** How many indices the GPU draws in SLICE_MS. */
+  private budget = FEWEST_INDICES;
+  private refinement = new AbortController();
   private timer?: number;
+  private readonly cover = Object.assign(document.createElement('canvas'), { className: 'refining' });
   private readonly stopListening: () => void;
 
   constructor(
@@ -29,31 +44,71 @@ export class DetailSwitch {
     this.stopListening = stage.on('frame', () => this.choose());
   }
 
+  /** Resolves once the full mesh is on screen, or a change has cut that short. */
   async drawFull(): Promise<void> {
-    this.wantsFull = true;
     await this.stage.requestFrame();
-    const start = performance.now();
-    await gpuIdle(this.stage.gl);
-    this.isSlow = performance.now() - start > SLOW_FRAME_MS;
+    if (this.coarse.visible) await this.refine();
   }
 
   dispose(): void {
-    clearTimeout(this.timer);
+    this.cancel();
     this.stopListening();
   }
 
-  private choose(): void {
-    this.full.visible = this.wantsFull || !this.isSlow;
-    this.coarse.visible = !this.full.visible;
-    this.wantsFull = false;
+  private cancel(): void {
     clearTimeout(this.timer);
-    if (this.coarse.visible) this.waitForStillness();
+    this.refinement.abort();
+    this.cover.remove();
   }
 
-  private waitForStillness(): void {
-    this.timer = window.setTimeout(
-      () => (this.stage.orbit.isDragging ? this.waitForStillness() : void this.drawFull()),
-      SETTLE_MS,
+  private choose(): void {
+    this.cancel();
+    this.full.visible =
+      (this.full.children as Drawable[]).reduce((sum, pass) => sum + indexCount(pass), 0) <= this.budget;
+    this.coarse.visible = !this.full.visible;
+    if (this.coarse.visible) this.timer = window.setTimeout(() => void this.refine(), SETTLE_MS);
+  }
+
+  private async refine(): Promise<void> {
+    const { cover, stage } = this;
+    const { canvas, gl, renderer, scene } = stage;
+    this.cancel();
+    const { signal } = (this.refinement = new AbortController());
+    await gpuIdle(gl);
+    if (signal.aborted) return;
+    Object.assign(cover, { width: canvas.width, height: canvas.height }).getContext('2d')?.drawImage(canvas, 0, 0);
+    canvas.after(cover);
+    renderer.clear();
+
+    const passes = scene.children.flatMap((group) => (group === this.coarse ? [] : group.children)) as Drawable[];
+    passes.sort(
+      (a, b) => Number(a.material.transparent) - Number(b.material.transparent) || a.renderOrder - b.renderOrder,
     );
+    let [drawn, startedAt] = [0, performance.now()];
+    for (const pass of passes) {
+      for (let offset = 0, total = indexCount(pass); offset < total;) {
+        const count = Math.min(this.budget, total - offset);
+        this.drawSlice(pass, offset, count);
+        offset += count;
+        if ((drawn += count) < this.budget) continue;
+        await gpuIdle(gl);
+        if (signal.aborted) return;
+        const affordable = Math.min((drawn * SLICE_MS) / (performance.now() - startedAt), this.budget * MAX_GROWTH);
+        this.budget = Math.max(1, Math.round(affordable / FEWEST_INDICES)) * FEWEST_INDICES;
+        [drawn, startedAt] = [0, performance.now()];
+      }
+    }
+    await gpuIdle(gl);
+    if (!signal.aborted) cover.remove();
+  }
+
+  private drawSlice(pass: Drawable, offset: number, count: number): void {
+    const { renderer, orbit } = this.stage;
+    const whole = { ...pass.geometry.drawRange };
+    pass.geometry.setDrawRange(whole.start + offset, count);
+    renderer.autoClear = false;
+    renderer.render(pass, orbit.camera);
+    renderer.autoClear = true;
+    pass.geometry.setDrawRange(whole.start, whole.count);
   }
 }

@@ -110,7 +110,7 @@ export class ModelScene {
     if (!full || presentation.view.isUvLayout) return undefined;
     const sidesOf = (part: number): number => {
       const { twoSided, isInvisible } = full.lookOf(part);
-      return presentation.hidden[part] || isInvisible ? 0 : twoSided ? 2 : 1;
+      return presentation.hidden[part] || isInvisible ? 0 : twoSided && !presentation.view.cullsBackFaces ? 2 : 1;
     };
     return pickTriangle(full.mesh, this.stage.orbit.rayAt(event), sidesOf);
   }
@@ -192,7 +192,7 @@ export class ModelScene {
     if (!full) return;
     const { view, hidden, highlight } = presentation;
     const selected = new Set(presentation.selected);
-    const { shading, showsEdges, isUvLayout } = view;
+    const { shading, showsEdges, cullsBackFaces, isUvLayout } = view;
     await this.fetchAttributes(full, view);
 
     const stateOf = (part: number): PartState => {
@@ -202,9 +202,10 @@ export class ModelScene {
     };
     const highlighted =
       highlight?.kind === 'triangles' ? runsOf(full.mesh.parts, highlight.first, highlight.count) : [];
-    full.setStyle({ shading, showsEdges, isUvLayout, highlighted }, stateOf);
-    this.coarse?.setStyle({ shading, showsEdges, isUvLayout, highlighted: [] }, stateOf);
+    full.setStyle({ shading, showsEdges, cullsBackFaces, isUvLayout, highlighted }, stateOf);
+    this.coarse?.setStyle({ shading, showsEdges, cullsBackFaces, isUvLayout, highlighted: [] }, stateOf);
     this.lighting.glowCover.value = isLightTheme() ? 1 : 0;
+    this.lighting.exposure.value = isLightTheme() ? 0.8 : 1;
 
     const orbit = isUvLayout ? this.uvOrbit : this.spaceOrbit;
     if (orbit !== stage.orbit) {

@@ -1,4 +1,4 @@
-import { Color, LinearSRGBColorSpace, type ShaderMaterial, Vector4 } from 'three';
+import { Color, FrontSide, LinearSRGBColorSpace, type ShaderMaterial, Vector4 } from 'three';
 import type { Primitive } from '../../src/asset/model';
 import { type Appearance, appearanceAt, hidesEverything } from '../../src/mesh/draw/appearance';
 import type { DrawBatch } from '../../src/mesh/draw/layout';
@@ -21,11 +21,13 @@ const PLAIN_SHADINGS: Partial<Record<Shading, ShaderInputs['defines']>> = {
   bones: { SHOW_TINT: true, TINT: BONE_ATTRIBUTE },
 };
 
+/** Of middle brightness, to show on dark and on light surfaces. */
+const EDGE_INK = '#3f66b0';
 const UV_INK = '#2fb6ff';
 /** Up to this many highlighted triangles get dots at their corners, as they may be smaller than a pixel. */
 const MAX_DOTTED = 64;
 
-export interface Style extends Pick<ViewOptions, 'shading' | 'showsEdges' | 'isUvLayout'> {
+export interface Style extends Pick<ViewOptions, 'shading' | 'showsEdges' | 'cullsBackFaces' | 'isUvLayout'> {
   highlighted: readonly Run[];
 }
 
@@ -62,7 +64,7 @@ export class StyledModel extends ModelObject {
     return { start: 0, count: this.mesh.triangles.length / 3 };
   }
 
-  private surfacePasses({ shading, showsEdges }: Style): Pass[] {
+  private surfacePasses({ shading, showsEdges, cullsBackFaces }: Style): Pass[] {
     const { allTriangles } = this;
     if (allTriangles.count === 0) return [];
     if (shading === 'wireframe') return [this.ink('edges', allTriangles, foregroundInk(), 0.6)];
@@ -72,13 +74,14 @@ export class StyledModel extends ModelObject {
     const passes = plain
       ? [this.pass('triangles', allTriangles, surfaceMaterial(this.inputs(plain)))]
       : batches.flatMap((batch) => this.paintedPasses(batch, { FLAT }));
-    // Pushed back, so that lines in the surface win against it.
     for (const { material } of passes) {
+      if (cullsBackFaces) material.side = FrontSide;
+      // Pushed back, so that lines in the surface win against it.
       material.polygonOffset = true;
       material.polygonOffsetFactor += 1;
       material.polygonOffsetUnits += 1;
     }
-    return showsEdges ? [...passes, this.ink('edges', allTriangles, '#000000', 0.55)] : passes;
+    return showsEdges ? [...passes, this.ink('edges', allTriangles, EDGE_INK, 0.7)] : passes;
   }
 
   /** Lines and points are not lit, so grey ones take the theme's ink or they would vanish in some theme. */

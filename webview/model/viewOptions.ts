@@ -17,6 +17,8 @@ export interface ViewOptions {
   shading: Shading;
   /** A wireframe over the surface. */
   showsEdges: boolean;
+  /** Lets the camera see into a room whose walls face inwards. */
+  cullsBackFaces: boolean;
   showsGrid: boolean;
   showsDefects: boolean;
   isUvLayout: boolean;
@@ -25,6 +27,7 @@ export interface ViewOptions {
 export const DEFAULT_VIEW: ViewOptions = {
   shading: 'shaded',
   showsEdges: false,
+  cullsBackFaces: false,
   showsGrid: true,
   showsDefects: false,
   isUvLayout: false,

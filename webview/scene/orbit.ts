@@ -20,7 +20,9 @@ import { boxOf } from './meshBuffers';
 
 const FIELD_OF_VIEW = 30;
 const HALF_VIEW = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
-const FRAME_MARGIN = 1.15;
+/** In perspective a box's near corners stand far out, so they need less. */
+const PERSPECTIVE_MARGIN = 1.04;
+const ORTHOGRAPHIC_MARGIN = 1.15;
 /** The depth range reaches this many of the subject's radii from its centre, which leaves room for a grid. */
 const DEPTH_REACH = 4;
 /** A subject that grew, shrank or moved by this many times its size is another subject, and is framed anew. */
@@ -168,8 +170,11 @@ export class Orbit {
     for (let corner = 0; corner < 8; corner++) {
       const point = new Vector3(...[0, 1, 2].map((axis) => bounds[(corner >> axis) & 1 ? 'max' : 'min'][axis]));
       const { x, y, z } = point.sub(center).applyQuaternion(toView);
-      const across = (FRAME_MARGIN * Math.max(Math.abs(x) / aspect, Math.abs(y))) / HALF_VIEW;
-      distance = Math.max(distance, across + (this.isOrthographic ? 0 : z));
+      const across = Math.max(Math.abs(x) / aspect, Math.abs(y)) / HALF_VIEW;
+      distance = Math.max(
+        distance,
+        this.isOrthographic ? across * ORTHOGRAPHIC_MARGIN : across * PERSPECTIVE_MARGIN + z,
+      );
     }
     this.target.copy(center);
     perspective.position.set(0, 0, distance || sphereOf(this.subject).radius);

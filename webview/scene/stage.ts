@@ -88,7 +88,8 @@ export function useStage(options?: OrbitOptions): StageHandle {
   const [hasWebgl, setHasWebgl] = useState(true);
   useLayoutEffect(() => {
     const canvas = canvasRef.current;
-    const gl = canvas && createGl(canvas, { alpha: false, antialias: true });
+    // The buffer is kept between frames so that a large model can be drawn over several.
+    const gl = canvas && createGl(canvas, { alpha: false, antialias: true, preserveDrawingBuffer: true });
     const stage = canvas && gl && new Stage(canvas, gl, firstOptions);
     stageRef.current = stage;
     setHasWebgl(stage !== null);

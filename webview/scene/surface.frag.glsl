@@ -4,6 +4,8 @@
 uniform vec4 keyLight;
 // How much of what lies behind it an additive surface covers. Pure addition would not show on white.
 uniform float glowCover;
+// Below 1 on a light background, so that a white surface still stands out.
+uniform float exposure;
 uniform vec3 selectionColor;
 uniform vec4 inkColor;
 // Fragments whose alpha is outside this range belong to another pass.
@@ -137,7 +139,7 @@ vec3 lit(vec3 base, vec3 normal) {
   // A broad highlight is dimmer, or the Ns 0 that many exporters write would wash the colour out.
   float gloss = pow(max(dot(normal, normalize(key + eye)), 0.0), shininess) * min((shininess + 2.0) / 50.0, 1.0);
   vec3 light = albedo * direct + ambient * vAmbient.rgb * sky + toLinear(specular) * gloss * facing;
-  return pow(mix(albedo, light, vAmbient.a) + toLinear(emissive), vec3(1.0 / 2.2));
+  return pow(mix(albedo, light * exposure, vAmbient.a) + toLinear(emissive), vec3(1.0 / 2.2));
 }
 
 void main() {

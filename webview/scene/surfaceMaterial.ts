@@ -18,6 +18,7 @@ const UNBOUNDED = 2;
 export type Lighting = {
   keyLight: IUniform<Vector4>;
   glowCover: IUniform<number>;
+  exposure: IUniform<number>;
   /** sRGB. */
   selectionColor: IUniform<Vector3>;
 };
@@ -27,6 +28,7 @@ export function createLighting(sun?: Vec3): Lighting {
   return {
     keyLight: { value: sun ? new Vector4(...sun, 1) : new Vector4(...KEY_DIRECTION, 0) },
     glowCover: { value: 0 },
+    exposure: { value: 1 },
     selectionColor: { value: new Vector3(1, 0.6, 0.1) },
   };
 }
