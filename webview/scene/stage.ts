@@ -4,6 +4,7 @@ import { Color, Scene, WebGLRenderer } from 'three';
 import { createGl, frameScheduler } from '../shell/gl';
 import { settings } from '../shell/host';
 import { onThemeChange, themeColor } from '../shell/theme';
+import { GpuResources } from './gpuResources';
 import { Orbit, type OrbitOptions } from './orbit';
 
 /** A three.js scene on a canvas, drawn on demand: after a camera move, a resize, a new theme or a restored context. */
@@ -16,6 +17,7 @@ export class Stage {
   readonly requestFrame = frameScheduler(() => this.draw());
 
   private readonly listeners = { move: new Set<() => void>(), frame: new Set<() => void>() };
+  private readonly resources = new GpuResources();
   private readonly cleanups: (() => void)[] = [];
 
   constructor(
@@ -31,7 +33,7 @@ export class Stage {
     // Resizing clears the canvas, so the frame cannot wait for the next one.
     const resizes = new ResizeObserver(() => this.scene.children.length > 0 && this.draw());
     resizes.observe(canvas);
-    // three.js uploads everything again by itself.
+    canvas.addEventListener('webglcontextlost', () => this.resources.release());
     canvas.addEventListener('webglcontextrestored', redraw);
     this.cleanups.push(onThemeChange(redraw), () => resizes.disconnect());
   }
@@ -53,9 +55,9 @@ export class Stage {
     return () => this.listeners[event].delete(listener);
   }
 
-  /** What was put in the scene is its maker's to dispose. */
   dispose(): void {
     for (const cleanup of this.cleanups) cleanup();
+    this.resources.release();
     this.renderer.dispose();
   }
 
@@ -67,6 +69,7 @@ export class Stage {
     if (width === 0 || height === 0) return;
     if (width !== canvas.width || height !== canvas.height) renderer.setSize(width, height, false);
     for (const listener of this.listeners.frame) listener();
+    this.resources.noteAll(this.scene);
     renderer.setClearColor(new Color(themeColor('editor-background')));
     renderer.render(this.scene, this.orbit.camera);
   }
