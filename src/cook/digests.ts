@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, hash as hashAtOnce } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { type ByteSource, readChunks } from '../io/byteSource';
@@ -38,7 +38,7 @@ async function hashLargeFile(source: ByteSource, expectedBytes: number): Promise
 
 function hashFile(path: string, expectedBytes: number): string | Promise<string | undefined> {
   const small = expectedBytes < SMALL_FILE_BYTES ? peekSmallFile(path) : undefined;
-  if (small) return createHash('sha256').update(small).digest('hex');
+  if (small) return hashAtOnce('sha256', small);
   return withSource(disk, path, (source) => hashLargeFile(source, expectedBytes));
 }
 

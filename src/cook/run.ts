@@ -11,7 +11,7 @@ import { type Pace, paceOf } from './pace';
 import { folderOf, follow, nameOf, routeTo } from './paths';
 import type { Pool } from './pool';
 import { type CookRecord, META_EXTENSION } from './record';
-import type { CookReport, CookRequest, CookResult } from './request';
+import type { CookReport, CookRequest, CookResult, Outcome } from './request';
 import { select, type Selected } from './selection';
 import { judge, judgeStray, optionChanges, rivalOf, stateFrom } from './staleness';
 import { type CookState, pathOf, psnrText } from './status';
@@ -131,7 +131,9 @@ class Run {
     if (!force && rivalOf(this.survey, target)) return block(before.reason, 'Rename one of the sources.');
     if (!this.writes || (before.state === 'fresh' && !this.isReimport(target))) {
       this.follow(target, usableRecord(target));
-      return this.finish({ ...before, outcome: before.state === 'fresh' ? 'unchanged' : 'outdated', diagnostics: [] });
+      const outcome: Outcome = before.state === 'fresh' ? 'unchanged' : 'outdated';
+      // Extending a spread copy is slow in V8, and this is the path of every asset in a check.
+      return this.finish(Object.assign(before, { outcome, diagnostics: [] }));
     }
     if (this.request.isUnattended && isInTheWay(before))
       return this.finish({ ...before, outcome: 'refused', diagnostics: [] });

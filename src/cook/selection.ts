@@ -62,8 +62,8 @@ function targetOfNamedFile(survey: Survey, named: string, mirror: Mirror | undef
 }
 
 /** An unreadable file is kept, so that its cook names the fault. */
-async function isCompilerOutput({ source, record }: Target): Promise<boolean> {
-  if (record !== undefined || extensionOf(source) !== '.obj') return false;
+async function isCompilerOutput(source: string): Promise<boolean> {
+  if (extensionOf(source) !== '.obj') return false;
   return withSource(disk, source, (file) => readRange(file, 0, 16)).then(isCompilerObject, () => false);
 }
 
@@ -96,7 +96,7 @@ export async function select(
     return findings;
   };
   const add = (target: Selected): void => {
-    const key = `${target.source}\0${target.outputStem}`;
+    const key = target.mirror === mirror ? target.source : `${target.source}\0${target.outputStem}`;
     if (target.named === 'source' || (targets.get(key)?.named ?? 'folder') === 'folder') targets.set(key, target);
     projects.add(target.project);
     selection.folders.add(folderOf(target.source));
@@ -109,7 +109,8 @@ export async function select(
     for (const source of findings.sources) {
       await pace(0, 'Reading records');
       const target = targetOfSource(survey, source, mirror);
-      if (!(await isCompilerOutput(target))) add({ ...target, named: 'folder' });
+      if (target.record === undefined && (await isCompilerOutput(source))) continue;
+      add(Object.assign(target, { named: 'folder' as const }));
     }
     if (!mirror) for (const output of findings.outputs) outputs.add(output);
     // Output folders are mostly git-ignored, so each is searched for orphans on its own.

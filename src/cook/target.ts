@@ -134,7 +134,8 @@ export function recipeOf(survey: Survey, target: Target, flags: Partial<CookOpti
   if (earlierUser !== undefined && survey.mayReach(source, earlierUser)) survey.roles.addLibrary(earlierUser);
   const role = names.includes('colorSpace') ? survey.roles.of(source) : undefined;
   const wanted = layerOptions(project?.defaults, role?.options, ...(project?.rulesFor(source) ?? []));
-  const options = pickOptions(flags ? layerOptions(wanted, flags) : wanted, names);
-  const flagged = flags ? differingOptions(wanted, options) : [];
+  if (!flags || Object.keys(flags).length === 0) return { options: pickOptions(wanted, names), usedBy: role?.library };
+  const options = pickOptions(layerOptions(wanted, flags), names);
+  const flagged = differingOptions(wanted, options);
   return { options, flags: flagged.length > 0 ? pickOptions(options, flagged) : undefined, usedBy: role?.library };
 }

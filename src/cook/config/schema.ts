@@ -46,6 +46,7 @@ export function configSchema(): z.ZodType<Config> {
     $schema: z.string().optional(),
     out: z
       .string()
+      .trim()
       .min(1)
       .refine(
         (out) => !isRemoteReference(out) && !out.includes('\0'),

@@ -6,7 +6,7 @@ import { libraryNames, parseMapArgument, splitStatement } from '../../formats/ob
 /** A few milliseconds of the main thread. */
 const LINES_PER_TURN = 10_000;
 /** Links past this many are left out. Their hovers still work. */
-const MAX_NAMES = 5000;
+const MAX_NAMES = 2000;
 /** A longer line is geometry or junk, and no name is looked for in it. */
 const MAX_NAME_LINE = 5000;
 /** How far a statement is followed over continued lines. */
