@@ -53,8 +53,7 @@ interface Reply {
 
 export interface GroundReply extends Reply {
   path: string;
-  /** The file is the one that the inspector shows. */
-  isOpenedFile: boolean;
+
   /** Absent when the page has this version. */
   ground?: Ground;
 }

@@ -5,11 +5,11 @@ import { formatCount } from '../../src/asset/description';
 import type { Diagnostic } from '../../src/asset/diagnostics';
 import { cameraKeys } from '../scene/cameraKeys';
 import { Section } from '../shell/controls';
-import { callShell } from '../shell/host';
+
 import type { KeyBinding } from '../shell/keys';
 import { useSavedState } from '../shell/savedState';
 import { startPage } from '../shell/start';
-import { useHighlight } from '../shell/useAsset';
+
 import { Viewer } from '../shell/Viewer';
 import { DEFAULT_OPTIONS, type Options, optionsFor, outlineOf } from './options';
 import { LayerList } from './panels/LayerList';
@@ -20,12 +20,14 @@ import { pickAt, Readout } from './readout';
 import type { Spot } from './scene/land';
 import { passabilityLegend, tintsOf } from './tints';
 import { Toolbar, toolKeys, type Tools } from './toolbar';
+import { useInspectorLink } from './useInspectorLink';
 import { HOME_DIRECTION, useMap } from './useMap';
 import { useSelection } from './useSelection';
 import { washOf } from './washes';
 
 /** A press that moves further than this is a drag, not a click. */
 const CLICK_SLOP_PIXELS = 4;
+const GRID_LEGEND = { title: 'Tile grid', note: 'A heavier line every 8 tiles' };
 const STRAIGHT_DOWN = { azimuth: 0, elevation: 90 };
 
 /** The map's own list of what the game data lacks replaces the opened file's, of which it is a superset. */
@@ -49,22 +51,13 @@ function Page(): VNode {
   const pressedAt = useRef({ x: 0, y: 0 });
 
   // The inspector's selection overrides the view until the user changes an option.
-  const region = useHighlight();
-  const [dismissed, setDismissed] = useState(region);
-  const plane = region?.kind === 'plane' && region !== dismissed ? region : undefined;
-  const ownFloor = asset.report?.description?.data.floor;
-  useLayoutEffect(() => {
-    if (plane && map?.source.isOpenedFile === false && (ownFloor === 'surface' || ownFloor === 'underground'))
-      setFloor(ownFloor);
-    // eslint-disable-next-line react-hooks/exhaustive-deps -- Only a new highlight switches the floor.
-  }, [plane]);
-  const shownPlane = map?.source.isOpenedFile ? plane : undefined;
+  const { plane: shownPlane, ...inspector } = useInspectorLink(state);
   const wanted = { ...chosen, ...(shownPlane && optionsFor(shownPlane)) };
   const options = { ...wanted, layer: wanted.layer < (land?.ground.layers.length ?? 0) ? wanted.layer : 0 };
   const { view, layer, showsPassability, showsGrid, showsObjects } = options;
 
   const change = (changes: Partial<Options>): void => {
-    setDismissed(region);
+    inspector.dismiss();
     setChosen({ ...options, ...changes });
     const orbit = stageRef.current?.orbit;
     if (changes.isTopView === undefined || !orbit) return;
@@ -92,14 +85,12 @@ function Page(): VNode {
     setSpot(under);
   };
   const reveal = (at: Spot | undefined): void => {
-    if (map && at)
-      void callShell('revealPick', { pick: pickAt(map, at, view, layer, showsPassability), path: map.source.path });
+    if (map && at) inspector.reveal(pickAt(map, at, view, layer, showsPassability));
   };
   const click = (event: MouseEvent): void => {
     const { x, y } = pressedAt.current;
-    if (Math.hypot(event.clientX - x, event.clientY - y) > CLICK_SLOP_PIXELS) return;
-    if (event.altKey) reveal(sceneRef.current?.spotAt(event));
-    else if (event.detail === 1) select(sceneRef.current?.objectAt(event));
+    const isDrag = Math.hypot(event.clientX - x, event.clientY - y) > CLICK_SLOP_PIXELS;
+    if (!isDrag && event.detail === 1) select(sceneRef.current?.objectAt(event));
   };
   const frameAll = (): void => stageRef.current?.orbit.frame();
   const tools: Tools = { map, options, change, setFloor, frameAll };
@@ -111,13 +102,13 @@ function Page(): VNode {
       run: () => (selected === undefined ? frameAll() : sceneRef.current?.frameObject(selected)),
     },
     ...toolKeys(tools),
-    ...(content
-      ? [
-          { keys: ['Click'], label: 'Select an object' },
-          { keys: ['Escape'], label: 'Clear the selection', run: () => select(undefined) },
-        ]
-      : []),
-    { keys: ['Double click', 'Alt+Click', 'B'], label: 'Show the bytes under the cursor', run: () => reveal(spot) },
+    ...(content ? [{ keys: ['Click'], label: 'Select an object' }] : []),
+    { keys: ['Double-click', 'Enter'], label: 'Show the vertex in the file', run: () => reveal(spot) },
+    {
+      keys: ['Escape'],
+      label: 'Clear the selection',
+      run: () => (shownPlane ? inspector.dismiss() : select(undefined)),
+    },
   ];
 
   const panel = (
@@ -146,7 +137,9 @@ function Page(): VNode {
     land && showsPassability && passabilityLegend(land, content),
     showsGrid && GRID_LEGEND,
   ];
-  const hasOwnList = map?.diagnostics.some(({ needsGameData }) => needsGameData) === true && ownFloor !== undefined;
+  const hasOwnList =
+    map?.diagnostics.some(({ needsGameData }) => needsGameData) === true &&
+    asset.report?.description?.kind === 'terrain';
   return (
     <Viewer
       asset={asset}
@@ -182,7 +175,5 @@ function Page(): VNode {
     </Viewer>
   );
 }
-
-const GRID_LEGEND = { title: 'Tile grid', note: 'A heavier line every 8 tiles' };
 
 startPage(<Page />);

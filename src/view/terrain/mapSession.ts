@@ -61,7 +61,7 @@ export class MapSession {
     return {
       ...reply,
       watch: [...reply.watch, ...textures],
-      isOpenedFile: reply.path === opened.path,
+
       version,
       ground: version === known ? undefined : wireGround(terrain),
     };
