@@ -82,8 +82,11 @@ export interface ModelsReply {
 
 /** Answered on the worker. */
 export interface TerrainJobs {
-  /** Without `floor`, or where there is no such floor, that of the opened file. */
-  ground: Method<{ floor?: Floor; known?: string }, GroundReply>;
+  /**
+   * Without `floor`, or where there is no such floor, that of the opened file.
+   * `isEarly` is for a call made before `open` has answered, which reads the file as it is now.
+   */
+  ground: Method<{ floor?: Floor; known?: string; isEarly?: boolean }, GroundReply>;
   /** Of the latest `ground`. */
   detail: Method<void, GroundDetail>;
   map: Method<{ known?: string }, MapReply>;

@@ -21,14 +21,14 @@ import type { Spot } from './scene/land';
 import { passabilityLegend, tintsOf } from './tints';
 import { Toolbar, toolKeys, type Tools } from './toolbar';
 import { useInspectorLink } from './useInspectorLink';
-import { HOME_DIRECTION, useMap } from './useMap';
+import { useMap } from './useMap';
 import { useSelection } from './useSelection';
+import { useTopView } from './useTopView';
 import { washOf } from './washes';
 
 /** A press that moves further than this is a drag, not a click. */
 const CLICK_SLOP_PIXELS = 4;
 const GRID_LEGEND = { title: 'Tile grid', note: 'A heavier line every 8 tiles' };
-const STRAIGHT_DOWN = { azimuth: 0, elevation: 90 };
 
 /** The map's own list of what the game data lacks replaces the opened file's, of which it is a superset. */
 function mergeDiagnostics(
@@ -47,6 +47,7 @@ function Page(): VNode {
   const { land, detail, content } = map ?? {};
   const [chosen, setChosen] = useSavedState('options', DEFAULT_OPTIONS);
   const { selected, select, frameIfAsked } = useSelection(state, chosen.followsXml);
+  const [isTopView, toggleTopView] = useTopView(stageRef);
   const [spot, setSpot] = useState<Spot>();
   const pressedAt = useRef({ x: 0, y: 0 });
 
@@ -59,11 +60,6 @@ function Page(): VNode {
   const change = (changes: Partial<Options>): void => {
     inspector.dismiss();
     setChosen({ ...options, ...changes });
-    const orbit = stageRef.current?.orbit;
-    if (changes.isTopView === undefined || !orbit) return;
-    orbit.setOrthographic(changes.isTopView);
-    orbit.lookFrom(changes.isTopView ? STRAIGHT_DOWN : HOME_DIRECTION);
-    if (selected === undefined) orbit.frame();
   };
 
   const object = selected === undefined ? undefined : content?.objects[selected];
@@ -93,7 +89,15 @@ function Page(): VNode {
     if (!isDrag && event.detail === 1) select(sceneRef.current?.objectAt(event));
   };
   const frameAll = (): void => stageRef.current?.orbit.frame();
-  const tools: Tools = { map, options, change, setFloor, frameAll };
+  const tools: Tools = {
+    map,
+    options,
+    change,
+    setFloor,
+    frameAll,
+    isTopView,
+    toggleTopView: () => toggleTopView(selected === undefined),
+  };
   const keys: KeyBinding[] = [
     ...cameraKeys(() => stageRef.current?.orbit),
     {

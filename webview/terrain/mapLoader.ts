@@ -61,6 +61,7 @@ export class MapLoader {
   private content?: MapContent;
   private library = new Library();
   private failure?: Diagnostic;
+  private early?: Promise<GroundReply | undefined>;
   private running?: AbortController;
 
   /** @param show Resolves once what it was given is drawn. */
@@ -69,10 +70,17 @@ export class MapLoader {
     private readonly support: () => TextureSupport | undefined,
   ) {}
 
+  /** Lets the worker prepare the ground while the page sets up its context. A failure shows when `load` tries again. */
+  startEarly(floor: Floor | undefined): void {
+    this.early = callTerrain('ground', { floor, isEarly: true }).catch(() => undefined);
+  }
+
   async load(floor: Floor | undefined): Promise<void> {
     this.running?.abort();
     const { signal } = (this.running = new AbortController());
-    const { ground, ...source } = await callTerrain('ground', { floor, known: this.source?.version });
+    const early = await this.early;
+    this.early = undefined;
+    const { ground, ...source } = early ?? (await callTerrain('ground', { floor, known: this.source?.version }));
     if (ground) {
       // A picture is already there, so the new one can wait for its textures rather than flash without them.
       this.detail = this.land && (await callTerrain('detail', undefined));
@@ -129,7 +137,7 @@ export class MapLoader {
       ...(detail?.diagnostics ?? []),
       ...library.diagnostics,
     ];
-    if (!isBusy)
+    if (mapReply || !isBusy)
       void callShell('watchAlso', [...new Set([...source.watch, ...(mapReply?.watch ?? []), ...library.watch])]);
     return this.show({ land, source, detail, content, library, floors, diagnostics, isBusy });
   }

@@ -9,7 +9,7 @@ export interface Options {
   showsPassability: boolean;
   showsGrid: boolean;
   showsObjects: boolean;
-  isTopView: boolean;
+
   /** Selecting an object shows its XML beside the map. */
   followsXml: boolean;
 }
@@ -20,7 +20,7 @@ export const DEFAULT_OPTIONS: Options = {
   showsPassability: false,
   showsGrid: false,
   showsObjects: true,
-  isTopView: false,
+
   followsXml: true,
 };
 

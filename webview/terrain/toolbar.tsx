@@ -12,6 +12,8 @@ export interface Tools {
   change: (options: Partial<Options>) => void;
   setFloor: (floor: Floor) => void;
   frameAll: () => void;
+  isTopView: boolean;
+  toggleTopView: () => void;
 }
 
 interface Toggle {
@@ -27,14 +29,14 @@ const TOGGLES: Toggle[] = [
   { option: 'showsGrid', label: 'Tile grid', icon: 'symbol-numeric', key: 'G' },
   { option: 'showsObjects', label: 'Objects', icon: 'location', key: 'O', needsObjects: true },
   { option: 'followsXml', label: 'Show a selected object’s XML', icon: 'code', key: 'X', needsObjects: true },
-  { option: 'isTopView', label: 'Top view, north up', icon: 'map', key: 'T' },
 ];
 
+const TOP_VIEW_LABEL = 'Top view, north up';
 const VIEW_NAMES = Object.keys(VIEWS) as View[];
 
 const togglesOf = (map?: LoadedMap): Toggle[] => TOGGLES.filter(({ needsObjects }) => !needsObjects || map?.content);
 
-export function toolKeys({ map, options, change, setFloor }: Tools): KeyBinding[] {
+export function toolKeys({ map, options, change, setFloor, toggleTopView }: Tools): KeyBinding[] {
   const layerCount = map?.land.ground.layers.length || 1;
   const stepLayer = (key: string): void => {
     const step = options.view === 'layer' ? (key === ']' ? 1 : layerCount - 1) : 0;
@@ -53,11 +55,12 @@ export function toolKeys({ map, options, change, setFloor }: Tools): KeyBinding[
       label,
       run: () => change({ [option]: !options[option] }),
     })),
+    { keys: ['T'], label: TOP_VIEW_LABEL, run: toggleTopView },
     ...(otherFloor ? [{ keys: ['U'], label: 'Other floor', run: () => setFloor(otherFloor) }] : []),
   ];
 }
 
-export function Toolbar({ map, options, change, setFloor, frameAll }: Tools): VNode {
+export function Toolbar({ map, options, change, setFloor, frameAll, isTopView, toggleTopView }: Tools): VNode {
   const { layers = [], floor } = map?.land.ground ?? {};
   const labels = { ...VIEWS, ...(floor === 'underground' && { flags: 'Floor and rock' }) };
   return (
@@ -87,6 +90,8 @@ export function Toolbar({ map, options, change, setFloor, frameAll }: Tools): VN
           onClick={() => change({ [option]: !options[option] })}
         />
       ))}
+      <Separator />
+      <ToolButton label={TOP_VIEW_LABEL} icon="map" shortcut="T" pressed={isTopView} onClick={toggleTopView} />
       <ToolButton label="Frame the map" icon="screen-full" onClick={frameAll} />
       {map && map.floors.length > 1 && (
         <>

@@ -2,7 +2,6 @@ import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Floor } from '../../src/asset/terrain';
 import { type StageHandle, useStage } from '../scene/stage';
-import { textureSupport } from '../scene/textureSet';
 import { loadState, saveState } from '../shell/savedState';
 import { type AssetState, useAsset } from '../shell/useAsset';
 import { type LoadedMap, MapLoader } from './mapLoader';
@@ -23,9 +22,6 @@ export function useMap(): MapState {
   const [map, setMap] = useState<LoadedMap>();
   const sceneRef = useRef<MapScene | undefined>(undefined);
   const waiting = useRef<(() => void)[]>([]).current;
-  const asset = useAsset({ kinds: ['terrain', 'map'], show: () => loader.load(loadState<Floor>('floor')) });
-  const stage = useStage({ motion: 'ground', home: HOME_DIRECTION });
-  const { stageRef } = stage;
   const [loader] = useState(
     () =>
       new MapLoader(
@@ -34,10 +30,13 @@ export function useMap(): MapState {
             waiting.push(resolve);
             setMap(loaded);
           }),
-        () => (stageRef.current ? textureSupport(stageRef.current.renderer) : undefined),
+        () => sceneRef.current?.textureSupport,
       ),
   );
-  // While the worker reads the file, the page makes its noise textures.
+  const asset = useAsset({ kinds: ['terrain', 'map'], show: () => loader.load(loadState<Floor>('floor')) });
+  useLayoutEffect(() => loader.startEarly(loadState<Floor>('floor')), [loader]);
+  const stage = useStage({ motion: 'ground', home: HOME_DIRECTION });
+  const { stageRef } = stage;
   useLayoutEffect(() => {
     sceneRef.current = stageRef.current ? new MapScene(stageRef.current) : undefined;
   }, [stageRef]);

@@ -80,11 +80,14 @@ function flagWash({ flags, floor }: Ground): Wash {
     color: colorOf(values[0]),
     label: `${name[0].toUpperCase()}${name.slice(1)} (${values.length > 3 ? `${values[0]}…${values.at(-1)}` : values.join(', ')})`,
   }));
-  // Between vertices the flag is interpolated, and takes the colour of the nearest one that the map has.
-  const nearest = (value: number): number =>
-    present.reduce((best, flag) => (Math.abs(flag - value) < Math.abs(best - value) ? flag : best));
-  const palette = paletteOf((value) => colorOf(nearest(value)));
-  return { source: 'flags', palette, range: [0, 255], legend: { title: 'Ground flags', swatches } };
+
+  return {
+    source: 'flags',
+    palette: paletteOf(colorOf),
+    plane: flags,
+    range: [0, 255],
+    legend: { title: 'Ground flags', swatches },
+  };
 }
 
 function planeWash(

@@ -46,10 +46,13 @@ function vertexFields(terrain: Terrain, colors: Uint8Array, liquids: Uint8Array)
 
 /** Bilinear, with u and v from 0 to 1 across the plane. */
 function sample({ width, height, cells }: Grid<Uint8Array>, u: number, v: number): number {
-  const [x, y] = [u * (width - 1), v * (height - 1)];
-  const [left, bottom] = [Math.floor(x), Math.floor(y)];
+  const x = u * (width - 1);
+  const y = v * (height - 1);
+  const left = Math.floor(x);
+  const bottom = Math.floor(y);
   const at = bottom * width + left;
-  const [east, north] = [left < width - 1 ? 1 : 0, bottom < height - 1 ? width : 0];
+  const east = left < width - 1 ? 1 : 0;
+  const north = bottom < height - 1 ? width : 0;
   const lower = cells[at] + (cells[at + east] - cells[at]) * (x - left);
   const upper = cells[at + north] + (cells[at + north + east] - cells[at + north]) * (x - left);
   return lower + (upper - lower) * (y - bottom);
@@ -82,7 +85,8 @@ function grainPainter(
     const first = (Math.floor(y) * terrain.tilesX + Math.floor(x)) * SHORTLIST_LENGTH;
     const corner = 2 * Math.floor(y) * rowBytes + 2 * Math.floor(x) * SHORTLIST_LENGTH;
     for (let slot = 0; slot < SHORTLIST_LENGTH; slot++) {
-      const [lower, upper] = [corner + slot, corner + slot + rowBytes];
+      const lower = corner + slot;
+      const upper = lower + rowBytes;
       const { shares } = shortlists;
       const share =
         shares[lower] * weights[0] +
@@ -126,8 +130,10 @@ export function topView(
     const y = ((height - row - 0.5) / height) * tilesY;
     for (let column = 0; column < width; column++, at += 4) {
       const x = ((column + 0.5) / width) * tilesX;
-      const [tileX, tileY] = [Math.floor(x), Math.floor(y)];
-      const [u, v] = [x - tileX, y - tileY];
+      const tileX = Math.floor(x);
+      const tileY = Math.floor(y);
+      const u = x - tileX;
+      const v = y - tileY;
       weights[0] = (1 - u) * (1 - v);
       weights[1] = u * (1 - v);
       weights[2] = u * v;

@@ -42,7 +42,7 @@ export const SHALLOW_SEA = hexColor(0x3fb0b4);
 export const DEEP_SEA = hexColor(0x14527f);
 export const LIQUID_COLORS: Record<Liquid, Vec3> = {
   water: hexColor(0x2f86a6),
-  bog: hexColor(0x4d6633),
+  bog: hexColor(0x3b5443),
   lava: hexColor(0xf25a14),
 };
 

@@ -46,7 +46,8 @@ class MeshBuilder {
   breakPoints(from: number, to: number): [Point, Point] | undefined {
     const { cells } = this.relief.flags;
     if (tierOf(cells[from]) === tierOf(cells[to])) return undefined;
-    const [a, b] = [Math.min(from, to), Math.max(from, to)].map((vertex) => this.corner(vertex).position);
+    const a = this.corner(Math.min(from, to)).position;
+    const b = this.corner(Math.max(from, to)).position;
     const along = 0.5 + BREAK_SPREAD * ((Math.imul(from + to, 0x9e3779b1) >>> 24) / 255 - 0.5);
     const at = (vertex: number): Point => ({
       position: [a[0] + (b[0] - a[0]) * along, a[1] + (b[1] - a[1]) * along, this.relief.heights.cells[vertex]],
@@ -58,46 +59,59 @@ class MeshBuilder {
   /** A convex piece of ground, counter-clockwise. */
   ground(points: Point[]): void {
     this.fan(points, ({ vertex }) => {
-      this.normals.push(...this.gridNormals.subarray(vertex * 4, vertex * 4 + 4));
-      this.traits.push(this.light[vertex * 4], this.light[vertex * 4 + 1], this.relief.flags.cells[vertex], 0);
+      const at = vertex * 4;
+      this.normals.push(this.gridNormals[at], this.gridNormals[at + 1], this.gridNormals[at + 2], 0);
+      this.traits.push(this.light[at], this.light[at + 1], this.relief.flags.cells[vertex], 0);
     });
   }
 
   /** A vertical polygon under the line from `from` to `to`, counter-clockwise from outside. */
   face(kind: number, from: Point, to: Point, points: Point[]): void {
     let [normalX, normalY] = [0, 0];
-    points.forEach(({ position: [x, y, z] }, index) => {
+    points.forEach(({ position }, index) => {
       const next = points[(index + 1) % points.length].position;
-      normalX += (y - next[1]) * (z + next[2]);
-      normalY += (z - next[2]) * (x + next[0]);
+      normalX += (position[1] - next[1]) * (position[2] + next[2]);
+      normalY += (position[2] - next[2]) * (position[0] + next[0]);
     });
     const scale = 127 / (Math.hypot(normalX, normalY) || 1);
     this.fan(points, ({ position, vertex }) => {
       const top = position[0] === from.position[0] && position[1] === from.position[1] ? from : to;
       const depth = Math.min(255, Math.abs(top.position[2] - position[2]) * 8);
-      const [sun, sky] = kind === SKIRT ? [255, 255] : this.light.subarray(vertex * 4, vertex * 4 + 2);
+      const sun = kind === SKIRT ? 255 : this.light[vertex * 4];
+      const sky = kind === SKIRT ? 255 : this.light[vertex * 4 + 1];
       this.normals.push(normalX * scale, normalY * scale, 0, kind);
-      this.traits.push(sun, sky, this.relief.flags.cells[vertex], depth);
+      this.traits.push(sun, sky, this.relief.flags.cells[top.vertex], depth);
     });
   }
 
   private fan(points: Point[], describe: (point: Point) => void): void {
     const first = this.relief.heights.cells.length + this.positions.length / 3;
     points.forEach((point, index) => {
-      this.positions.push(...point.position);
+      this.positions.push(point.position[0], point.position[1], point.position[2]);
       describe(point);
       if (index >= 2) this.triangles.push(first, first + index - 1, first + index);
     });
   }
 }
 
-/** @param isClosed Per edge, whether the tile across it is cut too, or is beyond the map. */
-function addCutTile(builder: MeshBuilder, corners: number[], cut: number, isClosed: boolean[]): void {
+function addCutTile(builder: MeshBuilder, { tilesX, tilesY }: Relief, cuts: Uint8Array, tile: number): void {
+  const cut = cuts[tile];
+  const column = tile % tilesX;
+  const row = Math.floor(tile / tilesX);
+  const corners = [tile + row, tile + row + 1, tile + row + tilesX + 2, tile + row + tilesX + 1];
+  // Per edge, whether the tile across it is cut too, or is beyond the map.
+  const isClosed = [
+    row === 0 || cuts[tile - tilesX] > 0,
+    column === tilesX - 1 || cuts[tile + 1] > 0,
+    row === tilesY - 1 || cuts[tile + tilesX] > 0,
+    column === 0 || cuts[tile - 1] > 0,
+  ];
   const parts: [Point[], Point[]] = [[], []];
   const steps: [low: Point, high: Point][] = [];
   corners.forEach((vertex, corner) => {
     const side = (cut >> corner) & 1;
-    const [from, to] = [vertex, corners[(corner + 1) % 4]].map((end) => builder.corner(end));
+    const from = builder.corner(vertex);
+    const to = builder.corner(corners[(corner + 1) % 4]);
     const breaks = builder.breakPoints(from.vertex, to.vertex);
     parts[side].push(from);
     if (!breaks) return;
@@ -141,38 +155,54 @@ function addSkirt(builder: MeshBuilder, { tilesX, tilesY }: Relief, cuts: Uint8A
   }
 }
 
-/** @param cuts From `findCuts`. @param light From `bakeLight`. */
-export function groundMesh(relief: Relief, cuts: Uint8Array, light: Uint8Array): GroundMesh {
-  const { tilesX, tilesY, flags } = relief;
-  const { width, cells: heights } = relief.heights;
-  const gridNormals = bakeNormals(relief);
-  const builder = new MeshBuilder(relief, gridNormals, light);
-  const smooth = new Uint32Array(tilesX * tilesY * 6);
+function smoothTriangles({ tilesX, tilesY, heights: { width, cells } }: Relief, cuts: Uint8Array): Uint32Array {
+  const triangles = new Uint32Array(cuts.length * 6);
   let used = 0;
-  for (let y = 0, tile = 0; y < tilesY; y++) {
-    for (let x = 0; x < tilesX; x++, tile++) {
+  for (let y = 0; y < tilesY; y++) {
+    for (let x = 0; x < tilesX; x++) {
+      if (cuts[y * tilesX + x]) continue;
       const a = y * width + x;
-      const [b, c, d] = [a + 1, a + width + 1, a + width];
-      if (cuts[tile]) {
-        const isClosed = [
-          y === 0 || cuts[tile - tilesX] > 0,
-          x === tilesX - 1 || cuts[tile + 1] > 0,
-          y === tilesY - 1 || cuts[tile + tilesX] > 0,
-          x === 0 || cuts[tile - 1] > 0,
-        ];
-        addCutTile(builder, [a, b, c, d], cuts[tile], isClosed);
-        continue;
-      }
+      const b = a + 1;
+      const c = b + width;
+      const d = a + width;
       // The more level diagonal follows the contour, where the other would saw across it.
-      const isAcLevel = Math.abs(heights[a] - heights[c]) <= Math.abs(heights[b] - heights[d]);
-      smooth[used++] = a;
-      smooth[used++] = b;
-      smooth[used++] = isAcLevel ? c : d;
-      smooth[used++] = isAcLevel ? a : b;
-      smooth[used++] = c;
-      smooth[used++] = d;
+      const isAcLevel = Math.abs(cells[a] - cells[c]) <= Math.abs(cells[b] - cells[d]);
+      triangles[used++] = a;
+      triangles[used++] = b;
+      triangles[used++] = isAcLevel ? c : d;
+      triangles[used++] = isAcLevel ? a : b;
+      triangles[used++] = c;
+      triangles[used++] = d;
     }
   }
+  return triangles.subarray(0, used);
+}
+
+function fillGridVertices(
+  { heights, flags }: Relief,
+  light: Uint8Array,
+  positions: Float32Array,
+  traits: Uint8Array,
+): void {
+  const { width, cells } = heights;
+  for (let vertex = 0; vertex < cells.length; vertex++) {
+    positions[vertex * 3] = (vertex % width) * TILE_SIZE;
+    positions[vertex * 3 + 1] = Math.floor(vertex / width) * TILE_SIZE;
+    positions[vertex * 3 + 2] = cells[vertex];
+    traits[vertex * 4] = light[vertex * 4];
+    traits[vertex * 4 + 1] = light[vertex * 4 + 1];
+    traits[vertex * 4 + 2] = flags.cells[vertex];
+  }
+}
+
+/** @param cuts From `findCuts`. @param light From `bakeLight`. */
+export function groundMesh(relief: Relief, cuts: Uint8Array, light: Uint8Array): GroundMesh {
+  const { tilesX, tilesY } = relief;
+  const heights = relief.heights.cells;
+  const gridNormals = bakeNormals(relief);
+  const builder = new MeshBuilder(relief, gridNormals, light);
+  const smooth = smoothTriangles(relief, cuts);
+  for (let tile = 0; tile < cuts.length; tile++) if (cuts[tile]) addCutTile(builder, relief, cuts, tile);
   const [lowest] = heightRange(relief);
   const bottom = lowest - 1 - Math.max(tilesX, tilesY) / 40;
   addSkirt(builder, relief, cuts, bottom);
@@ -181,20 +211,13 @@ export function groundMesh(relief: Relief, cuts: Uint8Array, light: Uint8Array):
   const positions = new Float32Array(vertexCount * 3);
   const normals = new Int8Array(vertexCount * 4);
   const traits = new Uint8Array(vertexCount * 4);
-  const triangles = new Uint32Array(used + builder.triangles.length);
-  for (let vertex = 0; vertex < heights.length; vertex++) {
-    positions[vertex * 3] = (vertex % width) * TILE_SIZE;
-    positions[vertex * 3 + 1] = Math.floor(vertex / width) * TILE_SIZE;
-    positions[vertex * 3 + 2] = heights[vertex];
-    traits[vertex * 4] = light[vertex * 4];
-    traits[vertex * 4 + 1] = light[vertex * 4 + 1];
-    traits[vertex * 4 + 2] = flags.cells[vertex];
-  }
+  const triangles = new Uint32Array(smooth.length + builder.triangles.length);
+  fillGridVertices(relief, light, positions, traits);
   normals.set(gridNormals);
-  triangles.set(smooth.subarray(0, used));
+  triangles.set(smooth);
   positions.set(builder.positions, heights.length * 3);
   normals.set(builder.normals, heights.length * 4);
   traits.set(builder.traits, heights.length * 4);
-  triangles.set(builder.triangles, used);
+  triangles.set(builder.triangles, smooth.length);
   return { positions, normals, traits, triangles };
 }

@@ -13,6 +13,7 @@ import { stampOf, versionOf } from './versions';
 interface Context extends OpenContext {
   open(path: string): Promise<Opened>;
   shown(): Promise<Opened>;
+  document: { path: string };
 }
 
 interface FoundFloor extends Pick<GroundReply, 'path' | 'floors' | 'diagnostics' | 'watch'> {
@@ -30,10 +31,15 @@ function siblingName(path: string): string | undefined {
   return other === name ? undefined : other;
 }
 
-/** Of another file than the editor's. A fault of the file as a whole would otherwise seem to be the editor's own. */
+/** Of another file than the editor's. They name their file, and are only warnings, as the editor's own still draws. */
 function diagnosticsOf({ path, diagnostics, asset }: Opened): Diagnostic[] {
   const prefix = asset ? '' : `${basename(path)} cannot be read. `;
-  return diagnostics.map((diagnostic) => ({ file: path, ...diagnostic, message: prefix + diagnostic.message }));
+  return diagnostics.map(({ severity, message, ...details }) => ({
+    file: path,
+    ...details,
+    severity: severity === 'info' ? 'info' : 'warning',
+    message: prefix + message,
+  }));
 }
 
 function floorOfMap({ diagnostics }: Opened, { floors }: GameMap, wanted: Floor = 'surface'): FoundFloor {
@@ -50,8 +56,8 @@ export class MapSession {
   private gameMap?: GameMap;
   private readonly modelStamps = new Map<string, string>();
 
-  async ground({ floor, known }: Params<'ground'>, context: Context): Promise<GroundReply> {
-    const opened = await context.shown();
+  async ground({ floor, known, isEarly }: Params<'ground'>, context: Context): Promise<GroundReply> {
+    const opened = await (isEarly ? context.open(context.document.path) : context.shown());
     const asset = expectKind(opened, 'terrain', 'map');
     const { terrain, ...reply } =
       asset.kind === 'map' ? floorOfMap(opened, asset, floor) : await this.floorBeside(opened, asset, floor, context);

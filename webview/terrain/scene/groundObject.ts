@@ -150,7 +150,7 @@ export class GroundObject extends Group {
     const river = ground.river?.cells.some((value) => value > 0) ? ground.river : undefined;
     this.values.tiles.value.set(ground.tilesX, ground.tilesY);
     this.values.isCave.value = ground.floor === 'underground';
-    this.define('HAS_RIVER', river !== undefined);
+
     this.values.riverSize.value.set(river?.width ?? 1, river?.height ?? 1);
     this.bind('river', river && gridTexture(river));
     this.bind('liquids', river && gridTexture({ ...ground.flags, cells: ground.liquids }));
@@ -187,7 +187,7 @@ export class GroundObject extends Group {
     this.values.washRange.value.set(...range);
     this.values.contourStep.value = contourStep;
     this.bind('palette', gridTexture({ width: 256, height: 1, cells: palette }, 'nearest'));
-    this.bind('plane', plane && gridTexture(plane));
+    this.bind('plane', plane && gridTexture(plane, wash.source === 'flags' ? 'nearest' : 'linear'));
     if (!plane) return;
     const { x, y } = this.values.tiles.value;
     const { width, height } = plane;

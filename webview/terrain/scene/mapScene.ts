@@ -1,7 +1,9 @@
 import { Box3, Box3Helper, type LineBasicMaterial, Vector3 } from 'three';
 import type { Rect } from '../../../src/asset/links';
 import { type Grid, TILE_SIZE } from '../../../src/asset/terrain';
+import type { TextureSupport } from '../../../src/protocol/scene';
 import type { Stage } from '../../scene/stage';
+import { textureSupport } from '../../scene/textureSet';
 import type { LoadedMap } from '../mapLoader';
 import type { Wash } from '../washes';
 import { GroundObject } from './groundObject';
@@ -40,8 +42,15 @@ export class MapScene {
   constructor(private readonly stage: Stage) {
     Object.assign(this.selectionBox.material as LineBasicMaterial, { depthTest: false, transparent: true });
     this.selectionBox.renderOrder = 1;
+    // The driver compiles the shaders while the worker reads the file.
+    stage.renderer.compile(this.ground, stage.orbit.camera, stage.scene);
+    stage.gl.flush();
     stage.on('frame', () => this.refreshShadows());
     stage.canvas.addEventListener('webglcontextrestored', () => (this.shadowsAreStale = true));
+  }
+
+  get textureSupport(): TextureSupport {
+    return textureSupport(this.stage.renderer);
   }
 
   /** Resolves once the frame is drawn, if one is needed. */

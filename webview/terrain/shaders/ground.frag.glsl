@@ -46,8 +46,9 @@ vec4 rockFace(vec3 normal) {
 }
 
 vec3 washColor(vec2 tile) {
-  float value = wash == WASH_HEIGHT ? vWorld.z : vTraits.z;
-  if (wash == WASH_PLANE) value = 255.0 * texture(plane, tile * planePlacement.xy + planePlacement.zw).r;
+  float value = wash == WASH_HEIGHT ? vWorld.z : 255.0 * texture(plane, tile * planePlacement.xy + planePlacement.zw).r;
+  // Each side of a cut shows its own tier, also where a vertex of the other is nearer.
+  if (wash == WASH_FLAGS && abs(value - vTraits.z) > 15.5) value = vTraits.z;
   float along = (value - washRange.x) / (washRange.y - washRange.x);
   vec3 color = textureLod(palette, vec2((along * 255.0 + 0.5) / 256.0, 0.5), 0.0).rgb;
   if (wash != WASH_HEIGHT) return color;
@@ -95,7 +96,6 @@ vec3 naturalColor(vec2 tile, vec3 normal, bool isFace, bool isSkirt) {
   color = mix(color, SOLID_CAVE_ROCK * (1.1 + 0.5 * near.z + 0.4 * far.z + relief), solid);
 
   vec3 glow = vec3(0.0);
-#ifdef HAS_RIVER
   float depth = riverAt(tile);
   if (depth > 0.0) {
     vec4 liquid = textureLod(liquids, vertexUv(tile), 0.0);
@@ -109,7 +109,6 @@ vec3 naturalColor(vec2 tile, vec3 normal, bool isFace, bool isSkirt) {
     glow = wet * mix(waterShine(1.3 * ripple.xy, sun), lava, liquid.a);
     normal = normalize(mix(normal, vec3(0.0, 0.0, 1.0), isFace ? 0.0 : wet));
   }
-#endif
   return color * (SUN_LIGHT * sun * max(dot(normal, SUN), 0.0) + SKY_LIGHT * vTraits.y * (0.9 + 0.1 * normal.z)) + glow;
 }
 

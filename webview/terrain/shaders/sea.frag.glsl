@@ -7,7 +7,8 @@ void main() {
   vec4 baked = textureLod(light, vertexUv(tile), 0.0);
   vec4 swell = texture(noise, tile / vec2(31.0, 19.0)) - 0.5;
   vec4 ripple = texture(noise, tile / vec2(7.0, 3.7) + 0.15 * swell.xy) - 0.5;
-  float depth = smoothstep(0.35, 1.0, baked.a + 0.12 * swell.z);
+  float inRiver = smoothstep(0.1, 0.5, riverAt(tile));
+  float depth = max(smoothstep(0.35, 1.0, baked.a + 0.12 * swell.z), 0.5 * inRiver);
   float sun = objectShade();
 
   vec3 color = mix(SHALLOW_SEA, DEEP_SEA, depth) * (0.8 + 0.2 * sun) * (1.0 + 0.1 * swell.w);
@@ -17,7 +18,7 @@ void main() {
   // At a cut the shore is where the sea's mask falls to a half, and on a beach where the depth runs out.
   float offshore = min(baked.b, 2.2 * textureLod(seaDepth, vertexUv(tile), 0.0).r - 0.6);
   float foam = smoothstep(0.78, 0.6, offshore + 0.55 * ripple.z + 0.2 * swell.w) * smoothstep(1.0, 0.9, offshore);
-  foam *= smoothstep(0.35, 0.1, riverAt(tile));
+  foam *= 1.0 - inRiver;
   color = mix(color, vec3(0.93, 0.97, 0.97) * (0.8 + 0.2 * sun), 0.75 * foam);
   alpha = mix(alpha, 0.85, foam);
 
