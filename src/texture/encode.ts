@@ -2,6 +2,7 @@ import { BLOCK_BYTES } from '../asset/texture';
 import { blocksAlong, decodeBlockRow } from './blocks/decode';
 import { loadKernels, loadStrip, strideOf } from './kernels/kernels';
 import type { CompareOptions, ErrorTally } from './metrics';
+import type { Shrinker } from './resize';
 import type { AnyImage } from './rgba';
 
 /** Where there is alpha, it is the first half of each block. */
@@ -19,11 +20,13 @@ export interface EncodeOptions extends CompareOptions {
   isBest?: boolean;
   /** Measures each row of blocks while the source's rows are still in the cache. */
   tally?: ErrorTally;
+  /** Is given the source's rows too, which spares the next mip a pass over them. */
+  shrinker?: Shrinker;
 }
 
 /** The formats without alpha are for opaque images. */
 export function encodeBlocks(image: AnyImage, format: EncodedFormat, options: EncodeOptions = {}): Uint8Array {
-  const { isBest = false, skipHidden, tally } = options;
+  const { isBest = false, skipHidden, tally, shrinker } = options;
   const { colour, alpha } = ENCODERS[format];
   const kernels = loadKernels();
   const count = blocksAlong(image.width);
@@ -34,6 +37,7 @@ export function encodeBlocks(image: AnyImage, format: EncodedFormat, options: En
   const blocks = new Uint8Array(row.length * blocksAlong(image.height));
   for (let top = 0; top < image.height; top += 4) {
     loadStrip(image, top, kernels.source);
+    for (let y = 0; y < Math.min(4, image.height - top); y++) shrinker?.addRow(strip + 4 * stride * y);
     if (alpha) {
       if (skipHidden) kernels.fillHiddenRow(strip, 4 * stride, count);
       kernels[alpha](strip, 4 * stride, count, row.byteOffset, isBest);

@@ -1,6 +1,6 @@
 import type { RgbaImage } from '../asset/texture';
 import { loadKernels, loadRow } from './kernels/kernels';
-import { type AnyImage, blankImage } from './rgba';
+import { blankImage } from './rgba';
 
 export interface FilterOptions {
   /** The channels are independent data. Otherwise they are sRGB colour, averaged as light and weighted by alpha. */
@@ -9,28 +9,57 @@ export interface FilterOptions {
   normalMap?: boolean;
 }
 
-/** A box filter: each new texel is the mean of exactly the area that it covers. Neither side may grow. */
-export function shrink(image: AnyImage, width: number, height: number, options: FilterOptions): RgbaImage {
-  const { linear = false, normalMap = false } = options;
-  const { source, other: sums, blocks, addSourceRow, finishTargetRow, useCurve } = loadKernels();
-  const targetRow = blocks.subarray(0, 4 * width);
-  const result = blankImage(width, height);
-  useCurve(!linear && !normalMap);
-  sums.fill(0, 0, 4 * width);
-  // Heights are in units that make both grids whole: a source row is `height` high, and a target row `image.height`.
-  for (let y = 0, from = 0, unused = 0; y < height; y++) {
-    for (let room = image.height; room > 0;) {
-      if (unused === 0) {
-        loadRow(image, from++, source);
-        unused = height;
-      }
-      const part = Math.min(room, unused);
-      addSourceRow(source.byteOffset, image.width, part / image.height, sums.byteOffset, width);
-      room -= part;
-      unused -= part;
-    }
-    finishTargetRow(sums.byteOffset, width, targetRow.byteOffset, normalMap);
-    result.data.set(targetRow, y * targetRow.length);
+type Size = Pick<RgbaImage, 'width' | 'height'>;
+
+/**
+ * A box filter that takes its source a row at a time: each new texel is the mean of exactly the area that it covers.
+ * Neither side may grow. Its sums lie in the kernels' memory, so one must finish before the next is made.
+ */
+export class Shrinker {
+  readonly result: RgbaImage;
+  private y = 0;
+  /** What row `y` still lacks, in units that make both grids whole: a source row is the result's height in them. */
+  private room: number;
+
+  constructor(
+    private readonly source: Size,
+    { width, height }: Size,
+    private readonly options: FilterOptions,
+  ) {
+    const kernels = loadKernels();
+    kernels.useCurve(!options.linear && !options.normalMap);
+    kernels.sums.fill(0, 0, 4 * width);
+    this.result = blankImage(width, height);
+    this.room = source.height;
   }
-  return result;
+
+  /** `address` is where the next source row lies in the kernels' memory. */
+  addRow(address: number): void {
+    const { sums, shrunk, addSourceRow, finishTargetRow } = loadKernels();
+    const { source } = this;
+    const { width, height, data } = this.result;
+    for (let unused = height; unused > 0;) {
+      const part = Math.min(this.room, unused);
+      addSourceRow(address, source.width, part / source.height, sums.byteOffset, width);
+      unused -= part;
+      this.room -= part;
+      if (this.room > 0) continue;
+      finishTargetRow(sums.byteOffset, width, shrunk.byteOffset, this.options.normalMap ?? false);
+      data.set(shrunk.subarray(0, 4 * width), 4 * width * this.y++);
+      this.room = source.height;
+    }
+  }
+
+  addImage(image: RgbaImage): RgbaImage {
+    const { source } = loadKernels();
+    for (let y = 0; y < image.height; y++) {
+      loadRow(image, y, source);
+      this.addRow(source.byteOffset);
+    }
+    return this.result;
+  }
+}
+
+export function shrink(image: RgbaImage, width: number, height: number, options: FilterOptions): RgbaImage {
+  return new Shrinker(image, { width, height }, options).addImage(image);
 }

@@ -5,10 +5,11 @@ import { decodeImage } from '../../formats/decodeImage';
 import type { HtexFormat } from '../../formats/htex/header';
 import { writeHtex } from '../../formats/htex/write';
 import { rgbRowsOf } from '../../formats/netpbm/rgbRows';
-import { encodeBlocks } from '../../texture/encode';
+import { encodeBlocks, type EncodedFormat } from '../../texture/encode';
 import { ErrorTally } from '../../texture/metrics';
-import { mipChain } from '../../texture/mips';
+import { mipChain, nextMipFilter } from '../../texture/mips';
 import { toRgba8 } from '../../texture/pixels';
+import type { Shrinker } from '../../texture/resize';
 import { type AnyImage, usesAlpha, wholeImage } from '../../texture/rgba';
 import { type CookOptions, DEFAULT_OPTIONS, type Importer, type MipQuality } from '../importer';
 
@@ -58,6 +59,33 @@ function readPicture(source: Uint8Array, path: string, diagnostics: Diagnostic[]
   return { image, hasAlpha: texture.channels.endsWith('a') && usesAlpha(image), linear: texture.linear };
 }
 
+interface CookedMips {
+  mips: Uint8Array[];
+  quality?: MipQuality[];
+}
+
+function plainMips(image: AnyImage, linear: boolean, { mips, normalMap }: CookOptions): CookedMips {
+  const top = wholeImage(image);
+  return { mips: (mips ? mipChain(top, { linear, normalMap }) : [top]).map(({ data }) => data) };
+}
+
+/** One pass over each mip encodes it, measures the damage and makes the next. */
+function encodeMips(image: AnyImage, format: EncodedFormat, linear: boolean, options: CookOptions): CookedMips {
+  const skipHidden = !linear;
+  const mips: Uint8Array[] = [];
+  const quality: MipQuality[] = [];
+  for (let mip: AnyImage | undefined = image; mip;) {
+    const tally = new ErrorTally(mip, { skipHidden });
+    const shrinker: Shrinker | undefined = options.mips
+      ? nextMipFilter(mip, { linear, normalMap: options.normalMap })
+      : undefined;
+    mips.push(encodeBlocks(mip, format, { isBest: options.quality === 'best', skipHidden, tally, shrinker }));
+    quality.push(tally.result());
+    mip = shrinker?.result;
+  }
+  return { mips, quality };
+}
+
 export const textureImporter: Importer = {
   id: 'helio.texture',
   version: 4,
@@ -66,23 +94,15 @@ export const textureImporter: Importer = {
   options: ['target', 'compress', 'quality', 'mips', 'colorSpace', 'normalMap'],
 
   import(source, path, context) {
-    const options = { ...DEFAULT_OPTIONS, ...context };
+    const options = { ...DEFAULT_OPTIONS, ...context, mips: context.mips ?? DEFAULT_OPTIONS.mips };
     const diagnostics: Diagnostic[] = [];
     const picture = readPicture(source, path, diagnostics);
     const { image } = picture;
     const { width, height } = image;
-    const { normalMap } = options;
-    const linear = normalMap || options.colorSpace === 'linear' || picture.linear;
+    const linear = options.normalMap || options.colorSpace === 'linear' || picture.linear;
     const format = formatFor(picture, options);
-
-    const quality: MipQuality[] = [];
-    const mips = (options.mips === false ? [image] : mipChain(image, { linear, normalMap })).map((mip) => {
-      if (format === 'rgba8') return wholeImage(mip).data;
-      const tally = new ErrorTally(mip, { skipHidden: !linear });
-      const blocks = encodeBlocks(mip, format, { isBest: options.quality === 'best', skipHidden: !linear, tally });
-      quality.push(tally.result());
-      return blocks;
-    });
+    const { mips, quality } =
+      format === 'rgba8' ? plainMips(image, linear, options) : encodeMips(image, format, linear, options);
     const payload = writeHtex({ width, height, format, linear, mips });
     const sizes = { sourceBytes: source.length, payloadBytes: payload.length };
     return {
@@ -101,7 +121,7 @@ export const textureImporter: Importer = {
         ...sizes,
       },
       diagnostics,
-      ...(quality.length > 0 && { quality }),
+      quality,
     };
   },
 };

@@ -49,6 +49,9 @@ export interface Kernels extends Exports {
   source: Int32Array;
   other: Int32Array;
   blocks: Uint8Array;
+  /** The row that the box filter is making: four sums for each texel, and the texels. */
+  sums: Float32Array;
+  shrunk: Uint8Array;
 }
 
 /** Texels from one row of a strip to the next: whole groups of four blocks. */
@@ -63,13 +66,15 @@ function instantiate(): Kernels {
   const exports = new WebAssembly.Instance(new WebAssembly.Module(code)).exports as unknown as Exports;
   // A strip has as many texels as its row of 16-byte blocks has bytes.
   const length = 4 * strideOf(MAX_TEXTURE_SIDE);
-  const start = exports.allocate(9 * length);
+  const start = exports.allocate(14 * length);
   const { buffer } = exports.memory;
   return {
     ...exports,
     source: new Int32Array(buffer, start, length),
     other: new Int32Array(buffer, start + 4 * length, length),
     blocks: new Uint8Array(buffer, start + 8 * length, length),
+    sums: new Float32Array(buffer, start + 9 * length, length),
+    shrunk: new Uint8Array(buffer, start + 13 * length, length),
   };
 }
 

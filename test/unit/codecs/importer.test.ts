@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { photoLike } from '../../../bench/inputs/photo';
 import { AssetError } from '../../../src/asset/diagnostics';
@@ -5,12 +6,13 @@ import type { RgbaImage } from '../../../src/asset/texture';
 import { expectKind } from '../../../src/catalog/open';
 import type { ImportContext } from '../../../src/cook/importer';
 import { textureImporter } from '../../../src/cook/importers/texture';
+import { encodeBlocks } from '../../../src/texture/encode';
 import { compareImages } from '../../../src/texture/metrics';
 import { mipChain } from '../../../src/texture/mips';
 import { toRgba8 } from '../../../src/texture/pixels';
 import { openBytes } from '../../support/assets';
 import { describeCorpus, readCorpus } from '../../support/corpus';
-import { imageOf, texelAt } from './images';
+import { anyImage, imageOf, texelAt } from './images';
 
 const pam = ({ width, height, data }: RgbaImage) =>
   Buffer.concat([
@@ -42,6 +44,19 @@ test.each([
   const texture = await open(payload);
   expect([meta.format, texture.pixelFormat]).toEqual([format, format]);
   expect(quality).toEqual(mipChain(image).map((mip, index) => compareImages(mip, toRgba8(texture, 0, index))));
+});
+
+test('the encoded mips are those of mipChain, hidden colours and all', () => {
+  fc.assert(
+    fc.property(anyImage(13), fc.boolean(), (noise, normalMap) => {
+      const image = { ...noise, data: noise.data.map((byte, at) => (at % 8 === 3 ? 0 : byte)) };
+      const blocks = Buffer.concat(
+        mipChain(image, { normalMap }).map((mip) => encodeBlocks(mip, 'bc3', { skipHidden: !normalMap })),
+      );
+      expect(blocks.equals(cook(pam(image), { normalMap }).payload.subarray(-blocks.length))).toBe(true);
+    }),
+    { numRuns: 30 },
+  );
 });
 
 test('uncompressed output keeps every byte, and the colour space decides the mips and the flag', async () => {
