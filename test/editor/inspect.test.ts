@@ -190,7 +190,8 @@ test('a hover on a path shows the asset, keeps its names as text, and its links 
   const obj = 'mtllib <img/src=x>![a](command:b)www.a.com`c`.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n';
   writeFiles(folder, { [`my art/${name}`]: obj, 'main.py': `load('my art/${name}')` });
   const hover = await showHover(vs, join(folder, 'main.py'), 8);
-  await expect.poll(() => hover.textContent()).toContain(`${name} — Model`);
+  // A space of no width is what keeps $(bug) from becoming an icon.
+  await expect.poll(() => hover.textContent()).toContain(`${name.replace('$(', '$\u200b(')} — Model`);
   expect(await hover.textContent()).toContain('<img/src=x>![a](command:b)www.a.com`c`.mtl');
   expect(await hover.textContent()).toContain('Not cooked');
   expect(await hover.locator('a').allTextContents()).toEqual(['Open', 'Cook', 'Inspect', 'Hex Dump']);
