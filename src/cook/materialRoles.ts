@@ -22,7 +22,7 @@ const SLOT_OPTIONS = {
   normal: { colorSpace: 'linear', normalMap: true },
 } as const;
 
-export interface Role {
+interface Role {
   slot: keyof typeof SLOT_OPTIONS;
   options: Partial<CookOptions>;
   library: string;

@@ -6,7 +6,7 @@ import { type CookState, psnrText } from './status';
 const OUTCOME_WORDS: Record<Outcome, string> = {
   cooked: 'cooked',
   unchanged: 'up to date',
-  outdated: 'stale',
+  outdated: 'out of date',
   refused: 'not replaced',
   failed: 'failed',
   listed: 'orphaned',

@@ -6,7 +6,7 @@ import { forgetDigests } from './digests';
 import type { CookReport, CookRequest } from './request';
 import { runCook } from './run';
 
-export interface WatchListener {
+interface WatchListener {
   onReport(report: CookReport): Promise<void>;
   onError(error: unknown): void;
 }

@@ -8,7 +8,7 @@ import type { References } from '../io/references';
 import { decodeText } from '../io/text';
 import type { JobContext } from './job';
 
-export interface Definition {
+interface Definition {
   library: string;
   /** Of its `newmtl`, from 1. */
   line: number;

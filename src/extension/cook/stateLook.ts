@@ -1,6 +1,6 @@
 import type { State } from '../../cook/status';
 
-export interface StateLook {
+interface StateLook {
   icon: string;
   /** A theme colour. */
   color?: string;

@@ -5,7 +5,7 @@ const PART_LABELS = ['Position', 'UV', 'Normal'];
 /** No corner is longer, and a line may be megabytes long. */
 const MAX_CORNER_LENGTH = 64;
 
-export interface Corner extends Span {
+interface Corner extends Span {
   /** Position, UV and normal as written, or undefined where left out. */
   indices: (number | undefined)[];
   statementLine: number;
