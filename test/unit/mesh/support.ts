@@ -1,0 +1,80 @@
+import { expect } from 'vitest';
+import type { Model } from '../../../src/asset/model';
+import { expectKind } from '../../../src/catalog/open';
+import { openBytes } from '../../support/assets';
+
+export const CUBE_POSITIONS = 'v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1\n';
+export const CUBE_FACES = ['f 4 3 2 1', 'f 5 6 7 8', 'f 1 2 6 5', 'f 2 3 7 6', 'f 3 4 8 7', 'f 4 1 5 8'];
+export const CUBE = `${CUBE_POSITIONS}${CUBE_FACES.join('\n')}\n`;
+export const TRIANGLE_POSITIONS = 'v 0 0 0\nv 1 0 0\nv 0 1 0\n';
+
+/** Uses every statement that has a place in the model. */
+export const RICH_OBJ = `# A sample
+mtllib paint.mtl
+o Дом 🏠
+v 0 0 0 1 0 0
+v 2 0 0 0 1 0
+v 2 2 0 0 0 1
+v 1 0.5 0
+v 0 2 0
+vt 0 0
+vt 1 0.25
+vn 0 0 1
+
+g wall
+usemtl red
+s 1
+f 1/1/1 2/2/1 3/1/1 \\
+  4/2/1 5/1/1
+g roof
+usemtl blue
+s off
+f -1/-1 -2/-2 -3/-1 # relative
+l 1 2 3
+p 4
+`;
+export const RICH_MTL =
+  'newmtl red\nKd 1 0 0\nmap_Kd -s 2 3 -o 0.5 0 -clamp on maps/brick.ppm\nnewmtl blue\nKd 0 0 1\nd 0.5\nillum 1\n';
+export const RICH_NEIGHBOURS = { 'paint.mtl': RICH_MTL, 'maps/brick.ppm': 'P3 1 1 255 1 2 3' };
+
+export async function openObj(content: string | Uint8Array, neighbours: Record<string, string | Uint8Array> = {}) {
+  const opened = await openBytes('model.obj', content, neighbours);
+  return { ...opened, model: expectKind(opened, 'mesh') };
+}
+
+/** For a file that must read without a remark. */
+export async function cleanObj(content: string | Uint8Array, neighbours?: Record<string, string | Uint8Array>) {
+  const { model, diagnostics } = await openObj(content, neighbours);
+  expect(diagnostics).toEqual([]);
+  return model;
+}
+
+export const row = (values: ArrayLike<number> | undefined, width: number, index: number) =>
+  values ? Array.from({ length: width }, (_, column) => values[index * width + column] + 0) : [];
+
+/** Each triangle's normal, as long as its area. */
+export function areaVectors({ positions, triangles }: Model) {
+  return Array.from({ length: triangles.length / 3 }, (_, triangle) => {
+    const [a, b, c] = row(triangles, 3, triangle).map((vertex) => row(positions, 3, vertex));
+    const [u, v] = [b, c].map((end) => end.map((value, axis) => value - a[axis]));
+    return [0, 1, 2].map((axis) => (u[(axis + 1) % 3] * v[(axis + 2) % 3] - u[(axis + 2) % 3] * v[(axis + 1) % 3]) / 2);
+  });
+}
+
+export const areaOf = (model: Model) => areaVectors(model).reduce((sum, vector) => sum + Math.hypot(...vector), 0);
+
+export const utf16 = (text: string, order: 'le' | 'be' = 'le') => {
+  const bytes = Buffer.from(`\uFEFF${text}`, 'utf16le');
+  return order === 'le' ? bytes : bytes.swap16();
+};
+
+/** A sheet of quads, with `size` of them to a side. */
+export function gridObj(size: number) {
+  const count = size + 1;
+  const positions = Array.from({ length: count * count }, (_, at) => `v ${at % count} ${Math.floor(at / count)} 0\n`);
+  const faces = Array.from({ length: size * size }, (_, cell) => {
+    const first = cell + Math.floor(cell / size) + 1;
+    return `f ${first} ${first + 1} ${first + count + 1} ${first + count}\n`;
+  });
+  return positions.join('') + faces.join('');
+}
