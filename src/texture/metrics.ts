@@ -3,7 +3,7 @@ import type { RgbaImage } from '../asset/texture';
 import { loadKernels, loadStrip, strideOf } from './kernels/kernels';
 import type { AnyImage } from './rgba';
 
-export interface Comparison {
+interface Comparison {
   /** 10 log10(255² / MSE) in dB, over R, G and B, and over A too when either image uses it. Infinity for no error. */
   psnr: number;
   /** The top left pixel of the 4 x 4 block with the largest error, if there is any error. */

@@ -10,7 +10,7 @@ const shiftOf = (mask: number): number => (mask === 0 ? 0 : 31 - Math.clz32(mask
 const widthOf = (mask: number): number => 32 - Math.clz32(mask) - shiftOf(mask);
 
 /** "B5G6R5" lists the fields from the lowest bit up. X is unused and L is luminance. */
-export function masksOfName(name: string): { masks: Masks; bitCount: number } {
+function masksOfName(name: string): { masks: Masks; bitCount: number } {
   const masks: Masks = [0, 0, 0, 0];
   let bitCount = 0;
   for (const [, channel, width] of name.matchAll(/([A-Z])(\d+)/g)) {

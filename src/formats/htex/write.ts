@@ -1,7 +1,7 @@
 import { dataView } from '../../io/byteSource';
 import { AT, HTEX_FORMATS, type HtexFormat, LINEAR_FLAG, MAGIC } from './header';
 
-export interface HtexContent {
+interface HtexContent {
   width: number;
   height: number;
   format: HtexFormat;

@@ -10,7 +10,7 @@ import { faceName, type Layout, type StoredSurface } from './layout';
 import { surfaceRecords } from './records';
 
 /** Both functions see the first bytes of the file. */
-export interface SurfaceFile {
+interface SurfaceFile {
   name: string;
   /** Throws an AssetError for a header that cannot be used. */
   layout(head: DataView): Layout;

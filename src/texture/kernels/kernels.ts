@@ -44,7 +44,7 @@ interface Exports {
   rowUsesAlpha: { value: number };
 }
 
-export interface Kernels extends Exports {
+interface Kernels extends Exports {
   /** Two strips of four rows of texels, and a row of blocks. The `byteOffset` of each is its address. */
   source: Int32Array;
   other: Int32Array;
