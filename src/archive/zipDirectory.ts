@@ -6,7 +6,7 @@ import { AssetError, type Diagnostic } from '../asset/diagnostics';
 import { type ByteSource, dataView, readRange } from '../io/byteSource';
 
 /** Room for about two million members. */
-export const MAX_DIRECTORY_BYTES = 256_000_000;
+const MAX_DIRECTORY_BYTES = 256_000_000;
 
 const SIGNATURES = { entry: 0x02014b50, end: 0x06054b50, end64: 0x06064b50, end64Locator: 0x07064b50 };
 const EXTRA_FIELDS = { zip64: 0x0001, unixTime: 0x5455, unicodeName: 0x7075 };

@@ -5,7 +5,7 @@ import { dataView } from '../../io/byteSource';
 import { type ContainerRecord, readBody } from '../container/reader';
 
 /** Per file, and groups per mesh. Real files have up to a few dozen. */
-export const MAX_MESHES = 65_536;
+const MAX_MESHES = 65_536;
 
 /** A group's arrays: the tag of each, and the bytes in one element. */
 export const ARRAYS = {

@@ -8,7 +8,7 @@ import { decodeText } from '../../io/text';
 /** The largest map descriptors have about 10 MB. */
 export const MAX_XML_BYTES = 64_000_000;
 /** The game's documents nest about 12 deep. */
-export const MAX_XML_DEPTH = 256;
+const MAX_XML_DEPTH = 256;
 /** After this many faults the rest is not XML worth reading. */
 const MAX_FAULTS = 50;
 
