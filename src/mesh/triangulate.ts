@@ -1,5 +1,9 @@
 import earcut from 'earcut';
 import { grown } from './arrays';
+import { sweepTriangles } from './sweep';
+
+/** earcut copes better with careless polygons, but its time grows with the square of a jagged one's corners. */
+const SWEEP_FROM_CORNERS = 500;
 
 /**
  * Corrects polygons that were cut as fans. A polygon of n corners keeps its n - 2 triangles and its winding, so every
@@ -31,7 +35,9 @@ export class Triangulator {
       { length: cornerCount },
       (_, corner) => triangles[at + (corner < 3 ? corner : corner * 3 - 4)],
     );
-    const cut = withEveryCorner(earcut(this.project(ring)), cornerCount);
+    const flat = this.project(ring);
+    const swept = cornerCount >= SWEEP_FROM_CORNERS ? sweepTriangles(flat) : undefined;
+    const cut = swept ?? withEveryCorner(earcut(flat), cornerCount);
     if (cut.length === 0) return;
     // What a polygon that overlaps itself leaves over become triangles with no area.
     for (let index = 0; index < (cornerCount - 2) * 3; index++) triangles[at + index] = ring[cut[index] ?? 0];

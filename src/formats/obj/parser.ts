@@ -6,23 +6,10 @@ import { grown } from '../../mesh/arrays';
 import { BAD_VERTEX, ObjContents } from './contents';
 import { applyDirective } from './directives';
 import { quoted } from './faults';
-import {
-  endsStatement,
-  INT_DIGITS,
-  lineEnd,
-  MINUS,
-  nextLine,
-  PLUS,
-  scanNumber,
-  skipBlanks,
-  skipWord,
-  SPACE,
-  ZERO,
-} from './scan';
+import { plainCorners, plainNumbers } from './plainLines';
+import { Byte, endsStatement, INT_DIGITS, lineEnd, nextLine, scanNumber, skipBlanks, skipWord } from './scan';
 import type { Block } from './splitter';
 import { Statement, statementAt } from './statement';
-
-const SLASH = 47;
 
 /** Values of an index that are not one. */
 const ABSENT = 0;
@@ -30,6 +17,7 @@ const INVALID = -1;
 
 /** "v 0 0 0" and its line break. */
 const MIN_POSITION_BYTES = 8;
+const PLAIN_CORNERS = 8;
 const QUOTED_BYTES = 400;
 const CUT_SHORT = 'The file ends in the middle of this line, so it seems to be cut short. Export or copy it again.';
 
@@ -39,11 +27,17 @@ export class ObjParser {
   /** Where the statement in hand starts: its line, from 1, and its byte in the block. */
   line = 1;
   private start = 0;
-  private block: Block = { bytes: new Uint8Array(0), joins: [], isUnterminated: false };
+  private block: Block = {
+    bytes: new Uint8Array(0),
+    view: new DataView(new ArrayBuffer(0)),
+    joins: [],
+    isUnterminated: false,
+  };
 
   /** What the scanning methods found. They return where they stopped. */
   private readonly numbers = new Float64Array(8);
   private corners = new Int32Array(64);
+  private readonly plainIndices = new Int32Array(3 * PLAIN_CORNERS + 1);
   private found = 0;
   private index = 0;
 
@@ -88,6 +82,13 @@ export class ObjParser {
     }
   }
 
+  /** For a line that usually has `count` numbers. */
+  private readNumbers(bytes: Uint8Array, start: number, count: number): number {
+    const end = plainNumbers(this.block.view, start, count, this.numbers);
+    this.found = count;
+    return end < 0 ? this.scanNumbers(bytes, start) : end;
+  }
+
   private scanNumbers(bytes: Uint8Array, start: number): number {
     const { numbers } = this;
     let count = 0;
@@ -98,7 +99,7 @@ export class ObjParser {
   }
 
   private position(bytes: Uint8Array, start: number): number {
-    const end = this.scanNumbers(bytes, start);
+    const end = this.readNumbers(bytes, start, 3);
     const { contents, numbers } = this;
     const at = contents.positionCount++ * 3;
     if (at + 3 > contents.positions.length) contents.positions = grown(contents.positions, at + 3);
@@ -134,7 +135,7 @@ export class ObjParser {
   }
 
   private uv(bytes: Uint8Array, start: number): number {
-    const end = this.scanNumbers(bytes, start);
+    const end = this.readNumbers(bytes, start, 2);
     const { contents, numbers } = this;
     const at = ++contents.uvCount * 2;
     if (at + 2 > contents.uvs.length) contents.uvs = grown(contents.uvs, at + 2);
@@ -149,7 +150,7 @@ export class ObjParser {
   }
 
   private normal(bytes: Uint8Array, start: number): number {
-    const end = this.scanNumbers(bytes, start);
+    const end = this.readNumbers(bytes, start, 3);
     const { contents, numbers } = this;
     const at = ++contents.normalCount * 3;
     if (at + 3 > contents.normals.length) contents.normals = grown(contents.normals, at + 3);
@@ -166,15 +167,32 @@ export class ObjParser {
   /** Sets `index`, counted from 1. A negative one counts back from the `defined` so far. */
   private scanIndex(bytes: Uint8Array, start: number, defined: number): number {
     const sign = bytes[start];
-    const first = sign === MINUS || sign === PLUS ? start + 1 : start;
+    const first = sign === Byte.Minus || sign === Byte.Plus ? start + 1 : start;
     let at = first;
     let value = 0;
-    for (let digit = bytes[at] - ZERO; digit >>> 0 < 10; digit = bytes[++at] - ZERO) {
+    for (let digit = bytes[at] - Byte.Zero; digit >>> 0 < 10; digit = bytes[++at] - Byte.Zero) {
       value = (Math.imul(value, 10) + digit) | 0;
     }
-    const index = sign === MINUS ? (defined + 1 - value) | 0 : value;
+    const index = sign === Byte.Minus ? (defined + 1 - value) | 0 : value;
     this.index = value > 0 && index > 0 && at - first <= INT_DIGITS ? index : at === start ? ABSENT : INVALID;
     return at;
+  }
+
+  private readCorners(bytes: Uint8Array, start: number): number {
+    const { plainIndices: indices, corners } = this;
+    const end = plainCorners(this.block.view, start, indices);
+    if (end < 0) return this.scanCorners(bytes, start);
+    const { positionCount, uvCount, normalCount, vertices } = this.contents;
+    let count = 0;
+    for (let at = 0; indices[at] > 0; at += 3) {
+      const position = indices[at];
+      const uv = indices[at + 1];
+      const normal = indices[at + 2];
+      if (position > positionCount || uv > uvCount || normal > normalCount) return this.scanCorners(bytes, start);
+      corners[count++] = vertices.vertexOf(position - 1, uv, normal);
+    }
+    this.found = count;
+    return end;
   }
 
   private scanCorners(bytes: Uint8Array, start: number): number {
@@ -187,21 +205,21 @@ export class ObjParser {
       const position = this.index;
       let uv = ABSENT;
       let normal = ABSENT;
-      if (bytes[at] === SLASH) {
+      if (bytes[at] === Byte.Slash) {
         at = this.scanIndex(bytes, at + 1, uvCount);
         uv = this.index;
-        if (bytes[at] === SLASH) {
+        if (bytes[at] === Byte.Slash) {
           at = this.scanIndex(bytes, at + 1, normalCount);
           normal = this.index;
         }
       }
       if (count === this.corners.length) this.corners = grown(this.corners, count + 1);
       const isKnown = (position - 1) >>> 0 < positionCount && uv >>> 0 <= uvCount && normal >>> 0 <= normalCount;
-      if (isKnown && bytes[at] <= SPACE) {
+      if (isKnown && bytes[at] <= Byte.Space) {
         this.corners[count++] = vertices.vertexOf(position - 1, uv, normal);
       } else {
         const end = skipWord(bytes, at);
-        const slashes = end === at ? 3 : bytes.subarray(first, at).filter((byte) => byte === SLASH).length;
+        const slashes = end === at ? 3 : bytes.subarray(first, at).filter((byte) => byte === Byte.Slash).length;
         this.corners[count++] = this.unusualCorner(
           slashes === 0 ? INVALID : position,
           slashes === 1 ? INVALID : uv,
@@ -257,11 +275,11 @@ export class ObjParser {
   }
 
   private face(bytes: Uint8Array, start: number): number {
-    const end = this.scanCorners(bytes, start);
+    const end = this.readCorners(bytes, start);
     const { contents, corners, found } = this;
     contents.faceCount++;
     if (found < 3) {
-      this.incomplete('short', 'warning', () => `A face needs three corners, so ${quoted(this.text())} is skipped.`);
+      this.tooShort('A face needs three corners');
       return end;
     }
     if (this.block.isUnterminated) this.checkLastCorner(bytes, start, end);
@@ -284,7 +302,7 @@ export class ObjParser {
     const first = skipBlanks(bytes, start);
     const indexCount = (word: Uint8Array): number => decodeText(word).match(/\d+/g)?.length ?? 0;
     let last = end;
-    while (bytes[last - 1] > SPACE) last--;
+    while (bytes[last - 1] > Byte.Space) last--;
     if (
       last === end ||
       indexCount(bytes.subarray(last, end)) >= indexCount(bytes.subarray(first, skipWord(bytes, first)))
@@ -294,9 +312,8 @@ export class ObjParser {
   }
 
   private polyline(bytes: Uint8Array, start: number): number {
-    const end = this.scanCorners(bytes, start);
-    if (this.found < 2)
-      this.incomplete('short', 'warning', () => `A line needs two ends, so ${quoted(this.text())} is skipped.`);
+    const end = this.readCorners(bytes, start);
+    if (this.found < 2) this.tooShort('A line needs two ends');
     for (let corner = 1; corner < this.found; corner++) {
       this.contents.lines.push(this.corners[corner - 1]);
       this.contents.lines.push(this.corners[corner]);
@@ -305,7 +322,7 @@ export class ObjParser {
   }
 
   private points(bytes: Uint8Array, start: number): number {
-    const end = this.scanCorners(bytes, start);
+    const end = this.readCorners(bytes, start);
     for (let corner = 0; corner < this.found; corner++) this.contents.points.push(this.corners[corner]);
     return end;
   }
@@ -315,6 +332,11 @@ export class ObjParser {
     return decodeText(
       bytes.subarray(this.start, Math.min(lineEnd(bytes, this.start), this.start + QUOTED_BYTES)),
     ).trim();
+  }
+
+  /** Apart from its callers, which would otherwise allocate the closure's context on every line. */
+  private tooShort(rule: string): void {
+    this.incomplete('short', 'warning', () => `${rule}, so ${quoted(this.text())} is skipped.`);
   }
 
   private badNumbers(severity: Severity, rule: string, outcome: string): void {
@@ -333,7 +355,7 @@ export class ObjParser {
 
   /** A statement that lacks a part. As the last, with no line break, it shows that the file was cut. */
   private incomplete(kind: string, severity: Severity, message: () => string): void {
-    if (this.block.isUnterminated) this.fault('cut', 'error', () => CUT_SHORT);
+    if (this.block.isUnterminated) this.contents.faults.add('cut', 'error', this.line, () => CUT_SHORT);
     else this.fault(kind, severity, message);
   }
 

@@ -1,4 +1,4 @@
-import { endsStatement, SPACE } from './scan';
+import { Byte, endsStatement } from './scan';
 
 export const enum Statement {
   Position,
@@ -21,19 +21,17 @@ const enum Letter {
   V = 118,
 }
 
-const LOWER_CASE = 32;
-
 /** The kind of the statement whose first word starts at `at`. Letter case is ignored. */
 export function statementAt(bytes: Uint8Array, at: number): Statement {
   if (endsStatement(bytes[at])) return Statement.Comment;
-  const first: Letter = bytes[at] | LOWER_CASE;
-  if (bytes[at + 1] <= SPACE) {
+  const first: Letter = bytes[at] | 0x20;
+  if (bytes[at + 1] <= Byte.Space) {
     if (first === Letter.F) return Statement.Face;
     if (first === Letter.V) return Statement.Position;
     if (first === Letter.L) return Statement.Line;
     if (first === Letter.P) return Statement.Point;
-  } else if (first === Letter.V && bytes[at + 2] <= SPACE) {
-    const second: Letter = bytes[at + 1] | LOWER_CASE;
+  } else if (first === Letter.V && bytes[at + 2] <= Byte.Space) {
+    const second: Letter = bytes[at + 1] | 0x20;
     if (second === Letter.T) return Statement.Uv;
     if (second === Letter.N) return Statement.Normal;
   }

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Model } from '../../../src/asset/model';
 import { NO_CREASES, withNormals } from '../../../src/mesh/normals';
+import { sweepTriangles } from '../../../src/mesh/sweep';
 import { analyseTopology } from '../../../src/mesh/topology';
 import { cacheMisses, orderForVertexCache } from '../../../src/mesh/vertexCache';
 import {
@@ -69,6 +70,22 @@ describe('triangulation', () => {
       }),
       { numRuns },
     );
+  });
+
+  test('the sweep alone covers every simple polygon', () => {
+    const radii = fc.array(fc.integer({ min: 1, max: 100 }), { minLength: 4, maxLength: 2000, size: 'max' });
+    const comb = fc
+      .array(fc.integer({ min: 1, max: 3 }), { minLength: 2 })
+      .map((heights) => [
+        ...heights.map((height, x) => [x, -height]),
+        ...heights.map((height, x) => [x, height]).reverse(),
+      ]);
+    fc.assert(
+      fc.property(fc.oneof(radii.map(star), comb), (points) => {
+        expect(sweepTriangles(Float64Array.from(points.flat()))).toHaveLength((points.length - 2) * 3);
+      }),
+    );
+    expect(sweepTriangles(Float64Array.of(0, 0, 4, 4, 4, 0, 0, 3))).toBeUndefined();
   });
 
   test('cuts a concave quad along its inner diagonal', async () => {

@@ -4,10 +4,11 @@ import { UNEXPECTED } from '../../../src/asset/diagnostics';
 import type { DecodeProgress } from '../../../src/asset/format';
 import { describeModel } from '../../../src/asset/model';
 import { expectKind } from '../../../src/catalog/open';
+import { plainCorners, plainNumbers } from '../../../src/formats/obj/plainLines';
 import { estimateOf, previewOf } from '../../../src/formats/obj/sample';
 import { scanNumber } from '../../../src/formats/obj/scan';
 import { StatementSplitter } from '../../../src/formats/obj/splitter';
-import { memorySource } from '../../../src/io/byteSource';
+import { dataView, memorySource } from '../../../src/io/byteSource';
 import { memoryFiles, openBytes, openPath } from '../../support/assets';
 import { corpusPath, describeCorpus, expected } from '../../support/corpus';
 import {
@@ -38,6 +39,21 @@ describe('numbers', () => {
         else expect(Math.abs(scan(word) - wanted)).toBeLessThanOrEqual(Math.abs(wanted) * 1e-15);
       }),
       { numRuns: 2000 },
+    );
+  });
+
+  test('on plain lines are exact, and so are indices of any length', () => {
+    const decimal = fc.stringMatching(/^-?\d{1,4}\.\d{1,8}$/);
+    const index = fc.stringMatching(/^[1-9]\d{0,7}$/);
+    const view = (line: string) => dataView(Buffer.from(`${line}\n`.padEnd(64, '7')));
+    fc.assert(
+      fc.property(fc.tuple(decimal, decimal), fc.tuple(index, index, index), (decimals, triple) => {
+        const [values, indices] = [new Float64Array(2), new Int32Array(4)];
+        expect(plainNumbers(view(` ${decimals.join(' ')}`), 0, 2, values)).toBeGreaterThan(0);
+        expect(plainCorners(view(` ${triple.join('/')}`), 0, indices)).toBeGreaterThan(0);
+        expect([...values, ...indices]).toEqual([...decimals, ...triple, -1].map(Number));
+      }),
+      { numRuns: 500 },
     );
   });
 
