@@ -20,7 +20,7 @@ export interface RecordRow extends RecordFacts {
 }
 
 /** What a byte is to its record. */
-export const BYTE_ROLES = ['payload', 'tag', 'length', 'guess', 'unknown', 'padding', 'fault'] as const;
+const BYTE_ROLES = ['payload', 'tag', 'length', 'guess', 'unknown', 'padding', 'fault'] as const;
 
 export type ByteRole = (typeof BYTE_ROLES)[number];
 

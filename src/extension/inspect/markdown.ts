@@ -84,7 +84,7 @@ function linksLine({ report, cook }: Inspection): string {
 }
 
 /** A file's card: name, kind, thumbnail, facts, cook state, problems and links. */
-export function reportMarkdown(inspection: Inspection): vscode.MarkdownString {
+function reportMarkdown(inspection: Inspection): vscode.MarkdownString {
   const { report, cook, thumbnail, isHeaderOnly } = inspection;
   const { path, description, diagnostics } = report;
   const kind = description ? ` — ${KIND_LABELS[description.kind]}, ${escapeMarkdown(description.summary)}` : '';
