@@ -86,12 +86,15 @@ test('extracting asks before it replaces a file', async ({ vs, folder }) => {
   ]);
 });
 
-test('a geometry file gains its materials when its model document appears', async ({ vs, folder }) => {
+test('a geometry file gains its materials on return, once its model document is there', async ({ vs, folder }) => {
   const { [MODEL]: model, ...rest } = modelFiles();
   writeFiles(folder, rest);
   const page = await vs.open(join(folder, 'bin/Geometries', GUID));
   await page.getByRole('button', { name: 'Choose Game Folder' }).waitFor();
   writeFiles(folder, { [MODEL]: model });
+  await vs.command('workbench.action.keepEditor');
+  await vs.command('vscode.open', { file: join(folder, MODEL) });
+  await vs.open(join(folder, 'bin/Geometries', GUID));
   await expect.poll(() => redShare(vs, GUID)).toBeGreaterThan(0.02);
 });
 

@@ -30,13 +30,12 @@ function usePreview(member: string | undefined, version: unknown): MemberPreview
   return answer?.member === member ? answer?.preview : undefined;
 }
 
-function rowFacts({ member = '', size, count, modifiedMs }: ArchiveRow, report?: Report): Fact[] {
+function rowFacts({ size, count, modifiedMs }: ArchiveRow, report?: Report): Fact[] {
   const sizeFacts = size === undefined ? [] : [{ label: 'File size', value: formatBytes(size) }];
   return [
     ...(report ? factsOf(report) : sizeFacts),
     ...(count === undefined ? [] : [{ label: 'Files', value: formatCount(count) }]),
     ...(modifiedMs === undefined ? [] : [{ label: 'Modified', value: formatTime(modifiedMs) }]),
-    { label: 'Path', value: member },
   ];
 }
 

@@ -1,14 +1,12 @@
 import * as vscode from 'vscode';
 import type { Editor } from '../editors/editor';
 import type { Services } from '../services';
-
-/** Long enough for an extraction or a checkout to count as one change. */
-const SETTLE_MS = 500;
+import { isXdb } from './xdbDocuments';
 
 /** Gives a geometry file that was drawn bare its materials, once its model document is indexed or written. */
 export function registerModelSearch({ extension, editors, jobs, log }: Services): void {
   const waiting = new WeakSet<Editor>();
-  const watched = new WeakSet<Editor>();
+  let lastActive: Editor | undefined;
   const lacksModel = ({ report }: Editor): boolean =>
     report?.format?.id === 'homm5-geometry' && report.description?.data.model === null;
 
@@ -20,25 +18,18 @@ export function registerModelSearch({ extension, editors, jobs, log }: Services)
     if (editors.all.includes(editor)) editor.reload();
   };
 
-  const watchDocuments = (editor: Editor): void => {
-    watched.add(editor);
-    const watcher = vscode.workspace.createFileSystemWatcher('**/*.xdb', false, false, true);
-    let timer: NodeJS.Timeout | undefined;
-    const notice = (): void => {
-      clearTimeout(timer);
-      timer = setTimeout(() => lacksModel(editor) && editor.reload(), SETTLE_MS);
-    };
-    editor.subscriptions.push(watcher, watcher.onDidCreate(notice), watcher.onDidChange(notice), {
-      dispose: () => clearTimeout(timer),
-    });
-  };
-
+  // The document may turn up anywhere in a tree too large to watch, so a save or a return to the tab looks again.
   extension.subscriptions.push(
+    vscode.workspace.onDidSaveTextDocument((document) => {
+      if (isXdb(document)) for (const editor of editors.all.filter(lacksModel)) editor.reload();
+    }),
     editors.onDidChange((editor) => {
+      const isBack = editor === editors.active && editor !== lastActive;
+      lastActive = editors.active;
       if (!lacksModel(editor) || !editors.all.includes(editor)) return;
-      if (!watched.has(editor)) watchDocuments(editor);
+      if (!editor.report?.description?.data.isSearchingForModel) return isBack ? editor.reload() : undefined;
       // Only an editor's first decode gives up on the index, so one wait is enough.
-      if (editor.report?.description?.data.isSearchingForModel && !waiting.has(editor)) void awaitIndex(editor);
+      if (!waiting.has(editor)) void awaitIndex(editor);
     }),
   );
 }

@@ -1,4 +1,5 @@
 // Links, hovers and Find References in .xdb text.
+import { setImmediate } from 'node:timers/promises';
 import { basename } from 'pathe';
 import * as vscode from 'vscode';
 import { countOf } from '../../asset/description';
@@ -11,6 +12,9 @@ import { assetHover, commandLink, escapeMarkdown, richMarkdown } from '../inspec
 import { toUri } from '../locations';
 import type { Services } from '../services';
 import { editedText, placeOf, toRange, XDB_SELECTOR } from './xdbDocuments';
+
+/** A large map has ten thousand links, too many to make in one turn of the main thread. */
+const LINKS_PER_TURN = 1000;
 
 class XdbLink extends vscode.DocumentLink {
   constructor(
@@ -40,16 +44,17 @@ function linkProvider({ jobs }: Services): vscode.DocumentLinkProvider<XdbLink> 
       );
       if (!list) return [];
       const { ranges, targets } = list;
-      return Array.from({ length: ranges.length / 4 }, (_, index) => {
-        const at = index * 4;
+      const links: XdbLink[] = [];
+      for (let at = 0; at < ranges.length; at += 4) {
         const link = new XdbLink(
           new vscode.Range(ranges[at], ranges[at + 1], ranges[at + 2], ranges[at + 3]),
           document,
         );
-        const target = targets.at(index);
+        const target = targets.at(links.length);
         if (target) link.target = uriOf(target, document);
-        return link;
-      });
+        if (links.push(link) % LINKS_PER_TURN === 0) await setImmediate();
+      }
+      return links;
     },
     async resolveDocumentLink(link) {
       const { document, range } = link;

@@ -3,7 +3,7 @@ import { previewKind, ROOT_SEARCH_LENGTH, rootElementName } from '../../homm5/xd
 import type { Services } from '../services';
 import { isXdb, XDB_SELECTOR } from './xdbDocuments';
 
-const LENS_TITLES = { mesh: '$(open-preview) Preview Model', map: '$(open-preview) Preview Map' };
+const LENS_TITLES = { mesh: 'Preview Model', map: 'Preview Map' };
 
 function previewOf(
   document: vscode.TextDocument,

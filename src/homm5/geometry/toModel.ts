@@ -130,8 +130,8 @@ export function toModel(meshes: GeometryMesh[], path: string, dressing: Dressing
     facts: [
       { label: 'Meshes', value: `${formatCount(meshes.length)}, in ${countOf(groups.length, 'group')}` },
       { label: 'Skin', value: arrays.skin ? countOf(bonesUsed, 'bone') : 'none' },
-      ...(modelPath ? [{ label: 'Model document', value: basename(modelPath) }] : []),
-      { label: 'Geometry file', value: basename(path) },
+      ...(modelPath ? [{ label: 'Document', value: basename(modelPath) }] : []),
+      { label: 'Geometry', value: basename(path) },
     ],
     data: {
       geometry: path,
