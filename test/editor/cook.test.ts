@@ -123,8 +123,8 @@ test('another extension’s importer cooks on the workers, where it can be cance
   await vs.command('helio.cook', { file: join(folder, 'a.lut') });
   expect(readFileSync(join(folder, 'a.hlut'), 'utf8')).toBe('cba');
   const endless = vs.command('helio.cook', { file: join(folder, 'slow.lut') });
-  await toast(vs, 'slow.lut (1 of 1)').waitFor();
-  await vs.page.locator('.notification-list-item').getByRole('button', { name: 'Cancel' }).click();
+  const progress = vs.page.locator('.notification-list-item').filter({ hasText: 'slow.lut (1 of 1)' });
+  await progress.getByRole('button', { name: 'Cancel' }).click();
   await endless;
   expect(existsSync(join(folder, 'slow.hlut'))).toBe(false);
 });
