@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { WebIO } from '@gltf-transform/core';
 import fc from 'fast-check';
 import { decode } from 'fast-png';
+// @ts-expect-error -- It has no typings.
+import validator from 'gltf-validator';
 import { basename, join } from 'pathe';
 import type { Mesh } from 'three';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
@@ -18,8 +19,6 @@ import { ddsFile } from '../support/dds';
 import { helio, tempFolder } from '../support/files';
 import { modelFiles, terrainFile } from '../support/homm5';
 import { BLACK, BLUE, GREEN, paintedSquares, pngOf, RED, sheetObj, square, WHITE } from '../support/models';
-
-const validator = createRequire(import.meta.url)('gltf-validator');
 
 const run = (source: string, target: string, options = {}) =>
   exportAsset({ source, target, ...options }, testContext());

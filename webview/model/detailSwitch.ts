@@ -2,9 +2,9 @@ import type { BufferGeometry, Material, Mesh, Object3D } from 'three';
 import type { Stage } from '../scene/stage';
 
 /** The longest that the GPU should be busy at a stretch: the whole window waits for it. */
-const SLICE_MS = 80;
+const SLICE_MS = 120;
 /** A multiple of six, so that it cuts through no line or triangle. */
-const FEWEST_INDICES = 120_000;
+const FEWEST_INDICES = 240_000;
 const MAX_GROWTH = 4;
 const SETTLE_MS = 250;
 const POLL_MS = 4;
