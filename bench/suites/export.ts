@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'pathe';
+import { MeshStandardMaterial } from 'three';
 import { GLTFExporter } from 'three/addons/exporters/GLTFExporter.js';
 import { OBJExporter } from 'three/addons/exporters/OBJExporter.js';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
@@ -22,7 +23,12 @@ class BlobReader {
   }
 }
 
-const load = (path: string) => new OBJLoader().parse(readFileSync(path, 'utf8'));
+function load(path: string) {
+  const group = new OBJLoader().parse(readFileSync(path, 'utf8'));
+  // GLTFExporter warns of any other material.
+  for (const mesh of group.children) Object.assign(mesh, { material: new MeshStandardMaterial() });
+  return group;
+}
 
 const PEERS = {
   obj: {
