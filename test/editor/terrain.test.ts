@@ -94,10 +94,13 @@ test('a terrain on its own is drawn north up, with its views, readout, bytes and
   await page.getByRole('button', { name: 'Surface' }).click();
   await page.getByRole('button', { name: 'Surface', pressed: true }).waitFor();
 
-  await canvasOf(page).dblclick({ position: position(5, 3) });
+  await canvasOf(page).dblclick({ position: position(5, 12) });
   const hex = await vs.viewer({ viewer: 'hex' });
-  await expect.poll(() => hex.locator('body').textContent()).toContain('Cell 5, 3');
+  await expect.poll(() => hex.locator('body').textContent()).toContain('Cell 5, 12');
+  await hex.locator('#bytes .digits > *').nth(40).click();
   await page.getByLabel('Legend: Height').waitFor();
+  const isOutline = (red: number, green: number, blue: number) => red > 240 && Math.abs(green - 153) < 15 && blue < 50;
+  await expect.poll(async () => (await screenPixels(canvasOf(page))).share(isOutline)).toBeGreaterThan(0);
 });
 
 test('a map follows its descriptor and terrain, and draws nothing for a rewrite of the same content', async ({
@@ -135,7 +138,7 @@ test('a map follows its descriptor and terrain, and draws nothing for a rewrite 
 
   await canvasOf(page).click({ position: position(12.5, 6.5) });
   await expect
-    .poll(() => page.getByLabel('Selected object').textContent())
+    .poll(() => page.getByRole('region', { name: 'Selected object' }).textContent())
     .toMatch(/Ogre.*AdvMapMonster.*12, 6, 0.*Amount77/);
   const shownLine = () =>
     vs.inHost((vscode) =>

@@ -103,7 +103,7 @@ export class MapSession {
   }
 
   async models(params: Params<'models'>, context: Context): Promise<ModelsReply> {
-    const reply = await (await import('./models')).wireModels(params, context);
+    const reply = await (await import('./models')).wireModels(params, context.document.path, context);
     for (const path of reply.watch) {
       if (!this.modelStamps.has(path)) this.modelStamps.set(path, await stampOf(context.files, path));
     }
