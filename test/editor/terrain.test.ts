@@ -99,6 +99,7 @@ test('a terrain on its own is drawn north up, with its views, readout, bytes and
   await expect.poll(() => hex.locator('body').textContent()).toContain('Cell 5, 12');
   await hex.locator('#bytes .digits > *').nth(40).click();
   await page.getByLabel('Legend: Height').waitFor();
+  await canvasOf(page).press('f'); // The hex view has taken half of the width.
   const isOutline = (red: number, green: number, blue: number) => red > 240 && Math.abs(green - 153) < 15 && blue < 50;
   await expect.poll(async () => (await screenPixels(canvasOf(page))).share(isOutline)).toBeGreaterThan(0);
 });

@@ -29,10 +29,7 @@ export function obstacleAt({ ground, cuts }: Land, x: number, y: number): Obstac
   return riverAt(ground, x + 0.5, y + 0.5) > RIVER_THRESHOLD ? 'water' : undefined;
 }
 
-export function footprintOf(
-  object: PlacedObject,
-  { shared }: MapContent,
-): { x: number; y: number; obstacle: Obstacle }[] {
+function footprintOf(object: PlacedObject, { shared }: MapContent): { x: number; y: number; obstacle: Obstacle }[] {
   const { blockedTiles = [], activeTiles = [] } = shared[object.shared] ?? {};
   const [cos, sin] = [Math.cos(object.rotation), Math.sin(object.rotation)];
   const place = (offsets: [number, number][], obstacle: Obstacle): ReturnType<typeof footprintOf> =>

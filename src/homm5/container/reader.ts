@@ -5,7 +5,7 @@ import { type ByteSource, dataView, readAll } from '../../io/byteSource';
 import { BODY_OFFSET, containerKind, headerAt, headersIn, type RecordHeader } from './header';
 
 /** The game's largest terrain, with every layer, is about 8 MB. */
-export const MAX_CONTAINER_BYTES = 256_000_000;
+const MAX_CONTAINER_BYTES = 256_000_000;
 
 const DAMAGED = 'The file is damaged or only partly written: save or extract it again.';
 

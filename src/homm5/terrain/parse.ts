@@ -7,7 +7,7 @@ import { type ContainerRecord, readBody } from '../container/reader';
 import { LAYER_TAGS, TAGS } from './tags';
 
 /** The game's largest maps have 320 tiles a side and about 50 layers. */
-export const MAX_TERRAIN_SIDE = 1024;
+const MAX_TERRAIN_SIDE = 1024;
 const MAX_TERRAIN_LAYERS = 1024;
 
 export function terrainRecord(bytes: Uint8Array, diagnostics?: Diagnostic[]): ContainerRecord {
@@ -23,7 +23,7 @@ export function tilePathOf(layer: ContainerRecord): string {
   return path ? decodeText(path.payload) : '';
 }
 
-export function floorByName(path: string): Floor | undefined {
+function floorByName(path: string): Floor | undefined {
   const name = basename(path).toLowerCase();
   if (name.includes('underground')) return 'underground';
   return name.includes('groundterrain') ? 'surface' : undefined;
