@@ -1,5 +1,5 @@
 // The central directory of a ZIP file. It is walked to its last byte rather than by its member count, which wraps at
-// 65,536 in the game's data.pak. A general library takes some forty times as long over that file.
+// 65,536 in the game's data.pak. The libraries that cope with that need seconds for it.
 import type { ArchiveMember } from '../asset/archive';
 import { formatBytes, formatCount } from '../asset/description';
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
