@@ -23,7 +23,7 @@ const rateOf = (path: string, milliseconds: number) => statSync(path).size / 100
 
 function peakMegabytes(path: string): number {
   const script = `process.on('exit', () => console.log(process.resourceUsage().maxRSS)); require(process.argv[1]);`;
-  // With -e there is no script in argv, so commander takes the arguments from the second on.
+  // Commander reads argv differently when it sees -e in execArgv.
   const output = runProgram(process.execPath, ['-e', `process.execArgv = []; ${script}`, CLI, 'info', path]);
   return (Number(output.trim().split('\n').at(-1)) * 1024) / 1e6;
 }

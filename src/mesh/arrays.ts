@@ -20,12 +20,15 @@ export function grown<T extends NumberArray>(array: T, length: number): T {
   return larger;
 }
 
-/** The elements at `sources`, each `width` numbers wide. */
-export function gather<T extends NumberArray>(array: T, width: number, sources: Uint32Array): T {
+/** The elements at `sources`, each `width` numbers wide. An inner loop would cost more than the copying. */
+export function gather<T extends NumberArray>(array: T, width: 1 | 2 | 3 | 4, sources: Uint32Array): T {
   const gathered = allocateLike(array, sources.length * width);
   for (let index = 0, to = 0; index < sources.length; index++) {
     const from = sources[index] * width;
-    for (let component = 0; component < width; component++) gathered[to++] = array[from + component];
+    gathered[to++] = array[from];
+    if (width > 1) gathered[to++] = array[from + 1];
+    if (width > 2) gathered[to++] = array[from + 2];
+    if (width > 3) gathered[to++] = array[from + 3];
   }
   return gathered;
 }

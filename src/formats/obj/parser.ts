@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-unsafe-enum-comparison -- Byte names plain numbers. */
 import { formatCount } from '../../asset/description';
 import { AssetError, type Severity } from '../../asset/diagnostics';
 import { MAX_MODEL_TRIANGLES, MAX_MODEL_VERTICES } from '../../asset/model';
@@ -20,6 +21,12 @@ const MIN_POSITION_BYTES = 8;
 const PLAIN_CORNERS = 8;
 const QUOTED_BYTES = 400;
 const CUT_SHORT = 'The file ends in the middle of this line, so it seems to be cut short. Export or copy it again.';
+
+/** Counted from 1, or INVALID when it is not among those defined so far. */
+function definedIndex(index: number, defined: number): number {
+  if (index >= 0) return index <= defined ? index : INVALID;
+  return -index <= defined ? defined + 1 + index : INVALID;
+}
 
 /** Reads blocks of statements into `contents`, with no string or object for any line of geometry. */
 export class ObjParser {
@@ -184,11 +191,11 @@ export class ObjParser {
     if (end < 0) return this.scanCorners(bytes, start);
     const { positionCount, uvCount, normalCount, vertices } = this.contents;
     let count = 0;
-    for (let at = 0; indices[at] > 0; at += 3) {
-      const position = indices[at];
-      const uv = indices[at + 1];
-      const normal = indices[at + 2];
-      if (position > positionCount || uv > uvCount || normal > normalCount) return this.scanCorners(bytes, start);
+    for (let at = 0; indices[at] !== 0; at += 3) {
+      const position = definedIndex(indices[at], positionCount);
+      const uv = definedIndex(indices[at + 1], uvCount);
+      const normal = definedIndex(indices[at + 2], normalCount);
+      if ((position | uv | normal) < 0) return this.scanCorners(bytes, start);
       corners[count++] = vertices.vertexOf(position - 1, uv, normal);
     }
     this.found = count;
@@ -355,7 +362,7 @@ export class ObjParser {
 
   /** A statement that lacks a part. As the last, with no line break, it shows that the file was cut. */
   private incomplete(kind: string, severity: Severity, message: () => string): void {
-    if (this.block.isUnterminated) this.contents.faults.add('cut', 'error', this.line, () => CUT_SHORT);
+    if (this.block.isUnterminated) this.fault('cut', 'error', () => CUT_SHORT);
     else this.fault(kind, severity, message);
   }
 

@@ -1,6 +1,7 @@
+/* eslint-disable @typescript-eslint/no-unsafe-enum-comparison -- Byte names plain numbers. */
 // The fast path, for lines as nearly every exporter writes them: single spaces, short decimals and plain indices. It
 // reads four digits at a time. At anything else it gives up with -1, and the general code reads the line.
-import { Byte, POWERS_OF_TEN } from './scan';
+import { Byte, isLineBreak, POWERS_OF_TEN } from './scan';
 
 /** Four characters, the first in the lowest byte, with each digit turned into its value. */
 function digitsAt(view: DataView, at: number): number {
@@ -53,12 +54,11 @@ export function plainNumbers(view: DataView, start: number, count: number, value
       ((1 - 2 * sign) * (valueOfFour(whole << (32 - wholeCount * 8)) * scale + valueOf(first, second, decimals))) /
       scale;
   }
-  const end = view.getUint8(at);
-  return end === Byte.LineFeed || end === Byte.Return ? at : -1;
+  return isLineBreak(view.getUint8(at)) ? at : -1;
 }
 
 /**
- * Reads corners into `indices` as position, uv and normal, with 0 for one that is left out, and puts -1 after the
+ * Reads corners into `indices` as position, uv and normal, with 0 for one that is left out, and puts 0 after the
  * last. Gives the end of the line.
  */
 export function plainCorners(view: DataView, start: number, indices: Int32Array): number {
@@ -69,6 +69,8 @@ export function plainCorners(view: DataView, start: number, indices: Int32Array)
     indices[corner + 1] = indices[corner + 2] = 0;
     let attribute = 0;
     do {
+      const isRelative = view.getUint8(at + 1) === Byte.Minus;
+      if (isRelative) at++;
       const first = digitsAt(view, at + 1);
       const second = digitsAt(view, at + 5);
       let count = digitCount(first);
@@ -76,10 +78,12 @@ export function plainCorners(view: DataView, start: number, indices: Int32Array)
       at += 1 + count;
       next = view.getUint8(at);
       const index = count === 0 ? 0 : valueOf(first, second, count);
-      if (index === 0 && (count > 0 || attribute !== 1)) return -1;
-      indices[corner + attribute] = index;
+      // Only a uv may be left out, or a whole corner after a space at the end of the line.
+      if (index === 0 && (count > 0 || isRelative || !(attribute === 1 || (attribute === 0 && isLineBreak(next)))))
+        return -1;
+      indices[corner + attribute] = isRelative ? -index : index;
     } while (next === Byte.Slash && ++attribute < 3);
   }
-  indices[corner] = -1;
-  return next === Byte.LineFeed || next === Byte.Return ? at : -1;
+  indices[corner] = 0;
+  return isLineBreak(next) ? at : -1;
 }

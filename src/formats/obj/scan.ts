@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-unsafe-enum-comparison -- Byte names plain numbers. */
 // Byte-level reading of a statement. The bytes always end with a line break, so no loop checks for their end.
 
 /** An enum, because the bundler turns constants into variables, which the hot loops would have to load. */

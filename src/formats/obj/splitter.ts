@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-unsafe-enum-comparison -- Byte names plain numbers. */
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { formatBytes } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';

@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-unsafe-enum-comparison -- Byte names plain numbers. */
 import { Byte, endsStatement } from './scan';
 
 export const enum Statement {

@@ -219,11 +219,12 @@ describeCorpus('the corpus', () => {
     expect(payload).toEqual(readCorpus('cooked/rock.hmesh'));
   });
 
-  test.each(Object.entries<any>(expected().obj).filter(([, want]) => want.triangles > 0 && want.triangles < 70_000))(
-    '%s keeps its area',
-    async (name) => {
-      const source = expectKind(await openPath(corpusPath(name)), 'mesh');
-      expect(areaOf(await openCooked(cook(readCorpus(name)).payload)) / areaOf(source)).toBeCloseTo(1, 5);
-    },
-  );
+  test.each(
+    Object.entries<{ triangles: number }>(expected().obj).filter(
+      ([, want]) => want.triangles > 0 && want.triangles < 70_000,
+    ),
+  )('%s keeps its area', async (name) => {
+    const source = expectKind(await openPath(corpusPath(name)), 'mesh');
+    expect(areaOf(await openCooked(cook(readCorpus(name)).payload)) / areaOf(source)).toBeCloseTo(1, 5);
+  });
 });

@@ -44,14 +44,14 @@ describe('numbers', () => {
 
   test('on plain lines are exact, and so are indices of any length', () => {
     const decimal = fc.stringMatching(/^-?\d{1,4}\.\d{1,8}$/);
-    const index = fc.stringMatching(/^[1-9]\d{0,7}$/);
+    const index = fc.stringMatching(/^-?[1-9]\d{0,7}$/);
     const view = (line: string) => dataView(Buffer.from(`${line}\n`.padEnd(64, '7')));
     fc.assert(
       fc.property(fc.tuple(decimal, decimal), fc.tuple(index, index, index), (decimals, triple) => {
         const [values, indices] = [new Float64Array(2), new Int32Array(4)];
         expect(plainNumbers(view(` ${decimals.join(' ')}`), 0, 2, values)).toBeGreaterThan(0);
         expect(plainCorners(view(` ${triple.join('/')}`), 0, indices)).toBeGreaterThan(0);
-        expect([...values, ...indices]).toEqual([...decimals, ...triple, -1].map(Number));
+        expect([...values, ...indices]).toEqual([...decimals, ...triple, 0].map(Number));
       }),
       { numRuns: 500 },
     );
@@ -269,7 +269,9 @@ describe('a large file', () => {
 });
 
 describeCorpus('the corpus', () => {
-  test.each(Object.entries<any>(expected().obj))('%s', async (name, want) => {
+  const entries = expected().obj;
+  test.each(Object.keys(entries))('%s', async (name) => {
+    const want = entries[name];
     const opened = await openPath(corpusPath(name));
     const model = expectKind(opened, 'mesh');
     expect(opened.diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
