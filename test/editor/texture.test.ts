@@ -12,9 +12,10 @@ import { toRgba8 } from '../../src/texture/pixels';
 import { openPath } from '../support/assets';
 import { ddsFile } from '../support/dds';
 import { helio, writeFiles } from '../support/files';
+import { limitGpuByFileName } from './harness/gpu';
 import { screenPixels } from './harness/pixels';
 import { test } from './harness/test';
-import { until, type Workbench } from './harness/workbench';
+import { until } from './harness/workbench';
 
 const [RED, GREEN, BLUE, BLACK, WHITE] = [[255, 0, 0], [0, 255, 0], [0, 0, 255], [0, 0, 0], [255, 255, 255]]; // prettier-ignore
 
@@ -45,26 +46,6 @@ async function expectColours(page: Frame, ...points: [x: number, y: number, colo
 async function pointAt(page: Frame, x: number, y: number) {
   const { width, height } = (await picture(page).boundingBox())!;
   return { position: { x: x * width, y: y * height } };
-}
-
-/** Gives the pages of files with these names a GPU without compressed formats, or none at all. */
-async function limitGpuByFileName(vs: Workbench) {
-  await vs.page.context().addInitScript(`{
-    const isNamed = (name) => document.body?.dataset.settings?.includes(name);
-    const { getExtension } = WebGL2RenderingContext.prototype;
-    WebGL2RenderingContext.prototype.getExtension = function (name) {
-      return isNamed('texture-without-s3tc') && /compress/.test(name) ? null : getExtension.call(this, name);
-    };
-    const { compressedTexImage2D } = WebGL2RenderingContext.prototype;
-    WebGL2RenderingContext.prototype.compressedTexImage2D = function (...parameters) {
-      document.body.dataset.compressed = 'yes';
-      return compressedTexImage2D.apply(this, parameters);
-    };
-    const { getContext } = HTMLCanvasElement.prototype;
-    HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
-      return isNamed('texture-without-webgl') && kind === 'webgl2' ? null : getContext.call(this, kind, ...rest);
-    };
-  }`);
 }
 
 test('a render is followed through truncation, deletion and renaming, with its view kept', async ({ vs, folder }) => {
@@ -196,7 +177,7 @@ test('a cube shows its faces and its mips at one size, tiles, and is copied and 
   writeFiles(folder, { 'sky.dds': ddsFile(layout, [0, 1, 2, 3, 4, 5].flatMap(mips)) });
   const page = await vs.open(join(folder, 'sky.dds'));
   await expectColours(page, [0.49, 0.51, colourOf(4, 0)], [0.51, 0.51, colourOf(0, 0)]);
-  await press(page, '.');
+  await press(page, '.', 'v');
   await expectColours(page, [0.51, 0.51, colourOf(1, 0)]);
   const covered = async () => (await screenPixels(picture(page))).share((r, _, b) => r === 40 && b === 200);
   const atMip0 = await covered();
@@ -212,7 +193,9 @@ test('a cube shows its faces and its mips at one size, tiles, and is copied and 
   await press(page, 'c');
   await expect.poll(() => badges(page)).toContain('Copied as PNG');
   await press(page, 'Shift+S');
-  await vs.page.locator('.quick-input-widget').getByRole('button', { name: 'Export' }).click();
+  const fileName = vs.page.locator('.quick-input-box input');
+  await expect.poll(() => fileName.inputValue()).toMatch(/sky-face1-mip1\.png$/);
+  await fileName.press('Enter');
   const saved = await until('the PNG', async () => (await openPath(join(folder, 'sky-face1-mip1.png'))).asset);
   expect(saved).toMatchObject({ surfaces: [[paint(4, 4, () => colourOf(1, 1))]] });
 });
