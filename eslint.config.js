@@ -37,6 +37,7 @@ function layerRules(folder, row) {
         message: 'Imports run one way: see LAYERS in eslint.config.js.',
       },
       NO_FS,
+      { regex: '^pathe$', importNames: ['resolve'], message: 'It breaks on Windows shares: use src/io/paths.' },
       ...(folder === 'extension' ? [] : [NO_VSCODE]),
     ),
   }));

@@ -63,3 +63,10 @@ export function nativePeer(name: string, ...flags: string[]): string | undefined
   const { status } = spawnSync('g++', ['-O3', '-o', program, join(ROOT, 'bench/peers', `${name}.cpp`), ...flags]);
   return status === 0 ? program : undefined;
 }
+
+/** How long three.js takes to parse an OBJ that is already in memory. */
+export function objLoaderMs(path: string): number {
+  return Number(
+    runProgram(process.execPath, ['--max-old-space-size=4096', join(ROOT, 'bench/peers/objLoader.mjs'), path]),
+  );
+}

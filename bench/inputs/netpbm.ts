@@ -1,4 +1,7 @@
+import { writeFileSync } from 'node:fs';
 import type { RgbaImage } from '../../src/asset/texture';
+import { cached } from '../suite';
+import { photoLike } from './photo';
 
 /** A P6. With a maxval of 65535 each byte is written twice, which scales it exactly. */
 export function binaryPpm({ width, height, data }: RgbaImage, maxval: 255 | 65_535 = 255): Uint8Array {
@@ -21,4 +24,9 @@ export function plainPpm({ width, height, data }: RgbaImage, lineEnd = '\n'): Ui
     return Buffer.from(row);
   });
   return Buffer.concat([Buffer.from(['P3', `${width} ${height}`, '255', ''].join(lineEnd)), ...rows]);
+}
+
+/** The path of a square, photo-like P6. */
+export function photoPpm(side: number): Promise<string> {
+  return cached(`photo-${side}.ppm`, (path) => writeFileSync(path, binaryPpm(photoLike(side, side))));
 }

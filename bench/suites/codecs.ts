@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'pathe';
 import { BLOCK_BYTES, type BlockFormat, type RgbaImage } from '../../src/asset/texture';
 import { decodeImage } from '../../src/formats/decodeImage';
@@ -7,8 +7,9 @@ import { encodeBlocks, type EncodedFormat } from '../../src/texture/encode';
 import { compareImages } from '../../src/texture/metrics';
 import { mipChain } from '../../src/texture/mips';
 import { toRgba8 } from '../../src/texture/pixels';
+import { photoPpm } from '../inputs/netpbm';
 import { photoLike } from '../inputs/photo';
-import { bestOf, cached, nativePeer, type Row, runHelio, runProgram, type Suite } from '../suite';
+import { bestOf, nativePeer, type Row, runHelio, runProgram, type Suite } from '../suite';
 
 const STB = 'stb_dxt HIGHQUAL';
 const CORPUS = process.env.HELIO_CORPUS;
@@ -136,11 +137,7 @@ async function* decodeRows(input: string, image: RgbaImage): AsyncIterable<Row> 
 }
 
 async function cookRow(stb: string | undefined, input: string, image: RgbaImage): Promise<Row> {
-  const { width, height, data } = image;
-  const source = await cached(`codecs-${width}.ppm`, (path) => {
-    const rgb = new Uint8Array(3 * width * height).map((_, at) => data[at + Math.floor(at / 3)]);
-    writeFileSync(path, Buffer.concat([Buffer.from(`P6\n${width} ${height}\n255\n`), rgb]));
-  });
+  const source = await photoPpm(image.width);
   const output = source.replace(/ppm$/, 'htex');
   let value = Infinity;
   for (let run = 0; run < 5; run++) {

@@ -1,10 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
-import { join } from 'pathe';
-import { ROOT } from '../../scripts/project';
 import { formatBytes, formatCount } from '../../src/asset/description';
 import { meshImporter } from '../../src/cook/importers/mesh';
 import { coneObj, largeObj, type ObjStyle, starPolygonObj, toriObj } from '../inputs/obj';
-import { bestOf, CLI, nativePeer, type Row, runHelio, runProgram } from '../suite';
+import { bestOf, CLI, nativePeer, objLoaderMs, type Row, runHelio, runProgram } from '../suite';
 
 /** Enough that the start of the process does not decide the rate. */
 const SHAPE_TRIANGLES = 1_200_000;
@@ -49,9 +47,7 @@ export async function* run(): AsyncGenerator<Row> {
   const input = label(3_000_000, large);
   const value = await timeInfo(large);
   yield { work, input, value, unit: 'ms', peer: await native(large, 2), target: { minRatio: 2 } };
-  const three = Number(
-    runProgram(process.execPath, ['--max-old-space-size=4096', join(ROOT, 'bench/peers/objLoader.mjs'), large]),
-  );
+  const three = objLoaderMs(large);
   yield {
     work,
     input,

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { resolve } from 'pathe';
 import type { Selection } from '../archive/selection';
 import { countOf } from '../asset/description';
 import { AssetError, toDiagnostic } from '../asset/diagnostics';
 import { formatTime } from '../asset/time';
 import { openAsset, referencesOf } from '../catalog/open';
+import { resolve } from '../io/paths';
 import { UNWATCHED_TASK } from '../io/task';
 import { type DataOptions, openContext, withDataOption } from './context';
 import { printDiagnostics, printJson, printLines, printMessage, shortPath } from './output';

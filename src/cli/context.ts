@@ -1,9 +1,9 @@
 import { delimiter } from 'node:path';
 import { type Command, Option } from 'commander';
-import { resolve } from 'pathe';
 import { withArchives } from '../archive/archiveFileSystem';
 import type { OpenContext } from '../asset/format';
 import { disk } from '../io/disk';
+import { resolve } from '../io/paths';
 import { UNWATCHED_TASK } from '../io/task';
 
 export interface DataOptions {

@@ -1,11 +1,11 @@
 // The work of `helio cook`: its request, its progress bar and its lines.
-import { resolve } from 'pathe';
 import { type Diagnostic, toDiagnostic } from '../asset/diagnostics';
 import type { CookOptions } from '../cook/importer';
 import type { CookReport, CookRequest, CookResult } from '../cook/request';
 import { runCook } from '../cook/run';
 import { pathOf, stateText } from '../cook/status';
 import { figuresOf, summaryText } from '../cook/summary';
+import { resolve } from '../io/paths';
 import { UNWATCHED_TASK } from '../io/task';
 import { EXIT_FAILED, printable, printDiagnostics, printJson, printLines, printMessage, shortPath } from './output';
 

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { resolve } from 'pathe';
 import { toDiagnostic } from '../asset/diagnostics';
 import type { DumpOptions } from '../inspect/dump/dump';
+import { resolve } from '../io/paths';
 import { openContext } from './context';
 import { printable, printDiagnostics } from './output';
 

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { resolve } from 'pathe';
 import { toDiagnostic } from '../asset/diagnostics';
 import { exportFormatOf, type SurfaceChoice } from '../export/formats';
+import { resolve } from '../io/paths';
 import { type DataOptions, openContext, withDataOption } from './context';
 import { printDiagnostics, printMessage, shortPath } from './output';
 

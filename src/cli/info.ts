@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { resolve } from 'pathe';
 import { hasErrors } from '../asset/diagnostics';
 import { KIND_LABELS } from '../asset/kinds';
 import { factsOf, type Report } from '../asset/report';
 import { openAsset, reportOf } from '../catalog/open';
+import { resolve } from '../io/paths';
 import { type DataOptions, openContext, withDataOption } from './context';
 import { EXIT_FAILED, printDiagnostics, printJson, printLines } from './output';
 

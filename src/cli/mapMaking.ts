@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { resolve } from 'pathe';
 import { countOf, formatBytes } from '../asset/description';
 import { AssetError, toDiagnostic } from '../asset/diagnostics';
+import { resolve } from '../io/paths';
 import { MAP_MODES, type MapMode } from '../mapMaking/names';
 import { openContext } from './context';
 import { printDiagnostics, printLines, printMessage, shortPath } from './output';

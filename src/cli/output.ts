@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { relative, resolve } from 'pathe';
+import { relative } from 'pathe';
 import { type Diagnostic, positionText } from '../asset/diagnostics';
+import { resolve } from '../io/paths';
 import { isInside } from '../io/references';
 
 export const EXIT_FAILED = 1;

@@ -1,10 +1,10 @@
 // Runs one importer, and writes down all that it read.
-import { resolve } from 'pathe';
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
 import { formatBytes } from '../asset/description';
 import { HEAD_BYTES } from '../asset/format';
 import { identify, looksLikeAsset } from '../catalog/identify';
 import { readOnDisk, statOnDisk } from '../io/disk';
+import { resolve } from '../io/paths';
 import { isRemoteReference } from '../io/references';
 import { digestOf } from './digests';
 import type { ImportContext, ImportedAsset, Importer } from './importer';

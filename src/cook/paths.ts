@@ -1,6 +1,7 @@
 // A check of thousands of small assets would spend more time in pathe than in hashing. These take normalised absolute
 // paths, and leave all but the common case to it.
-import { dirname, relative, resolve } from 'pathe';
+import { dirname, relative } from 'pathe';
+import { resolve } from '../io/paths';
 
 export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);

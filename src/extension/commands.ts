@@ -6,7 +6,7 @@ import type { Progress, Task } from '../io/task';
 import type { Services } from './services';
 
 /** Notifications turn `[label](target)` into a link, even a command link, so text from a file must not form one. */
-export function notificationText(text: string): string {
+function notificationText(text: string): string {
   return text.replaceAll('](', ']\u200b(');
 }
 

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { delimiter } from 'node:path';
-import { resolve } from 'pathe';
 import * as vscode from 'vscode';
 import type { Environment } from '../asset/format';
+import { resolve } from '../io/paths';
 import { toPath } from './locations';
 
 export const GAME_DATA_SETTING = 'helio.homm5.gameData';

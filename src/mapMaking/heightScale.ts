@@ -1,4 +1,4 @@
-export const MAX_HEIGHT_PIXEL = 65_535;
+const MAX_HEIGHT_PIXEL = 65_535;
 
 /** A pixel of height.png stands for the height (pixel − zero) ÷ stepsPerUnit. */
 export interface HeightScale {

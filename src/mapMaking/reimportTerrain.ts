@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import { join, resolve } from 'pathe';
+import { join } from 'pathe';
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
 import { parseTerrain } from '../homm5/terrain/parse';
 import { writeTerrain } from '../homm5/terrain/write';
 import { readOnDisk, statOnDisk, writeFile } from '../io/disk';
+import { resolve } from '../io/paths';
 import { decodeText } from '../io/text';
 import { applyPlanes } from './applyPlanes';
 import { keepBackup } from './backup';

@@ -298,15 +298,10 @@ test('Export As writes the chosen format beside the source', async ({ vs, folder
       .first()
       .click();
   };
-  await vs.setSetting('files.simpleDialog.enable', true);
-  try {
-    const model = vs.command('helio.export', { file: join(folder, 'model.obj') });
-    await vs.pick('OBJ');
-    await Promise.all([model, accept('model-export.obj')]);
-    await Promise.all([vs.command('helio.export', { file: join(folder, 'a.dds') }, { mip: 1 }), accept('a-mip1.png')]);
-  } finally {
-    await vs.setSetting('files.simpleDialog.enable', undefined);
-  }
+  const model = vs.command('helio.export', { file: join(folder, 'model.obj') });
+  await vs.pick('OBJ');
+  await Promise.all([model, accept('model-export.obj')]);
+  await Promise.all([vs.command('helio.export', { file: join(folder, 'a.dds') }, { mip: 1 }), accept('a-mip1.png')]);
   expect(['model-export.obj', 'model-export.mtl', 'a.png'].filter((file) => !existsSync(join(folder, file)))).toEqual(
     [],
   );

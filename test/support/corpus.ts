@@ -4,7 +4,7 @@ import { describe, test } from 'vitest';
 
 const root = process.env.HELIO_CORPUS ? resolve(process.env.HELIO_CORPUS) : undefined;
 
-export const hasCorpus = root !== undefined && existsSync(join(root, 'expected.json'));
+const hasCorpus = root !== undefined && existsSync(join(root, 'expected.json'));
 
 export const corpusPath = (...steps: string[]) => join(root ?? '', ...steps);
 

@@ -18,7 +18,7 @@ import { isLightTheme } from '../shell/theme';
 import { AXIS_COLORS, DEFECTS, HIGHLIGHT_COLOR } from './colors';
 
 /** A group that owns its children's geometries and materials. */
-export class Overlay extends Group {
+class Overlay extends Group {
   constructor(origin: Vec3, ...children: (LineSegments | Points)[]) {
     super();
     this.position.set(...origin);

@@ -11,7 +11,7 @@ import { HEAT_RAMP } from './renderer';
 
 const SPLIT_KEY_STEP = 0.02;
 
-export function referenceName({ options: { comparison }, scene }: View): string {
+function referenceName({ options: { comparison }, scene }: View): string {
   return comparison.kind === 'file' ? comparison.name : (scene.reference?.name ?? '');
 }
 

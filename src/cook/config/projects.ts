@@ -1,6 +1,6 @@
-import { resolve } from 'pathe';
 import { type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
 import { readOnDisk } from '../../io/disk';
+import { resolve } from '../../io/paths';
 import { decodeText } from '../../io/text';
 import type { Folders } from '../folders';
 import type { CookOptions } from '../importer';

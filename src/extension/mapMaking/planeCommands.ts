@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
-import { basename, dirname, join, parse, resolve } from 'pathe';
+import { basename, dirname, join, parse } from 'pathe';
 import * as vscode from 'vscode';
 import { AssetError } from '../../asset/diagnostics';
 import { statOnDisk } from '../../io/disk';
+import { resolve } from '../../io/paths';
 import { MANIFEST_NAME } from '../../mapMaking/names';
 import { activeUri, confirm, diagnosticText, notify, targetUri } from '../commands';
 import { enclosingArchive, isOnDisk, toPath, toUri } from '../locations';

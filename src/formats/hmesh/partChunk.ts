@@ -76,7 +76,7 @@ function typesOf(fields: Field[]): Field['type'][] {
 }
 
 /** Offsets are from the start of the payload. */
-export function partLayout(counts: readonly number[]): PartLayout {
+function partLayout(counts: readonly number[]): PartLayout {
   let end = PART_COUNTS.length * 4;
   const tables = TABLE_NAMES.map((name, index) => {
     const table = { offset: end, count: counts[index], stride: typesOf(PART_ROWS[name]).length * 4 };

@@ -4,7 +4,7 @@ import type { Bounds, Material, Model, ModelPart, Primitive, Vec3 } from '../../
 import { gather } from '../arrays';
 import { boundsOf, originFor } from '../bounds';
 
-export const CORNERS: Record<Primitive, number> = { triangles: 3, lines: 2, points: 1 };
+export const CORNERS: Record<Primitive, 1 | 2 | 3> = { triangles: 3, lines: 2, points: 1 };
 
 /** A normal is two octahedral coordinates from -NORMAL_RANGE to NORMAL_RANGE, good to a tenth of a degree. */
 export const NORMAL_RANGE = 1023;

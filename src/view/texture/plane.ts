@@ -5,7 +5,7 @@ import { blocksAlong } from '../../texture/blocks/decode';
 import { toRgba8 } from '../../texture/pixels';
 import { shrink } from '../../texture/resize';
 
-export function samplesLike(data: Surface['data'], length: number): Surface['data'] {
+function samplesLike(data: Surface['data'], length: number): Surface['data'] {
   return new (data.constructor as new (length: number) => Surface['data'])(length);
 }
 

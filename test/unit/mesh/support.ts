@@ -33,7 +33,7 @@ f -1/-1 -2/-2 -3/-1 # relative
 l 1 2 3
 p 4
 `;
-export const RICH_MTL =
+const RICH_MTL =
   'newmtl red\nKd 1 0 0\nmap_Kd -s 2 3 -o 0.5 0 -clamp on maps/brick.ppm\nnewmtl blue\nKd 0 0 1\nd 0.5\nillum 1\n';
 export const RICH_NEIGHBOURS = { 'paint.mtl': RICH_MTL, 'maps/brick.ppm': 'P3 1 1 255 1 2 3' };
 

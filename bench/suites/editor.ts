@@ -1,0 +1,170 @@
+// Click to drawn frame in a real VS Code, against an editor that draws nothing.
+import { cpSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { join } from 'pathe';
+import { ROOT } from '../../scripts/project';
+import { Workbench } from '../../test/editor/harness/workbench';
+import { longestBlockMs, median, type Opening, timeOpening, USER_SETTINGS } from '../editorTiming';
+import { islandTerrain } from '../inputs/island';
+import { largeObj } from '../inputs/obj';
+import { photoPpm } from '../inputs/netpbm';
+import { objLoaderMs, type Row, runHelio, type Suite } from '../suite';
+
+const RUNS = 3;
+const IDLE_MS = 2000;
+
+async function activationMs(vs: Workbench): Promise<number> {
+  await vs.command('workbench.action.showRuntimeExtensions');
+  const text = await vs.page
+    .locator('.runtime-extensions-editor .extension')
+    .filter({ hasText: 'Helio Assets' })
+    .innerText();
+  return Number(/(\d+)ms/.exec(text)?.[1]);
+}
+
+async function framesWhileIdle({ page }: Opening): Promise<number> {
+  await sleep(IDLE_MS); // Finer data may still be on its way.
+  await page.evaluate(`{
+    const request = requestAnimationFrame;
+    window.framesAskedFor = 0;
+    window.requestAnimationFrame = (draw) => (framesAskedFor++, request(draw));
+  }`);
+  await sleep(IDLE_MS);
+  return page.evaluate('framesAskedFor');
+}
+
+/** The median time between frames while the model is dragged round. */
+async function orbitFrameMs(vs: Workbench, { page }: Opening): Promise<number> {
+  const { x, y, width, height } = (await page.locator('.stage').boundingBox())!;
+  const steps: number[] = [];
+  await vs.page.mouse.move(x + width / 2, y + height / 2);
+  await vs.page.mouse.down();
+  for (let step = 1; step <= 21; step++) {
+    const started = performance.now();
+    await vs.page.mouse.move(x + width / 2 + step * 6, y + height / 2);
+    await page.evaluate('new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))');
+    steps.push(performance.now() - started);
+  }
+  await vs.page.mouse.up();
+  return median(steps);
+}
+
+async function* measure(vs: Workbench, parseMs: number): AsyncGenerator<Row> {
+  const at = (name: string) => join(vs.address.workspace, name);
+  const geometry = readdirSync(at('homm5/bin/Geometries'))[0];
+  yield { work: 'Activation', input: '', unit: 'ms', value: await activationMs(vs), target: { max: 50 } };
+
+  let idleFrames = 0;
+  const files = [
+    ...[
+      'pictures/spheres.ppm',
+      'pictures/spheres.htex',
+      'pictures/sun.dds',
+      'models/lighthouse.obj',
+      'models/lighthouse.hmesh',
+    ].map((name) => [name, name, 2] as const),
+    [`homm5/bin/Geometries/${geometry}`, 'HoMM5 geometry', 2],
+    ['small/GroundTerrain.bin', '72-tile terrain', 2],
+    ['homm5/Maps/Island.h5m', 'Island.h5m', 2],
+    ['large.ppm', '4096² PPM', 4],
+    ['large.htex', '4096² BC1 .htex', 4],
+    ['large/GroundTerrain.bin', '320-tile terrain', 4],
+  ] as const;
+  for (const [name, input, allowed] of files) {
+    const [empty, ours]: number[][] = [[], []];
+    for (let run = 0; run < RUNS; run++) {
+      empty.push((await timeOpening(vs, at('nothing.empty'))).readyMs);
+      const opening = await timeOpening(vs, await touched(at(name)));
+      ours.push(opening.firstPictureMs);
+      if (run === 0) idleFrames += await framesWhileIdle(opening);
+    }
+    const peer = { name: 'empty editor', value: median(empty) };
+    yield {
+      work: 'Click to first picture',
+      input,
+      unit: 'ms',
+      value: median(ours),
+      peer,
+      target: { minRatio: 1 / allowed },
+    };
+  }
+  yield {
+    work: 'Frames drawn by idle editors',
+    input: 'each of the above, 2 s',
+    unit: 'frames',
+    value: idleFrames,
+    target: { max: 0 },
+  };
+
+  let opening!: Opening;
+  const blocks: [string, number][] = [
+    [
+      'Opening 3M-triangle OBJ',
+      await longestBlockMs(vs, async () => (opening = await timeOpening(vs, at('large.obj')))),
+    ],
+  ];
+  const large = {
+    input: '3M-triangle OBJ',
+    unit: 'ms',
+    peer: { name: 'OBJLoader, parse only', value: parseMs },
+  } as const;
+  yield { ...large, work: 'Click to first picture', value: opening.firstPictureMs, target: { minRatio: 4 } };
+  yield { ...large, work: 'Click to complete picture', value: opening.readyMs, target: { minRatio: 1 } };
+  yield {
+    work: 'Mouse move to frame, orbiting',
+    input: large.input,
+    unit: 'ms',
+    value: await orbitFrameMs(vs, opening),
+  };
+
+  blocks.push([
+    'Opening 4096² PPM',
+    await longestBlockMs(vs, async () => timeOpening(vs, await touched(at('large.ppm')))),
+  ]);
+  blocks.push([
+    'Opening the island map',
+    await longestBlockMs(vs, () =>
+      timeOpening(vs, at('homm5/Maps/SingleMissions/Island/GroundTerrain.bin')).then(() => sleep(IDLE_MS)),
+    ),
+  ]);
+  await vs.reset();
+  blocks.push([
+    'Cooking 3M-triangle OBJ',
+    await longestBlockMs(vs, () => vs.command('helio.cook', { file: at('large.obj') })),
+  ]);
+  for (const [input, value] of blocks)
+    yield { work: 'Longest block of the host’s main thread', input, unit: 'ms', value, target: { max: 50 } };
+}
+
+/** A new time stamp, so that the decode does not come from the cache. */
+async function touched(path: string): Promise<string> {
+  utimesSync(path, new Date(), new Date());
+  await sleep(300); // The watchers' event must not land in the opening.
+  return path;
+}
+
+export const run: Suite = async function* () {
+  const [obj, ppm, small, large] = [
+    await largeObj(),
+    await photoPpm(4096),
+    await islandTerrain(72),
+    await islandTerrain(320),
+  ];
+  const parseMs = objLoaderMs(obj);
+  yield* await Workbench.with({ settings: USER_SETTINGS }, async (vs) => {
+    const at = (name: string) => join(vs.address.workspace, name);
+    cpSync(join(ROOT, 'samples'), at(''), { recursive: true });
+    for (const [from, to] of [
+      [obj, 'large.obj'],
+      [ppm, 'large.ppm'],
+      [small, 'small/GroundTerrain.bin'],
+      [large, 'large/GroundTerrain.bin'],
+    ])
+      cpSync(from, at(to));
+    writeFileSync(at('nothing.empty'), '');
+    runHelio('cook', at('large.ppm'));
+    const rows: Row[] = [];
+    for await (const row of measure(vs, parseMs)) rows.push(row);
+    return rows;
+  });
+};

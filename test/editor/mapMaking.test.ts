@@ -1,0 +1,50 @@
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'pathe';
+import { expect } from 'vitest';
+import { ROOT } from '../../scripts/project';
+import { paintPlane } from '../support/paint';
+import { screenPixels } from './harness/pixels';
+import { test } from './harness/test';
+
+const ISLAND = join(ROOT, 'samples/homm5/Maps/SingleMissions/Island/GroundTerrain.bin');
+
+test('export, paint, reimport and pack: the open viewer follows, and the archive opens', async ({ vs, folder }) => {
+  const terrain = join(folder, 'Island/GroundTerrain.bin');
+  const planes = join(folder, 'Island/GroundTerrain.planes');
+  cpSync(ISLAND, terrain);
+  const page = await vs.open(terrain);
+  const green = async () => (await screenPixels(page.locator('.stage'))).share((r, g, b) => g > r + 10 && g > b + 25);
+  const greenBefore = await green();
+  const acceptInput = async (value: RegExp) => {
+    await expect.poll(() => vs.page.locator('.quick-input-widget input[type=text]').inputValue()).toMatch(value);
+    await vs.page.locator('.quick-input-widget input[type=text]').press('Enter');
+  };
+
+  await Promise.all([vs.command('helio.exportTerrainPlanes'), acceptInput(/GroundTerrain\.planes$/)]);
+  const vertices = Array.from({ length: 73 * 73 }, (_, vertex) => [vertex % 73, Math.floor(vertex / 73), 255]);
+  paintPlane(join(planes, 'layer-03-sand.png'), vertices);
+  await vs.command('helio.reimportTerrain');
+  await vs.page
+    .getByText(/layer Sand: .* cells changed/)
+    .first()
+    .waitFor();
+  await vs.command('notifications.clearAll');
+  await expect.poll(green).toBeLessThan(greenBefore / 4);
+  expect(readFileSync(`${terrain}.1.bak`).equals(readFileSync(ISLAND))).toBe(true);
+
+  const painted = readFileSync(terrain);
+  writeFileSync(terrain, readFileSync(ISLAND.replace('Ground', 'Underground')));
+  await Promise.all([
+    vs.command('helio.reimportTerrain', { file: join(planes, 'terrain.json') }),
+    vs.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Replace' }).click(),
+  ]);
+  expect(readFileSync(terrain).equals(painted)).toBe(true);
+
+  await Promise.all([
+    vs.command('helio.packMap', { file: terrain }),
+    vs.pick('Multiplayer').then(() => acceptInput(/Island\.h5m$/)),
+  ]);
+  expect(existsSync(join(folder, 'Island.h5m'))).toBe(true);
+  const archive = await vs.open(join(folder, 'Island.h5m'));
+  await archive.getByText('Maps/Multiplayer/Island').first().waitFor();
+});
