@@ -3,11 +3,17 @@ import { basename } from 'pathe';
 import * as vscode from 'vscode';
 import { AssetError, type Diagnostic, positionText, type Severity, toDiagnostic } from '../asset/diagnostics';
 import type { Progress, Task } from '../io/task';
+import { isOnDisk, toPath } from './locations';
 import type { Services } from './services';
 
 /** Notifications turn `[label](target)` into a link, even a command link, so text from a file must not form one. */
 function notificationText(text: string): string {
   return text.replaceAll('](', ']\u200b(');
+}
+
+/** Quick picks and the status bar turn `$(name)` into an icon, so text from a file must not form one. */
+export function labelText(text: string): string {
+  return text.replaceAll('$(', '\\$(');
 }
 
 export function diagnosticText(diagnostic: Diagnostic): string {
@@ -29,6 +35,15 @@ export function notify(severity: Severity, text: string, actions: Record<string,
 /** Asks in a modal dialog before something is replaced or deleted. */
 export async function confirm(question: string, detail: string, button: string): Promise<boolean> {
   return (await vscode.window.showWarningMessage(question, { modal: true, detail }, button)) === button;
+}
+
+/** The dialog also offers other file systems, whose paths mean nothing to the disk. */
+export async function askWhereToSave(options: vscode.SaveDialogOptions): Promise<string | undefined> {
+  const uri = await vscode.window.showSaveDialog(options);
+  if (!uri) return undefined;
+  const path = toPath(uri);
+  if (!isOnDisk(path)) throw new AssetError('Helio writes only to files on disk. Choose another folder.');
+  return path;
 }
 
 /** A failure becomes a notification that names its cause, and a cancellation is silent. */

@@ -143,8 +143,6 @@ export interface TextureHostCalls {
   /** What a command has asked of this editor, given only once. */
   takeRequest: Method<void, CompareRequest | null>;
   pathOfUri: Method<string, string>;
-  /** A change to one of these counts as a change to the file. */
-  watchAlso: Method<string[]>;
   chooseComparison: Method;
   savePng: Method<{ face: number; mip: number }>;
 }

@@ -4,7 +4,7 @@ import { useCallback, useEffect, useLayoutEffect, useReducer, useRef, useState }
 import { toDiagnostic } from '../../src/asset/diagnostics';
 import type { Report } from '../../src/asset/report';
 import type { Against, Comparison, TextureEvents } from '../../src/protocol/texture';
-import { viewerEventHook } from '../shell/host';
+import { callShell, viewerEventHook } from '../shell/host';
 import { loadState, saveState } from '../shell/savedState';
 import { type AssetState, useAsset, useHighlight } from '../shell/useAsset';
 import { type Controls, focusOn, revealPick } from './actions';
@@ -79,7 +79,7 @@ export function useViewer(canvas: CanvasRef, overlay: CanvasRef): ViewerState {
       // The first picture does not wait for a reference to be decoded.
       const isPostponed = !before && options.comparison.kind !== 'previous';
       const scene = await call('scene', { against: isPostponed ? undefined : await againstOf(options.comparison) });
-      if (scene.dependencies.join() !== before?.dependencies.join()) void call('watchAlso', scene.dependencies);
+      if (scene.dependencies.join() !== before?.dependencies.join()) void callShell('watchAlso', scene.dependencies);
       Object.assign(session, { report, tileFault: undefined });
       // Later versions are drawn in full before the next is read, or a busy writer would keep the picture coarse.
       await stage.show(scene, before ? 'sharp' : 'coarse');

@@ -8,7 +8,16 @@ import type { CookRequest, CookResult } from '../../cook/request';
 import { pathOf } from '../../cook/status';
 import { figuresOf } from '../../cook/summary';
 import type { CookDigest } from '../../worker/cookJobs';
-import { activeUri, confirm, diagnosticText, notify, registerCommand, targetUri, withProgress } from '../commands';
+import {
+  activeUri,
+  confirm,
+  diagnosticText,
+  labelText,
+  notify,
+  registerCommand,
+  targetUri,
+  withProgress,
+} from '../commands';
 import { isOnDisk, toPath, toUri } from '../locations';
 import { type Cooking, diskFolderPaths, diskFolders } from './cooking';
 
@@ -17,7 +26,7 @@ const MAX_NAMES_IN_PROMPT = 8;
 /** From the palette with no asset in front, the user says what to cook. */
 async function askForPaths(): Promise<readonly vscode.Uri[]> {
   const folders = diskFolders().map(({ name, uri }) => ({
-    label: `$(folder) ${name}`,
+    label: `$(folder) ${labelText(name)}`,
     description: 'the whole folder',
     uri,
   }));

@@ -112,7 +112,9 @@ export class Editor implements vscode.Disposable {
 
   /** Decodes and draws the file again. */
   reload(changedPath = this.path): void {
-    this.owner.jobs.call('forget', changedPath).catch(() => undefined);
+    // A member of a rewritten archive may keep its size and time stamp.
+    const members = this.watchedForPage.filter((path) => path.startsWith(`${changedPath}/`));
+    for (const path of [changedPath, ...members]) this.owner.jobs.call('forget', path).catch(() => undefined);
     this.notify('fileChanged', undefined);
   }
 

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { formatBytes } from '../../asset/description';
+import { labelText } from '../commands';
 import type { Services } from '../services';
 
 /** Shows the active asset's summary, and sets the context keys that menus test. */
@@ -12,7 +13,7 @@ export function registerStatusBar({ extension, editors }: Services): void {
     const report = editors.active?.report;
     void vscode.commands.executeCommand('setContext', 'helio.activeKind', report?.description?.kind);
     if (!report?.description) return item.hide();
-    item.text = `${report.description.summary} · ${formatBytes(report.size)}`.replaceAll('$(', '\\$(');
+    item.text = labelText(`${report.description.summary} · ${formatBytes(report.size)}`);
     item.show();
   };
   extension.subscriptions.push(item, editors.onDidChange(update));

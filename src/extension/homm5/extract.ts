@@ -2,7 +2,7 @@ import { basename, dirname, extname, join } from 'pathe';
 import * as vscode from 'vscode';
 import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
-import { notify, registerCommand, targetUri, withProgress } from '../commands';
+import { labelText, notify, registerCommand, targetUri, withProgress } from '../commands';
 import { enclosingArchive, isOnDisk, toPath, toUri } from '../locations';
 import type { Services } from '../services';
 
@@ -12,9 +12,7 @@ async function askForFolder(path: string): Promise<vscode.Uri | undefined> {
   const archive = enclosingArchive(path) ?? path;
   const beside = isOnDisk(archive) ? join(dirname(archive), basename(archive, extname(archive))) : undefined;
   const items = [
-    ...(beside
-      ? [{ label: '$(new-folder) Beside the archive', description: beside.replaceAll('$(', '\\$('), beside }]
-      : []),
+    ...(beside ? [{ label: '$(new-folder) Beside the archive', description: labelText(beside), beside }] : []),
     { label: '$(folder-opened) Choose a folder...', beside: undefined },
   ];
   const choice = await vscode.window.showQuickPick(items, { title: `Extract ${basename(path)} to` });

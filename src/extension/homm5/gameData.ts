@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { formatTime } from '../../asset/time';
-import { confirm, notify, registerCommand, targetUri } from '../commands';
+import { confirm, labelText, notify, registerCommand, targetUri } from '../commands';
 import { currentEnvironment, GAME_DATA_SETTING } from '../environment';
 import { isOnDisk, toPath, toUri } from '../locations';
 import type { Services } from '../services';
@@ -58,9 +58,9 @@ async function showCopies(services: Services, argument: unknown, named: unknown)
   const items = copies.map(({ path, root, modifiedMs, standing }, index) => ({
     path,
     iconPath: new vscode.ThemeIcon(index === 0 ? 'check' : 'blank'),
-    label: root.slice(root.lastIndexOf('/') + 1).replaceAll('$(', '\\$('),
+    label: labelText(root.slice(root.lastIndexOf('/') + 1)),
     description: `${formatTime(modifiedMs)} · ${standing}`,
-    detail: path.replaceAll('$(', '\\$('),
+    detail: labelText(path),
   }));
   const hint =
     currentEnvironment().gameData.length > 0 ? '' : ' No game folder is set, so only this root was searched.';

@@ -2,9 +2,8 @@
 import { basename, dirname, join } from 'pathe';
 import * as vscode from 'vscode';
 import { countOf } from '../../asset/description';
-import { AssetError } from '../../asset/diagnostics';
 import type { FileRange } from '../../inspect/byteRanges';
-import { withProgress } from '../commands';
+import { askWhereToSave, withProgress } from '../commands';
 import { isOnDisk, toPath, toUri } from '../locations';
 import type { Services } from '../services';
 
@@ -24,13 +23,11 @@ export async function saveBytes({ jobs }: Services, range: FileRange, name: stri
     .replace(/[^\p{L}\p{N}]+/gu, '-')
     .replace(/^-|-$/g, '')
     .slice(0, 40)}.bin`;
-  const chosen = await vscode.window.showSaveDialog({
+  const target = await askWhereToSave({
     title: `Save ${countOf(size, 'byte')}`,
     defaultUri: folder === undefined ? undefined : toUri(join(folder, fileName)),
   });
-  if (!chosen) return;
-  const target = toPath(chosen);
-  if (!isOnDisk(target)) throw new AssetError('Helio writes only to files on disk. Choose another folder.');
+  if (target === undefined) return;
   await withProgress(`Saving ${basename(target)}`, (task) =>
     jobs.run('inspect', 'saveRange', { ...range, target }, task),
   );

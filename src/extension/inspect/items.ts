@@ -10,6 +10,7 @@ import type { Inspection } from '../../inspect/inspection';
 import { type Page, pagesTo, subpages } from '../../inspect/pages';
 import type { RecordRow } from '../../protocol/hex';
 import { diagnosticText } from '../commands';
+import { STATE_LOOKS } from '../cook/stateLook';
 import { toPath, toUri } from '../locations';
 import type { Services } from '../services';
 import { assetHover, cookDetail, escapeMarkdown, factLine, richMarkdown } from './markdown';
@@ -176,9 +177,10 @@ export class InspectItems {
 
   private cook(cook: CookState): InspectItem {
     const text = stateText(cook);
+    const look = STATE_LOOKS[cook.state];
     return new InspectItem(this.uri, undefined, 'cook', STATE_LABELS[cook.state]).with({
       description: cookDetail(cook),
-      iconPath: cook.state === 'fresh' ? icon('pass', 'testing.iconPassed') : icon('flame'),
+      iconPath: icon(look.icon, look.color),
       tooltip: text,
       value: text,
       contextValue: 'fact',

@@ -7,6 +7,7 @@ import { factsOf } from '../../asset/report';
 import { type CookState, psnrText, STATE_LABELS } from '../../cook/status';
 import type { Inspection } from '../../inspect/inspection';
 import { diagnosticText, signalOf } from '../commands';
+import { STATE_LOOKS } from '../cook/stateLook';
 import { toPath, toUri } from '../locations';
 import type { Services } from '../services';
 
@@ -64,7 +65,7 @@ export function cookDetail({ state, reason, format, psnr }: CookState): string {
 
 function cookLine(cook: CookState): string {
   const detail = escapeMarkdown(cookDetail(cook));
-  return `$(${cook.state === 'fresh' ? 'pass' : 'flame'}) **${STATE_LABELS[cook.state]}**${detail && `: ${detail}`}`;
+  return `$(${STATE_LOOKS[cook.state].icon}) **${STATE_LABELS[cook.state]}**${detail && `: ${detail}`}`;
 }
 
 function linksLine({ report, cook }: Inspection): string {

@@ -4,7 +4,7 @@ import { countOf, formatBytes } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { listOnDisk, statOnDisk } from '../../io/disk';
 import { type MapMode, modeOfFolder } from '../../mapMaking/names';
-import { activeUri, diagnosticText, notify, targetUri, withProgress } from '../commands';
+import { activeUri, askWhereToSave, diagnosticText, notify, targetUri, withProgress } from '../commands';
 import { isOnDisk, toPath, toUri } from '../locations';
 import type { Services } from '../services';
 
@@ -43,9 +43,9 @@ export async function packMapCommand({ jobs, log }: Services, argument: unknown)
   if (needsMode && !choice) return;
 
   const defaultUri = toUri(join(dirname(folder), `${basename(folder)}.h5m`));
-  const uri = await vscode.window.showSaveDialog({ title: 'Pack Map', defaultUri, filters: { 'HoMM5 map': ['h5m'] } });
-  if (!uri) return;
-  const request = { folder, output: toPath(uri), mode: choice?.mode };
+  const output = await askWhereToSave({ title: 'Pack Map', defaultUri, filters: { 'HoMM5 map': ['h5m'] } });
+  if (output === undefined) return;
+  const request = { folder, output, mode: choice?.mode };
   const result = await withProgress(`Packing ${basename(folder)}`, (task) =>
     jobs.runApart('mapMaking', 'packMap', request, task),
   );
@@ -59,7 +59,7 @@ export async function packMapCommand({ jobs, log }: Services, argument: unknown)
     warnings.length > 1 && `${countOf(warnings.length - 1, 'more warning')}.`,
   ];
   notify(warnings.length > 0 ? 'warning' : 'info', [summary, ...notes].filter(Boolean).join(' '), {
-    Open: () => vscode.commands.executeCommand('helio.openAsset', uri),
+    Open: () => vscode.commands.executeCommand('helio.openAsset', toUri(output)),
     ...(warnings.length > 1 ? { 'Show Warnings': () => log.show() } : {}),
   });
 }

@@ -4,15 +4,15 @@ import * as vscode from 'vscode';
 import { AssetError } from '../../asset/diagnostics';
 import { statOnDisk } from '../../io/disk';
 import { resolve } from '../../io/paths';
-import { MANIFEST_NAME } from '../../mapMaking/names';
-import { activeUri, confirm, diagnosticText, notify, targetUri } from '../commands';
+import { MANIFEST_NAME, ORIGINAL_NAME } from '../../mapMaking/names';
+import { activeUri, askWhereToSave, confirm, diagnosticText, labelText, notify, targetUri } from '../commands';
 import { enclosingArchive, isOnDisk, toPath, toUri } from '../locations';
 import type { Services } from '../services';
 
 /** The first of `paths`, or the user's choice where there are several. */
 async function choosePath(paths: string[], title: string): Promise<string | undefined> {
   if (paths.length < 2) return paths[0];
-  const items = paths.map((path) => ({ path, label: vscode.workspace.asRelativePath(toUri(path)) }));
+  const items = paths.map((path) => ({ path, label: labelText(vscode.workspace.asRelativePath(toUri(path))) }));
   return (await vscode.window.showQuickPick(items, { title }))?.path;
 }
 
@@ -41,7 +41,8 @@ export async function exportPlanesCommand({ jobs }: Services, argument: unknown)
     .then((name) => name && resolve(dirname(suggested), name));
   if (!folder) return;
   const manifest = join(folder, MANIFEST_NAME);
-  const force = statOnDisk(manifest) !== undefined;
+  // An interrupted export leaves the original, which is written first, and no manifest.
+  const force = [MANIFEST_NAME, ORIGINAL_NAME].some((name) => statOnDisk(join(folder, name)));
   if (
     force &&
     !(await confirm(
@@ -87,12 +88,11 @@ export async function reimportTerrainCommand({ jobs }: Services, argument: unkno
   let output: string | undefined = await jobs.run('mapMaking', 'exportedTerrainPath', folder);
   if (!isOnDisk(output) || statOnDisk(output)?.type !== 'file' || !/\.bin$/i.test(output)) {
     const defaultUri = toUri(join(dirname(folder), basename(output)));
-    const chosen = await vscode.window.showSaveDialog({
+    output = await askWhereToSave({
       title: 'Save the terrain',
       defaultUri,
       filters: { Terrain: ['bin'] },
     });
-    output = chosen && toPath(chosen);
   }
   if (output === undefined) return;
 

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { type ExportFormat, exportFormatOf, exportFormatsOf, type SurfaceChoice } from '../../export/formats';
-import { confirm, diagnosticText, notify, withProgress } from '../commands';
+import { askWhereToSave, confirm, diagnosticText, notify, withProgress } from '../commands';
 import { statOnDisk } from '../../io/disk';
 import { enclosingArchive, isOnDisk, toPath } from '../locations';
 import type { Services } from '../services';
@@ -42,15 +42,13 @@ function suggestedTarget(source: string, format: ExportFormat, { mip, face }: Su
 }
 
 async function pickTarget(suggested: string, format: ExportFormat): Promise<string | undefined> {
-  const uri = await vscode.window.showSaveDialog({
+  const chosen = await askWhereToSave({
     title: 'Export As',
     saveLabel: 'Export',
     defaultUri: vscode.Uri.file(suggested),
     filters: { [format.toUpperCase()]: [format] },
   });
-  if (!uri) return undefined;
-  const chosen = toPath(uri);
-  if (!isOnDisk(chosen)) throw new AssetError('Exports can be written only to disk. Choose a folder there.');
+  if (chosen === undefined) return undefined;
   if (exportFormatOf(chosen)) return chosen;
   // The dialog has asked about replacing the name as typed, not this one.
   const target = `${chosen}.${format}`;

@@ -1,6 +1,7 @@
 import { basename, dirname } from 'pathe';
 import * as vscode from 'vscode';
 import type { Comparison } from '../../protocol/texture';
+import { labelText } from '../commands';
 import type { Editor } from '../editors/editor';
 
 const EXTENSIONS = ['ppm', 'pgm', 'pbm', 'pnm', 'pam', 'pfm', 'png', 'jpg', 'jpeg', 'tga', 'bmp', 'dds', 'htex'];
@@ -40,8 +41,8 @@ async function browse(beside: vscode.Uri): Promise<Comparison | undefined> {
 
 function fileChoices(heading: string, uris: readonly vscode.Uri[]): Choice[] {
   const files = uris.map((uri) => ({
-    label: basename(uri.path).replaceAll('$(', '\\$('),
-    description: dirname(vscode.workspace.asRelativePath(uri)).replace(/^\.$/, ''),
+    label: labelText(basename(uri.path)),
+    description: labelText(dirname(vscode.workspace.asRelativePath(uri)).replace(/^\.$/, '')),
     choose: () => comparisonWith(uri),
   }));
   return [{ label: heading, kind: vscode.QuickPickItemKind.Separator }, ...files];

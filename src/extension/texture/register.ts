@@ -3,13 +3,12 @@ import type { CompareRequest, TextureEvents, TextureHostCalls } from '../../prot
 import type { Handlers } from '../../rpc/peer';
 import { registerCommand, targetUri } from '../commands';
 import type { Editor } from '../editors/editor';
-import { PathWatcher } from '../editors/pathWatcher';
 import { toPath } from '../locations';
 import type { Services } from '../services';
 import { chooseComparison, comparisonWith } from './chooseComparison';
 
 export function registerTextureTools(services: Services): void {
-  const { editors, jobs } = services;
+  const { editors } = services;
   /** By URI, as the page that is to take one may not exist yet. */
   const requests = new Map<string, CompareRequest>();
 
@@ -22,25 +21,16 @@ export function registerTextureTools(services: Services): void {
     shownIn()?.notify<TextureEvents>('requestWaiting', undefined);
   };
 
-  editors.setViewerHost('texture', (editor): Handlers<TextureHostCalls> => {
-    let watched: string[] = [];
-    const watcher = new PathWatcher(() => {
-      for (const path of watched) jobs.call('forget', path).catch(() => undefined);
-      editor.notify('fileChanged', undefined);
-    });
-    editor.subscriptions.push(watcher);
-    return {
-      takeRequest() {
-        const request = requests.get(editor.uri.toString()) ?? null;
-        requests.delete(editor.uri.toString());
-        return request;
-      },
-      pathOfUri: (uri) => toPath(vscode.Uri.parse(uri, true)),
-      watchAlso: (paths) => watcher.watch((watched = paths)),
-      chooseComparison: () => void vscode.commands.executeCommand('helio.compare', editor.uri),
-      savePng: (surface) => void vscode.commands.executeCommand('helio.export', editor.uri, surface),
-    };
-  });
+  editors.setViewerHost('texture', (editor): Handlers<TextureHostCalls> => ({
+    takeRequest() {
+      const request = requests.get(editor.uri.toString()) ?? null;
+      requests.delete(editor.uri.toString());
+      return request;
+    },
+    pathOfUri: (uri) => toPath(vscode.Uri.parse(uri, true)),
+    chooseComparison: () => void vscode.commands.executeCommand('helio.compare', editor.uri),
+    savePng: (surface) => void vscode.commands.executeCommand('helio.export', editor.uri, surface),
+  }));
 
   // The Explorer gives the clicked file, and then the whole selection.
   registerCommand(services, 'helio.compare', async (argument?: unknown, selection?: unknown) => {
