@@ -20,6 +20,8 @@ export interface ExportResult {
   diagnostics: Diagnostic[];
 }
 
+const oneOf = (words: string[]): string => new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(words);
+
 async function surfaceOf(texture: Texture, { mip = 0, face = 0 }: SurfaceChoice): Promise<RgbaImage> {
   const check = (name: string, index: number, count: number): void => {
     if (Number.isInteger(index) && index >= 0 && index < count) return;
@@ -60,19 +62,23 @@ async function writeModel(model: Model, outputs: Outputs, context: OpenContext, 
 /** Replaces `target`, unless the source is made from it. It replaces no other file. */
 export async function exportAsset(request: ExportRequest, context: OpenContext): Promise<ExportResult> {
   const { source, target, mip = 0, face = 0 } = request;
-  const { asset, diagnostics, dependencies } = await openAsset(source, context);
+  const opened = await openAsset(source, context);
+  const { asset, diagnostics } = opened;
   if (!asset) return { written: [], diagnostics };
   const formats = exportFormatsOf(asset.kind);
   const format = exportFormatOf(target);
   const kind = KIND_LABELS[asset.kind];
-  if (!format || !formats.includes(format))
+  if (!format || !formats.includes(format)) {
+    const names = oneOf(formats.map((name) => name.toUpperCase()));
+    const endings = oneOf(formats.map((name) => `.${name}`));
     throw new AssetError(
-      `A ${kind.toLowerCase()} exports as ${formats.map((name) => `.${name}`).join(' or ')}. End the name so.`,
+      `A ${kind.toLowerCase()} can only be exported as ${names}. Choose a name that ends in ${endings}.`,
     );
+  }
   if (asset.kind !== 'texture' && (mip !== 0 || face !== 0))
     throw new AssetError(`Only a texture has mips and faces, and this is a ${kind.toLowerCase()}.`);
 
-  const outputs = await Outputs.for(target, [source, ...dependencies]);
+  const outputs = await Outputs.for(target, opened);
   try {
     if (asset.kind === 'mesh' && format !== 'png') await writeModel(asset, outputs, context, diagnostics);
     else await outputs.addTarget(await pngOf(asset, request, context, diagnostics));

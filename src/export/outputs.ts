@@ -1,8 +1,16 @@
 import { basename, dirname, join } from 'pathe';
 import { AssetError } from '../asset/diagnostics';
+import type { Opened } from '../catalog/open';
+import { withoutExtension } from '../cook/paths';
 import { disk, type FileContent, readOnDisk, type StagedFile, stageFile, statOnDisk } from '../io/disk';
+import { cookedFrom } from './cookedFrom';
 
 const MAX_STEM_LENGTH = 80;
+const COOKED_FORMATS = new Set<string | undefined>(['htex', 'hmesh']);
+
+const realPathOf = (path: string): Promise<string> => disk.realPath(path).catch(() => path);
+const haveOneStem = (a: string, b: string): boolean =>
+  withoutExtension(a).toLowerCase() === withoutExtension(b).toLowerCase();
 
 /** The files of one export. All are written in full before any of them takes its name. */
 export class Outputs {
@@ -10,7 +18,7 @@ export class Outputs {
   /** In lower case: two names that differ only in case are one file on Windows and macOS. */
   private readonly reserved: Set<string>;
 
-  /** @param inputs The source and every path that it looks at. */
+  /** @param inputs The source and every path that it looks at or was cooked from. */
   private constructor(
     readonly target: string,
     inputs: readonly string[],
@@ -18,16 +26,21 @@ export class Outputs {
     this.reserved = new Set([target, ...inputs].map((path) => path.toLowerCase()));
   }
 
-  static async for(target: string, inputs: readonly string[]): Promise<Outputs> {
+  static async for(target: string, { path: source, format, dependencies }: Opened): Promise<Outputs> {
+    const refusal = (cause: string): AssetError => new AssetError(`${cause} Choose another name.`, { file: target });
     const existing = statOnDisk(target);
-    if (existing && existing.type !== 'file')
-      throw new AssetError('This is not a regular file. Choose another name for the export.', { file: target });
+    if (existing && existing.type !== 'file') throw refusal('This is not a regular file.');
+    const realSource = await realPathOf(source);
+    const authored = [...new Set([source, realSource])].flatMap(cookedFrom);
+    const inputs = [source, ...dependencies, ...authored];
     if (existing) {
-      const realPaths = await Promise.all(inputs.map((path) => disk.realPath(path).catch(() => path)));
-      if (realPaths.includes(await disk.realPath(target)))
-        throw new AssetError('The export would replace a file that it is made from. Choose another name.', {
-          file: target,
-        });
+      const realTarget = await disk.realPath(target);
+      if ((await Promise.all(inputs.map(realPathOf))).includes(realTarget))
+        throw refusal('The export would replace a file that it is made from.');
+      // A .meta whose source is gone, as after a renaming, tells no more than a missing one.
+      const isSourceUnknown = COOKED_FORMATS.has(format?.id) && !(authored.length > 0 && statOnDisk(authored[0]));
+      if (isSourceUnknown && (haveOneStem(source, target) || haveOneStem(realSource, realTarget)))
+        throw refusal(`The export would replace a file that may be the source of ${basename(source)}.`);
     }
     return new Outputs(target, inputs);
   }

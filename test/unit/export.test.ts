@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { WebIO } from '@gltf-transform/core';
 import fc from 'fast-check';
 import { decode } from 'fast-png';
@@ -143,6 +143,33 @@ describe('nothing is lost', () => {
     for (const target of ['model.obj', 'same.png', 'link/model.obj'])
       await expect(run(join(folder, 'model.obj'), join(folder, target))).rejects.toThrow('made from');
     expect(text(folder, 'model.obj')).toBe(files['model.obj']);
+  });
+
+  test('what a cooked file was cooked from is refused, with or without its .meta', async () => {
+    const cwd = tempFolder(files);
+    const from = (source: string, target: string) => run(join(cwd, source), join(cwd, target));
+    expect(helio(['cook', '.'], { cwd }).status).toBe(0);
+    await expect(from('model.hmesh', 'same.png')).rejects.toThrow('made from');
+    for (const [cooked, source] of [
+      ['same.htex', 'same.png'],
+      ['model.hmesh', 'model.obj'],
+    ]) {
+      const before = readFileSync(join(cwd, source));
+      await expect(from(cooked, source)).rejects.toThrow('made from');
+      rmSync(join(cwd, `${cooked}.meta`));
+      await expect(from(cooked, source)).rejects.toThrow(/may be the source.*Choose another name/);
+      // The name that Export As suggests, new and then taken.
+      for (const _ of [1, 2]) await from(cooked, source.replace('.', '-export.'));
+      expect(readFileSync(join(cwd, source))).toEqual(before);
+    }
+  });
+
+  test('a wrong ending is refused with the right ones', async () => {
+    const folder = tempFolder(files);
+    await expect(run(join(folder, 'wood.ppm'), join(folder, 'x.obj'))).rejects.toThrow(
+      'A texture can only be exported as PNG. Choose a name that ends in .png.',
+    );
+    await expect(run(join(folder, 'model.obj'), join(folder, 'x.stl'))).rejects.toThrow('OBJ, GLB or PNG');
   });
 
   test('a cancelled export leaves no file', async () => {
