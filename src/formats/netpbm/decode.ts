@@ -7,6 +7,9 @@ import { PixelSink } from './pixelSink';
 import { PlainRaster } from './plainRaster';
 import { lineAt, type NetpbmText, skipBlanks, textOf } from './text';
 
+const MAX_SNIFFED_BYTES = 4096;
+const PLAIN_MAGICS: Partial<Record<string, string>> = { P5: 'P2', P6: 'P3' };
+
 /** What reading a raster of either kind found. Indices are into `bytes`. */
 interface RasterResult {
   bytes: Uint8Array;
@@ -15,6 +18,7 @@ interface RasterResult {
   end: number;
   positionOf(index: number): Position;
   strayWord?: string;
+  lacksOneSample?: boolean;
   isTextMode?: boolean;
 }
 
@@ -23,7 +27,10 @@ function readPlain({ bytes }: NetpbmText, header: Header, sink: PixelSink): Rast
   let rowCount = 0;
   while (rowCount < header.height && raster.readRow(rowCount)) sink.putRow(rowCount++, raster.row);
   const positionOf = (index: number): Position => ({ line: lineAt(bytes, index) });
-  return { bytes, rowCount, end: raster.at, strayWord: raster.strayWord, positionOf };
+  // A word that ends the file is left unread, as it may be half written.
+  const unreadWords = skipBlanks(bytes, raster.at) < bytes.length ? 1 : 0;
+  const lacksOneSample = raster.unreadSamples - unreadWords === 1;
+  return { bytes, rowCount, end: raster.at, strayWord: raster.strayWord, lacksOneSample, positionOf };
 }
 
 function readBinary(text: NetpbmText, header: Header, sink: PixelSink): RasterResult {
@@ -33,13 +40,22 @@ function readBinary(text: NetpbmText, header: Header, sink: PixelSink): RasterRe
   return { ...raster, end: raster.rowCount * raster.rowBytes, positionOf };
 }
 
-function whyUnfinished({ rowCount, end, strayWord, positionOf }: RasterResult, { height }: Header): Diagnostic {
+function whyUnfinished(
+  { rowCount, end, strayWord, lacksOneSample, positionOf }: RasterResult,
+  { height, coding }: Header,
+): Diagnostic {
   const rows = `${formatCount(rowCount)} of its ${countOf(height, 'row')}`;
   if (strayWord === undefined) {
-    const message = `The file ends after ${rows}. It is still being written, or the writer stopped early.`;
+    const hint =
+      lacksOneSample && coding === 'number'
+        ? ' Exactly one sample is missing, so the header may lack its maxval line, such as 255.'
+        : '';
+    const message = `The file ends after ${rows}. It is still being written, or the writer stopped early.${hint}`;
     return { severity: 'error', message, unfinished: true, ...positionOf(end) };
   }
-  const cure = 'Only numbers and white space belong here, so print progress messages to standard error.';
+  const cure = /^\d*,[\d,]*…?$/.test(strayWord)
+    ? 'Separate samples with spaces, not commas.'
+    : 'Only numbers and white space belong here, so print progress messages to standard error.';
   const message = `Expected a sample but found “${strayWord}”, after ${rows}. ${cure}`;
   return { severity: 'error', message, ...positionOf(end) };
 }
@@ -53,6 +69,19 @@ function describeSurplus({ bytes, end, positionOf }: RasterResult, header: Heade
   }
   const message = `The file goes on after its last pixel. Check that the header’s ${header.width} × ${header.height} is what is written.`;
   return { severity: 'warning', message, ...positionOf(isPlain(header) ? next : end) };
+}
+
+/** Refuses text samples under a binary magic. Only for a raster that is too long, as pixels may look like digits. */
+function refuseTextSamples({ bytes, end, positionOf }: RasterResult, { magic }: Header): void {
+  const plainMagic = PLAIN_MAGICS[magic];
+  if (!plainMagic) return;
+  const sniff = (start: number): string => String.fromCharCode(...bytes.subarray(start, start + MAX_SNIFFED_BYTES));
+  const start = sniff(0);
+  if (!/\d/.test(start) || /[^\d \t-\r]/.test(start + sniff(end))) return;
+  throw new AssetError(
+    `The samples are text, but ${magic} means binary samples. The header should say ${plainMagic}.`,
+    positionOf(0),
+  );
 }
 
 function reportBadSamples(
@@ -95,6 +124,7 @@ export function decodeNetpbm(file: Uint8Array, diagnostics: Diagnostic[]): Textu
 
   const ending = rowCount < height ? whyUnfinished(raster, header) : describeSurplus(raster, header);
   if (ending && rowCount === 0) throw new AssetError(ending.message, ending);
+  if (ending && rowCount === height) refuseTextSamples(raster, header);
   if (raster.isTextMode) diagnostics.push(textModeWarning(header, text));
   const badSamples = reportBadSamples(sink, raster, header, diagnostics);
   if (ending) diagnostics.push(ending);

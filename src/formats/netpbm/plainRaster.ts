@@ -28,6 +28,8 @@ export class PlainRaster {
   at: number;
   /** Set when reading stopped at a word that is no number. `at` is then its start. */
   strayWord?: string;
+  /** How many of the image's samples were left when reading stopped short. */
+  unreadSamples = 0;
   readonly row: Uint16Array;
   /** The start of the file's last word. Before it, a word and the space after it cannot run off the end. */
   private readonly lastWord: number;
@@ -51,7 +53,10 @@ export class PlainRaster {
     const isBitmap = this.header.coding === 'digit';
     for (let sample = 0; sample < length; sample++) {
       if (!isBitmap) sample = this.readOrdinarySamples(sample);
-      if (sample < length && !this.readSample(y, sample)) return false;
+      if (sample < length && !this.readSample(y, sample)) {
+        this.unreadSamples = (this.header.height - y) * length - sample;
+        return false;
+      }
     }
     return true;
   }

@@ -141,6 +141,26 @@ describe('faulty files', () => {
     ]);
   });
 
+  test('text samples under a binary magic are refused, and pixels that look like digits are not', () => {
+    const text = 'P6\n2 1\n255\n255 0 0\n0 3 0\n';
+    for (const file of [text, inTextMode(text)]) expect(() => decode(file)).toThrow('should say P3');
+    expect(() => decode('P5\n2 1\n15\n1 2\n')).toThrow('should say P2');
+    expect(decode('P5\n3 1\n255\n1 2\n').diagnostics).toEqual([]);
+    expect(decode('P5 1 1 255\n1P5 1 1 255\n2').diagnostics).toMatchObject([{ severity: 'warning' }]);
+  });
+
+  test.each(['255,0,0', '255, 0, 0', '255 , 0 , 0'])('commas are named in %s', (row) => {
+    expect(() => decode(`P3\n1 1\n255\n${row}\n`)).toThrow('Separate samples with spaces');
+  });
+
+  test('one missing sample points to the maxval line', () => {
+    for (const end of ['', '\n']) {
+      expect(() => decode(`P3\n2 1\n255 0 0 0 3 0${end}`)).toThrow('maxval line');
+      expect(() => decode(`P3\n2 1\n255 0 0 0 3${end}`)).toThrow(/early\.$/);
+      expect(() => decode(`P1\n2 1\n1${end}`)).toThrow(/early\.$/);
+    }
+  });
+
   test('more samples than the header declares are a warning', () => {
     expect(decode('P2 1 1 9\n4\n5\n').diagnostics).toMatchObject([{ severity: 'warning', line: 3 }]);
   });
