@@ -3,13 +3,13 @@ import { countOf } from '../asset/description';
 import { AssetError, type Diagnostic, toDiagnostic } from '../asset/diagnostics';
 import { diskNow, writeFile } from '../io/disk';
 import { isInside } from '../io/references';
-import { checkpoint, type Task } from '../io/task';
+import { paceOf, type Task } from '../io/task';
 import { isSafeMemberName } from './archiveNames';
 import type { Selection } from './selection';
+import type { ZipMember } from './zipDirectory';
 import { memberChunks } from './zipMember';
 
 const MAX_LISTED_FAILURES = 20;
-const CHECKPOINT_MS = 50;
 
 export interface Extraction {
   written: number;
@@ -37,6 +37,12 @@ class Target {
     const type = diskNow.stat(path)?.type;
     if (type === 'directory') throw new AssetError(`${name} is left out: a folder has that name.`);
     return type !== undefined || (links?.has(basename(path)) ?? false);
+  }
+
+  /** Whether both names lead to one file, as they do where letter case is ignored. */
+  isOneFile(name: string, other: string): boolean {
+    const [first, second] = [name, other].map((each) => join(this.root, each));
+    return !!diskNow.stat(first) && !!diskNow.stat(second) && diskNow.realPath(first) === diskNow.realPath(second);
   }
 
   private linksIn(folder: string, name: string): Set<string> | null {
@@ -68,6 +74,21 @@ export function existingMembers({ members }: Selection, folder: string): string[
   return diskNow.stat(folder) ? members.map(({ name }) => name).filter(isThere) : [];
 }
 
+/** For each member that has one, the newest whose name differs only in letter case. The later wins a tie. */
+function newerTwins(members: readonly ZipMember[]): Map<ZipMember, ZipMember> {
+  const newest = new Map<string, ZipMember>();
+  for (const member of members) {
+    const key = member.name.toLowerCase();
+    if (member.modifiedMs >= (newest.get(key)?.modifiedMs ?? -Infinity)) newest.set(key, member);
+  }
+  const twins = new Map<ZipMember, ZipMember>();
+  for (const member of members) {
+    const twin = newest.get(member.name.toLowerCase());
+    if (twin && twin.name !== member.name) twins.set(member, twin);
+  }
+  return twins;
+}
+
 /** Writes members under their full names, with their times. One that fails leaves no file, and the rest go on. */
 export async function extractMembers(
   { archive, members }: Selection,
@@ -78,19 +99,26 @@ export async function extractMembers(
   const { fault } = archive.directory;
   const result: Extraction = { written: 0, kept: [], diagnostics: fault ? [fault] : [] };
   let failures = 0;
+  const twins = newerTwins(members);
+  // Older twins go last, when the disk shows whether their place is the newer one's.
+  const ordered = [...members.filter((member) => !twins.has(member)), ...twins.keys()];
+  const displaced: string[] = [];
   await archive.withBytes(async (bytes) => {
     if (members.reduce((sum, { packedSize }) => sum + packedSize, 0) > bytes.size)
       throw new AssetError('The archive is damaged or is a ZIP bomb: its members claim more bytes than it has.');
-    let checkedAt = performance.now();
-    for (const [index, member] of members.entries()) {
+    const pace = paceOf(task);
+    for (const [index, member] of ordered.entries()) {
       const { name } = member;
-      if (performance.now() - checkedAt > CHECKPOINT_MS) {
-        await checkpoint(task, index / members.length, name);
-        checkedAt = performance.now();
-      }
+      await pace(index / members.length, name);
       if ((archive.member(name) ?? member) !== member) continue; // A newer member has the same name.
       try {
-        if (target.holds(name) && !force) {
+        const isTaken = target.holds(name);
+        const twin = twins.get(member);
+        if (isTaken && twin && target.isOneFile(name, twin.name)) {
+          displaced.push(`${name} is left out: ${twin.name} is newer, and the folder ignores letter case.`);
+          continue;
+        }
+        if (isTaken && !force) {
           result.kept.push(name);
           continue;
         }
@@ -105,6 +133,10 @@ export async function extractMembers(
       }
     }
   });
+  if (displaced.length > 0) {
+    const total = displaced.length > 1 ? ` ${countOf(displaced.length, 'member')} in all gave way like this.` : '';
+    result.diagnostics.push({ severity: 'warning', message: displaced[0] + total });
+  }
   if (failures > MAX_LISTED_FAILURES)
     result.diagnostics.push({ severity: 'error', message: `${countOf(failures, 'member')} in all failed.` });
   return result;

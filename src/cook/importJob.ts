@@ -1,4 +1,5 @@
 // Runs one importer, and writes down all that it read.
+import { normalize } from 'pathe';
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
 import { formatBytes } from '../asset/description';
 import { HEAD_BYTES } from '../asset/format';
@@ -32,6 +33,13 @@ export interface Imported {
   payload: Uint8Array;
   record: CookRecord;
   diagnostics: Diagnostic[];
+}
+
+/** Remote, and not on the //host/share/ that the source itself lies on. */
+function isOffLimits(source: string, path: string): boolean {
+  if (!isRemoteReference(path)) return false;
+  const share = /^\/\/(?:[?.]\/UNC\/)?[^/]+\/[^/]+\//i.exec(source)?.[0];
+  return share === undefined || !`${normalize(path)}/`.toLowerCase().startsWith(share.toLowerCase());
 }
 
 function readSource(path: string): Uint8Array {
@@ -78,14 +86,18 @@ export function importSource(survey: Survey, job: CookJob): Imported {
   const diagnostics: Diagnostic[] = [];
 
   const findDependency = (from: string, name: string): string | undefined => {
-    if (isRemoteReference(from)) return undefined;
+    if (isOffLimits(source, from)) return undefined;
+    if (isRemoteReference(name) && !isOffLimits(source, name)) {
+      const path = resolve(name);
+      return findDependency(folderOf(path), nameOf(path));
+    }
     const folder = resolve(folderOf(source), from);
     const found = references.find(folder, name);
     lookups.set(`${folder}\0${name}`, { folder: route(folder), name, found: routeOrNull(found) });
     return found;
   };
   const readDependency = (name: string): Uint8Array | undefined => {
-    if (isRemoteReference(name)) return undefined;
+    if (isOffLimits(source, name)) return undefined;
     const wanted = resolve(folderOf(source), name);
     const found = findDependency(folderOf(wanted), nameOf(wanted));
     const bytes = found === undefined ? undefined : readSource(found);
@@ -98,7 +110,7 @@ export function importSource(survey: Survey, job: CookJob): Imported {
     findDependency,
     readDependency,
     cookedPathOf(name) {
-      if (isRemoteReference(name)) return undefined;
+      if (isOffLimits(source, name)) return undefined;
       const path = resolve(folderOf(source), name);
       const output = cookedPathOf(survey, path, mirror);
       if (mirror && survey.outputStemOf(path, mirror) === undefined && !uses.has(path)) {

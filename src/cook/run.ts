@@ -3,11 +3,10 @@ import { availableParallelism } from 'node:os';
 import { join } from 'pathe';
 import type { Diagnostic } from '../asset/diagnostics';
 import { removeFile } from '../io/disk';
-import type { Task } from '../io/task';
+import { type Pace, paceOf, type Task } from '../io/task';
 import { cookOne, type JobResult } from './cookOne';
 import { statIfAllowed } from './folders';
 import type { CookJob } from './importJob';
-import { type Pace, paceOf } from './pace';
 import { folderOf, follow, nameOf, routeTo } from './paths';
 import type { Pool } from './pool';
 import { type CookRecord, META_EXTENSION } from './record';
@@ -100,7 +99,8 @@ class Run {
   private recipeOf(target: Selected): Recipe {
     const { mode, flags } = this.request;
     const record = usableRecord(target);
-    if (mode === 'cook' && !this.isReimport(target)) return recipeOf(this.survey, target, flags);
+    if (mode === 'cook' && target.named !== 'outputFolder' && !this.isReimport(target))
+      return recipeOf(this.survey, target, flags);
     const current = recipeOf(this.survey, target, { ...record?.flags, ...flags });
     if (!record || !this.isReimport(target) || !this.writes) return current;
     return { ...current, options: recipeOf(this.survey, target, { ...record.options, ...flags }).options };

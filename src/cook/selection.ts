@@ -1,13 +1,14 @@
 // From the paths that were named to the assets in them.
 import { join } from 'pathe';
+import { enclosingArchiveNames } from '../archive/archiveNames';
 import { AssetError, type Diagnostic, toDiagnostic } from '../asset/diagnostics';
 import { isCompilerObject } from '../catalog/identify';
 import { readRange } from '../io/byteSource';
 import { disk, statOnDisk } from '../io/disk';
 import { withSource } from '../io/fileSystem';
+import type { Pace } from '../io/task';
 import { CONFIG_NAME, type Project } from './config/projects';
 import { statIfAllowed } from './folders';
-import type { Pace } from './pace';
 import { childOf, extensionOf, folderOf, routeBelow, upwardsFrom } from './paths';
 import type { Mirror } from './record';
 import { judgeStray } from './staleness';
@@ -24,8 +25,8 @@ import {
 import { type Findings, walk } from './walk';
 
 export interface Selected extends Target {
-  /** By its output or `.meta`, by its source, as part of a folder, or only by a model that uses it. */
-  named: 'output' | 'source' | 'folder' | 'user';
+  /** By its output or `.meta`, by its source, as part of a folder, by a folder that holds only its output, or only by a model that uses it. */
+  named: 'output' | 'source' | 'folder' | 'outputFolder' | 'user';
 }
 
 export interface Selection {
@@ -54,6 +55,8 @@ function mirrorInto(survey: Survey, paths: readonly string[], out: string): Mirr
 }
 
 function targetOfNamedFile(survey: Survey, named: string, mirror: Mirror | undefined): Selected {
+  if (enclosingArchiveNames(named).some((archive) => statIfAllowed(archive)?.type === 'file'))
+    throw new AssetError('Files in archives cannot be cooked. Extract them first, with helio extract.');
   if (!statOnDisk(named)) throw new AssetError('There is no such file or folder.');
   const path = survey.folders.respell(named) ?? named;
   const found = targetOfFile(survey, path, mirror) ?? targetOfSource(survey, path, mirror);
@@ -118,13 +121,16 @@ export async function select(
       projects.add(project);
       const used = mirror ?? project?.mirror;
       const outFolder = used && join(used.out, routeBelow(used.root, folder) ?? '');
-      if (outFolder === undefined || !survey.mayReach(childOf(folder, CONFIG_NAME), outFolder)) continue;
+      if (outFolder === undefined) continue;
+      if (!survey.mayReach(childOf(folder, CONFIG_NAME), childOf(outFolder, CONFIG_NAME))) continue;
       for (const output of (await findingsIn(outFolder)).outputs) outputs.add(output);
     }
   };
 
+  const namedFolders = new Set<string>();
   for (const path of new Set(paths)) {
     if (isFolder(path)) {
+      namedFolders.add(path);
       await addFolder(path);
       continue;
     }
@@ -137,6 +143,19 @@ export async function select(
       selection.diagnostics.push({ file: path, ...toDiagnostic(error) });
     }
   }
+  const isInNamedFolder = (path: string): boolean =>
+    [...upwardsFrom(folderOf(path))].some((at) => namedFolders.has(at));
+  for (const { output } of targets.values()) if (output !== undefined) outputs.delete(output);
+  for (const output of [...outputs].sort()) {
+    const found = targetOfOutput(survey, output);
+    if (!isTarget(found)) {
+      if (usableRecord(found) && survey.folders.hasFile(output)) selection.orphans.push(found);
+    } else if (isInNamedFolder(output) && !isInNamedFolder(found.source) && !found.project?.excludes(found.source)) {
+      add({ ...found, named: 'outputFolder' });
+    } else if (found.mirror) {
+      selection.elsewhere.push({ ...found, named: 'folder' });
+    }
+  }
   for (const project of [...projects].filter((candidate) => candidate !== undefined)) {
     selection.diagnostics.push(...project.diagnostics);
     // For its material libraries: an image is cooked alike whether it is named alone or with the whole project.
@@ -144,16 +163,6 @@ export async function select(
   }
 
   selection.targets = [...targets.values()].sort((a, b) => (a.source < b.source ? -1 : 1));
-  for (const { source, output } of selection.targets) {
-    survey.roles.addLibrariesNear(folderOf(source));
-    if (output !== undefined) outputs.delete(output);
-  }
-  for (const found of [...outputs].sort().map((output) => targetOfOutput(survey, output))) {
-    if (!isTarget(found)) {
-      if (usableRecord(found) && survey.folders.hasFile(found.output)) selection.orphans.push(found);
-    } else if (found.mirror) {
-      selection.elsewhere.push({ ...found, named: 'folder' });
-    }
-  }
+  for (const { source } of selection.targets) survey.roles.addLibrariesNear(folderOf(source));
   return selection;
 }

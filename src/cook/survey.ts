@@ -1,3 +1,4 @@
+import { diskNow } from '../io/disk';
 import { DiskReferences, isInside } from '../io/references';
 import { projectFinder } from './config/projects';
 import { type ContentTest, hasContent, seemsToHaveContent } from './digests';
@@ -5,7 +6,7 @@ import { Folders } from './folders';
 import { registryWith } from './importerModules';
 import { MaterialRoles } from './materialRoles';
 import { memoised } from './memoised';
-import { childOf, folderOf, routeBelow, withoutExtension } from './paths';
+import { childOf, folderOf, nameOf, routeBelow, withoutExtension } from './paths';
 import type { Mirror } from './record';
 import type { ImporterRegistry } from './registry';
 
@@ -30,6 +31,16 @@ export class Survey {
     return new DiskReferences(confinedTo && [...confinedTo, folder]);
   });
 
+  /** With links followed, as far as the folder exists. */
+  private readonly realFolder = memoised((folder): string => {
+    try {
+      return diskNow.realPath(folder);
+    } catch {
+      const parent = folderOf(folder);
+      return parent === folder ? folder : childOf(this.realFolder(parent), nameOf(folder));
+    }
+  });
+
   constructor(readonly settings: SurveySettings) {
     this.registry = registryWith(settings.importerModules);
     this.hasContent = settings.trustsTimeStamps ? seemsToHaveContent : hasContent;
@@ -40,10 +51,15 @@ export class Survey {
     return this.referencesIn(folderOf(file));
   }
 
-  /** Whether a path that `file` gave us may be read or written. */
+  /** Whether a file's path that `file` gave us may be read or written. */
   mayReach(file: string, path: string): boolean {
     const { confinedTo } = this.settings;
-    return !confinedTo || [...confinedTo, folderOf(file)].some((root) => isInside(root, path));
+    if (!confinedTo) return true;
+    const roots = [...confinedTo, folderOf(file)];
+    // The text first, so that the disk is not asked about a place outside.
+    if (!roots.some((root) => isInside(root, path))) return false;
+    const folder = this.realFolder(folderOf(path));
+    return roots.some((root) => isInside(this.realFolder(root), folder));
   }
 
   /** The output's path without its extension. Undefined for a source outside the tree that `--out` mirrors. */

@@ -100,6 +100,9 @@ export function targetOfOutput(survey: Survey, output: string): Target | Stray {
     if (isUsable && survey.outputStemOf(source, mirror) !== undefined) {
       const target = targetOfSource(survey, source, mirror);
       if (target.output === output) return target;
+      // A faulty helio.json does not say where its outputs belong, so none of them counts as left behind.
+      if (target.project?.diagnostics.length)
+        return { ...target, output, outputStem: withoutExtension(output), record };
       stray.successor = target.output;
     }
   }

@@ -1,7 +1,7 @@
 // What a folder holds for cooking.
 import { type Diagnostic, toDiagnostic } from '../asset/diagnostics';
+import type { Pace } from '../io/task';
 import { GitIgnore } from './gitIgnore';
-import type { Pace } from './pace';
 import { childOf, extensionOf, withoutExtension } from './paths';
 import { META_EXTENSION } from './record';
 import type { Survey } from './survey';

@@ -1,5 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 
+const SLICE_MS = 20;
+
 export interface Progress {
   /** From 0 to 1. */
   fraction: number;
@@ -19,4 +21,17 @@ export async function checkpoint(task: Task, fraction: number, message?: string)
   task.report({ fraction, message });
   await setImmediate();
   task.signal.throwIfAborted();
+}
+
+/** A `checkpoint` that is cheap enough to call for each of thousands of files. */
+export type Pace = (fraction: number, message?: string) => Promise<void> | undefined;
+
+export function paceOf(task: Task, sliceMs = SLICE_MS): Pace {
+  let resumedAt = performance.now();
+  return (fraction, message) => {
+    if (performance.now() - resumedAt < sliceMs) return undefined;
+    return checkpoint(task, fraction, message).then(() => {
+      resumedAt = performance.now();
+    });
+  };
 }

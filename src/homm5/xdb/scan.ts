@@ -1,5 +1,4 @@
 // Goes through every document of a folder or an archive, without holding up the thread's other jobs.
-import { setImmediate } from 'node:timers/promises';
 import type { ArchiveIndex } from '../../archive/archiveIndex';
 import { isSafeMemberName } from '../../archive/archiveNames';
 import { readMemberBatch } from '../../archive/zipBatch';
@@ -7,6 +6,7 @@ import type { ZipMember } from '../../archive/zipDirectory';
 import { readMember, readMemberHead } from '../../archive/zipMember';
 import { type ByteSource, readAll } from '../../io/byteSource';
 import { type FileSystem, withSource } from '../../io/fileSystem';
+import { type Pace, paceOf, UNWATCHED_TASK } from '../../io/task';
 import { decodeText } from '../../io/text';
 import { memberPrefix, type Mount } from '../resolver/mounts';
 import { readHeadText } from './documentHead';
@@ -38,9 +38,11 @@ export interface Scan {
 }
 
 class Scanner {
-  private resumedAt = performance.now();
+  private readonly pace: Pace;
 
-  constructor(private readonly scan: Scan) {}
+  constructor(private readonly scan: Scan) {
+    this.pace = paceOf({ ...UNWATCHED_TASK, signal: scan.signal ?? UNWATCHED_TASK.signal }, SLICE_MS);
+  }
 
   async archive(archive: ArchiveIndex, prefix: string): Promise<void> {
     const isDocument = ({ name, size }: ZipMember): boolean =>
@@ -60,7 +62,7 @@ class Scanner {
       for (let first = 0; first < small.length; first += BATCH_MEMBERS) {
         const contents = await readMemberBatch(bytes, small.slice(first, first + BATCH_MEMBERS));
         contents.forEach((content, index) => this.offer(placeOf(small[first + index]), content));
-        await this.pause();
+        await this.pace(0);
       }
       const readIfWanted = async (member: ZipMember): Promise<Uint8Array | undefined> =>
         this.isWanted(decodeText(await readMemberHead(bytes, member, ROOT_SEARCH_LENGTH)))
@@ -68,7 +70,7 @@ class Scanner {
           : undefined;
       for (const member of members.filter((candidate) => !isSmall(candidate))) {
         this.offer(placeOf(member), await readIfWanted(member).catch(() => undefined));
-        await this.pause();
+        await this.pace(0);
       }
     });
   }
@@ -82,7 +84,7 @@ class Scanner {
     const folders = [''];
     let entryCount = 0;
     for (const folder of folders) {
-      await this.pause();
+      await this.pace(0);
       const entries = await files.list(folder ? `${root}/${folder.slice(0, -1)}` : root).catch(() => []);
       for (const { name, type, isLink } of entries) {
         if (++entryCount > MAX_SCANNED_ENTRIES) return;
@@ -92,7 +94,7 @@ class Scanner {
         const place = { path: `${root}/${folder}${name}`, gamePath: folder + name };
         if ((await this.scan.needsReading?.(place)) ?? true)
           this.offer(place, await withSource(files, place.path, readIfWanted).catch(() => undefined));
-        await this.pause();
+        await this.pace(0);
       }
     }
   }
@@ -104,14 +106,6 @@ class Scanner {
   private offer(place: DocumentPlace, content: Uint8Array | undefined): void {
     const text = content && decodeText(content);
     if (text && this.isWanted(text)) this.scan.visit(place, text);
-  }
-
-  private pause(): Promise<void> | undefined {
-    if (performance.now() - this.resumedAt < SLICE_MS) return undefined;
-    return setImmediate().then(() => {
-      this.scan.signal?.throwIfAborted();
-      this.resumedAt = performance.now();
-    });
   }
 }
 

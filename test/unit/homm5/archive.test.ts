@@ -189,6 +189,21 @@ describe('extraction', () => {
       .map((name) => join(name))
       .sort();
 
+  test.for([
+    [false, ['UI/a', 'ui/a']],
+    [true, ['ui/a', 'UI/a']],
+  ] as const)('lets the newest of two spellings win where they are one file (force: %s)', async ([force, names]) => {
+    const writer = new ZipWriter(new Uint8ArrayWriter());
+    for (const name of names)
+      await writer.add(name, new TextReader(name), { lastModDate: new Date(name === 'ui/a' ? 2020 : 2010, 0) });
+    const folder = tempFolder({ 'a.h5m': await writer.close(), 'out/UI/other': '' });
+    // A link stands in for a disk that ignores letter case.
+    if (!statSync(join(folder, 'out/ui'), { throwIfNoEntry: false }))
+      symlinkSync(join(folder, 'out/UI'), join(folder, 'out/ui'), 'junction');
+    expect(await extract(folder, force)).toMatchObject({ written: 1, diagnostics: [{ severity: 'warning' }] });
+    expect(readFileSync(join(folder, 'out/UI/a'), 'utf8')).toBe('ui/a');
+  });
+
   test('writes nothing outside its folder', async () => {
     const names = ['../up', 'a/../../up', '..\\up', 'a\\..\\..\\up', 'C:/up', 'C:up', '.. /up', 'a:stream'];
     const folder = tempFolder({
