@@ -46,7 +46,7 @@ await Workbench.with({ folder, settings }, async (vs) => {
 
   await vs.command('workbench.action.closeSidebar');
   const island = await open(ISLAND);
-  await pointAt(island, 0.45, 0.52);
+  await pointAt(island, 0.48, 0.6);
   await zoom(6);
   await shoot('map');
 

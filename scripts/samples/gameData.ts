@@ -128,4 +128,5 @@ export function* gameData(): Generator<[string, string | Uint8Array]> {
   yield [`${MAP_FOLDER}/GroundTerrain.bin`, terrainBytes(SURFACE)];
   yield [`${MAP_FOLDER}/UndergroundTerrain.bin`, terrainBytes(UNDERGROUND)];
   yield [`${MAP_FOLDER}/map.xdb`, mapDocument()];
+  yield [`${MAP_FOLDER}/map-tag.xdb`, document('AdvMapDescTag', { AdvMapDesc: link('map.xdb', 'AdvMapDesc'), TileX: TILES, TileY: TILES })];
 }

@@ -21,6 +21,8 @@ export async function exportPlanes(
   { terrainPath, folder, force }: ExportRequest,
   files: FileSystem,
 ): Promise<string[]> {
+  if (/\.xdb$/i.test(terrainPath))
+    throw new AssetError('Planes come from one floor. Name the map’s GroundTerrain.bin or UndergroundTerrain.bin.');
   const original = await readFile(files, terrainPath);
   const terrain = parseTerrain(original, terrainPath);
   const heightScale = chooseHeightScale(terrain.heights.cells);

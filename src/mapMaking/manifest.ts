@@ -4,13 +4,14 @@ import * as z from 'zod';
 import { AssetError } from '../asset/diagnostics';
 import { parseJsonFile } from '../cook/jsonFile';
 import { readOnDisk, statOnDisk } from '../io/disk';
+import { isRemoteReference } from '../io/references';
 import { decodeText } from '../io/text';
 import { MANIFEST_NAME } from './names';
 
 const SCHEMA = z.strictObject({
   version: z.literal(1, 'This folder was exported by a later Helio. Update to read it'),
   /** The exported terrain, relative to the folder. */
-  terrain: z.string(),
+  terrain: z.string().refine((path) => !isRemoteReference(path), 'Expected a path, not a URL or a network share'),
   floor: z.enum(['surface', 'underground']),
   heightScale: z.strictObject({ stepsPerUnit: z.number().positive(), zero: z.number() }),
   layers: z.array(

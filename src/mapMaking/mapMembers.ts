@@ -88,6 +88,13 @@ export function planMembers(folder: string, output: string, mode: MapMode | unde
   if (diskNow.stat(folder)?.type !== 'directory') throw new AssetError('There is no such folder.', { file: folder });
   const diagnostics: Diagnostic[] = [];
   const files = filesIn(folder, output, diagnostics);
+  if (!files.some(({ name }) => /(^|\/)map-tag\.xdb$/i.test(name))) {
+    diagnostics.push({
+      severity: 'warning',
+      file: folder,
+      message: 'There is no map-tag.xdb, which points to the descriptor in maps that the game’s editor saves.',
+    });
+  }
 
   if (files.some(({ name }) => /^groundterrain\.bin$/i.test(name))) {
     const mapFolder = `Maps/${mode ?? modeOfFolder(folder) ?? 'SingleMissions'}/${basename(folder)}`;

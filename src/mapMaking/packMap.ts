@@ -1,4 +1,5 @@
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js/lib/zip-core-custom.js';
+import { hasArchiveName } from '../archive/archiveNames';
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
 import { readOnDisk, statOnDisk, writeFile } from '../io/disk';
 import { checkpoint, type Task } from '../io/task';
@@ -37,6 +38,7 @@ const MAX_PACKED_BYTES = 2 ** 31;
 const MEMBERS_AT_ONCE = 16;
 
 export async function packMap({ folder, output, mode }: PackRequest, task: Task): Promise<PackResult> {
+  if (!hasArchiveName(output)) throw new AssetError('A map archive’s name ends in .h5m.', { file: output });
   const { members, mapFolders, diagnostics } = planMembers(folder, output, mode);
   if (members.length > MAX_MEMBERS || members.reduce((sum, { size }) => sum + size, 0) > MAX_PACKED_BYTES) {
     throw new AssetError('The folder is too large for a map archive, which holds 65,535 files and 2 GiB at most.', {

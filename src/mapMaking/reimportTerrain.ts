@@ -1,7 +1,10 @@
-import { createHash } from 'node:crypto';
 import { join } from 'pathe';
+import { enclosingArchiveNames } from '../archive/archiveNames';
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
-import { parseTerrain } from '../homm5/terrain/parse';
+import type { Floor } from '../asset/terrain';
+import { digestOf } from '../cook/digests';
+import { containerKind } from '../homm5/container/header';
+import { floorByName, parseTerrain } from '../homm5/terrain/parse';
 import { writeTerrain } from '../homm5/terrain/write';
 import { readOnDisk, statOnDisk, writeFile } from '../io/disk';
 import { resolve } from '../io/paths';
@@ -31,12 +34,26 @@ export interface ReimportResult {
   diagnostics: Diagnostic[];
 }
 
-const sha256 = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
+const sha256 = (bytes: Uint8Array): string => digestOf(bytes).sha256;
 const readIfThere = (path: string): Uint8Array | undefined => statOnDisk(path) && readOnDisk(path);
 
 /** The terrain that the folder was exported from. */
 export function exportedTerrainPath(folder: string): string {
   return resolve(folder, readManifest(folder).terrain);
+}
+
+/** Mistakes in naming the output, which not even `force` lets through. Gives what the output holds now. */
+function readOutput(output: string, floor: Floor): Uint8Array | undefined {
+  const refuse = (message: string): AssetError => new AssetError(message, { file: output });
+  if (enclosingArchiveNames(output).some((name) => statOnDisk(name)?.type === 'file')) {
+    throw refuse('Archives are read-only. Extract the map, reimport into the extracted terrain, then pack it.');
+  }
+  if ((floorByName(output) ?? floor) !== floor)
+    throw refuse(`The planes are of the ${floor}, but this is the other floor’s file.`);
+  const previous = readIfThere(output);
+  if (previous?.length && containerKind(previous) !== 'terrain')
+    throw refuse('This file is no terrain, so it is not replaced. Name a .bin file.');
+  return previous;
 }
 
 export async function reimportTerrain({ folder, output, force }: ReimportRequest): Promise<ReimportResult> {
@@ -56,7 +73,7 @@ export async function reimportTerrain({ folder, output, force }: ReimportRequest
   const bytes = writeTerrain(edited.terrain, originalBytes);
   const report = { changes: listChanges(original, edited), diagnostics };
 
-  const previous = readIfThere(output);
+  const previous = readOutput(output, manifest.floor);
   if (previous && Buffer.compare(previous, bytes) === 0) return { ...report, outcome: 'unchanged' };
   const written = decodeText(readIfThere(join(folder, WRITTEN_NAME)) ?? new Uint8Array());
   const isOurs = !previous || sha256(previous) === sha256(originalBytes) || written.includes(sha256(previous));

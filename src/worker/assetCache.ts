@@ -1,8 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { DecodeProgress, OpenContext } from '../asset/format';
 import { openAsset, type Opened } from '../catalog/open';
-import type { FileSystem } from '../io/fileSystem';
+import type { FileStat, FileSystem } from '../io/fileSystem';
 import type { Task } from '../io/task';
+import { MAX_POLLED_PATHS } from './calls';
 
 const PROGRESS_INTERVAL_MS = 100;
 
@@ -23,8 +24,13 @@ interface Entry {
   preview?: DecodeProgress;
 }
 
-async function stampOf(files: FileSystem, paths: readonly string[]): Promise<string> {
-  return JSON.stringify(await Promise.all(paths.map((path) => files.stat(path).catch(() => undefined))));
+function statsOf(files: FileSystem, paths: readonly string[]): Promise<(FileStat | undefined)[]> {
+  return Promise.all(paths.map((path) => files.stat(path).catch(() => undefined)));
+}
+
+/** Changes when any of the files does. */
+export async function stampOf(files: FileSystem, paths: readonly string[]): Promise<string> {
+  return JSON.stringify(await statsOf(files, paths));
 }
 
 /** Shares a decode between the viewer, the hover and the tree. */
@@ -55,6 +61,15 @@ export class AssetCache {
     return (await this.wait(this.decode(key, path, stamp, context), task)).opened;
   }
 
+  /** Whether the file or a dependency has changed since `opened` was decoded. */
+  async isOutdated(opened: Opened, files: FileSystem): Promise<boolean> {
+    const entry = this.entryOf.get(opened);
+    if (!entry) return false;
+    if (entry.stamp !== (await stampOf(files, [entry.path]))) return true;
+    if (opened.dependencies.length > MAX_POLLED_PATHS) return false;
+    return (await entry.decoded).dependencyStamp !== (await stampOf(files, opened.dependencies));
+  }
+
   /** Drops what was decoded from this file, or with its help. */
   forget(path: string): void {
     for (const [key, reference] of this.held) {
@@ -76,12 +91,16 @@ export class AssetCache {
       for (const task of waiting) task.report(progress);
     };
     const run = async (): Promise<Decoded> => {
+      const startedMs = Date.now() + 1; // File times have fractions of a millisecond.
       const opened = await openAsset(path, { ...context, task: { signal: controller.signal, report } });
       entry.opened = opened;
       entry.preview = undefined;
       this.entryOf.set(opened, entry);
       if (this.held.get(key)?.deref() === entry) this.recent.set(key, entry, { size: opened.size + 1 });
-      return { opened, dependencyStamp: await stampOf(context.files, opened.dependencies) };
+      // A dependency that was saved meanwhile may have been read before or after, so it must not count as current.
+      const stats = await statsOf(context.files, opened.dependencies);
+      const isRaced = stats.some((stat) => stat && stat.modifiedMs >= startedMs && stat.modifiedMs <= Date.now() + 1);
+      return { opened, dependencyStamp: isRaced ? '' : JSON.stringify(stats) };
     };
     const entry: Entry = { path, stamp, waiting, controller, decoded: run() };
     this.recent.delete(key);

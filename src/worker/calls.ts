@@ -29,6 +29,8 @@ export interface WorkerCalls {
   job: Method<JobCall, unknown, DecodeProgress>;
   openDocument: Method<EditorCall, { report: Report; dependencies: string[] }, DecodeProgress>;
   thumbnail: Method<EditorCall, Uint8Array | null>;
+  isOutdated: Method<EditorRef, boolean>;
+  stamp: Method<string[], string>;
   closeDocument: Method<EditorRef>;
   /** A watcher saw a change, which a size and a time stamp alone might miss. */
   forget: Method<string>;
@@ -43,3 +45,6 @@ export interface HostFileCalls {
 
 /** A URI that is not on disk has the path `/@<scheme>-<number>/<its own path>` in the core. */
 export const MOUNT_PATTERN = /^\/@[a-z][\w+.-]*-(\d+)(?=\/|$)/i;
+
+/** A map has thousands of dependencies, which are left to the watchers. */
+export const MAX_POLLED_PATHS = 256;

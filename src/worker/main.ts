@@ -7,23 +7,30 @@ import type { Task } from '../io/task';
 import { dispatchTo, type Handlers } from '../rpc/peer';
 import { connectThread } from '../rpc/threads';
 import { AREAS } from './areas';
-import { AssetCache } from './assetCache';
+import { AssetCache, stampOf } from './assetCache';
 import type { EditorRef, HostFileCalls, WorkerCalls } from './calls';
 import type { JobContext, OpenDocument, ViewerContext } from './job';
 import { mountedFiles } from './mountedFiles';
 
 const FALLBACK_THUMBNAIL_SIDE = 768;
 
+interface DocumentState extends OpenDocument {
+  /** The last decode that had an asset. */
+  shown?: Opened;
+  /** The last decode, unless another is under way. */
+  latest?: Opened;
+}
+
 const files = withArchives(mountedFiles((method, params, options) => host.call(method, params, options)));
 const assets = new AssetCache();
-const documents = new Map<number, OpenDocument & { shown?: Opened }>();
+const documents = new Map<number, DocumentState>();
 
 function jobContext(environment: Environment, task: Task<DecodeProgress>, wantsPreview = false): JobContext {
   const context = { ...environment, files, task, wantsPreview };
   return { ...context, open: (path) => assets.open(path, context) };
 }
 
-function documentOf({ id, path }: EditorRef): OpenDocument & { shown?: Opened } {
+function documentOf({ id, path }: EditorRef): DocumentState {
   const document = documents.get(id) ?? { path };
   documents.set(id, document);
   return document;
@@ -45,7 +52,9 @@ const handlers: Handlers<WorkerCalls> = {
 
   async openDocument({ editor, environment }, task) {
     const document = documentOf(editor);
+    document.latest = undefined;
     const opened = await jobContext(environment, task, !document.shown).open(editor.path);
+    document.latest = opened;
     if (opened.asset) document.shown = opened;
     return { report: reportOf(opened), dependencies: opened.dependencies };
   },
@@ -56,6 +65,12 @@ const handlers: Handlers<WorkerCalls> = {
     return (asset && (await thumbnailPng(asset, FALLBACK_THUMBNAIL_SIDE, context))) ?? null;
   },
 
+  isOutdated({ id }) {
+    const latest = documents.get(id)?.latest;
+    return latest !== undefined && assets.isOutdated(latest, files);
+  },
+
+  stamp: (paths) => stampOf(files, paths),
   closeDocument: ({ id }) => void documents.delete(id),
   forget: (path) => assets.forget(path),
 };

@@ -14,7 +14,9 @@ test('jobs share one decode until the file or a dependency changes', async () =>
   expect(await open()).toBe(first);
 
   writeFiles(folder, { 'a.mtl': 'newmtl red\nKd 1 0 0\n' });
+  expect(await cache.isOutdated(first, testContext().files)).toBe(true);
   const withMaterial = await open();
+  expect(await cache.isOutdated(withMaterial, testContext().files)).toBe(false);
   expect(withMaterial.asset.materials[0].diffuse).toEqual([1, 0, 0]);
 
   cache.forget(`${folder}/a.obj`);

@@ -54,6 +54,13 @@ test('a reference to the map’s old place is pointed out', () => {
   );
 });
 
+test('only an archive’s name is written to, and a map without its tag is pointed out', () => {
+  const root = tempFolder({ 'GroundTerrain.bin': '', 'map.xdb': 'descriptor' });
+  expect(helio(['pack', root, join(root, 'map.xdb')]).status).toBe(1);
+  expect(readFileSync(join(root, 'map.xdb'), 'utf8')).toBe('descriptor');
+  expect(helio(['pack', root, join(root, 'out.h5m')]).stderr).toContain('no map-tag.xdb');
+});
+
 test('a folder without a map is refused', () => {
   const root = tempFolder({ 'notes.txt': '' });
   expect(helio(['pack', root, join(root, 'out.h5m')])).toMatchObject({

@@ -238,6 +238,16 @@ test('a terrain that something else changed is replaced only by force, and then 
   expect(new Uint8Array(readFileSync(`${map.output}.1.bak`))).toEqual(foreign);
 });
 
+test.each([
+  ['Duel.h5m', 'is no terrain'],
+  ['Duel.h5m/Maps/GroundTerrain.bin', 'Archives are read-only'],
+  ['UndergroundTerrain.bin', 'the other floor'],
+])('not even force reimports into %s', async (name, message) => {
+  const { root, folder } = await exported();
+  writeFileSync(join(root, 'Duel.h5m'), 'PK');
+  await expect(reimportTerrain({ folder, output: join(root, name), force: true })).rejects.toThrow(message);
+});
+
 test('a second export does not paint over the first', async () => {
   const map = await exported();
   map.paint('height.png', [[4, 2, map.level(3)]]);

@@ -8,7 +8,7 @@ import type { Task } from '../../io/task';
 import type { EventMessage, ShellCalls, ShellEvents, ViewerName } from '../../protocol/shell';
 import { type CallOptions, dispatchTo, type Handlers, Peer, type RpcMessage } from '../../rpc/peer';
 import { sendInPieces } from '../../rpc/pieces';
-import type { EditorCall } from '../../worker/calls';
+import { type EditorCall, MAX_POLLED_PATHS, MOUNT_PATTERN } from '../../worker/calls';
 import { currentEnvironment, onDidChangeEnvironment } from '../environment';
 import type { JobRunner } from '../jobRunner';
 import { toPath, toUri } from '../locations';
@@ -27,6 +27,8 @@ export interface EditorOwner {
   onPageFault(editor: Editor, message: string): void;
 }
 
+const POLL_MS = 2000;
+
 let nextId = 0;
 
 /** One open tab: its page, the calls between them, and the watch on its files. */
@@ -44,6 +46,7 @@ export class Editor implements vscode.Disposable {
   private handlers: object = {};
   private dependencies: string[] = [];
   private watchedForPage: string[] = [];
+  private pageStamp?: Promise<string | undefined>;
   private highlighted: Region | null = null;
 
   constructor(
@@ -69,6 +72,7 @@ export class Editor implements vscode.Disposable {
     webview.options = { enableScripts: true, localResourceRoots: [owner.bundles] };
     this.showPage(viewer);
     this.watchFiles();
+    if (!MOUNT_PATTERN.test(this.path)) this.pollWhileVisible();
     // The decode runs while VS Code builds the page, whose own call then joins it.
     if (viewer !== 'hex') this.open({ signal: this.closed.signal }).catch(() => undefined);
   }
@@ -106,6 +110,26 @@ export class Editor implements vscode.Disposable {
     });
   }
 
+  /** Watchers miss changes while they start, in folders that are new or excluded, and on some shared drives. */
+  private pollWhileVisible(): void {
+    const { editor } = this.workerCall();
+    const poll = async (): Promise<void> => {
+      if (!this.panel.visible) return;
+      const [before, now] = await Promise.all([this.pageStamp, this.stampPageFiles()]);
+      if (before !== now || (await this.owner.jobs.call('isOutdated', editor))) this.reload();
+    };
+    this.pageStamp = this.stampPageFiles();
+    const timer = setInterval(() => void poll().catch(() => undefined), POLL_MS);
+    this.subscriptions.push({ dispose: () => clearInterval(timer) });
+  }
+
+  /** Of the files that the page reads without a decode, and which the worker therefore keeps no stamp of. */
+  private async stampPageFiles(): Promise<string | undefined> {
+    const paths = this.viewer === 'hex' ? [this.path] : this.watchedForPage.slice(0, MAX_POLLED_PATHS);
+    const onDisk = paths.filter((path) => !MOUNT_PATTERN.test(path));
+    return onDisk.length > 0 ? this.owner.jobs.call('stamp', onDisk).catch(() => undefined) : undefined;
+  }
+
   private watchFiles(): void {
     if (!this.closed.signal.aborted) this.watcher.watch([this.path, ...this.watchedForPage, ...this.dependencies]);
   }
@@ -115,6 +139,7 @@ export class Editor implements vscode.Disposable {
     // A member of a rewritten archive may keep its size and time stamp.
     const members = this.watchedForPage.filter((path) => path.startsWith(`${changedPath}/`));
     for (const path of [changedPath, ...members]) this.owner.jobs.call('forget', path).catch(() => undefined);
+    this.pageStamp = this.stampPageFiles();
     this.notify('fileChanged', undefined);
   }
 
@@ -145,6 +170,7 @@ export class Editor implements vscode.Disposable {
       thumbnail: (_, { signal }) => this.owner.jobs.call('thumbnail', this.workerCall(), { signal }),
       watchAlso: (paths) => {
         this.watchedForPage = paths;
+        this.pageStamp = this.stampPageFiles();
         this.watchFiles();
       },
       runAction: (action) => run(`helio.${action}`, this.uri),

@@ -23,7 +23,7 @@ export function tilePathOf(layer: ContainerRecord): string {
   return path ? decodeText(path.payload) : '';
 }
 
-function floorByName(path: string): Floor | undefined {
+export function floorByName(path: string): Floor | undefined {
   const name = basename(path).toLowerCase();
   if (name.includes('underground')) return 'underground';
   return name.includes('groundterrain') ? 'surface' : undefined;

@@ -37,7 +37,15 @@ export class Workbench {
     readonly page: Page,
   ) {}
 
+  /** Attaches twice: Playwright may wait for ever on a frame that it first met in mid-navigation, during start-up. */
   static async connect(address: SessionAddress): Promise<Workbench> {
+    const starting = await Workbench.attach(address);
+    await starting.waitUntilStarted();
+    await starting.browser.close();
+    return Workbench.attach(address);
+  }
+
+  private static async attach(address: SessionAddress): Promise<Workbench> {
     const browser = await chromium.connectOverCDP(address.devtools, { timeout: TIMEOUT_MS });
     const page = await until('the window', () =>
       browser
@@ -46,9 +54,7 @@ export class Workbench {
         .find((candidate) => /^(http|vscode-file):/.test(candidate.url())),
     );
     page.setDefaultTimeout(TIMEOUT_MS / 2);
-    const workbench = new Workbench(address, browser, page);
-    await workbench.waitUntilStarted();
-    return workbench;
+    return new Workbench(address, browser, page);
   }
 
   /** Runs `use` in a window of its own. */
