@@ -1,9 +1,11 @@
 // npm run screenshots: the pictures of the README and the walkthrough, taken of the samples in a real VS Code.
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import jpeg from 'jpeg-js';
 import { join } from 'pathe';
 import type { Frame } from 'playwright-core';
+import { PNG } from 'pngjs';
 import { Workbench } from '../test/editor/harness/workbench';
 import { ROOT } from './project';
 
@@ -35,7 +37,9 @@ await Workbench.with({ folder, settings }, async (vs) => {
   };
   const shoot = async (name: string) => {
     await sleep(SETTLE_MS);
-    await vs.page.screenshot({ path: join(ROOT, 'media/screenshots', `${name}.png`) });
+    // As JPEG, since they ship in the package. jpeg-js keeps colour at full resolution, so text stays sharp.
+    const { data } = jpeg.encode(PNG.sync.read(await vs.page.screenshot()), 85);
+    writeFileSync(join(ROOT, 'media/screenshots', `${name}.jpg`), data);
   };
 
   await pointAt(await open('pictures/spheres.ppm'), 0.2, 0.5);

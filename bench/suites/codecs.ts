@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'pathe';
 import { BLOCK_BYTES, type BlockFormat, type RgbaImage } from '../../src/asset/texture';
 import { decodeImage } from '../../src/formats/decodeImage';

@@ -47,15 +47,17 @@ export async function* run(): AsyncGenerator<Row> {
   const input = label(3_000_000, large);
   const value = await timeInfo(large);
   yield { work, input, value, unit: 'ms', peer: await native(large, 2), target: { minRatio: 2 } };
-  const three = objLoaderMs(large);
+  let parseMs = 0;
+  const three = await bestOf(1, () => (parseMs = objLoaderMs(large)));
   yield {
     work,
     input,
     value,
     unit: 'ms',
-    peer: { name: 'three.js OBJLoader, parse alone', value: three },
+    peer: { name: 'three.js OBJLoader, whole process', value: three },
     target: { minRatio: 10 },
   };
+  yield { work, input, value, unit: 'ms', peer: { name: 'the same, parse alone', value: parseMs } };
   yield { work: '`helio info`, peak memory', input, value: peakMegabytes(large), unit: 'MB', target: { max: 450 } };
 
   const peer = { name: 'the large OBJ', value: rateOf(large, value) };

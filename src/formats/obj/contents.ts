@@ -1,4 +1,4 @@
-import { IntList } from '../../mesh/arrays';
+import { grown, IntList } from '../../mesh/arrays';
 import { FaultLog } from './faults';
 import { VertexTable } from './vertexTable';
 
@@ -19,6 +19,10 @@ export interface Section {
   lines: number;
   points: number;
 }
+
+/** Few files have more lines of one kind than their size over this. */
+const BYTES_PER_LINE_OF_A_KIND = 96;
+const MAX_EXPECTED_LINES = 1 << 22;
 
 /** What the statements of an OBJ file say, before indices are checked against the final counts. */
 export class ObjContents {
@@ -56,4 +60,14 @@ export class ObjContents {
   readonly faults = new FaultLog();
   /** The first line that is no OBJ statement. */
   firstUnknown?: NamedLine;
+
+  /** Makes room for a whole file, which saves copying. Room that stays unused is never touched, so it takes no memory. */
+  expect(fileSize: number): void {
+    const lineCount = Math.min(Math.ceil(fileSize / BYTES_PER_LINE_OF_A_KIND), MAX_EXPECTED_LINES);
+    this.positions = grown(this.positions, 3 * lineCount);
+    this.uvs = grown(this.uvs, 2 * lineCount);
+    this.normals = grown(this.normals, 3 * lineCount);
+    this.triangles.data = grown(this.triangles.data, 3 * lineCount);
+    this.vertices.reserve(lineCount);
+  }
 }

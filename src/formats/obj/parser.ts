@@ -56,14 +56,19 @@ export class ObjParser {
 
   /** @param before Called ahead of each statement, with its first byte. */
   parse(block: Block, before?: (start: number) => void): void {
-    const { bytes, joins } = (this.block = block);
+    this.block = block;
+    this.statements(block, before);
+    this.checkLimits();
+  }
+
+  /** Nothing may follow the loop: V8 compiles it while it first runs, and would throw that code away at each end. */
+  private statements({ bytes, joins }: Block, before?: (start: number) => void): void {
     let join = 0;
     for (let at = 0; at < bytes.length; this.line++) {
       before?.(at);
       at = nextLine(bytes, this.statement(bytes, at));
       for (; join < joins.length && joins[join] < at; join++) this.line++;
     }
-    this.checkLimits();
   }
 
   private statement(bytes: Uint8Array, start: number): number {

@@ -30,6 +30,7 @@ export async function decode(input: FormatInput): Promise<Model> {
   if (input.wantsPreview && source.size >= PREVIEW_FROM_BYTES)
     task.report({ fraction: 0, preview: await previewOf(source) });
   const parser = new ObjParser(source.size);
+  parser.contents.expect(source.size);
   await streamBlocks(source, task, (block) => parser.parse(block));
   const search = loadMaterials(parser.contents, input.path, diagnostics);
   let step = search.next();

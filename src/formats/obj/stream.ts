@@ -29,6 +29,7 @@ export async function streamBlocks(source: ByteSource, task: Task, onBlock: (blo
 export function parseBytes(bytes: Uint8Array): ObjContents {
   const { encoding, start } = textLayout(bytes);
   const parser = new ObjParser(bytes.length);
+  parser.contents.expect(bytes.length);
   const splitter = new StatementSplitter(encoding, (block) => parser.parse(block));
   for (let at = start; at < bytes.length; at += CHUNK_BYTES) splitter.push(bytes.subarray(at, at + CHUNK_BYTES));
   splitter.finish();
