@@ -59,7 +59,11 @@ export function terrainBytes(design: FloorDesign, tiles = TILES): Uint8Array {
   const grid = <Cells extends Uint8Array | Float32Array>(make: new (length: number) => Cells, perTile: number, value: (x: number, y: number) => number): Grid<Cells> => {
     const side = tiles * perTile + 1;
     const cells = new make(side * side);
-    for (let cell = 0; cell < cells.length; cell++) cells[cell] = value(((cell % side) / perTile) % TILES, (Math.floor(cell / side) / perTile) % TILES);
+    const period = TILES * perTile;
+    for (let cell = 0; cell < cells.length; cell++) {
+      const [x, y] = [cell % side, Math.floor(cell / side)];
+      cells[cell] = x < period && y < period ? value(x / perTile, y / perTile) : cells[(y % period) * side + (x % period)];
+    }
     return { width: side, height: side, cells };
   };
   const isRamp = (x: number, y: number) => design === SURFACE && design.flag(x, y) === 24;
