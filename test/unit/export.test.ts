@@ -159,7 +159,7 @@ describe('nothing is lost', () => {
       rmSync(join(cwd, `${cooked}.meta`));
       await expect(from(cooked, source)).rejects.toThrow(/may be the source.*Choose another name/);
       // The name that Export As suggests, new and then taken.
-      for (const _ of [1, 2]) await from(cooked, source.replace('.', '-export.'));
+      for (let turn = 0; turn < 2; turn++) await from(cooked, source.replace('.', '-export.'));
       expect(readFileSync(join(cwd, source))).toEqual(before);
     }
   });
