@@ -124,7 +124,7 @@ export class Workbench {
     const matches = (frame: Frame) =>
       frame.evaluate(({ fileName, viewer }) => {
         const { state, settings, viewer: own } = document.body.dataset;
-        if (!settings || state === 'loading' || window.frameElement?.id !== 'active-frame') return false;
+        if (!settings || state === 'loading') return false;
         return (
           (!viewer || viewer === own) && (!fileName || JSON.parse(decodeURIComponent(settings)).fileName === fileName)
         );
@@ -134,7 +134,10 @@ export class Workbench {
         const outer = frame.parentFrame();
         if (!outer?.parentFrame()) continue;
         try {
-          if ((await matches(frame)) && (await (await outer.frameElement()).isVisible())) return frame;
+          // Asked from outside, since VS Code 1.99 hides `frameElement` from the page.
+          const isActive =
+            (await matches(frame)) && (await (await frame.frameElement()).getAttribute('id')) === 'active-frame';
+          if (isActive && (await (await outer.frameElement()).isVisible())) return frame;
         } catch {
           // The frame went away while we looked at it.
         }
