@@ -19,7 +19,7 @@ const LAYERS = [
 
 const KERNELS = 'src/texture/kernels/assembly/**';
 const NO_VSCODE = { regex: '^vscode$', message: 'Only src/extension imports vscode.' };
-const NO_FS = { regex: '^(node:)?fs(/promises)?$', message: 'Go through src/io/disk.' };
+const NO_FS = { regex: '^(node:)?fs(/promises)?$', message: 'Go through src/io/disk or src/io/staging.' };
 
 const forbid = (...patterns) => ({ '@typescript-eslint/no-restricted-imports': ['error', { patterns }] });
 
@@ -30,7 +30,7 @@ function layerRules(folder, row) {
     .filter((other) => other !== folder);
   return [1, 2, 3].map((depth) => ({
     files: [`src/${folder}/${'*/'.repeat(depth - 1)}*.ts`],
-    ignores: ['src/io/disk.ts', KERNELS],
+    ignores: ['src/io/{disk,staging}.ts', KERNELS],
     rules: forbid(
       {
         regex: `^(\\.\\./){${depth}}(${closed.join('|')})/`,

@@ -1,7 +1,7 @@
 // Draws media/icon.png: a cube that shines like a sun.
 import { join } from 'pathe';
 import { encodePng } from '../src/formats/png/encode';
-import { writeFile } from '../src/io/disk';
+import { writeFile } from '../src/io/staging';
 import { ROOT } from './project';
 import { smoothstep } from './samples/noise';
 import { blend, type Paint, rasterise } from './samples/paint';

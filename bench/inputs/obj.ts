@@ -1,7 +1,7 @@
 // Seeded OBJ files: bumpy tori, written in the ways that exporters write them.
 import { writeFileSync } from 'node:fs';
 import { basename } from 'pathe';
-import { writeFile } from '../../src/io/disk';
+import { writeFile } from '../../src/io/staging';
 import { cached } from '../suite';
 
 export interface ObjStyle {

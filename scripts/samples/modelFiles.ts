@@ -1,7 +1,8 @@
 // The sample shapes as OBJ, and as HoMM5 geometry with its documents.
 import { Box3, type BufferGeometry, Vector3 } from 'three';
 import { formatNumber } from '../../src/asset/description';
-import { arrayDraft, listDraft, newFileDraft, RecordDraft, u32Draft } from '../../src/homm5/container/writer';
+import { listDraft, newFileDraft, RecordDraft, u32Draft } from '../../src/homm5/container/writer';
+import { arrayDraft } from './arrayDraft';
 import { type Piece, PLAIN_COLORS } from './shapes';
 
 const rows = (geometry: BufferGeometry, name: string): number[][] => {

@@ -1,8 +1,9 @@
 import { basename, dirname, join } from 'pathe';
 import { countOf } from '../asset/description';
 import { AssetError, type Diagnostic, toDiagnostic } from '../asset/diagnostics';
-import { diskNow, writeFile } from '../io/disk';
+import { diskNow, isSameFile } from '../io/disk';
 import { isInside } from '../io/references';
+import { writeFile } from '../io/staging';
 import { paceOf, type Task } from '../io/task';
 import { isSafeMemberName } from './archiveNames';
 import type { Selection } from './selection';
@@ -37,12 +38,6 @@ class Target {
     const type = diskNow.stat(path)?.type;
     if (type === 'directory') throw new AssetError(`${name} is left out: a folder has that name.`);
     return type !== undefined || (links?.has(basename(path)) ?? false);
-  }
-
-  /** Whether both names lead to one file, as they do where letter case is ignored. */
-  isOneFile(name: string, other: string): boolean {
-    const [first, second] = [name, other].map((each) => join(this.root, each));
-    return !!diskNow.stat(first) && !!diskNow.stat(second) && diskNow.realPath(first) === diskNow.realPath(second);
   }
 
   private linksIn(folder: string, name: string): Set<string> | null {
@@ -114,7 +109,7 @@ export async function extractMembers(
       try {
         const isTaken = target.holds(name);
         const twin = twins.get(member);
-        if (isTaken && twin && target.isOneFile(name, twin.name)) {
+        if (isTaken && twin && isSameFile(join(folder, name), join(folder, twin.name))) {
           displaced.push(`${name} is left out: ${twin.name} is newer, and the folder ignores letter case.`);
           continue;
         }
@@ -122,7 +117,7 @@ export async function extractMembers(
           result.kept.push(name);
           continue;
         }
-        await writeFile(join(folder, name), memberChunks(bytes, member), member.modifiedMs);
+        await writeFile(join(folder, name), memberChunks(bytes, member), { modifiedMs: member.modifiedMs });
         result.written++;
       } catch (error) {
         const { code } = error as NodeJS.ErrnoException;

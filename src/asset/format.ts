@@ -49,20 +49,27 @@ export interface FormatReader {
 /** How many bytes from the start of a file `Format.matches` sees. */
 export const HEAD_BYTES = 4096;
 
+export interface NameTest {
+  (path: string): boolean;
+  /** Where the test goes by these alone. */
+  extensions?: readonly string[];
+}
+
 /** The light half of a format, which is always loaded. */
 export interface Format {
   /** `format` in `helio info --json`. */
   id: string;
   label: string;
   /** Whether a file's name suggests this format. It is only a hint. */
-  claimsName(path: string): boolean;
+  claimsName: NameTest;
   /** Whether the bytes are this format's. A format with no magic number may weigh the name too. */
   matches(head: Uint8Array, path: string): boolean;
   load(): Promise<FormatReader>;
 }
 
-export function hasExtension(...extensions: string[]): (path: string) => boolean {
-  return (path) => extensions.some((extension) => path.toLowerCase().endsWith(extension));
+export function hasExtension(...extensions: string[]): NameTest {
+  const test: NameTest = (path) => extensions.some((extension) => path.toLowerCase().endsWith(extension));
+  return Object.assign(test, { extensions });
 }
 
 /** `magic` holds one byte in each character. */

@@ -97,6 +97,11 @@ export interface Model {
 export const MAX_MODEL_VERTICES = 100_000_000;
 export const MAX_MODEL_TRIANGLES = 200_000_000;
 
+/** A map is multiplied by its colour, but a black one beside a map is an exporter's placeholder, as in Maya's files. */
+export function colorBesideMap(color: Vec3): Vec3 {
+  return color.every((channel) => channel === 0) ? [1, 1, 1] : color;
+}
+
 export function defaultMaterial(name: string): Material {
   return {
     name,

@@ -1,7 +1,7 @@
 // Records are named byte ranges. Build them with the functions here, which keep the one invariant: the children of a
 // record cover its payload exactly, in order, with no gap or overlap.
 import { type ByteSource, dataView, readRange } from '../io/byteSource';
-import { formatNumber } from './description';
+import { countOf, formatNumber } from './description';
 import type { Region } from './links';
 
 export type RecordMark = 'unknown' | 'padding' | 'trailing' | 'guess' | 'fault';
@@ -127,6 +127,23 @@ export function array(facts: Omit<RecordFacts, 'size'>, source: ByteSource, layo
   return { ...facts, size: first - facts.offset + count * stride, children };
 }
 
+/** An `array` of a known size. Where that is not the declared one, the whole rows come first and then the fault. */
+export function sizedArray(leaf: RecordNode, source: ByteSource, layout: ArrayLayout): RecordNode {
+  const { count, stride } = layout;
+  const start = payloadOffset(leaf);
+  const size = leaf.offset + leaf.size - start;
+  if (size === count * stride) return array(leaf, source, layout);
+  const whole = stride > 0 ? Math.min(count, Math.floor(size / stride)) : 0;
+  const rows = array(leaf, source, { ...layout, count: whole }).children;
+  const value = `Expected ${countOf(count * stride, 'byte')}, found ${size}`;
+  const fault = markedBytes('fault', start + whole * stride, size - whole * stride, value);
+  const slice = async (from: number, to: number): Promise<RecordNode[]> => [
+    ...((await rows?.slice(from, to)) ?? []),
+    ...(from <= whole && to > whole ? [fault] : []),
+  ];
+  return { ...leaf, mark: 'fault', value, children: { count: whole + 1, indexed: true, slice } };
+}
+
 const SCALARS = {
   u8: { size: 1, read: (view: DataView, at: number): number => view.getUint8(at) },
   u16: { size: 2, read: (view: DataView, at: number): number => view.getUint16(at, true) },
@@ -164,6 +181,11 @@ export function fields(view: DataView, offset: number, layout: readonly Field[])
     at += size;
     return { tag, name, type: count === 1 ? type : `${type}[${count}]`, offset: offset + at - size, size, value, mark };
   });
+}
+
+/** The children of an array's element that consists of these fields. */
+export function fieldChildren(view: DataView, offset: number, layout: readonly Field[]): RecordNode['children'] {
+  return parent({ tag: '', name: '', type: '', offset, size: view.byteLength }, fields(view, offset, layout)).children;
 }
 
 /** Where a record's payload lies. */

@@ -1,4 +1,5 @@
 import { countOf, type Description, formatNumber } from './description';
+import { documentName } from './documentName';
 import type { Vec3 } from './model';
 
 /** Cell (x, y) is `cells[y * width + x]`. Row 0 is the southern edge. */
@@ -47,13 +48,7 @@ export const FLOOR_LABELS: Record<Floor, string> = { surface: 'Surface', undergr
 
 /** "Dark Grass" for "/MapObjects/_(AdvMapTile)/Grass/Dark_Grass.xdb#xpointer(/AdvMapTile)". */
 export function tileName(path: string): string {
-  const file = path.split('#')[0].split(/[\\/]/).at(-1) ?? '';
-  return (
-    file
-      .replace(/(\.\(\w+\))?\.xdb$/i, '')
-      .replaceAll('_', ' ')
-      .trim() || 'Unnamed'
-  );
+  return documentName(path).replaceAll('_', ' ').trim() || 'Unnamed';
 }
 
 /** Of the finite heights. */

@@ -32,9 +32,14 @@ export async function startReading(path: string, source: ByteSource, context: Op
   return { format, reader: await format.load(), input };
 }
 
-/** Throws only when cancelled: a bad or missing file gives diagnostics. */
-export async function openAsset(path: string, context: OpenContext): Promise<Opened> {
+/** Throws only when cancelled: a bad or missing file gives diagnostics, and nothing of what `read` would add. */
+async function openWith<Found extends object>(
+  path: string,
+  context: OpenContext,
+  read: (reader: FormatReader, input: FormatInput) => Promise<Found>,
+): Promise<Opened & Partial<Found>> {
   const opened: Opened = { path, size: 0, diagnostics: [], dependencies: [] };
+  let found: Partial<Found> = {};
   try {
     await withSource(context.files, path, async (source) => {
       opened.size = source.size;
@@ -42,7 +47,7 @@ export async function openAsset(path: string, context: OpenContext): Promise<Ope
       opened.format = { id: format.id, label: format.label };
       opened.diagnostics = input.diagnostics;
       try {
-        opened.asset = await reader.decode(input);
+        found = await read(reader, input);
       } finally {
         opened.dependencies = [...input.references.tried];
       }
@@ -51,7 +56,20 @@ export async function openAsset(path: string, context: OpenContext): Promise<Ope
     context.task.signal.throwIfAborted();
     opened.diagnostics.unshift(toDiagnostic(error));
   }
-  return opened;
+  return { ...opened, ...found };
+}
+
+/** Throws only when cancelled: a bad or missing file gives diagnostics. */
+export function openAsset(path: string, context: OpenContext): Promise<Opened> {
+  return openWith(path, context, async (reader, input) => ({ asset: await reader.decode(input) }));
+}
+
+/** What the header alone tells, at once however large the file is. A format with no header gives no description. */
+export async function peekReport(path: string, context: OpenContext): Promise<Report> {
+  const { dependencies, ...report } = await openWith(path, context, async (reader, input) => ({
+    description: await reader.peek?.(input),
+  }));
+  return report;
 }
 
 export function reportOf({ path, size, format, diagnostics, asset }: Opened): Report {

@@ -5,6 +5,7 @@ import type { OpenContext } from '../asset/format';
 import { disk } from '../io/disk';
 import { resolve } from '../io/paths';
 import { UNWATCHED_TASK } from '../io/task';
+import { collect } from './parsers';
 
 export interface DataOptions {
   data?: string[];
@@ -15,7 +16,7 @@ export function withDataOption(command: Command): Command {
     '--data <path>',
     'a HoMM5 game folder or archive to resolve references in; may repeat (default: HOMM5_DATA)',
   );
-  return command.addOption(option.argParser((path, earlier: string[] = []) => [...earlier, path]));
+  return command.addOption(option.argParser(collect));
 }
 
 export function openContext({ data }: DataOptions = {}): OpenContext {

@@ -1,17 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { QUALITIES, TARGETS } from '../cook/options';
-import type { CookArguments } from './cookReport';
+import type { CookArguments } from './cookAction';
+import { collect, wholeNumber } from './parsers';
 
 const MAX_JOBS = 256;
 
 function decibels(text: string): number {
   if (text.trim() !== '' && Number(text) >= 0) return Number(text);
   throw new InvalidArgumentError('Expected a number of decibels, such as 35.');
-}
-
-function jobCount(text: string): number {
-  if (/^[1-9]\d*$/.test(text) && Number(text) <= MAX_JOBS) return Number(text);
-  throw new InvalidArgumentError(`Expected a whole number from 1 to ${MAX_JOBS}.`);
 }
 
 export function addCookCommand(program: Command): void {
@@ -31,13 +27,9 @@ export function addCookCommand(program: Command): void {
     .addOption(new Option('--force', 'replace outputs that were edited or have no .meta').conflicts('watch'))
     .option('--watch', 'keep running, and cook again after each change')
     .option('--json', 'print one JSON object a line')
-    .option('--jobs <count>', 'the most threads to use (default: one for each core)', jobCount)
-    .option(
-      '--importer <module>',
-      'a CommonJS module with further importers; may repeat',
-      (path, earlier: string[] = []) => [...earlier, path],
-    )
+    .option('--jobs <count>', 'the most threads to use (default: one for each core)', wholeNumber(1, MAX_JOBS))
+    .option('--importer <module>', 'a CommonJS module with further importers; may repeat', collect)
     .action(async (paths: string[], options: CookArguments) =>
-      (await import('./cookReport')).cookAndReport(paths, options),
+      (await import('./cookAction')).cookAndReport(paths, options),
     );
 }

@@ -1,14 +1,10 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { toDiagnostic } from '../asset/diagnostics';
 import type { DumpOptions } from '../inspect/dump/dump';
 import { resolve } from '../io/paths';
 import { openContext } from './context';
 import { printable, printDiagnostics } from './output';
-
-function parseDepth(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1 up.');
-  return Number(text);
-}
+import { wholeNumber } from './parsers';
 
 const write = (bytes: Uint8Array): Promise<void> => new Promise((done) => process.stdout.write(bytes, () => done()));
 
@@ -21,7 +17,7 @@ export function addDumpCommand(program: Command): void {
     .option('--hex', 'print the bytes, annotated with their records')
     .option('--json', 'print one JSON object')
     .option('--all', 'print every element of long arrays and lists')
-    .option('--depth <levels>', 'print only this many levels', parseDepth)
+    .option('--depth <levels>', 'print only this many levels', wholeNumber(1))
     .action(async (file: string, options: DumpOptions) => {
       const { dump } = await import('../inspect/dump/dump');
       const path = resolve(file);

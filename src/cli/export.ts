@@ -4,11 +4,7 @@ import { exportFormatOf, type SurfaceChoice } from '../export/formats';
 import { resolve } from '../io/paths';
 import { type DataOptions, openContext, withDataOption } from './context';
 import { printDiagnostics, printMessage, shortPath } from './output';
-
-function parseIndex(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Expected a whole number from 0.');
-  return Number(text);
-}
+import { wholeNumber } from './parsers';
 
 function parseTarget(path: string): string {
   if (!exportFormatOf(path)) throw new InvalidArgumentError('Expected a name that ends in .png, .obj or .glb.');
@@ -20,8 +16,12 @@ export function addExportCommand(program: Command): void {
     .description('write a texture, terrain or map as PNG, or a model as OBJ, GLB or a rendered PNG')
     .argument('<file>')
     .argument('<out>', 'the file to write: .png, .obj or .glb', parseTarget)
-    .option('--mip <n>', 'the mip of a texture (default: 0, the largest)', parseIndex)
-    .option('--face <n>', 'the array layer or cube face, from 0 to 5 for +X -X +Y -Y +Z -Z (default: 0)', parseIndex)
+    .option('--mip <n>', 'the mip of a texture (default: 0, the largest)', wholeNumber(0))
+    .option(
+      '--face <n>',
+      'the array layer or cube face, from 0 to 5 for +X -X +Y -Y +Z -Z (default: 0)',
+      wholeNumber(0),
+    )
     .action(async (path: string, target: string, options: DataOptions & SurfaceChoice) => {
       const { exportAsset } = await import('../export/exportAsset');
       const source = resolve(path);

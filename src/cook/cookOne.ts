@@ -1,8 +1,9 @@
 import { AssetError, type Diagnostic, hasErrors, toDiagnostic } from '../asset/diagnostics';
-import { stageFile, statOnDisk, writeFile } from '../io/disk';
+import { statOnDisk } from '../io/disk';
+import { nameOf } from '../io/paths';
+import { stageFile, writeFile } from '../io/staging';
 import { hasContent } from './digests';
 import { type CookJob, type Imported, importSource } from './importJob';
-import { nameOf } from './paths';
 import { type CookRecord, META_EXTENSION, readRecord, recordText } from './record';
 import { isHalfReplaced } from './staleness';
 import type { Survey } from './survey';

@@ -2,27 +2,16 @@ import { createHash, hash as hashAtOnce } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { type ByteSource, readChunks } from '../io/byteSource';
+import type { Digest } from '../io/digest';
 import { disk, statOnDisk } from '../io/disk';
 import { withSource } from '../io/fileSystem';
 import { peekSmallFile, SMALL_FILE_BYTES } from './smallFile';
-
-export interface Digest {
-  bytes: number;
-  sha256: string;
-}
 
 const CHUNKS_BETWEEN_PAUSES = 8;
 /** Some file systems keep times to two seconds, so a younger file can change again under the same time stamp. */
 const SETTLED_MS = 2000;
 
 let remembered: LRUCache<string, { stamp: string; sha256: Promise<string | undefined> }> | undefined;
-
-export function digestOf(content: Uint8Array): Digest {
-  const hash = createHash('sha256');
-  // One call takes less than 2 GiB.
-  for (let at = 0; at < content.length; at += 1 << 30) hash.update(content.subarray(at, at + (1 << 30)));
-  return { bytes: content.length, sha256: hash.digest('hex') };
-}
 
 /** Undefined when the file has another size, which settles the matter without reading it. */
 async function hashLargeFile(source: ByteSource, expectedBytes: number): Promise<string | undefined> {

@@ -1,7 +1,8 @@
-import { isStagedName, listOnDisk, statOnDisk } from '../io/disk';
+import { listOnDisk, statOnDisk } from '../io/disk';
 import type { DirectoryEntry, FileStat } from '../io/fileSystem';
+import { childOf, folderOf, nameOf, withoutExtension } from '../io/paths';
+import { isStagedName } from '../io/staging';
 import { memoised } from './memoised';
-import { childOf, folderOf, nameOf, withoutExtension } from './paths';
 import { META_EXTENSION } from './record';
 
 /** Undefined also where we may not look. That fault is reported by whoever goes on to read the file. */

@@ -1,8 +1,8 @@
 import ignore, { type Ignore } from 'ignore';
 import { readOnDisk, statOnDisk } from '../io/disk';
+import { childOf, routeTo, upwardsFrom } from '../io/paths';
 import { decodeText } from '../io/text';
 import type { Folders } from './folders';
-import { childOf, routeTo, upwardsFrom } from './paths';
 
 interface Layer {
   folder: string;

@@ -5,12 +5,12 @@ import { MAX_MTL_BYTES } from '../formats/obj/materials';
 import { parseMtl } from '../formats/obj/mtl';
 import { candidatesFor } from '../formats/obj/names';
 import { readOnDisk, statOnDisk } from '../io/disk';
+import { childOf, extensionOf, folderOf, upwardsFrom } from '../io/paths';
 import type { DiskReferences } from '../io/references';
 import { decodeText } from '../io/text';
 import type { Folders } from './folders';
 import type { CookOptions } from './importer';
 import { memoised } from './memoised';
-import { childOf, extensionOf, folderOf, upwardsFrom } from './paths';
 
 /** For `model/maps/4k/bricks/normal.png`. */
 const FOLDERS_ABOVE = 3;

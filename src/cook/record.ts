@@ -1,10 +1,10 @@
 // The `.meta` beside each output. Its paths are relative to its own folder, and it holds no time and no machine's name,
 // so that it can be committed. docs/cooking.md describes the layout.
 import { AssetError } from '../asset/diagnostics';
+import type { Digest } from '../io/digest';
 import { readOnDisk } from '../io/disk';
 import { isRemoteReference } from '../io/references';
 import { decodeText } from '../io/text';
-import type { Digest } from './digests';
 import type { AssetMeta, CookOptions, MipQuality } from './importer';
 import { isValidOption } from './options';
 import { peekSmallFile } from './smallFile';

@@ -1,6 +1,6 @@
 import { AssetError } from '../asset/diagnostics';
+import { extensionOf } from '../io/paths';
 import type { ImportContext, ImportedAsset, Importer } from './importer';
-import { extensionOf } from './paths';
 
 /** Finds the importer for a file by its extension, ignoring letter case. */
 export class ImporterRegistry {

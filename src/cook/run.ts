@@ -2,12 +2,12 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'pathe';
 import type { Diagnostic } from '../asset/diagnostics';
-import { removeFile } from '../io/disk';
+import { folderOf, follow, nameOf, routeTo } from '../io/paths';
+import { removeFile } from '../io/staging';
 import { type Pace, paceOf, type Task } from '../io/task';
 import { cookOne, type JobResult } from './cookOne';
 import { statIfAllowed } from './folders';
 import type { CookJob } from './importJob';
-import { folderOf, follow, nameOf, routeTo } from './paths';
 import type { Pool } from './pool';
 import { type CookRecord, META_EXTENSION } from './record';
 import type { CookReport, CookRequest, CookResult, Outcome } from './request';

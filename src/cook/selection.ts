@@ -1,15 +1,15 @@
 // From the paths that were named to the assets in them.
 import { join } from 'pathe';
-import { enclosingArchiveNames } from '../archive/archiveNames';
+import { enclosingArchiveOnDisk } from '../archive/onDisk';
 import { AssetError, type Diagnostic, toDiagnostic } from '../asset/diagnostics';
 import { isCompilerObject } from '../catalog/identify';
 import { readRange } from '../io/byteSource';
 import { disk, statOnDisk } from '../io/disk';
 import { withSource } from '../io/fileSystem';
+import { childOf, extensionOf, folderOf, routeBelow, upwardsFrom } from '../io/paths';
 import type { Pace } from '../io/task';
 import { CONFIG_NAME, type Project } from './config/projects';
 import { statIfAllowed } from './folders';
-import { childOf, extensionOf, folderOf, routeBelow, upwardsFrom } from './paths';
 import type { Mirror } from './record';
 import { judgeStray } from './staleness';
 import type { Survey } from './survey';
@@ -55,7 +55,7 @@ function mirrorInto(survey: Survey, paths: readonly string[], out: string): Mirr
 }
 
 function targetOfNamedFile(survey: Survey, named: string, mirror: Mirror | undefined): Selected {
-  if (enclosingArchiveNames(named).some((archive) => statIfAllowed(archive)?.type === 'file'))
+  if (enclosingArchiveOnDisk(named) !== undefined)
     throw new AssetError('Files in archives cannot be cooked. Extract them first, with helio extract.');
   if (!statOnDisk(named)) throw new AssetError('There is no such file or folder.');
   const path = survey.folders.respell(named) ?? named;

@@ -1,9 +1,9 @@
 // Judges an output by content: nothing here reads a time stamp, unless the survey trusts them.
 import { toDiagnostic } from '../asset/diagnostics';
+import { folderOf, follow, nameOf, routeTo } from '../io/paths';
 import { CONFIG_NAME } from './config/projects';
 import { type CookOptions, DEFAULT_OPTIONS } from './importer';
 import { differingOptions } from './options';
-import { folderOf, follow, nameOf, routeTo } from './paths';
 import { type CookRecord, META_EXTENSION, readRecord } from './record';
 import type { CookState, State } from './status';
 import type { Survey } from './survey';

@@ -1,4 +1,5 @@
 import { diskNow } from '../io/disk';
+import { childOf, folderOf, nameOf, routeBelow, withoutExtension } from '../io/paths';
 import { DiskReferences, isInside } from '../io/references';
 import { projectFinder } from './config/projects';
 import { type ContentTest, hasContent, seemsToHaveContent } from './digests';
@@ -6,7 +7,6 @@ import { Folders } from './folders';
 import { registryWith } from './importerModules';
 import { MaterialRoles } from './materialRoles';
 import { memoised } from './memoised';
-import { childOf, folderOf, nameOf, routeBelow, withoutExtension } from './paths';
 import type { Mirror } from './record';
 import type { ImporterRegistry } from './registry';
 

@@ -1,9 +1,9 @@
 // Pairs a source with its output and its record, starting from either file, and works out its options.
 import { AssetError } from '../asset/diagnostics';
+import { childOf, extensionOf, folderOf, follow, routeBelow, withoutExtension } from '../io/paths';
 import type { Project } from './config/projects';
 import type { CookOptions, Importer } from './importer';
 import { differingOptions, layerOptions, optionNamesOf, pickOptions } from './options';
-import { childOf, extensionOf, folderOf, follow, routeBelow, withoutExtension } from './paths';
 import { type CookRecord, META_EXTENSION, type Mirror, readRecord } from './record';
 import type { Survey } from './survey';
 

@@ -1,14 +1,12 @@
 // What a folder holds for cooking.
 import { type Diagnostic, toDiagnostic } from '../asset/diagnostics';
+import { isPlaneFile, isPlaneFolder } from '../homm5/terrain/planeFolder';
+import { childOf, extensionOf, withoutExtension } from '../io/paths';
 import type { Pace } from '../io/task';
 import { GitIgnore } from './gitIgnore';
-import { childOf, extensionOf, withoutExtension } from './paths';
 import { META_EXTENSION } from './record';
 import type { Survey } from './survey';
 import { isOutputName } from './target';
-
-/** It marks a folder of exported terrain planes, whose images are not textures. */
-const PLANES_MANIFEST = 'terrain.json';
 
 export interface Findings {
   sources: string[];
@@ -35,11 +33,11 @@ export async function walk(survey: Survey, root: string, pace: Pace): Promise<Fi
     const entries = survey.folders.entries(folder);
     const failure = survey.folders.failures.get(folder);
     if (failure) found.diagnostics.push({ ...toDiagnostic(failure), file: folder });
-    if (entries.has(PLANES_MANIFEST)) return;
+    const hasPlanes = isPlaneFolder((name) => entries.has(name));
     found.folders.push(folder);
     const project = survey.projectOf(folder);
     for (const { name, type, isLink } of entries.values()) {
-      if (isSkippedName(name) || type === 'other') continue;
+      if (isSkippedName(name) || type === 'other' || (hasPlanes && isPlaneFile(name))) continue;
       const path = childOf(folder, name);
       const extension = extensionOf(name);
       if (type === 'directory') {

@@ -1,7 +1,7 @@
 // A cooked file does not open the files that it was cooked from, but an export must not replace them either.
-import { folderOf, follow } from '../cook/paths';
 import { META_EXTENSION, readRecord } from '../cook/record';
 import { statOnDisk } from '../io/disk';
+import { folderOf, follow } from '../io/paths';
 
 /** The authored files that the `.meta` of `path` names, its source first. Empty without a usable `.meta`. */
 export function cookedFrom(path: string): string[] {

@@ -4,7 +4,7 @@ import type { Model, ModelPart, Vec3 } from '../asset/model';
 import { checkpoint, type Task } from '../io/task';
 import { gather } from '../mesh/arrays';
 import { appearanceAt } from '../mesh/draw/appearance';
-import { CORNERS, groupParts, indicesOf, Renumbering } from '../mesh/draw/layout';
+import { CORNERS, groupParts, indicesOf, VertexNumbering } from '../mesh/draw/layout';
 import { withNormals } from '../mesh/normals';
 import { isZeroVector, normalise } from '../mesh/vertices';
 import { type GlbMaterial, GlbMaterials, SLOTS_LEFT_OUT, toLinear } from './glbMaterials';
@@ -51,10 +51,10 @@ function linearColors(colors: Uint8Array): Uint16Array {
 class GlbBuilder {
   readonly document = new Document().setLogger(new Logger(Logger.Verbosity.SILENT));
   private readonly buffer = this.document.createBuffer();
-  private readonly vertices: Renumbering;
+  private readonly vertices: VertexNumbering;
 
   constructor(private readonly model: Model) {
-    this.vertices = new Renumbering(model);
+    this.vertices = new VertexNumbering(model);
   }
 
   /** Of parts with one material and one kind of primitive. */

@@ -3,12 +3,12 @@ import type { Diagnostic } from '../asset/diagnostics';
 import type { OpenContext } from '../asset/format';
 import type { MapSlot, Model, TextureMap } from '../asset/model';
 import type { RgbaImage } from '../asset/texture';
+import { loadMaterialImages } from '../catalog/materialImages';
 import { expectKind, openAsset } from '../catalog/open';
 import { encodePng } from '../formats/png/encode';
 import { readFile } from '../io/fileSystem';
 import { type Appearance, appearancesOf, type ImageTraits, texturePathsOf, traitsOf } from '../mesh/draw/appearance';
 import { toRgba8 } from '../texture/pixels';
-import { loadMaterialImages } from '../thumbnail/materialImages';
 
 export interface ImageFile {
   bytes: Uint8Array;

@@ -1,8 +1,9 @@
 import { basename, dirname, join } from 'pathe';
 import { AssetError } from '../asset/diagnostics';
 import type { Opened } from '../catalog/open';
-import { withoutExtension } from '../cook/paths';
-import { disk, type FileContent, readOnDisk, type StagedFile, stageFile, statOnDisk } from '../io/disk';
+import { disk, holdsBytes, isSameFile, statOnDisk } from '../io/disk';
+import { withoutExtension } from '../io/paths';
+import { type FileContent, type StagedFile, stageFile, throughLink } from '../io/staging';
 import { cookedFrom } from './cookedFrom';
 
 const MAX_STEM_LENGTH = 80;
@@ -34,19 +35,18 @@ export class Outputs {
     const authored = [...new Set([source, realSource])].flatMap(cookedFrom);
     const inputs = [source, ...dependencies, ...authored];
     if (existing) {
-      const realTarget = await disk.realPath(target);
-      if ((await Promise.all(inputs.map(realPathOf))).includes(realTarget))
+      if (inputs.some((input) => isSameFile(target, input)))
         throw refusal('The export would replace a file that it is made from.');
       // A .meta whose source is gone, as after a renaming, tells no more than a missing one.
       const isSourceUnknown = COOKED_FORMATS.has(format?.id) && !(authored.length > 0 && statOnDisk(authored[0]));
-      if (isSourceUnknown && (haveOneStem(source, target) || haveOneStem(realSource, realTarget)))
+      if (isSourceUnknown && (haveOneStem(source, target) || haveOneStem(realSource, throughLink(target))))
         throw refusal(`The export would replace a file that may be the source of ${basename(source)}.`);
     }
     return new Outputs(target, inputs);
   }
 
   async addTarget(content: FileContent): Promise<void> {
-    this.staged.set(this.target, await stageFile(this.target, content));
+    this.staged.set(this.target, await stageFile(throughLink(this.target), content));
   }
 
   /**
@@ -57,10 +57,8 @@ export class Outputs {
     const plain = [...stem.replace(/^[-.]|[^\p{L}\p{N}._-]/gu, '_')].slice(0, MAX_STEM_LENGTH).join('');
     for (let number = 1; ; number++) {
       const path = join(dirname(this.target), `${plain}${number > 1 ? `-${number}` : ''}${extension}`);
-      const existing = statOnDisk(path);
-      const isSame =
-        existing?.type === 'file' && existing.size === bytes.length && Buffer.compare(readOnDisk(path), bytes) === 0;
-      if (!isSame && (existing || this.reserved.has(path.toLowerCase()))) continue;
+      const isSame = holdsBytes(path, bytes);
+      if (!isSame && (statOnDisk(path) || this.reserved.has(path.toLowerCase()))) continue;
       if (!isSame) this.staged.set(path, await stageFile(path, bytes));
       this.reserved.add(path.toLowerCase());
       return basename(path);

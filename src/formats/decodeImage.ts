@@ -1,5 +1,5 @@
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
-import { HEAD_BYTES } from '../asset/format';
+import { type Format, HEAD_BYTES } from '../asset/format';
 import type { Texture } from '../asset/texture';
 import { bmpCodec } from './bmp/decode';
 import { bmpFormat } from './bmp/format';
@@ -13,17 +13,26 @@ import { pngFormat } from './png/format';
 import { tgaCodec } from './tga/decode';
 import { tgaFormat } from './tga/format';
 
+/** The formats that source art comes in. */
+const SOURCE_IMAGES: { format: Format; decode: (bytes: Uint8Array, diagnostics: Diagnostic[]) => Texture }[] = [
+  { format: netpbmFormat, decode: decodeNetpbm },
+  { format: pngFormat, decode: (bytes) => decodeWith(pngCodec, bytes) },
+  { format: jpegFormat, decode: (bytes) => decodeWith(jpegCodec, bytes) },
+  { format: bmpFormat, decode: (bytes) => decodeWith(bmpCodec, bytes) },
+  { format: tgaFormat, decode: (bytes) => decodeWith(tgaCodec, bytes) },
+];
+
+export const SOURCE_IMAGE_EXTENSIONS = SOURCE_IMAGES.flatMap(({ format }) => format.claimsName.extensions ?? []);
+
 /**
  * Decodes a source image in memory. A file that is cut short or has samples out of range still gives a picture, with
  * an error in `diagnostics`.
  */
 export function decodeImage(bytes: Uint8Array, path: string, diagnostics: Diagnostic[]): Texture {
   const head = bytes.subarray(0, HEAD_BYTES);
-  if (netpbmFormat.matches(head, path)) return decodeNetpbm(bytes, diagnostics);
-  if (pngFormat.matches(head, path)) return decodeWith(pngCodec, bytes);
-  if (jpegFormat.matches(head, path)) return decodeWith(jpegCodec, bytes);
-  if (bmpFormat.matches(head, path)) return decodeWith(bmpCodec, bytes);
-  if (tgaFormat.matches(head, path)) return decodeWith(tgaCodec, bytes);
+  const found = SOURCE_IMAGES.find(({ format }) => format.matches(head, path));
+  if (found) return found.decode(bytes, diagnostics);
   if (bytes.length === 0) throw new AssetError('The file is empty.');
-  throw new AssetError('This is not a netpbm, PNG, JPEG, TGA or BMP image. Save it as one of those.', { offset: 0 });
+  const labels = SOURCE_IMAGES.map(({ format }) => format.label).join(', ');
+  throw new AssetError(`This is not an image in a source format. Save it as one of ${labels}.`, { offset: 0 });
 }

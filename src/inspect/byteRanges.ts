@@ -1,11 +1,13 @@
 // What can be done with a run of a file's bytes.
+import { enclosingArchiveOnDisk } from '../archive/onDisk';
 import { formatBytes } from '../asset/description';
 import { AssetError } from '../asset/diagnostics';
 import type { OpenContext } from '../asset/format';
 import { hexText } from '../asset/records';
 import { type ByteSource, readChunks, readRange } from '../io/byteSource';
-import { writeFile } from '../io/disk';
+import { isSameFile } from '../io/disk';
 import { withSource } from '../io/fileSystem';
+import { throughLink, writeFile } from '../io/staging';
 import { checkpoint } from '../io/task';
 import type { ByteRange } from '../protocol/hex';
 
@@ -45,7 +47,7 @@ export async function rangeAsHex(range: FileRange, context: OpenContext): Promis
 
 export async function saveRange(range: FileRange & { target: string }, { files, task }: OpenContext): Promise<void> {
   const { path, target, size } = range;
-  if ((await files.stat(target)) && (await files.realPath(target)) === (await files.realPath(path)))
+  if (isSameFile(target, enclosingArchiveOnDisk(path) ?? path))
     throw new AssetError('That would replace the file with a part of itself. Choose another name.');
   async function* content(source: ByteSource): AsyncGenerator<Uint8Array> {
     let saved = 0;
@@ -56,5 +58,5 @@ export async function saveRange(range: FileRange & { target: string }, { files, 
     }
     if (saved < size) throw new AssetError('The file has become shorter since these bytes were chosen. Choose again.');
   }
-  await withSource(files, path, (source) => writeFile(target, content(source)));
+  await withSource(files, path, (source) => writeFile(throughLink(target), content(source)));
 }

@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OpenContext } from '../asset/format';
 import type { Report } from '../asset/report';
-import { type Opened, reportOf } from '../catalog/open';
+import { type Opened, peekReport, reportOf } from '../catalog/open';
 import { META_EXTENSION } from '../cook/record';
-import { cookStateOf } from '../cook/state';
+import { cookStateOf } from '../cook/stateOfFile';
 import type { CookState } from '../cook/status';
-import { peekReport } from './peek';
 
 /** Past either of these, a decode takes longer than anyone holds the mouse still. */
 const QUICK_BYTES = 16 << 20;

@@ -1,7 +1,7 @@
-// The one module of the core that touches node:fs. Its calls are synchronous inside: it runs on workers and in the
+// Reading from the disk. The calls are synchronous inside, as in staging.ts: both run on workers and in the
 // command line, where the thread pool behind fs.promises only makes each small call several times slower.
 import fs from 'node:fs';
-import { basename, dirname, join, normalize } from 'pathe';
+import { join, normalize } from 'pathe';
 import type { ByteSource } from './byteSource';
 import type { DirectoryEntry, EntryType, FileStat, FileSystem } from './fileSystem';
 
@@ -101,58 +101,24 @@ export const disk: FileSystem = {
   realPath: (path) => settle(() => diskNow.realPath(path)),
 };
 
-export type FileContent = Uint8Array | string | Iterable<Uint8Array | string> | AsyncIterable<Uint8Array | string>;
-
-/** A whole file under a hidden temporary name beside its destination. */
-export interface StagedFile {
-  commit(): void;
-  discard(): void;
+/** Whether a regular file with exactly these bytes is there. */
+export function holdsBytes(path: string, bytes: Uint8Array): boolean {
+  const stat = statOnDisk(path);
+  return stat?.type === 'file' && stat.size === bytes.length && Buffer.compare(readOnDisk(path), bytes) === 0;
 }
 
-const stagedPrefix = (destinationName: string): string => `.${destinationName.slice(0, 64)}.`;
-
-/** Whether `name` is one that `stageFile` gives to a file on its way to `destinationName`. */
-export function isStagedName(name: string, destinationName: string): boolean {
-  const prefix = stagedPrefix(destinationName);
-  return name.startsWith(prefix) && /^[a-z\d]+\.tmp$/.test(name.slice(prefix.length));
-}
-
-/** Lets several files be written in full before any of them replaces its predecessor. Makes missing folders. */
-export async function stageFile(path: string, content: FileContent, modifiedMs?: number): Promise<StagedFile> {
-  fs.mkdirSync(dirname(path), { recursive: true });
-  const temporary = join(dirname(path), `${stagedPrefix(basename(path))}${Math.random().toString(36).slice(2)}.tmp`);
-  const discard = (): void => fs.rmSync(temporary, { force: true });
-  const descriptor = fs.openSync(temporary, 'wx');
+/** Size and time count too, since some network drives give all their files one number. */
+function identityOf(path: string): string | undefined {
   try {
-    try {
-      const chunks = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
-      for await (const chunk of chunks) fs.writeFileSync(descriptor, chunk);
-      if (modifiedMs !== undefined) fs.futimesSync(descriptor, modifiedMs / 1000, modifiedMs / 1000);
-    } finally {
-      fs.closeSync(descriptor);
-    }
-  } catch (error) {
-    discard();
-    throw error;
+    const { dev, ino, size, mtimeNs } = fs.statSync(path, { bigint: true });
+    return `${dev} ${ino} ${size} ${mtimeNs}`;
+  } catch {
+    return undefined;
   }
-  return {
-    commit() {
-      try {
-        fs.renameSync(temporary, path);
-      } catch (error) {
-        discard();
-        throw error;
-      }
-    },
-    discard,
-  };
 }
 
-/** Replaces the file in one step, so that a kill or a full disk leaves the old content. */
-export async function writeFile(path: string, content: FileContent, modifiedMs?: number): Promise<void> {
-  (await stageFile(path, content, modifiedMs)).commit();
-}
-
-export function removeFile(path: string): void {
-  fs.rmSync(path, { force: true });
+/** Whether both paths lead to one file that exists, be it through a link or in another letter case. */
+export function isSameFile(path: string, other: string): boolean {
+  const identity = identityOf(path);
+  return identity !== undefined && identity === identityOf(other);
 }

@@ -37,10 +37,15 @@ abstract class ReferenceSearch {
   /** @param confinedTo In Restricted Mode, the only folders that references may lead into. */
   constructor(private readonly confinedTo?: readonly string[]) {}
 
+  /** Going by the path's text alone. */
+  mayLeadTo(path: string): boolean {
+    return this.confinedTo?.some((root) => isInside(root, path)) ?? true;
+  }
+
   protected *search(folder: string, name: string): Steps<string | undefined> {
     if (name === '' || name.includes('\0') || isRemoteReference(name)) return undefined;
     const wanted = isAbsolute(name) ? normalize(name) : join(folder, name);
-    if (this.confinedTo && !this.confinedTo.some((root) => isInside(root, wanted))) return undefined;
+    if (!this.mayLeadTo(wanted)) return undefined;
     this.tried.add(wanted);
     const path = yield* this.respell(wanted);
     if (path === undefined || (yield* ask('stat', path))?.type !== 'file') return undefined;

@@ -1,4 +1,5 @@
-import { readOnDisk, statOnDisk, writeFile } from '../io/disk';
+import { holdsBytes, statOnDisk } from '../io/disk';
+import { throughLink, writeFile } from '../io/staging';
 
 export const BACKUP_EXTENSION = '.bak';
 
@@ -6,12 +7,9 @@ export const BACKUP_EXTENSION = '.bak';
 export async function keepBackup(path: string, content: Uint8Array): Promise<string> {
   for (let number = 1; ; number++) {
     const backup = `${path}.${number}${BACKUP_EXTENSION}`;
-    const taken = statOnDisk(backup);
-    if (!taken) {
-      await writeFile(backup, content, statOnDisk(path)?.modifiedMs);
-      return backup;
-    }
-    if (taken.type === 'file' && taken.size === content.length && Buffer.compare(readOnDisk(backup), content) === 0)
-      return backup;
+    if (holdsBytes(backup, content)) return backup;
+    if (statOnDisk(backup)) continue;
+    await writeFile(backup, content, { modifiedMs: statOnDisk(path)?.modifiedMs, permissionsFrom: throughLink(path) });
+    return backup;
   }
 }

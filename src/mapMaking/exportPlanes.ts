@@ -1,11 +1,12 @@
 import { join, relative } from 'pathe';
 import { AssetError } from '../asset/diagnostics';
 import { parseTerrain } from '../homm5/terrain/parse';
-import { type FileContent, statOnDisk, writeFile } from '../io/disk';
+import { MANIFEST_NAME, ORIGINAL_NAME } from '../homm5/terrain/planeFolder';
+import { statOnDisk } from '../io/disk';
 import { type FileSystem, readFile } from '../io/fileSystem';
+import { type FileContent, writeFile } from '../io/staging';
 import { chooseHeightScale } from './heightScale';
 import type { Manifest } from './manifest';
-import { MANIFEST_NAME, ORIGINAL_NAME } from './names';
 import { encodePlane } from './planeImage';
 import { layerImageName, PLANE_NAMES, planeImageName, planePixels } from './planes';
 
@@ -25,7 +26,7 @@ export async function exportPlanes(
     throw new AssetError('Planes come from one floor. Name the map’s GroundTerrain.bin or UndergroundTerrain.bin.');
   const original = await readFile(files, terrainPath);
   const terrain = parseTerrain(original, terrainPath);
-  const heightScale = chooseHeightScale(terrain.heights.cells);
+  const heightScale = chooseHeightScale(terrain);
   const pixels = planePixels(terrain, heightScale);
   const manifest: Manifest = {
     version: 1,

@@ -1,8 +1,8 @@
 // What follows from an edit in the planes that the user did not paint. Each rule changes `edited` in place.
 import type { Grid } from '../asset/terrain';
+import { GROUND_FLAG, isRamp } from '../mesh/ground/shape';
 
 const SEA = 0;
-const GROUND = 16;
 
 const BED_DEPTH = 0.4;
 const RIM_DEPTH = 0.2;
@@ -40,14 +40,13 @@ export function followShoreline(original: Ground, edited: Ground): void {
     ];
     if (edited.flags.cells[vertex] !== flag) return;
     if (before > 0 && after <= 0) edited.flags.cells[vertex] = SEA;
-    else if (before <= 0 && after > 0 && flag === SEA) edited.flags.cells[vertex] = GROUND;
+    else if (before <= 0 && after > 0 && flag === SEA) edited.flags.cells[vertex] = GROUND_FLAG;
   });
 }
 
 /** A ramp's vertices, and those neighbours that lie up or down its slope. Every such vertex is set in real maps. */
 function isOnRamp(flags: Grid<Uint8Array>, x: number, y: number): boolean {
   const own = flags.cells[y * flags.width + x];
-  const isRamp = (flag: number): boolean => flag % 16 === 8;
   return (
     isRamp(own) ||
     DIRECTIONS.some(([right, up]) => {
@@ -60,8 +59,8 @@ function isOnRamp(flags: Grid<Uint8Array>, x: number, y: number): boolean {
 /** Changes the mask only where the edit changes what it should be: real masks hold leftovers, which stay. */
 export function followRamps(original: Ground, edited: Ground, mask: Grid<Uint8Array>): void {
   forEachVertex(mask, (x, y, vertex) => {
-    const isRamp = isOnRamp(edited.flags, x, y);
-    if (isRamp !== isOnRamp(original.flags, x, y)) mask.cells[vertex] = Number(isRamp);
+    const isSet = isOnRamp(edited.flags, x, y);
+    if (isSet !== isOnRamp(original.flags, x, y)) mask.cells[vertex] = Number(isSet);
   });
 }
 

@@ -1,3 +1,5 @@
+import { heightRange, type Terrain } from '../asset/terrain';
+
 const MAX_HEIGHT_PIXEL = 65_535;
 
 /** A pixel of height.png stands for the height (pixel − zero) ÷ stepsPerUnit. */
@@ -13,13 +15,9 @@ const HEADROOM = 16;
  * The finest scale that holds the terrain. Steps are a power of two, so whole heights, 0 and 2 among them, are exact.
  * Black is height 0, the sea bed, unless the terrain goes below it.
  */
-export function chooseHeightScale(heights: Float32Array): HeightScale {
-  let [lowest, highest] = [0, 2];
-  for (const height of heights) {
-    if (height < lowest) lowest = height;
-    if (height > highest) highest = height;
-  }
-  const depth = Math.ceil(-lowest) + 0; // Never -0.
+export function chooseHeightScale(terrain: Pick<Terrain, 'heights'>): HeightScale {
+  const [min, max] = heightRange(terrain);
+  const [depth, highest] = [Math.max(0, Math.ceil(-min)), Math.max(2, max)];
   const stepsPerUnit = 2 ** Math.floor(Math.log2(MAX_HEIGHT_PIXEL / (depth + highest + HEADROOM)));
   return { stepsPerUnit, zero: depth * stepsPerUnit };
 }

@@ -2,11 +2,11 @@
 import { join } from 'pathe';
 import * as z from 'zod';
 import { AssetError } from '../asset/diagnostics';
-import { parseJsonFile } from '../cook/jsonFile';
+import { MANIFEST_NAME } from '../homm5/terrain/planeFolder';
 import { readOnDisk, statOnDisk } from '../io/disk';
+import { parseJsonFile } from '../io/jsonFile';
 import { isRemoteReference } from '../io/references';
 import { decodeText } from '../io/text';
-import { MANIFEST_NAME } from './names';
 
 const SCHEMA = z.strictObject({
   version: z.literal(1, 'This folder was exported by a later Helio. Update to read it'),

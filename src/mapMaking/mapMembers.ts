@@ -4,11 +4,12 @@ import { hasArchiveName } from '../archive/archiveNames';
 import { countOf } from '../asset/description';
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
 import { hasExtension } from '../asset/format';
+import { isPlaneFile, isPlaneFolder } from '../homm5/terrain/planeFolder';
 import { diskNow, readOnDisk } from '../io/disk';
 import { isInside } from '../io/references';
 import { decodeText } from '../io/text';
 import { BACKUP_EXTENSION } from './backup';
-import { MANIFEST_NAME, type MapMode, modeOfFolder } from './names';
+import { type MapMode, modeOfFolder } from './names';
 
 export interface Member {
   /** From the game's data root. */
@@ -26,6 +27,8 @@ export interface MemberPlan {
 }
 
 const MAX_NAMED_STRAYS = 100;
+/** The routes from the packed folder to the map's own folder, and to those on the way. */
+const MAP_OR_ABOVE = /^(maps(\/(singlemissions|multiplayer)(\/[^/]+)?)?)?$/i;
 
 const isLeftover = hasExtension(BACKUP_EXTENSION, '~', '.orig', '.tmp');
 const isClutter = (name: string): boolean =>
@@ -35,10 +38,12 @@ function filesIn(root: string, output: string, diagnostics: Diagnostic[]): Membe
   const realRoot = diskNow.realPath(root);
   const walk = (folder: string): Member[] => {
     const entries = diskNow.list(folder).sort((a, b) => (a.name < b.name ? -1 : 1));
-    if (folder !== root && entries.some(({ name }) => name === MANIFEST_NAME)) return [];
+    const hasPlanes = isPlaneFolder((wanted) => entries.some(({ name }) => name === wanted));
+    // A folder for planes alone goes as a whole, with whatever a paint program saved there.
+    if (hasPlanes && !MAP_OR_ABOVE.test(relative(root, folder))) return [];
     return entries.flatMap(({ name, type, isLink }) => {
       const path = join(folder, name);
-      if (isClutter(name) || path === output || type === 'other') return [];
+      if (isClutter(name) || (hasPlanes && isPlaneFile(name)) || path === output || type === 'other') return [];
       // An archive is for sharing, so a link must not pull in a file from elsewhere on the machine.
       if (isLink && (type === 'directory' || !isInside(realRoot, diskNow.realPath(path)))) {
         diagnostics.push({

@@ -1,7 +1,8 @@
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js/lib/zip-core-custom.js';
 import { hasArchiveName } from '../archive/archiveNames';
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
-import { readOnDisk, statOnDisk, writeFile } from '../io/disk';
+import { readOnDisk, statOnDisk } from '../io/disk';
+import { writeFile } from '../io/staging';
 import { checkpoint, type Task } from '../io/task';
 import { keepBackup } from './backup';
 import { planMembers } from './mapMembers';

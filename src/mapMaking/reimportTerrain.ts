@@ -1,22 +1,20 @@
 import { join } from 'pathe';
-import { enclosingArchiveNames } from '../archive/archiveNames';
+import { enclosingArchiveOnDisk } from '../archive/onDisk';
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
 import type { Floor } from '../asset/terrain';
-import { digestOf } from '../cook/digests';
 import { containerKind } from '../homm5/container/header';
 import { floorByName, parseTerrain } from '../homm5/terrain/parse';
+import { ORIGINAL_NAME, WRITTEN_NAME } from '../homm5/terrain/planeFolder';
 import { writeTerrain } from '../homm5/terrain/write';
-import { readOnDisk, statOnDisk, writeFile } from '../io/disk';
+import { digestOf } from '../io/digest';
+import { isSameFile, readOnDisk, statOnDisk } from '../io/disk';
 import { resolve } from '../io/paths';
+import { throughLink, writeFile } from '../io/staging';
 import { decodeText } from '../io/text';
 import { applyPlanes } from './applyPlanes';
 import { keepBackup } from './backup';
 import { listChanges, type PlaneChange } from './changes';
 import { readManifest } from './manifest';
-import { ORIGINAL_NAME } from './names';
-
-/** One hash a line: the terrains that reimports from this folder wrote, which a later one may replace. */
-const WRITTEN_NAME = 'reimported.sha256';
 
 export interface ReimportRequest {
   folder: string;
@@ -45,7 +43,7 @@ export function exportedTerrainPath(folder: string): string {
 /** Mistakes in naming the output, which not even `force` lets through. Gives what the output holds now. */
 function readOutput(output: string, floor: Floor): Uint8Array | undefined {
   const refuse = (message: string): AssetError => new AssetError(message, { file: output });
-  if (enclosingArchiveNames(output).some((name) => statOnDisk(name)?.type === 'file')) {
+  if (enclosingArchiveOnDisk(output) !== undefined) {
     throw refuse('Archives are read-only. Extract the map, reimport into the extracted terrain, then pack it.');
   }
   if ((floorByName(output) ?? floor) !== floor)
@@ -64,7 +62,7 @@ export async function reimportTerrain({ folder, output, force }: ReimportRequest
     throw new AssetError('The copy of the original terrain is missing. Export the planes again.', {
       file: originalPath,
     });
-  if (output === originalPath)
+  if (isSameFile(output, originalPath))
     throw new AssetError('Every reimport starts from this copy, so it cannot be the output.', { file: output });
 
   const diagnostics: Diagnostic[] = [];
@@ -82,6 +80,6 @@ export async function reimportTerrain({ folder, output, force }: ReimportRequest
   const backup = previous && (await keepBackup(output, previous));
   // Noted first: after a kill between the two writes, either version of the terrain is still known as ours.
   await writeFile(join(folder, WRITTEN_NAME), `${written}${sha256(bytes)}\n`);
-  await writeFile(output, bytes);
+  await writeFile(throughLink(output), bytes);
   return { ...report, outcome: 'written', backup };
 }

@@ -2,13 +2,13 @@ import type { Diagnostic } from '../asset/diagnostics';
 import type { OpenContext } from '../asset/format';
 import type { Model, ModelPart } from '../asset/model';
 import type { RgbaImage } from '../asset/texture';
+import { loadMaterialImages } from '../catalog/materialImages';
 import { expectKind, openAsset } from '../catalog/open';
 import { checkpoint } from '../io/task';
 import { appearanceAt, appearancesOf, hidesEverything, texturePathsOf, traitsOf } from '../mesh/draw/appearance';
 import { withNormals } from '../mesh/normals';
 import { fitWithin } from '../texture/pixels';
 import { FrameBuffer } from './frameBuffer';
-import { loadMaterialImages } from './materialImages';
 import { Rasteriser } from './rasteriser';
 import { SHADED_SLOTS, Shader } from './shading';
 

@@ -18,7 +18,7 @@ export async function pictureOf(
       return (await import('./modelPicture')).modelPicture(asset, side, context, warnings);
     case 'terrain':
     case 'map':
-      return (await import('./terrainPicture')).terrainPicture(asset, side, context);
+      return (await import('./terrainPicture')).terrainPicture(asset, side, context, warnings);
     default:
       return undefined;
   }

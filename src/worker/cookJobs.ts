@@ -3,6 +3,7 @@ import { formatBytes } from '../asset/description';
 import { KIND_LABELS } from '../asset/kinds';
 import type { Report } from '../asset/report';
 import { looksLikeAsset } from '../catalog/identify';
+import { peekReport } from '../catalog/open';
 import { parseConfig } from '../cook/config/projects';
 import { forgetDigests } from '../cook/digests';
 import { registryWith } from '../cook/importerModules';
@@ -10,12 +11,11 @@ import { listAssets, type Listing, type ListingRequest } from '../cook/listing';
 import { META_EXTENSION } from '../cook/record';
 import type { CookRequest, CookResult } from '../cook/request';
 import { runCook } from '../cook/run';
-import { PATIENCE_MS, stateIn } from '../cook/state';
+import { PATIENCE_MS, stateIn } from '../cook/stateOfFile';
 import { type CookState, pathOf } from '../cook/status';
 import { summaryText } from '../cook/summary';
 import { Survey } from '../cook/survey';
-import { peekReport } from '../inspect/peek';
-import { removeFile } from '../io/disk';
+import { removeFile } from '../io/staging';
 import type { JobContext } from './job';
 
 /** A run of thousands of assets, cut down to what the host's main thread needs of it. */

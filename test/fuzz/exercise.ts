@@ -1,6 +1,5 @@
 import { type Diagnostic, toDiagnostic, UNEXPECTED } from '../../src/asset/diagnostics';
-import { openAsset, reportOf } from '../../src/catalog/open';
-import { peekReport } from '../../src/inspect/peek';
+import { openAsset, peekReport, reportOf } from '../../src/catalog/open';
 import { thumbnailPng } from '../../src/thumbnail/thumbnail';
 import { memoryFiles, testContext } from '../support/assets';
 import { checkRecords } from '../support/records';

@@ -1,17 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { arrayDraft } from '../../scripts/samples/arrayDraft';
 import { UNEXPECTED } from '../../src/asset/diagnostics';
 import { containerKind } from '../../src/homm5/container/header';
 import { readBody } from '../../src/homm5/container/reader';
 import { MAX_RECORD_DEPTH } from '../../src/homm5/container/recordTree';
-import {
-  arrayDraft,
-  fileDraft,
-  listDraft,
-  newFileDraft,
-  RecordDraft,
-  u32Draft,
-} from '../../src/homm5/container/writer';
+import { fileDraft, listDraft, newFileDraft, RecordDraft, u32Draft } from '../../src/homm5/container/writer';
 import { openBytes, openPath } from '../support/assets';
 import { corpusFiles, describeCorpus, expected, readCorpus } from '../support/corpus';
 import { checkRecords } from '../support/records';

@@ -17,7 +17,9 @@ test('a map folder is packed under its in-game path, without planes, backups or 
     'texts/name.txt': 'name',
     'GroundTerrain.bin.1.bak': '',
     'planes/terrain.json': '{}',
+    'planes/original.bin': '',
     'planes/height.png': '',
+    'planes/height.xcf': '',
     '.git/HEAD': '',
     '.gitignore': '',
     'Thumbs.db': '',
@@ -42,6 +44,15 @@ test('a data root keeps its layout, and members outside the map are named', () =
     'GameMechanics/Peasant.xdb',
     'Maps/Multiplayer/Duel/GroundTerrain.bin',
   ]);
+});
+
+test.for(['.', 'Maps/Multiplayer/Duel'])('planes in the map’s own folder are left out when %s is packed', (packed) => {
+  const root = tempFolder();
+  const planes = ['terrain.json', 'original.bin', 'reimported.sha256', 'height.png', 'snow.png'];
+  const kept = ['GroundTerrain.bin', 'other/a.png', 'other/terrain.json'];
+  writeFiles(join(root, 'Maps/Multiplayer/Duel'), Object.fromEntries([...planes, ...kept].map((name) => [name, ''])));
+  expect(helio(['pack', join(root, packed), join(root, 'Duel.h5m')]).status).toBe(0);
+  expect(members(join(root, 'Duel.h5m'))).toEqual(kept.map((name) => `Maps/Multiplayer/Duel/${name}`));
 });
 
 test('a reference to the map’s old place is pointed out', () => {

@@ -91,7 +91,7 @@ function differences(before: Terrain, after: Terrain) {
 test('the height scale holds the whole terrain, with 0 and 2 exact', () => {
   fc.assert(
     fc.property(fc.float32Array({ min: -50, max: 500, noNaN: true }), (heights) => {
-      const scale = chooseHeightScale(heights);
+      const scale = chooseHeightScale({ heights: { cells: heights } });
       const stored = (height: number) => pixelToHeight(heightToPixel(height, scale), scale);
       expect([stored(0), stored(2)]).toEqual([0, 2]);
       for (const height of heights)

@@ -1,12 +1,11 @@
 import { type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
 import { readOnDisk } from '../../io/disk';
-import { resolve } from '../../io/paths';
+import { type JsonFile, parseJsonFile } from '../../io/jsonFile';
+import { childOf, resolve, routeTo, upwardsFrom } from '../../io/paths';
 import { decodeText } from '../../io/text';
 import type { Folders } from '../folders';
 import type { CookOptions } from '../importer';
-import { type JsonFile, parseJsonFile } from '../jsonFile';
 import { memoised } from '../memoised';
-import { childOf, routeTo, upwardsFrom } from '../paths';
 import type { Mirror } from '../record';
 import { globTest } from './globs';
 import { type Config, configSchema } from './schema';

@@ -1,7 +1,7 @@
 import { countOf } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { Surface, Texture } from '../../asset/texture';
-import { decodeImage } from '../../formats/decodeImage';
+import { decodeImage, SOURCE_IMAGE_EXTENSIONS } from '../../formats/decodeImage';
 import type { HtexFormat } from '../../formats/htex/header';
 import { writeHtex } from '../../formats/htex/write';
 import { rgbRowsOf } from '../../formats/netpbm/rgbRows';
@@ -89,7 +89,7 @@ function encodeMips(image: AnyImage, format: EncodedFormat, linear: boolean, opt
 export const textureImporter: Importer = {
   id: 'helio.texture',
   version: 4,
-  extensions: ['.ppm', '.pgm', '.pbm', '.pnm', '.pam', '.pfm', '.png', '.jpg', '.jpeg', '.tga', '.bmp'],
+  extensions: SOURCE_IMAGE_EXTENSIONS,
   runtimeExt: '.htex',
   options: ['target', 'compress', 'quality', 'mips', 'colorSpace', 'normalMap'],
 

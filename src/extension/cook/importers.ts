@@ -1,6 +1,6 @@
 import { isAbsolute, normalize } from 'pathe';
 import * as vscode from 'vscode';
-import { extensionOf } from '../../cook/paths';
+import { extensionOf } from '../../io/paths';
 import type { Services } from '../services';
 
 /** The importer modules that other extensions have registered. */

@@ -3,13 +3,17 @@ import { AssetError } from '../../asset/diagnostics';
 import type { FormatInput } from '../../asset/format';
 import {
   array,
+  type ArrayLayout,
   type Field,
+  fieldChildren,
   fields,
   fileRecord,
   markedBytes,
   parent,
+  type RecordFacts,
   type RecordNode,
   scalarsText,
+  sizedArray,
 } from '../../asset/records';
 import { type ByteSource, dataView, readRange } from '../../io/byteSource';
 import {
@@ -28,58 +32,41 @@ const VERTEX_FIELDS: Field[] = ['Position', 'Normal'].map((name) => ({ name, typ
 
 const ROW_NAMES: Record<TableName, string> = { parts: 'Part', materials: 'Material', maps: 'Map' };
 
-function withFields(view: DataView, offset: number, layout: Field[]): RecordNode['children'] {
-  return parent({ tag: '', name: '', type: '', offset, size: view.byteLength }, fields(view, offset, layout)).children;
+/** An array that the file may end in, or before. */
+function upToEnd(facts: Omit<RecordFacts, 'size'>, source: ByteSource, layout: ArrayLayout): RecordNode[] {
+  const size = Math.min(layout.count * layout.stride, source.size - facts.offset);
+  return size < 0 ? [] : [sizedArray({ ...facts, size }, source, layout)];
 }
 
-/** The whole elements that the file has, and then the fault if it ends among them. */
-function upToEnd(
-  source: ByteSource,
-  offset: number,
-  count: number,
-  stride: number,
-  make: (count: number) => RecordNode,
-): RecordNode[] {
-  if (offset > source.size) return [];
-  const present = Math.min(count, Math.floor((source.size - offset) / stride));
-  if (present === count) return [make(count)];
-  const end = offset + present * stride;
-  return [make(present), markedBytes('fault', end, source.size - end, `Cut short: ${present} of ${count} are there`)];
-}
-
-function vertexRecords(source: ByteSource, { vertexCount }: Header): RecordNode[] {
-  return upToEnd(source, HEADER_BYTES, vertexCount, VERTEX_BYTES, (count) => {
-    const facts = { tag: 'vertices', name: 'Vertices', type: `vertex[${count}]`, offset: HEADER_BYTES };
-    return array({ ...facts, region: { kind: 'vertices', first: 0, count } }, source, {
-      count,
-      stride: VERTEX_BYTES,
-      element: (index, view, offset) => ({
-        name: `Vertex ${index}`,
-        type: 'vertex',
-        value: `(${scalarsText(view, 0, 'f32', 3)}), normal (${scalarsText(view, 12, 'f32', 3)})`,
-        region: { kind: 'vertices', first: index, count: 1 },
-        children: withFields(view, offset, VERTEX_FIELDS),
-      }),
-    });
+function vertexRecords(source: ByteSource, { vertexCount: count }: Header): RecordNode[] {
+  const facts = { tag: 'vertices', name: 'Vertices', type: `vertex[${count}]`, offset: HEADER_BYTES };
+  return upToEnd({ ...facts, region: { kind: 'vertices', first: 0, count } }, source, {
+    count,
+    stride: VERTEX_BYTES,
+    element: (index, view, offset) => ({
+      name: `Vertex ${index}`,
+      type: 'vertex',
+      value: `(${scalarsText(view, 0, 'f32', 3)}), normal (${scalarsText(view, 12, 'f32', 3)})`,
+      region: { kind: 'vertices', first: index, count: 1 },
+      children: fieldChildren(view, offset, VERTEX_FIELDS),
+    }),
   });
 }
 
 function triangleRecords(source: ByteSource, header: Header): RecordNode[] {
-  const { trianglesOffset: offset, indexBytes } = header;
+  const { trianglesOffset: offset, triangleCount: count, indexBytes } = header;
   const scalar = indexBytes === 2 ? 'u16' : 'u32';
-  return upToEnd(source, offset, header.triangleCount, 3 * indexBytes, (count) => {
-    const facts = { tag: 'triangles', name: 'Triangles', type: `triangle[${count}]`, offset };
-    return array({ ...facts, region: { kind: 'triangles', first: 0, count } }, source, {
-      count,
-      stride: 3 * indexBytes,
-      element(index, view) {
-        const value = scalarsText(view, 0, scalar, 3);
-        const row = { name: `Triangle ${index}`, type: `${scalar}[3]`, value };
-        return value.split(', ').some((vertex) => Number(vertex) >= header.vertexCount)
-          ? { ...row, mark: 'fault', value: `${value}: there are only ${header.vertexCount} vertices` }
-          : { ...row, region: { kind: 'triangles', first: index, count: 1 } };
-      },
-    });
+  const facts = { tag: 'triangles', name: 'Triangles', type: `triangle[${count}]`, offset };
+  return upToEnd({ ...facts, region: { kind: 'triangles', first: 0, count } }, source, {
+    count,
+    stride: 3 * indexBytes,
+    element(index, view) {
+      const value = scalarsText(view, 0, scalar, 3);
+      const row = { name: `Triangle ${index}`, type: `${scalar}[3]`, value };
+      return value.split(', ').some((vertex) => Number(vertex) >= header.vertexCount)
+        ? { ...row, mark: 'fault', value: `${value}: there are only ${header.vertexCount} vertices` }
+        : { ...row, region: { kind: 'triangles', first: index, count: 1 } };
+    },
   });
 }
 
@@ -113,7 +100,7 @@ async function partTables(source: ByteSource, { payloadOffset, length }: Chunk):
             type: name.toLowerCase(),
             value: texts.filter(Boolean).join(' · '),
             region: table === 'parts' ? { kind: 'triangles', first, count: triangles } : undefined,
-            children: withFields(view, rowOffset, named),
+            children: fieldChildren(view, rowOffset, named),
           };
         },
       },

@@ -2,6 +2,7 @@ import { type Fact, formatCount } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { Material, Model, ModelPart, Primitive } from '../../asset/model';
 import { boundsOf } from '../../mesh/bounds';
+import { CORNERS } from '../../mesh/draw/layout';
 import { Triangulator } from '../../mesh/triangulate';
 import { pointCloudOf } from '../../mesh/vertices';
 import { vertexArrays } from './attributes';
@@ -9,8 +10,7 @@ import { BAD_VERTEX, type ObjContents } from './contents';
 import { quoted } from './faults';
 import { dropBadPrimitives, type Renumbering, settleIndices } from './indices';
 
-const WIDTHS: Record<Primitive, number> = { triangles: 3, lines: 2, points: 1 };
-const PRIMITIVES = Object.keys(WIDTHS) as Primitive[];
+const PRIMITIVES = Object.keys(CORNERS) as Primitive[];
 
 function whyEmpty({ firstUnknown, positionCount, faults }: ObjContents): AssetError {
   const [first] = faults.diagnostics();
@@ -48,7 +48,7 @@ function partsOf(contents: ObjContents, materials: Material[], renumber: Record<
     const material = name === undefined ? -1 : (materialIndices.get(name) ?? -1);
     const next = sections.at(index + 1);
     for (const primitive of PRIMITIVES) {
-      const width = WIDTHS[primitive];
+      const width = CORNERS[primitive];
       const first = renumber[primitive](section[primitive] / width);
       const end = next ? renumber[primitive](next[primitive] / width) : contents[primitive].length / width;
       if (end === first) continue;
@@ -97,7 +97,7 @@ export function assembleModel(contents: ObjContents, materials: Material[], diag
   const arrays = vertexArrays(contents, bounds, drawnPositions);
   correctPolygons(contents, arrays.positionIndices);
   const drop = (primitive: Primitive): Renumbering =>
-    dropBadPrimitives(contents, contents[primitive], WIDTHS[primitive]);
+    dropBadPrimitives(contents, contents[primitive], CORNERS[primitive]);
   const renumber = { triangles: drop('triangles'), lines: drop('lines'), points: drop('points') };
   const model: Model = {
     kind: 'mesh',

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../asset/diagnostics';
-import { defaultMaterial, type MapSlot, type Material, type Vec3 } from '../../asset/model';
+import { colorBesideMap, defaultMaterial, type MapSlot, type Material, type Vec3 } from '../../asset/model';
 import { FaultLog, quoted } from './faults';
 import { parseMapArgument, splitStatement } from './names';
 
@@ -56,8 +56,7 @@ function finish({ material, line, mapLines, scalars, colors }: Draft): MtlMateri
   material.opacity = clamp(d ?? (tr === undefined || tr >= 1 ? 1 : 1 - tr), 1);
   if (ns !== undefined) material.shininess = clamp(ns, 1e4);
   if (illum !== undefined && illum < 2) material.lighting = illum < 1 ? 'unlit' : 'diffuse';
-  // A map is multiplied by its colour. Maya writes "Kd 0 0 0" for a colour that a texture replaces.
-  if (material.diffuse.every((channel) => channel === 0)) colors.delete('diffuse');
+  if (material.maps.diffuse) material.diffuse = colorBesideMap(material.diffuse);
   for (const name of COLORS.values()) if (material.maps[name] && !colors.has(name)) material[name] = [1, 1, 1];
   return { material, line, mapLines };
 }

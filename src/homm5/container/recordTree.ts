@@ -9,11 +9,12 @@ import {
   type RecordChildren,
   type RecordNode,
   scalarsText,
+  sizedArray,
 } from '../../asset/records';
 import { dataView, memorySource } from '../../io/byteSource';
 import { decodeText } from '../../io/text';
+import { gridLayout } from './gridLayout';
 import { headerAt, headersIn, type RecordHeader } from './header';
-import { gridLayout, packedRecord } from './packedRecords';
 import { overrunText, readContainerFile } from './reader';
 import { CONTENT_TAGS, type Items, type RecordRule, type RecordTable, SIZE_FIELDS, TOP_LEVEL_RULES } from './rules';
 
@@ -146,14 +147,14 @@ class TreeBuilder {
     const region = rule.region?.(items);
     if (rule.shape === 'grid') {
       const rows = gridLayout(sizes, rule.cell, source, (rect) => rule.region?.(items, rect));
-      return packedRecord(
+      return sizedArray(
         { ...leaf, region, name: 'Cells', type: `${rule.cell}[${sizes[1]}][${sizes[0]}]` },
         source,
         rows,
       );
     }
     const facts = { ...leaf, region, name: 'Elements', type: `${sizes[0]} × ${countOf(rule.stride, 'byte')}` };
-    return packedRecord(facts, source, { count: sizes[0], stride: rule.stride, element: rule.element(items) });
+    return sizedArray(facts, source, { count: sizes[0], stride: rule.stride, element: rule.element(items) });
   }
 
   /** Many leaves happen to parse as records, so this is only ever offered as a guess. */

@@ -108,12 +108,9 @@ export function u32Draft(tag: number, value: number): RecordDraft {
   return new RecordDraft(tag, Uint32Array.of(value));
 }
 
-function packed(tag: number, elements: ArrayBufferView): RecordDraft[] {
+/** A file has no record for an empty array's elements. */
+export function packedDraft(tag: number, elements: ArrayBufferView): RecordDraft[] {
   return elements.byteLength > 0 ? [new RecordDraft(tag, elements)] : [];
-}
-
-export function arrayDraft(tag: number, count: number, elements: ArrayBufferView): RecordDraft {
-  return new RecordDraft(tag, [u32Draft(1, count), ...packed(2, elements)]);
 }
 
 /** @param items Each item's children. */
@@ -122,5 +119,5 @@ export function listDraft(tag: number, items: RecordDraft[][]): RecordDraft {
 }
 
 export function gridDraft(tag: number, { width, height, cells }: Grid<ArrayBufferView>): RecordDraft {
-  return new RecordDraft(tag, [u32Draft(1, width), u32Draft(2, height), ...packed(3, cells)]);
+  return new RecordDraft(tag, [u32Draft(1, width), u32Draft(2, height), ...packedDraft(3, cells)]);
 }

@@ -1,7 +1,7 @@
 import { countOf, formatNumber } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import type { Located, PicturePick, Region } from '../../asset/links';
-import { type Field, fields, parent, type RecordNode, scalarsText } from '../../asset/records';
+import { type Field, fieldChildren, scalarsText } from '../../asset/records';
 import type { Items, RecordRule, RecordTable } from '../container/rules';
 import {
   ARRAYS,
@@ -28,10 +28,6 @@ function layoutOf(bytes: Uint8Array): GeometryMesh[] {
 const numbersText = (values: number[]): string => values.map((value) => formatNumber(value, 4)).join(', ');
 const uvText = (view: DataView, at: number): string => numbersText([uvAt(view, at), uvAt(view, at + 2)]);
 const directionText = (view: DataView, at: number): string => numbersText(directionAt(view, at));
-
-function fieldRecords(view: DataView, offset: number, layout: Field[]): RecordNode['children'] {
-  return parent({ tag: '', name: '', type: '', offset, size: view.byteLength }, fields(view, offset, layout)).children;
-}
 
 function vertexFields(view: DataView): Field[] {
   return [
@@ -122,7 +118,7 @@ export function geometryTable(bytes: Uint8Array): RecordTable {
         type: 'vertex',
         value: `UV ${uvText(view, VERTEX_FIELDS.uv)} · normal ${directionText(view, VERTEX_FIELDS.normal)}`,
         region: vertices(items, index),
-        children: fieldRecords(view, offset, vertexFields(view)),
+        children: fieldChildren(view, offset, vertexFields(view)),
       }),
     },
     [`${GROUP}/${ARRAYS.skin.tag}`]: {
@@ -136,7 +132,7 @@ export function geometryTable(bytes: Uint8Array): RecordTable {
           type: 'skin',
           value: `bones ${scalarsText(view, 20, 'u8', 4)} · weights ${scalarsText(view, 0, 'f32', 4)}`,
           region: regionOf(index),
-          children: fieldRecords(view, offset, SKIN_LAYOUT),
+          children: fieldChildren(view, offset, SKIN_LAYOUT),
         });
       },
     },

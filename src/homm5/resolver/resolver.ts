@@ -2,14 +2,11 @@
 import { dirname, join, normalize, relative } from 'pathe';
 import { openArchive } from '../../archive/archiveIndex';
 import type { FormatInput } from '../../asset/format';
-import { isInside, isRemoteReference } from '../../io/references';
+import { isRemoteReference } from '../../io/references';
 import { findOwnRoots } from './dataRoots';
 import { memberPrefix, type Mount, mountGameData } from './mounts';
 
-export type ResolverInput = Pick<
-  FormatInput,
-  'path' | 'files' | 'references' | 'diagnostics' | 'gameData' | 'confinedTo' | 'task'
->;
+export type ResolverInput = Pick<FormatInput, 'path' | 'files' | 'references' | 'diagnostics' | 'gameData' | 'task'>;
 
 export interface GameFile {
   path: string;
@@ -45,9 +42,8 @@ export class Resolver {
   ) {}
 
   static async for(input: ResolverInput): Promise<Resolver> {
-    const { path, files, confinedTo, gameData } = input;
-    const allowed = confinedTo && [...confinedTo, ...gameData, dirname(path)];
-    const roots = await findOwnRoots(files, path, (folder) => allowed?.some((root) => isInside(root, folder)) ?? true);
+    const { path, files, references } = input;
+    const roots = await findOwnRoots(files, path, (folder) => references.mayLeadTo(folder));
     const archive = roots.archive === undefined ? undefined : await openArchive(files, roots.archive);
     const mounts: Mount[] = roots.folders.map((root) => ({ root, archive }));
     if (mounts.length === 0) mounts.push({ root: dirname(path), isLoose: true });

@@ -15,9 +15,3 @@ export function previewKind(type: string | undefined): 'mesh' | 'map' | undefine
   if (type === 'AdvMapDesc' || type === 'AdvMapDescTag') return 'map';
   return type === 'Model' || type === 'Geometry' || isSharedType(type ?? '') ? 'mesh' : undefined;
 }
-
-/** "Spruce_1" for "/MapObjects/Spruce_1.(AdvMapStaticShared).xdb#xpointer(/AdvMapStaticShared)". */
-export function documentName(href: string): string {
-  const file = href.split('#')[0].split(/[\\/]/).at(-1) ?? '';
-  return file.replace(/\.xdb$/i, '').replace(/\.\(\w+\)$/, '');
-}

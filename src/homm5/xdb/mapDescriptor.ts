@@ -1,6 +1,7 @@
 import { basename } from 'pathe';
 import type { Fact } from '../../asset/description';
 import { type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
+import { documentName } from '../../asset/documentName';
 import type { GameMap, MapObject, SharedObject } from '../../asset/map';
 import type { Floor } from '../../asset/terrain';
 import { withSource } from '../../io/fileSystem';
@@ -8,7 +9,6 @@ import { checkpoint } from '../../io/task';
 import { readContainerFile } from '../container/reader';
 import { parseTerrain } from '../terrain/parse';
 import type { Documents, XdbNode } from './documents';
-import { documentName } from './documentTypes';
 import { parseHref } from './href';
 import { fillTiles } from './tiles';
 import { child, childFlag, childItems, childNumber, childText, vectorOf, type XmlElement } from './xml';

@@ -1,6 +1,6 @@
+import { documentName } from '../../asset/documentName';
 import { defaultMaterial, type Material, type TextureMap } from '../../asset/model';
 import type { Documents, XdbNode } from './documents';
-import { documentName } from './documentTypes';
 import { child, childFlag, childItems, childText } from './xml';
 
 /** By the start of the value, because misspellings such as AM_TRANSPARENCY occur. */

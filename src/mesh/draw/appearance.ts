@@ -1,5 +1,6 @@
 // How a material looks once its textures are known. The viewer, the thumbnails and the GLB writer all follow this.
 import {
+  colorBesideMap,
   defaultMaterial,
   type MapSlot,
   type Material,
@@ -63,9 +64,8 @@ function appearanceOf(material: Material, lookUp: TraitsLookup): Appearance {
     maps.normal ??= maps.bump;
     delete maps.bump;
   }
-  // A map is multiplied by its colour, but a black one beside a map is an exporter's placeholder.
   const colour = (slot: 'diffuse' | 'specular' | 'emissive'): Vec3 =>
-    maps[slot] && Math.max(...material[slot]) === 0 ? WHITE : material[slot];
+    maps[slot] ? colorBesideMap(material[slot]) : material[slot];
 
   const diffuseAlpha = traits(maps.diffuse)?.alpha ?? 'opaque';
   const opacityAlpha = traits(maps.opacity)?.alpha;

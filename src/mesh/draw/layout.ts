@@ -96,7 +96,7 @@ export function groupParts<Part>(parts: readonly Part[], keyOf: (part: Part) => 
 }
 
 /** Numbers vertices in the order of their first use. One that is used again after a `restart` gets a new number. */
-export class Renumbering {
+export class VertexNumbering {
   count = 0;
   private first = 0;
   private readonly latest: Int32Array;
@@ -157,7 +157,7 @@ export function layOut(model: Model): Layout {
   );
   const indices = { triangles, lines, points };
   const filled = { triangles: 0, lines: 0, points: 0 };
-  const vertices = new Renumbering(model);
+  const vertices = new VertexNumbering(model);
   const batches = groupParts(parts, (part) => part.primitive + states[part.material]).map((members): DrawBatch => {
     const { primitive } = parts[members[0]];
     const start = filled[primitive];

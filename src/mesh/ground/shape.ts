@@ -23,14 +23,15 @@ export const CORNERS = [
 ] as const;
 
 export const tierOf = (flag: number): number => flag >> 4;
-export const isRamp = (flag: number): boolean => flag % GROUND_FLAG !== 0;
+/** On the surface, a flag half-way to the next tier. Underground there are no ramps. */
+export const isRamp = (flag: number): boolean => flag % GROUND_FLAG === GROUND_FLAG / 2;
 
 export function flagName(flag: number, floor: Terrain['floor']): string {
   if (floor === 'underground')
     return flag <= GROUND_FLAG ? 'cave floor' : flag < 2 * GROUND_FLAG ? 'cave wall' : 'rock';
   if (flag < GROUND_FLAG) return flag === 0 ? 'sea' : 'beach';
   if (isRamp(flag)) return 'ramp';
-  return flag === GROUND_FLAG ? 'ground' : `plateau ${tierOf(flag) - 1}`;
+  return tierOf(flag) === 1 ? 'ground' : `plateau ${tierOf(flag) - 1}`;
 }
 
 /** Per tile, 0 where it is smooth, or else a bit for each of its CORNERS that lies above the cut. */

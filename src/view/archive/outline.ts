@@ -2,7 +2,7 @@
 import type { ArchiveIndex } from '../../archive/archiveIndex';
 import { isSafeMemberName } from '../../archive/archiveNames';
 import type { ArchiveMember } from '../../asset/archive';
-import { documentName } from '../../homm5/xdb/documentTypes';
+import { documentName } from '../../asset/documentName';
 import type { IndexEntry } from '../../homm5/xdb/guidIndex';
 import type { ArchiveRow, RowKind, RowQuery } from '../../protocol/archive';
 

@@ -1,12 +1,12 @@
 import type { OpenContext } from '../../asset/format';
 import { isBlockFormat, type RgbaImage, type Texture } from '../../asset/texture';
+import { loadMaterialImages } from '../../catalog/materialImages';
 import { expectKind, type Opened, startReading } from '../../catalog/open';
 import { readAll } from '../../io/byteSource';
 import { withSource } from '../../io/fileSystem';
 import { traitsOf } from '../../mesh/draw/appearance';
 import type { TextureSupport, WireTexture } from '../../protocol/scene';
 import { fitWithin, toRgba8 } from '../../texture/pixels';
-import { loadMaterialImages } from '../../thumbnail/materialImages';
 
 /** Larger textures that must cross as raw pixels are scaled down to this. */
 const MAX_RAW_SIDE = 4096;

@@ -81,7 +81,7 @@ export async function openReference(
     return new Reference(await openTexture(against.path, context), picture, { name: basename(against.path) });
   }
   dependencies.push(`${path}.meta`);
-  const { cookStateOf } = await import('../../cook/state');
+  const { cookStateOf } = await import('../../cook/stateOfFile');
   const state = await cookStateOf(path, context);
   if (state?.source === undefined || state.source === path) {
     throw new AssetError(

@@ -1,7 +1,7 @@
 import { join, relative } from 'pathe';
 import type { CookRequest } from '../../../src/cook/request';
 import { runCook } from '../../../src/cook/run';
-import { cookStateOf } from '../../../src/cook/state';
+import { cookStateOf } from '../../../src/cook/stateOfFile';
 import { pathOf, stateText } from '../../../src/cook/status';
 import { UNWATCHED_TASK } from '../../../src/io/task';
 

@@ -19,22 +19,35 @@ describe('a folder cook', () => {
       '.git/info/exclude': 'private/\n',
       '.gitignore': 'build/\r\n*.pgm\r\n/game/old\r\n',
       'game/art/.gitignore': '!kept.pgm\ndraft*\n',
+      'game/terrain.json': '{}',
       'game/planes/terrain.json': '{}',
+      'game/planes/original.bin': '',
       'game/main.obj': new Uint8Array([0x64, 0x86, 3, 0, 0, 0]),
       'game/Rock.OBJ': TETRAHEDRON,
       ...images(
         ...['a.ppm', 'x.pgm', 'art/kept.pgm', 'art/draft1.ppm', 'art/old/b.ppm', 'old/c.ppm', 'build/d.ppm'].map(
           (name) => `game/${name}`,
         ),
-        ...['.cache/e.ppm', '._a.ppm', 'node_modules/f.ppm', 'planes/height.ppm', 'private/g.ppm'].map(
-          (name) => `game/${name}`,
-        ),
+        ...[
+          '.cache/e.ppm',
+          '._a.ppm',
+          'node_modules/f.ppm',
+          'planes/height.png',
+          'planes/more/h.ppm',
+          'private/g.ppm',
+        ].map((name) => `game/${name}`),
       ),
     });
 
   test('skips what is ignored, hidden, installed, exported or compiled', async () => {
     const { outcomes, ignoredCount } = await cook(tree(), { paths: ['game'] });
-    expect(Object.keys(outcomes)).toEqual(['game/Rock.OBJ', 'game/a.ppm', 'game/art/kept.pgm', 'game/art/old/b.ppm']);
+    expect(Object.keys(outcomes)).toEqual([
+      'game/Rock.OBJ',
+      'game/a.ppm',
+      'game/art/kept.pgm',
+      'game/art/old/b.ppm',
+      'game/planes/more/h.ppm',
+    ]);
     expect(ignoredCount).toBe(2);
   });
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'pathe';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { cookStateOf } from '../../../src/cook/state';
+import { cookStateOf } from '../../../src/cook/stateOfFile';
 import { contentsOf, filesIn, identitiesOf, metaOf, ppm, TETRAHEDRON, texturedTriangle } from '../../support/cooking';
 import { tempFolder, writeFiles } from '../../support/files';
 import { cook, stateOf } from './cook';

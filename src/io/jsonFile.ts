@@ -7,9 +7,8 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
-import type * as z from 'zod';
-import { formatCount } from '../asset/description';
-import type { Diagnostic } from '../asset/diagnostics';
+import leven from 'leven';
+import * as z from 'zod';
 
 const MAX_CHARACTERS = 4_000_000;
 const MAX_LISTED_FAULTS = 20;
@@ -17,34 +16,31 @@ const MAX_LISTED_FAULTS = 20;
 export interface JsonFile<Value> {
   /** Absent when there are diagnostics. */
   value?: Value;
-  diagnostics: Diagnostic[];
+  diagnostics: { severity: 'error'; file: string; line: number; message: string }[];
 }
 
 interface Fault {
   offset: number;
-  message: string;
+  /** A function, since only the first few of a million faults are put into words. */
+  message: () => string;
 }
 
 type Checked<Value> = { value?: Value; faults: Fault[] };
 
 /** The keys of the object that `path` leads to in a schema. */
-function keysAt(schema: z.core.$ZodType | undefined, path: PropertyKey[]): string[] {
-  const { innerType, element, shape } = Object(schema?._zod.def) as Partial<
-    z.core.$ZodOptionalDef & Omit<z.core.$ZodArrayDef & { shape: z.core.$ZodShape }, 'type'>
-  >;
-  if (innerType) return keysAt(innerType, path);
-  if (path.length === 0) return Object.keys(shape ?? {}).filter((key) => !key.startsWith('$'));
-  return element || shape ? keysAt(element ?? shape?.[String(path[0])], path.slice(1)) : [];
+function keysAt(schema: z.ZodType, path: PropertyKey[]): string[] {
+  type Described = z.core.JSONSchema.JSONSchema;
+  const stepInto = ({ items, properties }: Described, step: PropertyKey): Described =>
+    Object(typeof step === 'string' ? properties?.[step] : items) as Described;
+  const { properties = {} } = path.reduce<Described>(stepInto, z.toJSONSchema(schema));
+  return Object.keys(properties).filter((key) => !key.startsWith('$'));
 }
 
-/** The known key with most letter pairs in common, if that is a fair share of them. */
+/** The known key that is nearest in spelling, if at least half of the letters agree. */
 function likeliestKey(key: string, known: string[]): string | undefined {
-  const pairsOf = (word: string): string[] =>
-    [...`^${word}`].map((_, at) => `^${word}$`.toLowerCase().slice(at, at + 2));
-  const pairs = new Set(pairsOf(key));
-  const share = (word: string): number =>
-    pairsOf(word).filter((pair) => pairs.has(pair)).length / (Math.max(word.length, key.length) + 1);
-  return known.filter((word) => share(word) >= 0.4).sort((a, b) => share(b) - share(a))[0];
+  const difference = (word: string): number =>
+    leven(key.toLowerCase(), word.toLowerCase()) / Math.max(key.length, word.length);
+  return known.filter((word) => difference(word) <= 0.5).sort((a, b) => difference(a) - difference(b))[0];
 }
 
 function unknownKeyMessage(key: string, known: string[]): string {
@@ -59,7 +55,7 @@ function repeatedKeys(node: Node): Fault[] {
   const keys = node.type === 'object' ? children.flatMap((property) => property.children?.slice(0, 1) ?? []) : [];
   return keys
     .filter(({ value }) => seen.size === seen.add(value).size)
-    .map(({ offset, value }) => ({ offset, message: `The key "${String(value)}" is given twice. Remove one.` }))
+    .map(({ offset, value }) => ({ offset, message: () => `The key "${String(value)}" is given twice. Remove one.` }))
     .concat(children.flatMap(repeatedKeys));
 }
 
@@ -72,17 +68,18 @@ function validate<Value>(root: Node | undefined, schema: z.ZodType<Value>): Chec
     if (issue.code === 'unrecognized_keys')
       return issue.keys.map((key) => ({
         offset: offsetOf([...path, key]),
-        message: unknownKeyMessage(key, keysAt(schema, path)),
+        message: () => unknownKeyMessage(key, keysAt(schema, path)),
       }));
     const key = path.findLast((step) => typeof step === 'string');
-    return [{ offset: offsetOf(path), message: `${key === undefined ? '' : `"${key}": `}${issue.message}.` }];
+    return [{ offset: offsetOf(path), message: () => `${key === undefined ? '' : `"${key}": `}${issue.message}.` }];
   });
   return { value: data, faults: root ? faults.concat(repeatedKeys(root)) : faults };
 }
 
 function check<Value>(text: string, schema: z.ZodType<Value>): Checked<Value> {
-  const refuse = (message: string, offset = 0): Checked<Value> => ({ faults: [{ offset, message }] });
-  if (text.length > MAX_CHARACTERS) return refuse(`The file is over ${formatCount(MAX_CHARACTERS)} characters long.`);
+  const refuse = (message: string, offset = 0): Checked<Value> => ({ faults: [{ offset, message: () => message }] });
+  if (text.length > MAX_CHARACTERS)
+    return refuse(`The file is over ${MAX_CHARACTERS.toLocaleString('en-US')} characters long.`);
   const errors: ParseError[] = [];
   try {
     const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
@@ -101,13 +98,19 @@ export function parseJsonFile<Value>(text: string, file: string, schema: z.ZodTy
   const { value, faults } = check(text, schema);
   if (faults.length === 0) return { value, diagnostics: [] };
   const listed = faults.sort((a, b) => a.offset - b.offset).slice(0, MAX_LISTED_FAULTS);
-  if (faults.length > listed.length)
+  const unlisted = faults.length - listed.length;
+  if (unlisted > 0)
     listed.push({
       offset: faults[listed.length].offset,
-      message: `${faults.length - listed.length} more faults follow.`,
+      message: () => `${unlisted} more faults follow.`,
     });
   const lineOf = (offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
   return {
-    diagnostics: listed.map(({ offset, message }) => ({ severity: 'error', file, line: lineOf(offset), message })),
+    diagnostics: listed.map(({ offset, message }) => ({
+      severity: 'error',
+      file,
+      line: lineOf(offset),
+      message: message(),
+    })),
   };
 }

@@ -1,0 +1,5 @@
+/** "Spruce_1" for "/MapObjects/Spruce_1.(AdvMapStaticShared).xdb#xpointer(/AdvMapStaticShared)". */
+export function documentName(href: string): string {
+  const file = href.split('#')[0].split(/[\\/]/).at(-1) ?? '';
+  return file.replace(/\.xdb$/i, '').replace(/\.\(\w+\)$/, '');
+}

@@ -1,0 +1,84 @@
+// Writing to the disk: a file is written whole under a temporary name, and then renamed. That replaces a link rather
+// than what it leads to, so a link in a stranger's folder cannot send a write elsewhere.
+import fs from 'node:fs';
+import { basename, dirname, join } from 'pathe';
+import { diskNow } from './disk';
+
+export type FileContent = Uint8Array | string | Iterable<Uint8Array | string> | AsyncIterable<Uint8Array | string>;
+
+export interface FileAttributes {
+  modifiedMs?: number;
+  /** The file whose permissions the new one takes. Default: the one that it replaces. */
+  permissionsFrom?: string;
+}
+
+/** A whole file under a hidden temporary name beside its destination. */
+export interface StagedFile {
+  commit(): void;
+  discard(): void;
+}
+
+const stagedPrefix = (destinationName: string): string => `.${destinationName.slice(0, 64)}.`;
+
+/** Whether `name` is one that `stageFile` gives to a file on its way to `destinationName`. */
+export function isStagedName(name: string, destinationName: string): boolean {
+  const prefix = stagedPrefix(destinationName);
+  return name.startsWith(prefix) && /^[a-z\d]+\.tmp$/.test(name.slice(prefix.length));
+}
+
+/** For an output that the user named: the file that it leads to, so that a link there stays a link. */
+export function throughLink(path: string): string {
+  return diskNow.stat(path)?.type === 'file' ? diskNow.realPath(path) : path;
+}
+
+function permissionsOf(path: string): number | undefined {
+  const stat = fs.lstatSync(path, { throwIfNoEntry: false });
+  return stat?.isFile() ? stat.mode & 0o777 : undefined;
+}
+
+/** Lets several files be written in full before any of them replaces its predecessor. Makes missing folders. */
+export async function stageFile(
+  path: string,
+  content: FileContent,
+  { modifiedMs, permissionsFrom = path }: FileAttributes = {},
+): Promise<StagedFile> {
+  fs.mkdirSync(dirname(path), { recursive: true });
+  const temporary = join(dirname(path), `${stagedPrefix(basename(path))}${Math.random().toString(36).slice(2)}.tmp`);
+  const discard = (): void => fs.rmSync(temporary, { force: true });
+  const permissions = permissionsOf(permissionsFrom);
+  const descriptor = fs.openSync(temporary, 'wx', permissions);
+  try {
+    try {
+      // Only where the umask took some away: drives without permissions refuse the call.
+      if (permissions !== undefined && permissions !== permissionsOf(temporary)) fs.fchmodSync(descriptor, permissions);
+      const chunks = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
+      for await (const chunk of chunks) fs.writeFileSync(descriptor, chunk);
+      if (modifiedMs !== undefined) fs.futimesSync(descriptor, modifiedMs / 1000, modifiedMs / 1000);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  } catch (error) {
+    discard();
+    throw error;
+  }
+  return {
+    commit() {
+      try {
+        fs.renameSync(temporary, path);
+      } catch (error) {
+        discard();
+        throw error;
+      }
+    },
+    discard,
+  };
+}
+
+/** Replaces the file in one step, so that a kill or a full disk leaves the old content. */
+export async function writeFile(path: string, content: FileContent, attributes?: FileAttributes): Promise<void> {
+  (await stageFile(path, content, attributes)).commit();
+}
+
+export function removeFile(path: string): void {
+  fs.rmSync(path, { force: true });
+}
