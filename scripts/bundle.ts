@@ -86,8 +86,7 @@ export async function bundle(isRelease: boolean): Promise<Metafile[]> {
       entryPoints: Object.fromEntries(VIEWERS.map((viewer) => [viewer, `webview/${viewer}/main.tsx`])),
       outdir: join(DIST, 'webview'),
       target: 'chrome120',
-      loader: { '.glsl': 'text', '.ttf': 'file' },
-      assetNames: '[name]',
+      loader: { '.glsl': 'text', '.svg': 'text' },
       // webgl-debug expects Node's `global`, and assigns a name that it never declares.
       define: { global: 'globalThis', WebGLDebugUtils: 'globalThis.WebGLDebugUtils' },
     }),

@@ -53,7 +53,6 @@ interface Reply {
 
 export interface GroundReply extends Reply {
   path: string;
-
   /** Absent when the page has this version. */
   ground?: Ground;
 }
@@ -69,8 +68,8 @@ export interface MapContent {
 export interface MapReply extends Reply {
   /** Null without a descriptor, and absent when the page is to keep what it has. */
   content?: MapContent | null;
-  /** A file behind one of the models that were sent has changed since. */
-  modelsAreStale: boolean;
+  /** Changes when a file behind one of the models that were sent has. */
+  modelGeneration: number;
 }
 
 export interface ModelsReply {
@@ -82,11 +81,8 @@ export interface ModelsReply {
 
 /** Answered on the worker. */
 export interface TerrainJobs {
-  /**
-   * Without `floor`, or where there is no such floor, that of the opened file.
-   * `isEarly` is for a call made before `open` has answered, which reads the file as it is now.
-   */
-  ground: Method<{ floor?: Floor; known?: string; isEarly?: boolean }, GroundReply>;
+  /** Without `floor`, or where there is no such floor, that of the opened file. */
+  ground: Method<{ floor?: Floor; known?: string }, GroundReply>;
   /** Of the latest `ground`. */
   detail: Method<void, GroundDetail>;
   map: Method<{ known?: string }, MapReply>;

@@ -21,6 +21,11 @@ export function levelSize({ width, height }: Size, level: number): Size {
   return { width: mipSide(width, level), height: mipSide(height, level) };
 }
 
+/** The level at which the whole surface is one tile. */
+export function topLevel({ width, height }: Size): number {
+  return Math.max(0, Math.ceil(Math.log2(Math.max(width, height) / TILE_SIDE)));
+}
+
 export function tileRect({ width, height }: Size, column: number, row: number): Rect {
   const [x, y] = [column * TILE_SIDE, row * TILE_SIDE];
   return { x, y, width: Math.min(TILE_SIDE, width - x), height: Math.min(TILE_SIDE, height - y) };
@@ -69,11 +74,14 @@ export interface SurfaceRef {
   mip: number;
 }
 
-export interface TileRequest extends SurfaceRef {
+export interface TileAddress extends Omit<SurfaceRef, 'version'> {
   layer: Layer;
   level: number;
   column: number;
   row: number;
+}
+
+export interface TileRequest extends SurfaceRef, TileAddress {
   /** These stay compressed. */
   gpuFormats: BlockFormat[];
   /** Of the page's copy from an earlier version. */
@@ -90,6 +98,12 @@ export interface Tile {
   hash: string;
   /** Absent when the page's copy is still right. */
   pixels?: TilePixels;
+}
+
+export type SketchRequest = Pick<TileRequest, 'face' | 'mip' | 'gpuFormats'>;
+
+export interface Sketch extends Tile {
+  address: TileAddress;
 }
 
 /** Four stored values for each pixel of a rectangle. */
@@ -119,7 +133,8 @@ export interface PickedBlock extends BlockInfo {
 
 /** Answered on the worker. */
 export interface TextureJobs {
-  scene: Method<{ against?: Against }, Scene>;
+  /** `sketch` asks for a surface's top tile as well, which saves the first picture a round trip. */
+  scene: Method<{ against?: Against; sketch?: SketchRequest }, Scene & { sketch?: Sketch }>;
   tile: Method<TileRequest, Tile | null>;
   values: Method<SurfaceRef & { rect: Rect }, Values | null>;
   histogram: Method<SurfaceRef, Histogram | null>;

@@ -1,4 +1,7 @@
-/** The worker's jobs by area. Each module exports `jobs`, and is loaded when the first of them is asked for. */
+/**
+ * The worker's jobs by area. Each module exports `jobs`, and is loaded when the first of them is asked for. A viewer's
+ * may export `prepare` too.
+ */
 export const AREAS = {
   texture: () => import('./textureJobs'),
   model: () => import('./modelJobs'),

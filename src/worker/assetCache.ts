@@ -1,11 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import type { DecodeProgress, OpenContext } from '../asset/format';
 import { openAsset, type Opened } from '../catalog/open';
-import type { FileStat, FileSystem } from '../io/fileSystem';
+import type { FileSystem } from '../io/fileSystem';
+import { stampOf, statsOf } from '../io/stamp';
 import type { Task } from '../io/task';
-import { MAX_POLLED_PATHS } from './calls';
 
 const PROGRESS_INTERVAL_MS = 100;
+
+/** A map has thousands of dependencies, which are left to the watchers. */
+export const MAX_POLLED_PATHS = 256;
 
 interface Decoded {
   opened: Opened;
@@ -24,13 +27,15 @@ interface Entry {
   preview?: DecodeProgress;
 }
 
-function statsOf(files: FileSystem, paths: readonly string[]): Promise<(FileStat | undefined)[]> {
-  return Promise.all(paths.map((path) => files.stat(path).catch(() => undefined)));
-}
-
-/** Changes when any of the files does. */
-export async function stampOf(files: FileSystem, paths: readonly string[]): Promise<string> {
-  return JSON.stringify(await statsOf(files, paths));
+/** A compressed file may decode to hundreds of times its size. */
+function weightOf({ size, asset }: Opened): number {
+  const buffers = new Set<ArrayBufferLike>();
+  if (asset?.kind === 'texture') for (const { data } of asset.surfaces.flat()) buffers.add(data.buffer);
+  return Math.max(
+    1,
+    size,
+    [...buffers].reduce((sum, { byteLength }) => sum + byteLength, 0),
+  );
 }
 
 /** Shares a decode between the viewer, the hover and the tree. */
@@ -96,7 +101,7 @@ export class AssetCache {
       entry.opened = opened;
       entry.preview = undefined;
       this.entryOf.set(opened, entry);
-      if (this.held.get(key)?.deref() === entry) this.recent.set(key, entry, { size: opened.size + 1 });
+      if (this.held.get(key)?.deref() === entry) this.recent.set(key, entry, { size: weightOf(opened) });
       // A dependency that was saved meanwhile may have been read before or after, so it must not count as current.
       const stats = await statsOf(context.files, opened.dependencies);
       const isRaced = stats.some((stat) => stat && stat.modifiedMs >= startedMs && stat.modifiedMs <= Date.now() + 1);

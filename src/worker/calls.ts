@@ -28,9 +28,13 @@ export interface JobCall {
 export interface WorkerCalls {
   job: Method<JobCall, unknown, DecodeProgress>;
   openDocument: Method<EditorCall, { report: Report; dependencies: string[] }, DecodeProgress>;
+  /** Has a viewer's area do what it can for the first picture before the page asks. */
+  prepare: Method<EditorCall & { area: Area }>;
   thumbnail: Method<EditorCall, Uint8Array | null>;
+  /** Whether a file that the editor shows has changed since it was decoded, or named in `notePageFiles`. */
   isOutdated: Method<EditorRef, boolean>;
-  stamp: Method<string[], string>;
+  /** The files that a page reads besides its decode, as they are now. Each call replaces the list. */
+  notePageFiles: Method<{ editor: EditorRef; paths: string[] }>;
   closeDocument: Method<EditorRef>;
   /** A watcher saw a change, which a size and a time stamp alone might miss. */
   forget: Method<string>;
@@ -45,6 +49,3 @@ export interface HostFileCalls {
 
 /** A URI that is not on disk has the path `/@<scheme>-<number>/<its own path>` in the core. */
 export const MOUNT_PATTERN = /^\/@[a-z][\w+.-]*-(\d+)(?=\/|$)/i;
-
-/** A map has thousands of dependencies, which are left to the watchers. */
-export const MAX_POLLED_PATHS = 256;

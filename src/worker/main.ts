@@ -2,43 +2,37 @@
 import { parentPort } from 'node:worker_threads';
 import { withArchives } from '../archive/archiveFileSystem';
 import type { DecodeProgress, Environment } from '../asset/format';
-import { type Opened, reportOf } from '../catalog/open';
+import { reportOf } from '../catalog/open';
 import type { Task } from '../io/task';
 import { dispatchTo, type Handlers } from '../rpc/peer';
 import { connectThread } from '../rpc/threads';
 import { AREAS } from './areas';
-import { AssetCache, stampOf } from './assetCache';
+import { AssetCache } from './assetCache';
 import type { EditorRef, HostFileCalls, WorkerCalls } from './calls';
-import type { JobContext, OpenDocument, ViewerContext } from './job';
+import { EditorDocument } from './document';
+import type { JobContext, ViewerContext } from './job';
 import { mountedFiles } from './mountedFiles';
 
 const FALLBACK_THUMBNAIL_SIDE = 768;
 
-interface DocumentState extends OpenDocument {
-  /** The last decode that had an asset. */
-  shown?: Opened;
-  /** The last decode, unless another is under way. */
-  latest?: Opened;
-}
-
 const files = withArchives(mountedFiles((method, params, options) => host.call(method, params, options)));
 const assets = new AssetCache();
-const documents = new Map<number, DocumentState>();
+const documents = new Map<number, EditorDocument>();
 
 function jobContext(environment: Environment, task: Task<DecodeProgress>, wantsPreview = false): JobContext {
   const context = { ...environment, files, task, wantsPreview };
   return { ...context, open: (path) => assets.open(path, context) };
 }
 
-function documentOf({ id, path }: EditorRef): DocumentState {
-  const document = documents.get(id) ?? { path };
+function documentOf({ id, path }: EditorRef): EditorDocument {
+  const document = documents.get(id) ?? new EditorDocument(path, assets, files);
   documents.set(id, document);
   return document;
 }
 
 function viewerContext(editor: EditorRef, context: JobContext): ViewerContext {
   const document = documentOf(editor);
-  return { ...context, document, shown: async () => document.shown ?? context.open(editor.path) };
+  return { ...context, document, shown: () => document.shown(context) };
 }
 
 const handlers: Handlers<WorkerCalls> = {
@@ -52,11 +46,14 @@ const handlers: Handlers<WorkerCalls> = {
 
   async openDocument({ editor, environment }, task) {
     const document = documentOf(editor);
-    document.latest = undefined;
-    const opened = await jobContext(environment, task, !document.shown).open(editor.path);
-    document.latest = opened;
-    if (opened.asset) document.shown = opened;
+    const opened = await document.open(jobContext(environment, task, !document.hasShown));
     return { report: reportOf(opened), dependencies: opened.dependencies };
+  },
+
+  async prepare({ area, editor, environment }, { signal }) {
+    const module = await AREAS[area]();
+    if ('prepare' in module)
+      await module.prepare(viewerContext(editor, jobContext(environment, { signal, report() {} })));
   },
 
   async thumbnail({ editor, environment }, { signal }) {
@@ -65,12 +62,8 @@ const handlers: Handlers<WorkerCalls> = {
     return (asset && (await thumbnailPng(asset, FALLBACK_THUMBNAIL_SIDE, context))) ?? null;
   },
 
-  isOutdated({ id }) {
-    const latest = documents.get(id)?.latest;
-    return latest !== undefined && assets.isOutdated(latest, files);
-  },
-
-  stamp: (paths) => stampOf(files, paths),
+  isOutdated: ({ id }) => documents.get(id)?.isOutdated() ?? false,
+  notePageFiles: ({ editor, paths }) => documentOf(editor).notePageFiles(paths),
   closeDocument: ({ id }) => void documents.delete(id),
   forget: (path) => assets.forget(path),
 };

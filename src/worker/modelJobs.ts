@@ -6,11 +6,16 @@ import { boneColors } from '../view/model/boneColors';
 import { isLarge } from '../view/model/coarse';
 import { ModelView } from '../view/model/modelView';
 import { packArray, packMesh } from '../view/model/wireMesh';
-import { wireTextures } from '../view/model/wireTextures';
+import { prepareTexture, wireTextures } from '../view/model/wireTextures';
 import type { ViewerContext, ViewerJobs } from './job';
 
 const modelOf = async (context: ViewerContext): Promise<Model> => expectKind(await context.shown(), 'mesh');
 const viewOf = async (context: ViewerContext): Promise<ModelView> => ModelView.of(await modelOf(context));
+
+export async function prepare(context: ViewerContext): Promise<void> {
+  const { model } = await viewOf(context);
+  await Promise.all(texturePathsOf(model).map((path) => prepareTexture(path, context)));
+}
 
 export const jobs: ViewerJobs<ModelJobs> = {
   async firstMesh(_, context) {

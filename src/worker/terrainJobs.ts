@@ -10,6 +10,10 @@ function sessionOf({ document }: ViewerContext): MapSession {
   return session;
 }
 
+export async function prepare(context: ViewerContext): Promise<void> {
+  await new MapSession().ground({}, context);
+}
+
 export const jobs: ViewerJobs<TerrainJobs> = {
   ground: (params, context) => sessionOf(context).ground(params, context),
   detail: (_, context) => sessionOf(context).detail(context),

@@ -2,7 +2,7 @@ import { AssetError } from '../asset/diagnostics';
 import { expectKind } from '../catalog/open';
 import type { TextureJobs } from '../protocol/texture';
 import { histogramOf } from '../view/texture/histogram';
-import type { TextureScene } from '../view/texture/scene';
+import { prepareLevels, type TextureScene } from '../view/texture/scene';
 import { TextureSession } from '../view/texture/session';
 import type { OpenDocument, ViewerContext, ViewerJobs } from './job';
 
@@ -18,11 +18,16 @@ function ofScene<Params extends { version: number }, Result>(
   };
 }
 
+export async function prepare(context: ViewerContext): Promise<void> {
+  prepareLevels(expectKind(await context.shown(), 'texture'));
+}
+
 export const jobs: ViewerJobs<TextureJobs> = {
-  async scene({ against }, context) {
+  async scene({ against, sketch }, context) {
     const session = sessions.get(context.document) ?? new TextureSession(context.document.path);
     sessions.set(context.document, session);
-    return session.update(expectKind(await context.shown(), 'texture'), against, context);
+    const scene = await session.update(expectKind(await context.shown(), 'texture'), against, context);
+    return { ...scene, sketch: sketch && session.scene?.sketch(sketch) };
   },
   tile: ofScene((scene, request) => scene.tile(request)),
   values: ofScene((scene, { face, mip, rect }) => scene.values(face, mip, rect)),

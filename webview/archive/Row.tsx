@@ -3,12 +3,13 @@ import { formatBytes, formatCount } from '../../src/asset/description';
 import { formatTime } from '../../src/asset/time';
 import type { ArchiveRow, RowKind } from '../../src/protocol/archive';
 import { Icon } from '../shell/controls';
+import type { IconName } from '../shell/icons';
 import { isOpenable, openRow } from './calls';
 
 const INDENT_PIXELS = 12;
 
-const KIND_ICONS: Partial<Record<RowKind, string>> = { map: 'map', model: 'symbol-method', refused: 'warning' };
-const NAME_ICONS: [RegExp, string][] = [
+const KIND_ICONS: Partial<Record<RowKind, IconName>> = { map: 'map', model: 'symbol-method', refused: 'warning' };
+const NAME_ICONS: [RegExp, IconName][] = [
   [/\.(dds|tga|png|jpe?g|bmp)$/i, 'file-media'],
   [/\.(xdb|xml|lua)$/i, 'file-code'],
   [/\.(txt|cfg|md)$/i, 'file-text'],
@@ -17,7 +18,7 @@ const NAME_ICONS: [RegExp, string][] = [
   [/\/geometries\/[^/.]+$/i, 'symbol-method'],
 ];
 
-function iconOf({ kind, member = '', isExpanded }: ArchiveRow): string {
+function iconOf({ kind, member = '', isExpanded }: ArchiveRow): IconName {
   if (isExpanded !== undefined) return isExpanded ? 'chevron-down' : 'chevron-right';
   return KIND_ICONS[kind] ?? NAME_ICONS.find(([pattern]) => pattern.test(member))?.[1] ?? 'file-binary';
 }

@@ -22,7 +22,7 @@ function Page(): VNode {
   const [expanded, setExpanded] = useSavedState<RowQuery['expanded']>('expanded', {});
   const [chosen, setChosen] = useSavedState<number | null>('selected', null);
   const { listing, rowAt, refresh } = useRows(useMemo(() => ({ search, expanded }), [search, expanded]));
-  const asset = useAsset({ kinds: ['archive'], show: refresh });
+  const asset = useAsset({ kinds: ['archive'], fetch: refresh });
 
   const total = listing?.total ?? 0;
   const selected = chosen !== null && chosen < total ? chosen : undefined;

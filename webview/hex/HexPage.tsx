@@ -5,7 +5,7 @@ import { offsetText, payloadOf } from '../../src/asset/records';
 import { Select, Separator, ToolButton } from '../shell/controls';
 import { isAbort, settings } from '../shell/host';
 import { useSavedState } from '../shell/savedState';
-import { setPageState } from '../shell/start';
+import { setPageState } from '../shell/pageState';
 import { Viewer } from '../shell/Viewer';
 import { Breadcrumb, Panel, Readout } from './Details';
 import { Grid } from './Grid';

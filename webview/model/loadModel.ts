@@ -1,6 +1,6 @@
 import type { DrawMesh } from '../../src/mesh/draw/layout';
-import type { TextureSupport } from '../../src/protocol/scene';
-import { TextureSet } from '../scene/textureSet';
+import type { Stage } from '../scene/stage';
+import { TextureSet, textureSupport } from '../scene/textureSet';
 import { unpackMesh } from '../scene/unpack';
 import { call } from './host';
 import type { Attributes } from './viewOptions';
@@ -17,7 +17,7 @@ export interface LoadedModel extends Attributes {
 }
 
 /** @param showStandIn Gets a coarse or untextured mesh, if the whole is slow to come. */
-export async function loadModel(support: TextureSupport, showStandIn: (mesh: DrawMesh) => void): Promise<LoadedModel> {
+export async function loadModel({ renderer }: Stage, showStandIn: (mesh: DrawMesh) => void): Promise<LoadedModel> {
   let timer: number | undefined;
   const loadMeshes = async (): Promise<Omit<LoadedModel, 'textures'>> => {
     const { mesh: wire, detail, ...facts } = await call('firstMesh', undefined);
@@ -27,7 +27,8 @@ export async function loadModel(support: TextureSupport, showStandIn: (mesh: Dra
     if (detail === 'full') return { ...attributes, mesh: first };
     return { ...attributes, mesh: await unpackMesh(await call('fullMesh', undefined)), coarse: first };
   };
-  const loadTextures = async (): Promise<TextureSet> => new TextureSet().add(await call('textures', support));
+  const loadTextures = async (): Promise<TextureSet> =>
+    new TextureSet().add(await call('textures', textureSupport(renderer)));
   try {
     const [meshes, textures] = await Promise.all([loadMeshes(), loadTextures()]);
     return { ...meshes, textures };

@@ -8,7 +8,6 @@ import { factsOf } from '../../src/asset/report';
 import { layOut } from '../../src/mesh/draw/layout';
 import { cameraKeys } from '../scene/cameraKeys';
 import { useStage } from '../scene/stage';
-import { textureSupport } from '../scene/textureSet';
 import { FactList, Section } from '../shell/controls';
 import { callShell } from '../shell/host';
 import type { KeyBinding } from '../shell/keys';
@@ -58,10 +57,13 @@ function Page(): VNode {
   const asset = useAsset({
     kinds: ['mesh'],
     showPreview: (preview) => sceneRef.current?.showStandIn(layOut(preview).mesh),
-    async show() {
+    async fetch() {
       const scene = sceneRef.current;
-      if (!scene) return;
-      const model = await loadModel(textureSupport(scene.stage.renderer), (mesh) => void scene.showStandIn(mesh));
+      return scene && loadModel(scene.stage, (mesh) => void scene.showStandIn(mesh));
+    },
+    async show(model) {
+      const scene = sceneRef.current;
+      if (!scene || !model) return;
       const outline = outlineOf(model.mesh);
       await scene.show(model, {
         view: possibleView(latest.current.chosenView, model),

@@ -10,7 +10,7 @@ import type { Stage } from '../scene/stage';
 import { createLighting } from '../scene/surfaceMaterial';
 import { TextureSet } from '../scene/textureSet';
 import { unpackArray } from '../scene/unpack';
-import { markPicture } from '../shell/start';
+import { markPicture } from '../shell/pageState';
 import { isLightTheme, onThemeChange } from '../shell/theme';
 import { DetailSwitch } from './detailSwitch';
 import { call } from './host';

@@ -7,6 +7,10 @@ import { onThemeChange, themeColor } from '../shell/theme';
 import { GpuResources } from './gpuResources';
 import { Orbit, type OrbitOptions } from './orbit';
 
+function pixelSizeOf({ clientWidth, clientHeight }: HTMLCanvasElement): { width: number; height: number } {
+  return { width: Math.round(clientWidth * devicePixelRatio), height: Math.round(clientHeight * devicePixelRatio) };
+}
+
 /** A three.js scene on a canvas, drawn on demand: after a camera move, a resize, a new theme or a restored context. */
 export class Stage {
   readonly scene = new Scene();
@@ -63,9 +67,7 @@ export class Stage {
 
   private draw(): void {
     const { canvas, renderer } = this;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
-      Math.round(side * devicePixelRatio),
-    );
+    const { width, height } = pixelSizeOf(canvas);
     if (width === 0 || height === 0) return;
     if (width !== canvas.width || height !== canvas.height) renderer.setSize(width, height, false);
     for (const listener of this.listeners.frame) listener();
@@ -91,6 +93,8 @@ export function useStage(options?: OrbitOptions): StageHandle {
   const [hasWebgl, setHasWebgl] = useState(true);
   useLayoutEffect(() => {
     const canvas = canvasRef.current;
+    // Resizing a context waits for the GPU several times.
+    if (canvas) Object.assign(canvas, pixelSizeOf(canvas));
     // The buffer is kept between frames so that a large model can be drawn over several.
     const gl = canvas && createGl(canvas, { alpha: false, antialias: true, preserveDrawingBuffer: true });
     const stage = canvas && gl && new Stage(canvas, gl, firstOptions);

@@ -5,6 +5,7 @@ import { ToolButton } from './controls';
 import { settings } from './host';
 import { type KeyBinding, KeyList, useKeys } from './keys';
 import { Banner, FactsCard, FailureCard, NoWebglCard } from './messages';
+import { useFailedAction } from './faults';
 import { useSavedState } from './savedState';
 import type { AssetState } from './useAsset';
 
@@ -51,7 +52,8 @@ export function Viewer(props: ViewerProps): VNode {
 
   const card = cover(props);
   const isLoading = !asset.report && !asset.failure;
-  const diagnostics = asset.failure ? [asset.failure] : (props.diagnostics ?? asset.report?.diagnostics ?? []);
+  const ofFile = asset.failure ? [asset.failure] : (props.diagnostics ?? asset.report?.diagnostics ?? []);
+  const diagnostics = [...useFailedAction(asset.report), ...ofFile];
   return (
     <>
       <div class="viewer" inert={card !== undefined}>
@@ -68,7 +70,7 @@ export function Viewer(props: ViewerProps): VNode {
           )}
           <ToolButton
             label="Keys"
-            icon="keyboard"
+            icon="record-keys"
             shortcut="?"
             pressed={showsKeys}
             onClick={() => setShowsKeys(!showsKeys)}

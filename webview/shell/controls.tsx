@@ -1,16 +1,18 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Fact } from '../../src/asset/description';
+import { type IconName, ICONS } from './icons';
 
-/** `name` is a codicon's. */
-export function Icon({ name }: { name: string }): VNode {
-  return <span class={`codicon codicon-${name}`} aria-hidden="true" />;
+export function Icon({ name }: { name: IconName }): VNode {
+  return (
+    <span class={`codicon codicon-${name}`} aria-hidden="true" dangerouslySetInnerHTML={{ __html: ICONS[name] }} />
+  );
 }
 
 interface ToolButtonProps {
   /** Its tooltip and accessible name. */
   label: string;
-  icon?: string;
+  icon?: IconName;
   text?: string;
   /** The key that does the same, for the tooltip. */
   shortcut?: string;
@@ -123,7 +125,7 @@ export function SearchBox({
 
 interface DropdownProps {
   label: string;
-  icon: string;
+  icon: IconName;
   /** Something inside differs from its default. */
   pressed?: boolean;
   children: ComponentChildren;

@@ -7,6 +7,7 @@ import { factsOf, type Report } from '../../src/asset/report';
 import type { FileAction } from '../../src/protocol/shell';
 import { FactList, Icon, ToolButton } from './controls';
 import { callShell, settings } from './host';
+import type { IconName } from './icons';
 
 const ACTION_LABELS: Record<FileAction, string> = {
   openAsText: 'Open as Text',
@@ -38,7 +39,7 @@ function DiagnosticText({ diagnostic }: { diagnostic: Diagnostic }): VNode {
   );
 }
 
-function Card({ icon, title, children }: { icon: string; title: string; children: ComponentChildren }): VNode {
+function Card({ icon, title, children }: { icon: IconName; title: string; children: ComponentChildren }): VNode {
   return (
     <div class="card" role={icon === 'error' ? 'alert' : undefined}>
       <h1>

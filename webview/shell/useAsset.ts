@@ -5,12 +5,14 @@ import type { AssetKind } from '../../src/asset/kinds';
 import type { Region } from '../../src/asset/links';
 import type { Report } from '../../src/asset/report';
 import { callShell, useShellEvent } from './host';
-import { markPicture, setPageState } from './start';
+import { markPicture, setPageState } from './pageState';
 
-export interface AssetLoader {
+export interface AssetLoader<Data> {
   kinds: readonly AssetKind[];
-  /** Fetches the viewer's data, and resolves once it is drawn. What it throws is shown as the error. */
-  show(report: Report): Promise<void>;
+  /** Gets the viewer's data. Until there is a picture it is called while the file is being opened, and may go unused. */
+  fetch(): Promise<Data>;
+  /** Resolves once the data is drawn. What either of them throws is shown as the error. */
+  show?(data: Data, report: Report): Promise<void>;
   /** Gets the stand-in for a file that is slow to decode, on the first load only. Resolves once it is drawn. */
   showPreview?(preview: NonNullable<DecodeProgress['preview']>): void | Promise<void>;
 }
@@ -32,7 +34,7 @@ export interface AssetState {
  * Loads the file, and again whenever it changes. Changes that arrive during a load are answered by one more load
  * after it, so a file that is written without pause still gets drawn, and its last version always is.
  */
-export function useAsset(loader: AssetLoader): AssetState {
+export function useAsset<Data>(loader: AssetLoader<Data>): AssetState {
   const [state, setState] = useState<Omit<AssetState, 'reload'>>({ hasPicture: false });
   const latest = useRef(loader);
   latest.current = loader;
@@ -48,11 +50,16 @@ export function useAsset(loader: AssetLoader): AssetState {
       let report: Report | undefined;
       let failure: Diagnostic | undefined;
       try {
-        report = await callShell('open', undefined, { report: onProgress });
+        const opening = callShell('open', undefined, { report: onProgress });
+        // It waits for the page's other layout effects, which make the GL context.
+        const early = queue.hasPicture ? undefined : Promise.resolve().then(() => latest.current.fetch());
+        early?.catch(() => undefined);
+        report = await opening;
         if (!report.description) {
           failure = report.diagnostics[0];
         } else if (latest.current.kinds.includes(report.description.kind)) {
-          await latest.current.show(report);
+          const data = await (early ?? latest.current.fetch());
+          await latest.current.show?.(data, report);
           queue.hasPicture = true;
         }
       } catch (error) {

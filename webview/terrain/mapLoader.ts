@@ -61,7 +61,6 @@ export class MapLoader {
   private content?: MapContent;
   private library = new Library();
   private failure?: Diagnostic;
-  private early?: Promise<GroundReply | undefined>;
   private running?: AbortController;
 
   /** @param show Resolves once what it was given is drawn. */
@@ -70,17 +69,13 @@ export class MapLoader {
     private readonly support: () => TextureSupport | undefined,
   ) {}
 
-  /** Lets the worker prepare the ground while the page sets up its context. A failure shows when `load` tries again. */
-  startEarly(floor: Floor | undefined): void {
-    this.early = callTerrain('ground', { floor, isEarly: true }).catch(() => undefined);
+  fetchGround(floor: Floor | undefined): Promise<GroundReply> {
+    this.running?.abort();
+    return callTerrain('ground', { floor, known: this.source?.version });
   }
 
-  async load(floor: Floor | undefined): Promise<void> {
-    this.running?.abort();
+  async load({ ground, ...source }: GroundReply): Promise<void> {
     const { signal } = (this.running = new AbortController());
-    const early = await this.early;
-    this.early = undefined;
-    const { ground, ...source } = early ?? (await callTerrain('ground', { floor, known: this.source?.version }));
     if (ground) {
       // A picture is already there, so the new one can wait for its textures rather than flash without them.
       this.detail = this.land && (await callTerrain('detail', undefined));
@@ -102,9 +97,10 @@ export class MapLoader {
     ]);
     signal.throwIfAborted();
     this.detail = detail;
+    const modelsAreStale = this.mapReply && this.mapReply.modelGeneration !== reply.modelGeneration;
     this.mapReply = reply;
     if (reply.content !== undefined) this.content = reply.content ?? undefined;
-    if (reply.modelsAreStale) {
+    if (modelsAreStale) {
       this.library.textures.dispose();
       this.library = new Library();
     }

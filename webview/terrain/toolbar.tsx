@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { type Floor, FLOOR_LABELS } from '../../src/asset/terrain';
 import { Select, Separator, ToolButton } from '../shell/controls';
+import type { IconName } from '../shell/icons';
 import type { KeyBinding } from '../shell/keys';
 import type { LoadedMap } from './mapLoader';
 import type { Options } from './options';
@@ -19,7 +20,7 @@ export interface Tools {
 interface Toggle {
   option: Exclude<keyof Options, 'view' | 'layer'>;
   label: string;
-  icon: string;
+  icon: IconName;
   key: string;
   needsObjects?: boolean;
 }

@@ -33,8 +33,11 @@ export function useMap(): MapState {
         () => sceneRef.current?.textureSupport,
       ),
   );
-  const asset = useAsset({ kinds: ['terrain', 'map'], show: () => loader.load(loadState<Floor>('floor')) });
-  useLayoutEffect(() => loader.startEarly(loadState<Floor>('floor')), [loader]);
+  const asset = useAsset({
+    kinds: ['terrain', 'map'],
+    fetch: () => loader.fetchGround(loadState<Floor>('floor')),
+    show: (reply) => loader.load(reply),
+  });
   const stage = useStage({ motion: 'ground', home: HOME_DIRECTION });
   const { stageRef } = stage;
   useLayoutEffect(() => {

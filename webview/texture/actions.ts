@@ -2,6 +2,7 @@
 import { isBlockFormat } from '../../src/asset/texture';
 import { levelSize, type Point } from '../../src/protocol/texture';
 import { callShell } from '../shell/host';
+import type { IconName } from '../shell/icons';
 import type { KeyBinding } from '../shell/keys';
 import { call } from './calls';
 import type { View } from './layout';
@@ -26,7 +27,7 @@ export interface Controls {
 export interface Action {
   label: string;
   shortcut: string;
-  icon?: string;
+  icon?: IconName;
   text?: string;
   pressed?: boolean;
   disabled?: boolean;

@@ -1,5 +1,12 @@
 import type { Rect } from '../../src/asset/links';
-import type { Point, Scene, Size } from '../../src/protocol/texture';
+import {
+  levelSize,
+  type Point,
+  type Scene,
+  type Size,
+  type Sketch,
+  type SketchRequest,
+} from '../../src/protocol/texture';
 import { createGl, frameScheduler } from '../shell/gl';
 import { loadState, saveState } from '../shell/savedState';
 import { onThemeChange } from '../shell/theme';
@@ -7,7 +14,7 @@ import { type Camera, fittedCamera, limitedCamera, onCanvas, texelAt, type View,
 import { fitOptions, type Options } from './options';
 import { Overlay, type SurfaceRegion } from './overlay';
 import { TileRenderer } from './renderer';
-import { planPasses } from './tilePlan';
+import { planPasses, tileKey } from './tilePlan';
 import { TileStore } from './tileStore';
 import { type TexelValues, ValueCache } from './values';
 
@@ -64,6 +71,12 @@ export class Stage {
     return scene && viewOf(scene, fitOptions(this.options, scene), this.cameraFor(scene), this.size);
   }
 
+  /** What the first picture is drawn from. */
+  get sketchRequest(): SketchRequest | undefined {
+    const { face, mip } = this.options;
+    return this.gpu && { face, mip, gpuFormats: this.gpu.renderer.blockFormats };
+  }
+
   get isFitted(): boolean {
     return this.chosenCamera === null;
   }
@@ -83,11 +96,16 @@ export class Stage {
   }
 
   /** Resolves once the scene is drawn in that much detail. */
-  show(scene: Scene, isEnough: 'coarse' | 'sharp'): Promise<void> {
+  show({ sketch, ...scene }: Scene & { sketch?: Sketch }, isEnough: 'coarse' | 'sharp'): Promise<void> {
     this.scene = scene;
     this.changed();
-    // The tiles are asked for now, rather than a frame later.
-    this.draw();
+    if (sketch) {
+      const { address } = sketch;
+      this.gpu?.tiles.add(tileKey(levelSize(scene.picture, address.mip), address), sketch, scene.version);
+    } else {
+      // The tiles are asked for now, rather than a frame later.
+      this.draw();
+    }
     return new Promise((resolve) => this.waiting.push({ isEnough, resolve }));
   }
 

@@ -1,16 +1,18 @@
 // Which tiles a view is made of. They are independent of the GPU's size limit, and only those in sight are fetched.
 import type { Rect } from '../../src/asset/links';
-import { type Layer, levelSize, type Size, TILE_SIDE, tileRect } from '../../src/protocol/texture';
+import {
+  type Layer,
+  levelSize,
+  type Size,
+  TILE_SIDE,
+  type TileAddress,
+  tileRect,
+  topLevel,
+} from '../../src/protocol/texture';
 import { onCanvas, type Placement, splitX, texelsWithin, type View } from './layout';
 
-export interface PlannedTile {
+export interface PlannedTile extends TileAddress {
   key: string;
-  layer: Layer;
-  face: number;
-  mip: number;
-  level: number;
-  column: number;
-  row: number;
   /** On the canvas. */
   rect: Rect;
 }
@@ -27,6 +29,11 @@ export interface Pass {
   standIns(): PlannedTile[];
 }
 
+/** @param size Of the surface, which a rewritten file may change. */
+export function tileKey({ width, height }: Size, { layer, face, mip, level, column, row }: TileAddress): string {
+  return [layer, width, height, face, mip, level, column, row].join();
+}
+
 function planPass(view: View, placement: Placement, layer: Layer, clip: Rect): Pass {
   const { face } = placement;
   const { mip } = view.options;
@@ -38,14 +45,14 @@ function planPass(view: View, placement: Placement, layer: Layer, clip: Rect): P
     if (width <= 0 || height <= 0) return tiles;
     for (let row = Math.floor(y / TILE_SIDE); row * TILE_SIDE < y + height; row++) {
       for (let column = Math.floor(x / TILE_SIDE); column * TILE_SIDE < x + width; column++) {
-        const key = [layer, size.width, size.height, face, mip, level, column, row].join();
+        const address = { layer, face, mip, level, column, row };
         const rect = onCanvas(placement, levelSides, tileRect(levelSides, column, row));
-        tiles.push({ key, layer, face, mip, level, column, row, rect });
+        tiles.push({ ...address, key: tileKey(size, address), rect });
       }
     }
     return tiles;
   };
-  const top = Math.max(0, Math.ceil(Math.log2(Math.max(size.width, size.height) / TILE_SIDE)));
+  const top = topLevel(size);
   const level = Math.min(top, Math.max(0, Math.floor(Math.log2(size.width / placement.width))));
   const others = Array.from({ length: top - level }, (_, step) => top - step).concat(level > 0 ? [level - 1] : []);
   const sharp = tilesAt(level);

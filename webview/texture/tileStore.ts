@@ -55,6 +55,11 @@ export class TileStore {
     this.evict();
   }
 
+  /** Takes a tile that came unasked. */
+  add(key: string, { hash, pixels }: Tile, version: number): void {
+    if (pixels && !this.entries.has(key)) this.entries.set(key, { gpu: this.renderer.upload(pixels), hash, version });
+  }
+
   cancel(): void {
     this.stop.abort();
     this.stop = new AbortController();

@@ -72,14 +72,20 @@ export function useViewer(canvas: CanvasRef, overlay: CanvasRef): ViewerState {
 
   const asset = useAsset({
     kinds: ['texture'],
-    async show(report) {
+    async fetch() {
+      const { stage, options } = session;
+      // The first picture does not wait for a reference to be decoded.
+      if (stage?.view) return call('scene', { against: await againstOf(options.comparison) });
+      const against = options.comparison.kind === 'previous' ? options.comparison : undefined;
+      return call('scene', { against, sketch: stage?.sketchRequest });
+    },
+    async show(scene, report) {
       const { stage, options } = session;
       if (!stage) return;
       const before = stage.view?.scene;
-      // The first picture does not wait for a reference to be decoded.
       const isPostponed = !before && options.comparison.kind !== 'previous';
-      const scene = await call('scene', { against: isPostponed ? undefined : await againstOf(options.comparison) });
-      if (scene.dependencies.join() !== before?.dependencies.join()) void callShell('watchAlso', scene.dependencies);
+      if (scene.dependencies.join() !== (before?.dependencies.join() ?? ''))
+        void callShell('watchAlso', scene.dependencies);
       Object.assign(session, { report, tileFault: undefined });
       // Later versions are drawn in full before the next is read, or a busy writer would keep the picture coarse.
       await stage.show(scene, before ? 'sharp' : 'coarse');

@@ -8,7 +8,7 @@ import type { Task } from '../../io/task';
 import type { EventMessage, ShellCalls, ShellEvents, ViewerName } from '../../protocol/shell';
 import { type CallOptions, dispatchTo, type Handlers, Peer, type RpcMessage } from '../../rpc/peer';
 import { sendInPieces } from '../../rpc/pieces';
-import { type EditorCall, MAX_POLLED_PATHS, MOUNT_PATTERN } from '../../worker/calls';
+import { type EditorCall, MOUNT_PATTERN } from '../../worker/calls';
 import { currentEnvironment, onDidChangeEnvironment } from '../environment';
 import type { JobRunner } from '../jobRunner';
 import { toPath, toUri } from '../locations';
@@ -46,7 +46,6 @@ export class Editor implements vscode.Disposable {
   private handlers: object = {};
   private dependencies: string[] = [];
   private watchedForPage: string[] = [];
-  private pageStamp?: Promise<string | undefined>;
   private highlighted: Region | null = null;
 
   constructor(
@@ -73,8 +72,7 @@ export class Editor implements vscode.Disposable {
     this.showPage(viewer);
     this.watchFiles();
     if (!MOUNT_PATTERN.test(this.path)) this.pollWhileVisible();
-    // The decode runs while VS Code builds the page, whose own call then joins it.
-    if (viewer !== 'hex') this.open({ signal: this.closed.signal }).catch(() => undefined);
+    if (viewer !== 'hex') this.workAhead().catch(() => undefined);
   }
 
   /** A hidden page misses it, so whatever must survive is also something that the page asks for when it starts. */
@@ -101,6 +99,21 @@ export class Editor implements vscode.Disposable {
     return { editor: { id: this.id, path: this.path }, environment: currentEnvironment() };
   }
 
+  /** Runs while VS Code builds the page, whose own calls then find the work done. */
+  private async workAhead(): Promise<void> {
+    const { signal } = this.closed;
+    const { report } = await this.owner.jobs.call('openDocument', this.workerCall(), { signal });
+    this.matchPageTo(report);
+    if (report.description)
+      await this.owner.jobs.call('prepare', { ...this.workerCall(), area: this.viewer }, { signal });
+  }
+
+  /** The name chose the page, but the bytes decide. */
+  private matchPageTo({ description }: Report): void {
+    const viewType = description && VIEW_TYPE_OF_KIND[description.kind];
+    if (viewType && VIEW_TYPES[viewType] !== this.viewer) this.showPage(VIEW_TYPES[viewType]);
+  }
+
   private showPage(viewer: ViewerName): void {
     this.viewer = viewer;
     this.handlers = { ...this.shellHandlers(), ...this.owner.hosts.get(viewer)?.(this) };
@@ -114,20 +127,16 @@ export class Editor implements vscode.Disposable {
   private pollWhileVisible(): void {
     const { editor } = this.workerCall();
     const poll = async (): Promise<void> => {
-      if (!this.panel.visible) return;
-      const [before, now] = await Promise.all([this.pageStamp, this.stampPageFiles()]);
-      if (before !== now || (await this.owner.jobs.call('isOutdated', editor))) this.reload();
+      if (this.panel.visible && (await this.owner.jobs.call('isOutdated', editor))) this.reload();
     };
-    this.pageStamp = this.stampPageFiles();
+    this.notePageFiles();
     const timer = setInterval(() => void poll().catch(() => undefined), POLL_MS);
     this.subscriptions.push({ dispose: () => clearInterval(timer) });
   }
 
-  /** Of the files that the page reads without a decode, and which the worker therefore keeps no stamp of. */
-  private async stampPageFiles(): Promise<string | undefined> {
-    const paths = this.viewer === 'hex' ? [this.path] : this.watchedForPage.slice(0, MAX_POLLED_PATHS);
-    const onDisk = paths.filter((path) => !MOUNT_PATTERN.test(path));
-    return onDisk.length > 0 ? this.owner.jobs.call('stamp', onDisk).catch(() => undefined) : undefined;
+  private notePageFiles(): void {
+    const paths = this.viewer === 'hex' ? [this.path] : this.watchedForPage;
+    this.owner.jobs.call('notePageFiles', { editor: this.workerCall().editor, paths }).catch(() => undefined);
   }
 
   private watchFiles(): void {
@@ -139,8 +148,11 @@ export class Editor implements vscode.Disposable {
     // A member of a rewritten archive may keep its size and time stamp.
     const members = this.watchedForPage.filter((path) => path.startsWith(`${changedPath}/`));
     for (const path of [changedPath, ...members]) this.owner.jobs.call('forget', path).catch(() => undefined);
-    this.pageStamp = this.stampPageFiles();
+    this.notePageFiles();
     this.notify('fileChanged', undefined);
+    // A hidden page does not load again, and its problems would stay listed after they were mended.
+    if (!this.panel.visible && this.report?.diagnostics.length)
+      this.open({ signal: this.closed.signal }).catch(() => undefined);
   }
 
   private async open(options: CallOptions<DecodeProgress>): Promise<Report> {
@@ -149,9 +161,7 @@ export class Editor implements vscode.Disposable {
     this.dependencies = dependencies;
     this.watchFiles();
     this.owner.onReport(this);
-    // The name chose the page, but the bytes decide.
-    const viewType = report.description && VIEW_TYPE_OF_KIND[report.description.kind];
-    if (viewType && VIEW_TYPES[viewType] !== this.viewer) this.showPage(VIEW_TYPES[viewType]);
+    this.matchPageTo(report);
     return report;
   }
 
@@ -170,7 +180,7 @@ export class Editor implements vscode.Disposable {
       thumbnail: (_, { signal }) => this.owner.jobs.call('thumbnail', this.workerCall(), { signal }),
       watchAlso: (paths) => {
         this.watchedForPage = paths;
-        this.pageStamp = this.stampPageFiles();
+        this.notePageFiles();
         this.watchFiles();
       },
       runAction: (action) => run(`helio.${action}`, this.uri),

@@ -10,7 +10,7 @@ export function pageHtml(
 ): string {
   const url = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(bundles, name)).toString();
   const own = webview.cspSource;
-  const policy = `default-src 'none'; script-src ${own} 'wasm-unsafe-eval'; style-src ${own}; font-src ${own}; img-src blob: data:`;
+  const policy = `default-src 'none'; script-src ${own} 'wasm-unsafe-eval'; style-src ${own}; img-src blob: data:`;
   return `<!DOCTYPE html>
 <html lang="en">
 <head>

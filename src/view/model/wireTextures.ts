@@ -11,13 +11,15 @@ import { fitWithin, toRgba8 } from '../../texture/pixels';
 /** Larger textures that must cross as raw pixels are scaled down to this. */
 const MAX_RAW_SIDE = 4096;
 
+const BROWSER_FORMATS = ['png', 'jpeg'];
+
 type Context = OpenContext & { open(path: string): Promise<Opened> };
 
 /** A PNG or JPEG of a size that the GPU takes, which the browser decodes faster than its pixels would arrive. */
 function readForBrowser(path: string, maxSide: number, context: Context): Promise<Uint8Array | undefined> {
   return withSource(context.files, path, async (source) => {
     const { format, reader, input } = await startReading(path, source, context);
-    if (format.id !== 'png' && format.id !== 'jpeg') return undefined;
+    if (!BROWSER_FORMATS.includes(format.id)) return undefined;
     const { width, height } = (await reader.peek?.(input))?.data ?? {};
     return Math.max(Number(width), Number(height)) <= maxSide ? readAll(source) : undefined;
   });
@@ -43,6 +45,12 @@ async function wireTexture(path: string, support: TextureSupport, context: Conte
   }
   const image = fitWithin(texture, Math.min(support.maxSide, MAX_RAW_SIDE));
   return { path, coding: 'rgba8', mips: [image], traits: traitsOf(image.data) };
+}
+
+/** Puts the decode in the cache, unless the page is likely to do it. */
+export async function prepareTexture(path: string, context: Context): Promise<void> {
+  const { format } = await withSource(context.files, path, (source) => startReading(path, source, context));
+  if (!BROWSER_FORMATS.includes(format.id)) await context.open(path);
 }
 
 /** A texture that cannot be read gives a `failed` entry, not an error. */

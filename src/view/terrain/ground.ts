@@ -6,8 +6,16 @@ import type { TileImage } from '../../homm5/terrain/tileImages';
 import { drawnHeights } from '../../mesh/ground/light';
 import type { Ground, GroundDetail, TileTextures } from '../../protocol/terrain';
 
+const grounds = new WeakMap<Terrain, Ground>();
+
 /** All that the first picture needs. It costs the same to send with 64 layers as with one. */
 export function wireGround(terrain: Terrain): Ground {
+  const ground = grounds.get(terrain) ?? paintedGround(terrain);
+  grounds.set(terrain, ground);
+  return ground;
+}
+
+function paintedGround(terrain: Terrain): Ground {
   const { kind: _kind, layers, heights, ...planes } = terrain;
   const { looks, coverage, colors, patterns, liquids } = paintGround(terrain);
   return {

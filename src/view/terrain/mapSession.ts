@@ -6,9 +6,10 @@ import type { GameMap } from '../../asset/map';
 import type { Floor, Terrain } from '../../asset/terrain';
 import { expectKind, type Opened, referencesOf } from '../../catalog/open';
 import { findMapDescriptor } from '../../homm5/xdb/findMapDescriptor';
+import { stampOf } from '../../io/stamp';
 import type { GroundDetail, GroundReply, MapReply, ModelsReply, TerrainJobs } from '../../protocol/terrain';
 import { wireDetail, wireGround } from './ground';
-import { stampOf, versionOf } from './versions';
+import { versionOf } from './versions';
 
 interface Context extends OpenContext {
   open(path: string): Promise<Opened>;
@@ -55,19 +56,19 @@ export class MapSession {
   private terrain?: Terrain;
   private gameMap?: GameMap;
   private readonly modelStamps = new Map<string, string>();
+  private modelGeneration = 0;
 
-  async ground({ floor, known, isEarly }: Params<'ground'>, context: Context): Promise<GroundReply> {
-    const opened = await (isEarly ? context.open(context.document.path) : context.shown());
+  async ground({ floor, known }: Params<'ground'>, context: Context): Promise<GroundReply> {
+    const opened = await context.shown();
     const asset = expectKind(opened, 'terrain', 'map');
     const { terrain, ...reply } =
       asset.kind === 'map' ? floorOfMap(opened, asset, floor) : await this.floorBeside(opened, asset, floor, context);
     this.terrain = terrain;
     const textures = terrain.layers.flatMap(({ tile }) => tile?.texturePath ?? []);
-    const version = versionOf([terrain, await Promise.all(textures.map((path) => stampOf(context.files, path)))]);
+    const version = versionOf([terrain, await stampOf(context.files, textures)]);
     return {
       ...reply,
       watch: [...reply.watch, ...textures],
-
       version,
       ground: version === known ? undefined : wireGround(terrain),
     };
@@ -82,7 +83,7 @@ export class MapSession {
     const shown = await context.shown();
     const isTerrain = shown.asset?.kind === 'terrain';
     const path = isTerrain ? await findMapDescriptor(shown.path, context) : shown.path;
-    const common = { modelsAreStale: await this.forgetStaleModels(context), floors: [], diagnostics: [] };
+    const common = { modelGeneration: await this.currentModelGeneration(context), floors: [], diagnostics: [] };
     // A descriptor that is being replaced is gone for a moment, so its place stays watched.
     const usualPlaces = [join(dirname(shown.path), 'map.xdb'), ...(this.gameMap ? [this.gameMap.descriptorPath] : [])];
     if (path === undefined) return { ...common, version: '', content: null, watch: usualPlaces };
@@ -105,18 +106,18 @@ export class MapSession {
   async models(params: Params<'models'>, context: Context): Promise<ModelsReply> {
     const reply = await (await import('./models')).wireModels(params, context.document.path, context);
     for (const path of reply.watch) {
-      if (!this.modelStamps.has(path)) this.modelStamps.set(path, await stampOf(context.files, path));
+      if (!this.modelStamps.has(path)) this.modelStamps.set(path, await stampOf(context.files, [path]));
     }
     return reply;
   }
 
-  private async forgetStaleModels({ files }: Context): Promise<boolean> {
+  private async currentModelGeneration({ files }: Context): Promise<number> {
     for (const [path, stamp] of this.modelStamps) {
-      if (stamp === (await stampOf(files, path))) continue;
+      if (stamp === (await stampOf(files, [path]))) continue;
       this.modelStamps.clear();
-      return true;
+      return ++this.modelGeneration;
     }
-    return false;
+    return this.modelGeneration;
   }
 
   /** The other floor is the sibling file, or else the one that the descriptor names. */

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import type { FileSystem } from '../../io/fileSystem';
 import { bytesOf, mapDeep } from '../../rpc/arrays';
 
 /** Equal for equal content. `value` is JSON with typed arrays in it. */
@@ -11,9 +10,4 @@ export function versionOf(value: unknown): string {
     return [part.byteLength];
   });
   return hash.update(JSON.stringify(outline)).digest('hex');
-}
-
-/** Changes when the file is written, made or removed. */
-export async function stampOf(files: FileSystem, path: string): Promise<string> {
-  return JSON.stringify((await files.stat(path).catch(() => undefined)) ?? null);
 }

@@ -6,10 +6,13 @@ import {
   type MipDamage,
   type PickedBlock,
   type Point,
+  type Sketch,
+  type SketchRequest,
   type Tile,
   type TilePixels,
   tileRect,
   type TileRequest,
+  topLevel,
   type Values,
 } from '../../protocol/texture';
 import { blockOffset, explainBlock } from '../../texture/blockInfo';
@@ -19,6 +22,17 @@ import type { Reference } from './reference';
 
 /** Their halved copies outlast a change of reference, and are shared by editors of one file. */
 const planesOfTexture = new WeakMap<Texture, Plane[][]>();
+
+function sharedPlanesOf(texture: Texture): Plane[][] {
+  const planes = planesOfTexture.get(texture) ?? planesOf(texture);
+  planesOfTexture.set(texture, planes);
+  return planes;
+}
+
+/** Makes the halved copies that the first picture is drawn from. */
+export function prepareLevels(texture: Texture): void {
+  sharedPlanesOf(texture)[0][0].level(topLevel(texture));
+}
 
 /** A pixel is marked if any that it stands for is, so that a lone bad sample shows at every zoom. */
 function faultTile(texture: Texture, { level, column, row }: TileRequest): TilePixels {
@@ -47,8 +61,7 @@ export class TextureScene {
     private readonly texture: Texture,
     private readonly reference?: Reference,
   ) {
-    this.planes = planesOfTexture.get(texture) ?? planesOf(texture);
-    planesOfTexture.set(texture, this.planes);
+    this.planes = sharedPlanesOf(texture);
   }
 
   plane(face: number, mip: number): Plane {
@@ -59,6 +72,14 @@ export class TextureScene {
     const pixels = request.layer === 'faults' ? faultTile(this.texture, request) : this.pixelTile(request);
     const hash = createHash('sha1').update(`${pixels.format} ${pixels.maxValue}`).update(pixels.data).digest('base64');
     return hash === request.knownHash ? { hash } : { hash, pixels };
+  }
+
+  /** Nothing if the picture has no such surface. */
+  sketch({ face, mip, gpuFormats }: SketchRequest): Sketch | undefined {
+    const plane = this.planes.at(face)?.at(mip);
+    if (!plane) return undefined;
+    const address = { layer: 'picture', face, mip, level: topLevel(plane.surface), column: 0, row: 0 } as const;
+    return { address, ...this.tile({ ...address, version: this.version, gpuFormats }) };
   }
 
   values(face: number, mip: number, rect: Rect): Values {

@@ -48,7 +48,6 @@ const SAMPLERS = [
   'river',
   'light',
   'seaDepth',
-
   'palette',
   'plane',
   'tileTextures',
@@ -90,7 +89,6 @@ export class GroundObject extends Group {
     contourStep: { value: 1 },
     planePlacement: { value: new Vector4() },
     hasObjectShadows: { value: false },
-
     hasTints: { value: false },
     isCave: { value: false },
     showsGrid: { value: false },
@@ -115,10 +113,6 @@ export class GroundObject extends Group {
     // Before the objects' blended parts, which mostly stand above it.
     this.sea.renderOrder = -1;
     this.add(this.solid, this.sea);
-    const square = (cells: Uint8Array): Texture =>
-      tiling(gridTexture({ width: DETAIL_SIDE, height: DETAIL_SIDE, cells }));
-    this.bind('noise', square(detailPixels().noise));
-    this.bind('detail', square(detailPixels().patterns));
     this.setOutline('cursor', undefined);
     this.setOutline('highlight', undefined);
   }
@@ -130,6 +124,7 @@ export class GroundObject extends Group {
   /** Follow it with `setTextures`. */
   setLand(land: Land): void {
     const { ground, bounds, cuts } = (this.land = land);
+    if (!this.samplers.noise.value) this.addGrain();
     const light = bakeLight(ground);
     const { positions, normals, traits, triangles } = groundMesh(ground, cuts, light);
     this.solid.geometry.dispose();
@@ -150,7 +145,6 @@ export class GroundObject extends Group {
     const river = ground.river?.cells.some((value) => value > 0) ? ground.river : undefined;
     this.values.tiles.value.set(ground.tilesX, ground.tilesY);
     this.values.isCave.value = ground.floor === 'underground';
-
     this.values.riverSize.value.set(river?.width ?? 1, river?.height ?? 1);
     this.bind('river', river && gridTexture(river));
     this.bind('liquids', river && gridTexture({ ...ground.flags, cells: ground.liquids }));
@@ -213,6 +207,13 @@ export class GroundObject extends Group {
     this.values.hasObjectShadows.value = shadows !== undefined;
     this.values.objectShadows.value = shadows?.texture ?? null;
     if (shadows) this.values.toShadow.value.copy(shadows.toShadow);
+  }
+
+  private addGrain(): void {
+    const square = (cells: Uint8Array): Texture =>
+      tiling(gridTexture({ width: DETAIL_SIDE, height: DETAIL_SIDE, cells }));
+    this.bind('noise', square(detailPixels().noise));
+    this.bind('detail', square(detailPixels().patterns));
   }
 
   /** Software GL runs both sides of every branch, so what a map or a view does not use is compiled out. */

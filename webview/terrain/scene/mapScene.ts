@@ -6,6 +6,7 @@ import type { Stage } from '../../scene/stage';
 import { textureSupport } from '../../scene/textureSet';
 import type { LoadedMap } from '../mapLoader';
 import type { Wash } from '../washes';
+import { detailPixels } from './detail';
 import { GroundObject } from './groundObject';
 import type { Spot } from './land';
 import { ObjectLayer } from './objectLayer';
@@ -45,6 +46,8 @@ export class MapScene {
     // The driver compiles the shaders while the worker reads the file.
     stage.renderer.compile(this.ground, stage.orbit.camera, stage.scene);
     stage.gl.flush();
+    // Once the call for the ground has left.
+    setTimeout(detailPixels);
     stage.on('frame', () => this.refreshShadows());
     stage.canvas.addEventListener('webglcontextrestored', () => (this.shadowsAreStale = true));
   }

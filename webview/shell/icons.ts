@@ -1,0 +1,102 @@
+// Codicons as SVG. Their font would hold up the page's load event, until which VS Code delivers no message.
+import arrowBoth from '@vscode/codicons/src/icons/arrow-both.svg';
+import arrowDown from '@vscode/codicons/src/icons/arrow-down.svg';
+import arrowSwap from '@vscode/codicons/src/icons/arrow-swap.svg';
+import arrowUp from '@vscode/codicons/src/icons/arrow-up.svg';
+import bug from '@vscode/codicons/src/icons/bug.svg';
+import caseSensitive from '@vscode/codicons/src/icons/case-sensitive.svg';
+import chevronDown from '@vscode/codicons/src/icons/chevron-down.svg';
+import chevronRight from '@vscode/codicons/src/icons/chevron-right.svg';
+import circleSlash from '@vscode/codicons/src/icons/circle-slash.svg';
+import close from '@vscode/codicons/src/icons/close.svg';
+import code from '@vscode/codicons/src/icons/code.svg';
+import collapseAll from '@vscode/codicons/src/icons/collapse-all.svg';
+import colorMode from '@vscode/codicons/src/icons/color-mode.svg';
+import copy from '@vscode/codicons/src/icons/copy.svg';
+import desktopDownload from '@vscode/codicons/src/icons/desktop-download.svg';
+import deviceCamera from '@vscode/codicons/src/icons/device-camera.svg';
+import diff from '@vscode/codicons/src/icons/diff.svg';
+import error from '@vscode/codicons/src/icons/error.svg';
+import eye from '@vscode/codicons/src/icons/eye.svg';
+import eyeClosed from '@vscode/codicons/src/icons/eye-closed.svg';
+import fileBinary from '@vscode/codicons/src/icons/file-binary.svg';
+import fileCode from '@vscode/codicons/src/icons/file-code.svg';
+import fileMedia from '@vscode/codicons/src/icons/file-media.svg';
+import fileText from '@vscode/codicons/src/icons/file-text.svg';
+import fileZip from '@vscode/codicons/src/icons/file-zip.svg';
+import folderOpened from '@vscode/codicons/src/icons/folder-opened.svg';
+import goToFile from '@vscode/codicons/src/icons/go-to-file.svg';
+import history from '@vscode/codicons/src/icons/history.svg';
+import info from '@vscode/codicons/src/icons/info.svg';
+import layers from '@vscode/codicons/src/icons/layers.svg';
+import layoutSidebarRight from '@vscode/codicons/src/icons/layout-sidebar-right.svg';
+import location from '@vscode/codicons/src/icons/location.svg';
+import map from '@vscode/codicons/src/icons/map.svg';
+import parcel from '@vscode/codicons/src/icons/package.svg';
+import recordKeys from '@vscode/codicons/src/icons/record-keys.svg';
+import save from '@vscode/codicons/src/icons/save.svg';
+import screenFull from '@vscode/codicons/src/icons/screen-full.svg';
+import searchStop from '@vscode/codicons/src/icons/search-stop.svg';
+import splitHorizontal from '@vscode/codicons/src/icons/split-horizontal.svg';
+import symbolColor from '@vscode/codicons/src/icons/symbol-color.svg';
+import symbolMethod from '@vscode/codicons/src/icons/symbol-method.svg';
+import symbolNumeric from '@vscode/codicons/src/icons/symbol-numeric.svg';
+import table from '@vscode/codicons/src/icons/table.svg';
+import target from '@vscode/codicons/src/icons/target.svg';
+import versions from '@vscode/codicons/src/icons/versions.svg';
+import warning from '@vscode/codicons/src/icons/warning.svg';
+import zoomIn from '@vscode/codicons/src/icons/zoom-in.svg';
+import zoomOut from '@vscode/codicons/src/icons/zoom-out.svg';
+
+export const ICONS = {
+  'arrow-both': arrowBoth,
+  'arrow-down': arrowDown,
+  'arrow-swap': arrowSwap,
+  'arrow-up': arrowUp,
+  bug,
+  'case-sensitive': caseSensitive,
+  'chevron-down': chevronDown,
+  'chevron-right': chevronRight,
+  'circle-slash': circleSlash,
+  close,
+  code,
+  'collapse-all': collapseAll,
+  'color-mode': colorMode,
+  copy,
+  'desktop-download': desktopDownload,
+  'device-camera': deviceCamera,
+  diff,
+  error,
+  eye,
+  'eye-closed': eyeClosed,
+  'file-binary': fileBinary,
+  'file-code': fileCode,
+  'file-media': fileMedia,
+  'file-text': fileText,
+  'file-zip': fileZip,
+  'folder-opened': folderOpened,
+  'go-to-file': goToFile,
+  history,
+  info,
+  layers,
+  'layout-sidebar-right': layoutSidebarRight,
+  location,
+  map,
+  package: parcel,
+  'record-keys': recordKeys,
+  save,
+  'screen-full': screenFull,
+  'search-stop': searchStop,
+  'split-horizontal': splitHorizontal,
+  'symbol-color': symbolColor,
+  'symbol-method': symbolMethod,
+  'symbol-numeric': symbolNumeric,
+  table,
+  target,
+  versions,
+  warning,
+  'zoom-in': zoomIn,
+  'zoom-out': zoomOut,
+};
+
+export type IconName = keyof typeof ICONS;
