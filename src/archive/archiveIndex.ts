@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { type ByteSource, memorySource } from '../io/byteSource';
 import { type DirectoryEntry, type FileStat, type FileSystem, withSource } from '../io/fileSystem';
+import { foldName } from '../io/folderListing';
 import { isSafeMemberName } from './archiveNames';
 import { readZipDirectory, type ZipDirectory, type ZipMember } from './zipDirectory';
 import { isStored, readMember, storedSource } from './zipMember';
@@ -15,10 +16,14 @@ const inflated = new LRUCache<ZipMember, Uint8Array>({
   ttlAutopurge: true,
 });
 
+/** The later in the directory wins a tie. */
+const newerOf = (earlier: ZipMember | undefined, later: ZipMember): ZipMember =>
+  earlier && earlier.modifiedMs > later.modifiedMs ? earlier : later;
+
 /** One version of an archive, by member name. Letter case is ignored, as the game does. It holds no file open. */
 export class ArchiveIndex {
-  private byLowerName?: Map<string, ZipMember>;
-  /** Members whose names differ from another's only in letter case. */
+  private byFoldedName?: Map<string, ZipMember>;
+  /** Where several members' names fold alike, the newest of each spelling. */
   private readonly twins = new Map<string, ZipMember>();
   private folders?: Map<string, DirectoryEntry[]>;
 
@@ -29,8 +34,14 @@ export class ArchiveIndex {
     readonly directory: ZipDirectory,
   ) {}
 
+  /** The newest member of this name, in whatever spelling. */
+  newestAlike(name: string): ZipMember | undefined {
+    return this.members().get(foldName(name));
+  }
+
+  /** The newest that is spelt exactly so, or else the newest alike. */
   member(name: string): ZipMember | undefined {
-    const member = this.members().get(name.toLowerCase());
+    const member = this.newestAlike(name);
     return member && (this.twins.get(name) ?? member);
   }
 
@@ -68,17 +79,17 @@ export class ArchiveIndex {
   }
 
   private members(): Map<string, ZipMember> {
-    if (this.byLowerName) return this.byLowerName;
+    if (this.byFoldedName) return this.byFoldedName;
     const members = new Map<string, ZipMember>();
     for (const member of this.directory.members) {
       if (!isSafeMemberName(member.name)) continue;
-      const key = member.name.toLowerCase();
+      const key = foldName(member.name);
       const rival = members.get(key);
-      const [older, newer] = rival && rival.modifiedMs > member.modifiedMs ? [member, rival] : [rival, member];
-      members.set(key, newer);
-      if (older) this.twins.set(older.name, older).set(newer.name, newer);
+      members.set(key, newerOf(rival, member));
+      if (rival)
+        for (const twin of [rival, member]) this.twins.set(twin.name, newerOf(this.twins.get(twin.name), twin));
     }
-    return (this.byLowerName = members);
+    return (this.byFoldedName = members);
   }
 
   private buildFolders(): Map<string, DirectoryEntry[]> {

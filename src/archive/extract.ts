@@ -69,21 +69,6 @@ export function existingMembers({ members }: Selection, folder: string): string[
   return diskNow.stat(folder) ? members.map(({ name }) => name).filter(isThere) : [];
 }
 
-/** For each member that has one, the newest whose name differs only in letter case. The later wins a tie. */
-function newerTwins(members: readonly ZipMember[]): Map<ZipMember, ZipMember> {
-  const newest = new Map<string, ZipMember>();
-  for (const member of members) {
-    const key = member.name.toLowerCase();
-    if (member.modifiedMs >= (newest.get(key)?.modifiedMs ?? -Infinity)) newest.set(key, member);
-  }
-  const twins = new Map<ZipMember, ZipMember>();
-  for (const member of members) {
-    const twin = newest.get(member.name.toLowerCase());
-    if (twin && twin.name !== member.name) twins.set(member, twin);
-  }
-  return twins;
-}
-
 /** Writes members under their full names, with their times. One that fails leaves no file, and the rest go on. */
 export async function extractMembers(
   { archive, members }: Selection,
@@ -94,9 +79,12 @@ export async function extractMembers(
   const { fault } = archive.directory;
   const result: Extraction = { written: 0, kept: [], diagnostics: fault ? [fault] : [] };
   let failures = 0;
-  const twins = newerTwins(members);
+  const newerTwinOf = ({ name }: ZipMember): string | undefined => {
+    const newest = archive.newestAlike(name)?.name;
+    return newest === name ? undefined : newest;
+  };
   // Older twins go last, when the disk shows whether their place is the newer one's.
-  const ordered = [...members.filter((member) => !twins.has(member)), ...twins.keys()];
+  const ordered = [...members.filter((member) => !newerTwinOf(member)), ...members.filter(newerTwinOf)];
   const displaced: string[] = [];
   await archive.withBytes(async (bytes) => {
     if (members.reduce((sum, { packedSize }) => sum + packedSize, 0) > bytes.size)
@@ -105,12 +93,15 @@ export async function extractMembers(
     for (const [index, member] of ordered.entries()) {
       const { name } = member;
       await pace(index / members.length, name);
-      if ((archive.member(name) ?? member) !== member) continue; // A newer member has the same name.
+      if ((archive.member(name) ?? member) !== member) {
+        displaced.push(`${name} is in the archive more than once, and only the newest is written.`);
+        continue;
+      }
       try {
         const isTaken = target.holds(name);
-        const twin = twins.get(member);
-        if (isTaken && twin && isSameFile(join(folder, name), join(folder, twin.name))) {
-          displaced.push(`${name} is left out: ${twin.name} is newer, and the folder ignores letter case.`);
+        const twin = newerTwinOf(member);
+        if (isTaken && twin && isSameFile(join(folder, name), join(folder, twin))) {
+          displaced.push(`${name} is left out: ${twin} is newer, and the folder ignores letter case.`);
           continue;
         }
         if (isTaken && !force) {

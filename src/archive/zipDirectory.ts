@@ -1,5 +1,6 @@
 // The central directory of a ZIP file. It is walked to its last byte rather than by its member count, which wraps at
 // 65,536 in the game's data.pak. The libraries that cope with that need seconds for it.
+import { isUtf8 } from 'node:buffer';
 import type { ArchiveMember } from '../asset/archive';
 import { formatBytes, formatCount } from '../asset/description';
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
@@ -109,7 +110,7 @@ function applyExtraFields(member: ZipMember, bytes: Buffer, view: DataView, star
       }
     } else if (id === EXTRA_FIELDS.unixTime && at + 5 <= next && bytes[at] & 1) {
       member.modifiedMs = view.getUint32(at + 1, true) * 1000;
-    } else if (id === EXTRA_FIELDS.unicodeName && at + 5 < next) {
+    } else if (id === EXTRA_FIELDS.unicodeName && at + 5 < next && isUtf8(bytes.subarray(at + 5, next))) {
       member.name = bytes.toString('utf8', at + 5, next);
     }
     at = next;
@@ -144,15 +145,17 @@ function parseDirectory(bytes: Buffer, place: DirectoryPlace): ZipDirectory {
     if (!isPlain) {
       const name = bytes.subarray(at + ENTRY_BYTES, nameEnd);
       // An unmarked name is in its maker's MS-DOS code page, which for this game's mods is nearly always Cyrillic.
-      const isUtf8 = flags & FLAGS.utf8 || bytes[at + 5] === MADE_ON_UNIX;
-      member.name = isUtf8 ? name.toString('utf8') : (dosNames ??= new TextDecoder('ibm866')).decode(name);
+      // Unix tools store a name's bytes as they are. Reading other bytes as UTF-8 would give many members one name.
+      const isUnicode = (flags & FLAGS.utf8 || bytes[at + 5] === MADE_ON_UNIX) && isUtf8(name);
+      member.name = isUnicode ? name.toString('utf8') : (dosNames ??= new TextDecoder('ibm866')).decode(name);
     }
     const storedName = member.name;
     if (extraEnd > nameEnd) applyExtraFields(member, bytes, view, nameEnd, extraEnd);
     if (!isPlain || member.name !== storedName)
       member.name = member.name.replaceAll('\\', '/').replace(/^(\.?\/)+/, '');
     member.headerOffset += shift;
-    if (member.name === '' || member.name.endsWith('/')) directory.folderNames.push(member.name.slice(0, -1));
+    if (member.name === '' ? member.size === 0 : member.name.endsWith('/'))
+      directory.folderNames.push(member.name.slice(0, -1));
     else directory.members.push(member);
     at = extraEnd + view.getUint16(at + 32, true);
   }

@@ -6,7 +6,12 @@ export interface Report {
   path: string;
   size: number;
   /** Absent when the file is in no format of ours. */
-  format?: { id: string; label: string };
+  format?: {
+    id: string;
+    label: string;
+    /** Whether a place in the picture can be traced to its bytes. */
+    canLocate: boolean;
+  };
   /** Absent when nothing could be decoded. */
   description?: Description;
   diagnostics: Diagnostic[];

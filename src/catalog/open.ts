@@ -44,7 +44,7 @@ async function openWith<Found extends object>(
     await withSource(context.files, path, async (source) => {
       opened.size = source.size;
       const { format, reader, input } = await startReading(path, source, context);
-      opened.format = { id: format.id, label: format.label };
+      opened.format = { id: format.id, label: format.label, canLocate: reader.locate !== undefined };
       opened.diagnostics = input.diagnostics;
       try {
         found = await read(reader, input);

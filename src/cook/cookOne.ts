@@ -4,7 +4,7 @@ import { nameOf } from '../io/paths';
 import { stageFile, writeFile } from '../io/staging';
 import { hasContent } from './digests';
 import { type CookJob, type Imported, importSource } from './importJob';
-import { type CookRecord, META_EXTENSION, readRecord, recordText } from './record';
+import { type CookRecord, isForeignRecord, META_EXTENSION, readRecord, recordText } from './record';
 import { isHalfReplaced } from './staleness';
 import type { Survey } from './survey';
 
@@ -36,20 +36,21 @@ async function replace({ output, payload, record }: Imported): Promise<void> {
 /** It looks at the output only now, so that an edit made during a long import is kept too. */
 async function store(survey: Survey, imported: Imported, force: boolean): Promise<JobResult['outcome']> {
   const { output, record } = imported;
-  const existing = statOnDisk(output);
+  const meta = output + META_EXTENSION;
+  const [existing, existingMeta] = [statOnDisk(output), statOnDisk(meta)];
+  if (existing && existing.type !== 'file') throw new AssetError('A folder or a device has its name.');
+  if (existingMeta && existingMeta.type !== 'file') throw new AssetError('A folder or a device has its .meta’s name.');
+  const earlier = existingMeta && readRecord(meta);
+  const isGivenUp = async (): Promise<boolean> => force || (!!existing && (await isHalfReplaced(survey, output)));
+  if (isForeignRecord(earlier) && !(await isGivenUp())) return 'refused';
   if (existing) {
-    if (existing.type !== 'file') throw new AssetError('A folder or a device has its name.');
-    const earlier = readRecord(output + META_EXTENSION);
     if (await hasContent(output, record.output)) {
       if (JSON.stringify(earlier) === JSON.stringify(record)) return 'unchanged';
-      await writeFile(output + META_EXTENSION, recordText(record));
+      await writeFile(meta, recordText(record));
       return 'cooked';
     }
-    const mayReplace =
-      force ||
-      (typeof earlier === 'object' && (await hasContent(output, earlier.output))) ||
-      (await isHalfReplaced(survey, output));
-    if (!mayReplace) return 'refused';
+    const isAsCooked = typeof earlier === 'object' && (await hasContent(output, earlier.output));
+    if (!isAsCooked && !(await isGivenUp())) return 'refused';
   }
   await replace(imported);
   return 'cooked';
@@ -65,8 +66,9 @@ export async function cookOne(survey: Survey, job: CookJob): Promise<JobResult> 
   }
   const { output, record, diagnostics } = imported;
   if (hasErrors(diagnostics)) return { outcome: 'failed', diagnostics };
+  const force = typeof job.force === 'boolean' ? job.force : job.force.includes(output);
   try {
-    return { outcome: await store(survey, imported, job.force), output, record, diagnostics };
+    return { outcome: await store(survey, imported, force), output, record, diagnostics };
   } catch (error) {
     const message = `${nameOf(output)} could not be written. ${toDiagnostic(error).message}`;
     return { outcome: 'failed', diagnostics: [...diagnostics, { severity: 'error', message }] };

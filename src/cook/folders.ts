@@ -1,8 +1,9 @@
 import { listOnDisk, statOnDisk } from '../io/disk';
 import type { DirectoryEntry, FileStat } from '../io/fileSystem';
+import { FolderListing } from '../io/folderListing';
+import { memoised } from '../io/memoised';
 import { childOf, folderOf, nameOf, withoutExtension } from '../io/paths';
 import { isStagedName } from '../io/staging';
-import { memoised } from './memoised';
 import { META_EXTENSION } from './record';
 
 /** Undefined also where we may not look. That fault is reported by whoever goes on to read the file. */
@@ -19,17 +20,16 @@ export class Folders {
   /** Why a folder could not be listed. It then counts as empty. */
   readonly failures = new Map<string, unknown>();
 
-  readonly entries: (folder: string) => ReadonlyMap<string, DirectoryEntry> = memoised((folder) => {
+  readonly listing = memoised((folder) => {
     try {
-      return new Map(listOnDisk(folder).map((entry) => [entry.name, entry]));
+      return new FolderListing(listOnDisk(folder));
     } catch (error) {
       this.failures.set(folder, error);
-      return new Map<string, DirectoryEntry>();
+      return new FolderListing([]);
     }
   });
 
   private readonly names = (folder: string): string[] => [...this.entries(folder).keys()];
-  private readonly spellings = memoised((folder) => new Map(this.names(folder).map((n) => [n.toLowerCase(), n])));
   private readonly temporaryNames = memoised((folder) => this.names(folder).filter((name) => name.endsWith('.tmp')));
   private readonly outputsByStem = memoised((folder) => {
     const outputs = new Map<string, string[]>();
@@ -40,16 +40,22 @@ export class Folders {
     return outputs;
   });
 
-  hasFile(path: string): boolean {
-    return this.entries(folderOf(path)).get(nameOf(path))?.type === 'file';
+  entries(folder: string): ReadonlyMap<string, DirectoryEntry> {
+    return this.listing(folder).entries;
   }
 
-  /** The path with its last step spelt as on disk, letter case ignored. */
-  respell(path: string): string | undefined {
-    const folder = folderOf(path);
-    if (this.entries(folder).has(nameOf(path))) return path;
-    const name = this.spellings(folder).get(nameOf(path).toLowerCase());
-    return name === undefined ? undefined : childOf(folder, name);
+  entryAt(path: string): DirectoryEntry | undefined {
+    return this.entries(folderOf(path)).get(nameOf(path));
+  }
+
+  hasFile(path: string): boolean {
+    return this.entryAt(path)?.type === 'file';
+  }
+
+  /** The path with its last step as the listing spells it. */
+  listedPath(path: string): string | undefined {
+    const name = this.listing(folderOf(path)).spell(nameOf(path));
+    return name === undefined ? undefined : childOf(folderOf(path), name);
   }
 
   /** What a killed cook left on its way to `path`. */

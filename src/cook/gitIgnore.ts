@@ -51,7 +51,9 @@ export class GitIgnore {
     const outer = entries.has('.git')
       ? layerFrom(folder, childOf(folder, '.git/info/exclude'))
       : this.layers.filter((layer) => !ignores(layer, folder, true));
-    const own = entries.has('.gitignore') ? layerFrom(folder, childOf(folder, '.gitignore')) : [];
+    const ownFile = entries.get('.gitignore');
+    // Git follows no link here either.
+    const own = ownFile && !ownFile.isLink ? layerFrom(folder, childOf(folder, '.gitignore')) : [];
     return new GitIgnore(this.folders, [...own, ...outer]);
   }
 }

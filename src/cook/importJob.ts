@@ -8,11 +8,12 @@ import { digestOf } from '../io/digest';
 import { readOnDisk, statOnDisk } from '../io/disk';
 import { folderOf, nameOf, resolve, routeTo } from '../io/paths';
 import { isRemoteReference } from '../io/references';
+import { CONFIG_NAME } from './config/projects';
 import type { ImportContext, ImportedAsset, Importer } from './importer';
 import { layerOptions } from './options';
 import { type CookRecord, META_EXTENSION, META_VERSION, type Mirror } from './record';
 import type { Survey } from './survey';
-import { cookedPathOf, type Recipe } from './target';
+import { cookedPathOf, isOutsideMirror, type Recipe } from './target';
 
 /** An importer takes its source whole, and one array holds no more than this on Node 20. */
 const MAX_SOURCE_BYTES = 4_000_000_000;
@@ -23,8 +24,8 @@ export interface CookJob extends Recipe {
   outputStem: string;
   output?: string;
   mirror?: Mirror;
-  /** Replace an edited or foreign output. */
-  force: boolean;
+  /** Replace an edited or foreign output: any, or one that is listed. */
+  force: boolean | readonly string[];
 }
 
 export interface Imported {
@@ -76,7 +77,7 @@ const unlessEmpty = <Item>(items: Iterable<Item>): Item[] | undefined => {
 export function importSource(survey: Survey, job: CookJob): Imported {
   const { source, outputStem, mirror, options, flags, usedBy } = job;
   const importer = survey.registry.resolve(source);
-  const references = survey.referencesOf(source);
+  const references = survey.reach.referencesOf(source);
   const route = (path: string): string => routeTo(folderOf(outputStem), path);
   const routeOrNull = (path: string | undefined): string | null => (path === undefined ? null : route(path));
   const dependencies = new Map<string, NonNullable<CookRecord['dependencies']>[number]>();
@@ -111,9 +112,11 @@ export function importSource(survey: Survey, job: CookJob): Imported {
     cookedPathOf(name) {
       if (isOffLimits(source, name)) return undefined;
       const path = resolve(folderOf(source), name);
-      const output = cookedPathOf(survey, path, mirror);
-      if (mirror && survey.outputStemOf(path, mirror) === undefined && !uses.has(path)) {
-        const message = `${nameOf(path)} lies outside the folder that --out mirrors, so it stays uncooked. Cook a folder that holds both.`;
+      const output = cookedPathOf(survey, path, job);
+      if (isOutsideMirror(survey, path, job) && !uses.has(path)) {
+        const message = mirror
+          ? `${nameOf(path)} lies outside the folder that --out mirrors, so it stays uncooked. Cook a folder that holds both.`
+          : `${nameOf(path)} lies outside the project, so it stays uncooked. Move it into the folder of ${CONFIG_NAME}.`;
         diagnostics.push({ severity: 'warning', message });
       }
       uses.set(path, { source: route(path), output: routeOrNull(output) });

@@ -5,12 +5,12 @@ import { MAX_MTL_BYTES } from '../formats/obj/materials';
 import { parseMtl } from '../formats/obj/mtl';
 import { candidatesFor } from '../formats/obj/names';
 import { readOnDisk, statOnDisk } from '../io/disk';
+import { memoised } from '../io/memoised';
 import { childOf, extensionOf, folderOf, upwardsFrom } from '../io/paths';
-import type { DiskReferences } from '../io/references';
 import { decodeText } from '../io/text';
 import type { Folders } from './folders';
 import type { CookOptions } from './importer';
-import { memoised } from './memoised';
+import type { Reach } from './reach';
 
 /** For `model/maps/4k/bricks/normal.png`. */
 const FOLDERS_ABOVE = 3;
@@ -49,7 +49,7 @@ export class MaterialRoles {
 
   constructor(
     private readonly folders: Folders,
-    private readonly referencesOf: (file: string) => DiskReferences,
+    private readonly reach: Reach,
   ) {}
 
   addLibrary(path: string): void {
@@ -60,6 +60,7 @@ export class MaterialRoles {
   readonly addLibrariesNear = memoised((folder) => {
     const home = normalize(homedir());
     for (const [height, above] of [...upwardsFrom(folder)].slice(0, FOLDERS_ABOVE + 1).entries()) {
+      if (!this.reach.allowsFolder(folder, above)) return;
       this.addLibrariesIn(above);
       if (above === home || above.endsWith('/')) return;
       if (height === 1) this.addLibrariesBelow(above);
@@ -86,9 +87,10 @@ export class MaterialRoles {
   });
 
   private read(library: string): void {
+    if (!this.reach.allowsReading(library)) return;
     const text = libraryText(library);
     if (!/bump|norm|map_kn/i.test(text)) return;
-    const references = this.referencesOf(library);
+    const references = this.reach.referencesOf(library);
     const find = memoised((name) =>
       candidatesFor(name, library).reduce<string | undefined>(
         (found, place) => found ?? references.find(place.folder, place.name),

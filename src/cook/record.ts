@@ -1,6 +1,5 @@
 // The `.meta` beside each output. Its paths are relative to its own folder, and it holds no time and no machine's name,
 // so that it can be committed. docs/cooking.md describes the layout.
-import { AssetError } from '../asset/diagnostics';
 import type { Digest } from '../io/digest';
 import { readOnDisk } from '../io/disk';
 import { isRemoteReference } from '../io/references';
@@ -45,67 +44,85 @@ export interface CookRecord {
 }
 
 type Fields = Record<string, unknown>;
+type Check = (value: unknown) => boolean;
 
 const isObject = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
-const isRoute = (value: unknown): boolean =>
-  typeof value === 'string' && !value.includes('\0') && !isRemoteReference(value);
-const isRouteOrNull = (value: unknown): boolean => value === null || isRoute(value);
-const isDigest = (value: unknown): value is Fields =>
-  isObject(value) && typeof value.bytes === 'number' && typeof value.sha256 === 'string';
-const isOptions = (value: unknown): boolean =>
+const isText: Check = (value) => typeof value === 'string';
+const isNumber: Check = (value) => typeof value === 'number';
+const isRoute: Check = (value) => typeof value === 'string' && !value.includes('\0') && !isRemoteReference(value);
+const isRouteOrNull: Check = (value) => value === null || isRoute(value);
+const isDigest = (value: unknown): value is Fields => isObject(value) && isNumber(value.bytes) && isText(value.sha256);
+const isFile: Check = (value) => isDigest(value) && isRoute(value.path);
+const isOptions: Check = (value) =>
   isObject(value) && Object.keys(value).every((name) => isValidOption(name, value[name]));
-const isListOf = (value: unknown, fits: (item: Fields) => boolean): boolean =>
-  value === undefined || (Array.isArray(value) && value.every((item) => isObject(item) && fits(item)));
+const objectWith =
+  (fits: (fields: Fields) => boolean): Check =>
+  (value) =>
+    isObject(value) && fits(value);
+const optional =
+  (fits: Check): Check =>
+  (value) =>
+    value === undefined || fits(value);
+const optionalList = (fits: Check): Check => optional((value) => Array.isArray(value) && value.every(fits));
 
-/** By hand, since loading the schema library would double the time of a small cook. */
-function isRecord(value: Fields): value is Fields & CookRecord {
-  const { importer, source, flags, mirror, usedBy, meta, psnr, worstBlock } = value;
-  return (
-    value.metaVersion === META_VERSION &&
-    isObject(importer) &&
-    typeof importer.id === 'string' &&
-    typeof importer.version === 'number' &&
-    isDigest(source) &&
-    isRoute(source.path) &&
-    isDigest(value.output) &&
-    isOptions(value.options) &&
-    (flags === undefined || isOptions(flags)) &&
-    (mirror === undefined || (isObject(mirror) && isRoute(mirror.root) && isRoute(mirror.out))) &&
-    (usedBy === undefined || isRoute(usedBy)) &&
-    isListOf(value.dependencies, (file) => isRoute(file.path) && isDigest(file)) &&
-    isListOf(
-      value.lookups,
-      ({ folder, name, found }) => isRoute(folder) && typeof name === 'string' && isRouteOrNull(found),
-    ) &&
-    isListOf(value.uses, (use) => isRoute(use.source) && isRouteOrNull(use.output)) &&
-    isObject(meta) &&
-    typeof meta.format === 'string' &&
-    (psnr === undefined ||
-      (Array.isArray(psnr) && psnr.every((level) => level === null || typeof level === 'number'))) &&
-    (worstBlock === undefined ||
-      (isObject(worstBlock) && Number.isInteger(worstBlock.x) && Number.isInteger(worstBlock.y)))
-  );
+/**
+ * The compiler demands one for each field. They are written by hand because zod, zod/mini and valibot each
+ * make a check of thousands of small assets markedly slower.
+ */
+const FIELD_CHECKS = Object.entries({
+  metaVersion: (version) => version === META_VERSION,
+  importer: objectWith(({ id, version }) => isText(id) && isNumber(version)),
+  source: isFile,
+  output: isDigest,
+  options: isOptions,
+  flags: optional(isOptions),
+  mirror: optional(objectWith(({ root, out }) => isRoute(root) && isRoute(out))),
+  usedBy: optional(isRoute),
+  dependencies: optionalList(isFile),
+  lookups: optionalList(
+    objectWith(({ folder, name, found }) => isRoute(folder) && isText(name) && isRouteOrNull(found)),
+  ),
+  uses: optionalList(objectWith(({ source, output }) => isRoute(source) && isRouteOrNull(output))),
+  meta: objectWith(({ format }) => isText(format)),
+  psnr: optionalList((level) => level === null || isNumber(level)),
+  worstBlock: optional(objectWith(({ x, y }) => Number.isInteger(x) && Number.isInteger(y))),
+} satisfies Record<keyof CookRecord, Check>);
+
+function isRecord(value: unknown): value is CookRecord {
+  return isObject(value) && FIELD_CHECKS.every((check) => check[1](value[check[0]]));
 }
 
-function parseRecord(text: string): CookRecord {
-  let value: unknown;
+const DAMAGED = 'its .meta is damaged';
+
+/** By the text, since a record that was cut short or holds a merge conflict is no JSON. */
+function whyUnusable(text: string): string {
+  const versions = Array.from(text.matchAll(/"metaVersion"\s*:\s*(\d+)/g), ([, version]) => Number(version));
+  if (versions.some((version) => version > META_VERSION)) return 'its .meta is from a newer Helio';
+  const isCutShort = '{"metaVersion":'.startsWith(text.replace(/[\s\0]/g, ''));
+  return versions.includes(META_VERSION) || isCutShort ? DAMAGED : 'its .meta is another program’s';
+}
+
+function parseRecord(text: string): CookRecord | string {
   try {
-    value = JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    return isRecord(value) ? value : whyUnusable(text);
   } catch {
-    throw new AssetError('its .meta is not valid JSON');
+    return whyUnusable(text);
   }
-  if (isObject(value) && isRecord(value)) return value;
-  const isNewer = isObject(value) && typeof value.metaVersion === 'number' && value.metaVersion > META_VERSION;
-  throw new AssetError(isNewer ? 'its .meta is from a newer Helio' : 'its .meta is damaged or another program’s');
 }
 
 /** The record in a file, or a clause that says why there is none. */
 export function readRecord(path: string): CookRecord | string {
   try {
     return parseRecord(decodeText(peekSmallFile(path) ?? readOnDisk(path)));
-  } catch (error) {
-    return error instanceof AssetError ? error.message : 'its .meta cannot be read';
+  } catch {
+    return 'its .meta cannot be read';
   }
+}
+
+/** Whether what `readRecord` gave stands for a file that only force replaces. A damaged record of ours is repaired. */
+export function isForeignRecord(record: CookRecord | string | undefined): boolean {
+  return typeof record === 'string' && record !== DAMAGED;
 }
 
 export function recordText(record: CookRecord): string {

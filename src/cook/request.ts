@@ -17,7 +17,7 @@ export interface CookRequest extends SurveySettings {
   out?: string;
   /** Writes nothing. */
   check?: boolean;
-  /** Replaces edited and foreign outputs: all of them, or those listed. */
+  /** Replaces edited and foreign outputs. With a list of outputs, those alone are cooked and reported. */
   force?: boolean | readonly string[];
   /** For a watcher: an edited or foreign output is left alone without cooking to see whether it is right. */
   isUnattended?: boolean;

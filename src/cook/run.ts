@@ -2,6 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'pathe';
 import type { Diagnostic } from '../asset/diagnostics';
+import { foldName } from '../io/folderListing';
 import { folderOf, follow, nameOf, routeTo } from '../io/paths';
 import { removeFile } from '../io/staging';
 import { type Pace, paceOf, type Task } from '../io/task';
@@ -12,7 +13,7 @@ import type { Pool } from './pool';
 import { type CookRecord, META_EXTENSION } from './record';
 import type { CookReport, CookRequest, CookResult, Outcome } from './request';
 import { select, type Selected } from './selection';
-import { judge, judgeStray, optionChanges, rivalOf, stateFrom } from './staleness';
+import { escapeOf, judge, judgeStray, optionChanges, rivalOf, stateFrom } from './staleness';
 import { type CookState, pathOf, psnrText } from './status';
 import { Survey } from './survey';
 import { cookedPathOf, type Recipe, recipeOf, targetOfSource, usableRecord } from './target';
@@ -37,7 +38,7 @@ const isInTheWay = ({ state }: CookState): boolean => state === 'edited' || stat
 
 /** Two sources collide even where only letter case differs, since a team's other machines may ignore it. */
 function placeOf({ outputStem, importer }: Selected): string {
-  return (outputStem + (importer.runtimeExt ?? `\0${importer.id}`)).toLowerCase();
+  return foldName(outputStem + (importer.runtimeExt ?? `\0${importer.id}`));
 }
 
 class Run {
@@ -110,9 +111,12 @@ class Run {
   private async examine(target: Selected): Promise<Pending | undefined> {
     const { source, outputStem, output, mirror } = target;
     const { force: forced = false } = this.request;
+    if (typeof forced === 'object' && output !== undefined && !forced.includes(output)) {
+      this.follow(target, usableRecord(target));
+      return undefined;
+    }
     // Forcing a model does not give up the edits to a texture that nobody named.
-    const force =
-      typeof forced === 'boolean' ? forced && target.named !== 'user' : output !== undefined && forced.includes(output);
+    const force = forced === true ? target.named !== 'user' : forced;
     const block = (reason: string, cure: string): undefined => {
       const diagnostics = [error(`Not cooked: ${reason}. ${cure}`)];
       this.finish({ state: 'blocked', reason, source, output, outcome: 'failed', diagnostics });
@@ -122,8 +126,8 @@ class Run {
       const reason = `${routeTo(folderOf(source), twin.source)} has the same output, ${nameOf(output ?? outputStem)}`;
       return block(reason, 'Rename one of them, or exclude one in helio.json.');
     }
-    if (!this.survey.mayReach(source, outputStem))
-      return block('its output lies outside the workspace', 'Trust the workspace to allow that.');
+    const escape = escapeOf(this.survey, target);
+    if (escape) return block(escape, 'Trust the workspace to allow that.');
 
     const recipe = this.recipeOf(target);
     const before = await judge(this.survey, target, recipe.options);
@@ -203,13 +207,13 @@ class Run {
     const locate = (route: string): string => follow(folderOf(outputStem), route);
     this.folders.add(folderOf(outputStem));
     for (const path of record?.dependencies?.map((dependency) => locate(dependency.path)) ?? []) {
-      if (!survey.mayReach(user, path)) continue;
+      if (!survey.reach.allows(user, path)) continue;
       this.folders.add(folderOf(path));
       survey.roles.addLibrary(path);
     }
     for (const source of record?.uses?.map((use) => locate(use.source)) ?? []) {
-      if (!survey.mayReach(user, source) || !survey.folders.hasFile(source)) continue;
-      if (cookedPathOf(survey, source, mirror) === undefined) continue;
+      if (!survey.reach.allows(user, source) || !survey.folders.hasFile(source)) continue;
+      if (cookedPathOf(survey, source, { source: user, mirror }) === undefined) continue;
       this.folders.add(folderOf(source));
       this.followers.push({ ...targetOfSource(survey, source, mirror), named: 'user' });
     }
@@ -243,7 +247,11 @@ export async function runCook(request: CookRequest, task: Task): Promise<CookRep
   await run.bringUpToDate(
     mode === 'refresh' ? found.filter((target) => target.project ?? usableRecord(target)) : found,
   );
-  const listed = orphans.map((orphan): CookResult => ({ ...judgeStray(orphan), outcome: 'listed', diagnostics: [] }));
+  const listed = (typeof request.force === 'object' ? [] : orphans).map((orphan): CookResult => ({
+    ...judgeStray(orphan),
+    outcome: 'listed',
+    diagnostics: [],
+  }));
   const results = [...run.results, ...listed].sort((a, b) => (pathOf(a) < pathOf(b) ? -1 : 1));
   return { results, diagnostics, ignoredCount, folders: [...new Set([...folders, ...run.folders])] };
 }

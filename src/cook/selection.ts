@@ -6,9 +6,9 @@ import { isCompilerObject } from '../catalog/identify';
 import { readRange } from '../io/byteSource';
 import { disk, statOnDisk } from '../io/disk';
 import { withSource } from '../io/fileSystem';
-import { childOf, extensionOf, folderOf, routeBelow, upwardsFrom } from '../io/paths';
+import { extensionOf, folderOf, routeBelow, upwardsFrom } from '../io/paths';
 import type { Pace } from '../io/task';
-import { CONFIG_NAME, type Project } from './config/projects';
+import type { Project } from './config/projects';
 import { statIfAllowed } from './folders';
 import type { Mirror } from './record';
 import { judgeStray } from './staleness';
@@ -58,15 +58,14 @@ function targetOfNamedFile(survey: Survey, named: string, mirror: Mirror | undef
   if (enclosingArchiveOnDisk(named) !== undefined)
     throw new AssetError('Files in archives cannot be cooked. Extract them first, with helio extract.');
   if (!statOnDisk(named)) throw new AssetError('There is no such file or folder.');
-  const path = survey.folders.respell(named) ?? named;
+  const path = survey.folders.listedPath(named) ?? named;
   const found = targetOfFile(survey, path, mirror) ?? targetOfSource(survey, path, mirror);
   if (isTarget(found)) return { ...found, named: found.source === path ? 'source' : 'output' };
   throw new AssetError(`It cannot be cooked again: ${judgeStray(found).reason}.`);
 }
 
 /** An unreadable file is kept, so that its cook names the fault. */
-async function isCompilerOutput(source: string): Promise<boolean> {
-  if (extensionOf(source) !== '.obj') return false;
+function isCompilerOutput(source: string): Promise<boolean> {
   return withSource(disk, source, (file) => readRange(file, 0, 16)).then(isCompilerObject, () => false);
 }
 
@@ -112,7 +111,8 @@ export async function select(
     for (const source of findings.sources) {
       await pace(0, 'Reading records');
       const target = targetOfSource(survey, source, mirror);
-      if (target.record === undefined && (await isCompilerOutput(source))) continue;
+      const isNewModel = target.record === undefined && extensionOf(source) === '.obj';
+      if (isNewModel && survey.reach.allowsReading(source) && (await isCompilerOutput(source))) continue;
       add(Object.assign(target, { named: 'folder' as const }));
     }
     if (!mirror) for (const output of findings.outputs) outputs.add(output);
@@ -122,7 +122,7 @@ export async function select(
       const used = mirror ?? project?.mirror;
       const outFolder = used && join(used.out, routeBelow(used.root, folder) ?? '');
       if (outFolder === undefined) continue;
-      if (!survey.mayReach(childOf(folder, CONFIG_NAME), childOf(outFolder, CONFIG_NAME))) continue;
+      if (!survey.reach.allowsFolder(folder, outFolder)) continue;
       for (const output of (await findingsIn(outFolder)).outputs) outputs.add(output);
     }
   };
@@ -159,7 +159,8 @@ export async function select(
   for (const project of [...projects].filter((candidate) => candidate !== undefined)) {
     selection.diagnostics.push(...project.diagnostics);
     // For its material libraries: an image is cooked alike whether it is named alone or with the whole project.
-    await findingsIn(project.root);
+    if ([...selection.folders].some((at) => survey.reach.allowsFolder(at, project.root)))
+      await findingsIn(project.root);
   }
 
   selection.targets = [...targets.values()].sort((a, b) => (a.source < b.source ? -1 : 1));

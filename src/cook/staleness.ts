@@ -4,7 +4,7 @@ import { folderOf, follow, nameOf, routeTo } from '../io/paths';
 import { CONFIG_NAME } from './config/projects';
 import { type CookOptions, DEFAULT_OPTIONS } from './importer';
 import { differingOptions } from './options';
-import { type CookRecord, META_EXTENSION, readRecord } from './record';
+import { type CookRecord, isForeignRecord, META_EXTENSION, readRecord } from './record';
 import type { CookState, State } from './status';
 import type { Survey } from './survey';
 import { cookedPathOf, recordedMirror, recordOf, type Stray, type Target, usableRecord } from './target';
@@ -46,13 +46,23 @@ export async function isHalfReplaced(survey: Survey, output: string): Promise<bo
 /** Another living source whose output is at this place, or would be where letter case is ignored. */
 export function rivalOf(survey: Survey, { source, output, outputStem, record }: Target): string | undefined {
   if (output === undefined) return undefined;
-  const found = record ?? recordOf(survey, survey.folders.respell(output) ?? output);
+  const found = record ?? recordOf(survey, survey.folders.listedPath(output) ?? output);
   if (typeof found !== 'object') return undefined;
   const owner = follow(folderOf(output), found.source.path);
   if (owner === source || !survey.folders.hasFile(owner)) return undefined;
   // A copied pair of output and record still names the first source, which is cooked elsewhere.
   const stem = survey.outputStemOf(owner, recordedMirror(output, found));
   return stem?.toLowerCase() === outputStem.toLowerCase() ? owner : undefined;
+}
+
+/** How the target leads out of the workspace, in Restricted Mode. */
+export function escapeOf({ reach }: Survey, { source, outputStem, output }: Target): string | undefined {
+  if (!reach.allowsReading(source)) return 'it is a link that leads outside the workspace';
+  const isWithin =
+    output === undefined
+      ? reach.allowsFolder(folderOf(source), folderOf(outputStem))
+      : reach.allows(source, output) && reach.allows(source, output + META_EXTENSION);
+  return isWithin ? undefined : 'its output lies outside the workspace';
 }
 
 export function optionChanges(before: Partial<CookOptions>, after: Partial<CookOptions>): string | undefined {
@@ -63,21 +73,25 @@ export function optionChanges(before: Partial<CookOptions>, after: Partial<CookO
 }
 
 async function dependencyChange(survey: Survey, target: Target, record: CookRecord): Promise<string | undefined> {
-  const { source, outputStem, mirror } = target;
+  const { source, outputStem } = target;
   const folder = folderOf(outputStem);
   const pathOf = (route: string | null): string | undefined => (route === null ? undefined : follow(folder, route));
   for (const lookup of record.lookups ?? []) {
     const before = pathOf(lookup.found);
-    const now = survey.referencesOf(source).find(follow(folder, lookup.folder), lookup.name);
+    const now = survey.reach.referencesOf(source).find(follow(folder, lookup.folder), lookup.name);
     if (now !== before) return now === undefined ? `${nameOf(before ?? '')} is gone` : `${nameOf(now)} has appeared`;
   }
   for (const dependency of record.dependencies ?? []) {
     const path = follow(folder, dependency.path);
-    if (!survey.mayReach(source, path) || !survey.folders.hasFile(path) || !(await survey.hasContent(path, dependency)))
+    if (
+      !survey.reach.allows(source, path) ||
+      !survey.folders.hasFile(path) ||
+      !(await survey.hasContent(path, dependency))
+    )
       return `${nameOf(path)} changed`;
   }
   const moved = record.uses?.find(
-    (use) => cookedPathOf(survey, follow(folder, use.source), mirror) !== pathOf(use.output),
+    (use) => cookedPathOf(survey, follow(folder, use.source), target) !== pathOf(use.output),
   );
   return moved && `${nameOf(moved.source)} is cooked to another place now`;
 }
@@ -85,10 +99,16 @@ async function dependencyChange(survey: Survey, target: Target, record: CookReco
 async function verdictOf(survey: Survey, target: Target, options: Partial<CookOptions>): Promise<Verdict> {
   const { source, importer, project, output, record } = target;
   if (project?.diagnostics.length) return ['blocked', `${CONFIG_NAME} has an error`];
+  const escape = escapeOf(survey, target);
+  if (escape) return ['blocked', escape];
   if (output === undefined) return ['uncooked', ''];
   const rival = rivalOf(survey, target);
   if (rival !== undefined) return ['blocked', `${nameOf(output)} is the output of ${routeTo(folderOf(source), rival)}`];
-  if (!survey.folders.hasFile(output)) return record ? ['stale', 'the output is missing'] : ['uncooked', ''];
+  if (!survey.folders.hasFile(output)) {
+    if (typeof record === 'string' && isForeignRecord(record))
+      return ['foreign', `${nameOf(output)} is missing, but ${record}`];
+    return record ? ['stale', 'the output is missing'] : ['uncooked', ''];
+  }
   if (typeof record !== 'object' || !(await survey.hasContent(output, record.output))) {
     if (await isHalfReplaced(survey, output)) return ['stale', 'its last cook was interrupted'];
     if (typeof record === 'object') return ['edited', `${nameOf(output)} was changed after it was cooked`];

@@ -10,7 +10,7 @@ export const STATE_LABELS = {
   /** There is an output, but no record that it is ours. */
   foreign: 'Foreign output',
   orphan: 'Orphaned',
-  /** The output belongs to another source, helio.json has an error, or a file cannot be read. */
+  /** The output belongs to another source, helio.json has an error, or a file cannot or may not be read. */
   blocked: 'Cannot be cooked',
   /** A large file is still being hashed. Ask again. */
   checking: 'Checking',

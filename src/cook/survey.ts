@@ -1,12 +1,10 @@
-import { diskNow } from '../io/disk';
-import { childOf, folderOf, nameOf, routeBelow, withoutExtension } from '../io/paths';
-import { DiskReferences, isInside } from '../io/references';
-import { projectFinder } from './config/projects';
+import { childOf, folderOf, routeBelow, withoutExtension } from '../io/paths';
+import { type Project, projectFinder } from './config/projects';
 import { type ContentTest, hasContent, seemsToHaveContent } from './digests';
 import { Folders } from './folders';
 import { registryWith } from './importerModules';
 import { MaterialRoles } from './materialRoles';
-import { memoised } from './memoised';
+import { Reach } from './reach';
 import type { Mirror } from './record';
 import type { ImporterRegistry } from './registry';
 
@@ -23,43 +21,17 @@ export interface SurveySettings {
 export class Survey {
   readonly registry: ImporterRegistry;
   readonly folders = new Folders();
-  readonly projectOf = projectFinder(this.folders);
+  readonly reach: Reach;
+  readonly projectOf: (folder: string) => Project | undefined;
   readonly roles: MaterialRoles;
   readonly hasContent: ContentTest;
-  private readonly referencesIn = memoised((folder) => {
-    const { confinedTo } = this.settings;
-    return new DiskReferences(confinedTo && [...confinedTo, folder]);
-  });
 
-  /** With links followed, as far as the folder exists. */
-  private readonly realFolder = memoised((folder): string => {
-    try {
-      return diskNow.realPath(folder);
-    } catch {
-      const parent = folderOf(folder);
-      return parent === folder ? folder : childOf(this.realFolder(parent), nameOf(folder));
-    }
-  });
-
-  constructor(readonly settings: SurveySettings) {
-    this.registry = registryWith(settings.importerModules);
-    this.hasContent = settings.trustsTimeStamps ? seemsToHaveContent : hasContent;
-    this.roles = new MaterialRoles(this.folders, (file) => this.referencesOf(file));
-  }
-
-  referencesOf(file: string): DiskReferences {
-    return this.referencesIn(folderOf(file));
-  }
-
-  /** Whether a file's path that `file` gave us may be read or written. */
-  mayReach(file: string, path: string): boolean {
-    const { confinedTo } = this.settings;
-    if (!confinedTo) return true;
-    const roots = [...confinedTo, folderOf(file)];
-    // The text first, so that the disk is not asked about a place outside.
-    if (!roots.some((root) => isInside(root, path))) return false;
-    const folder = this.realFolder(folderOf(path));
-    return roots.some((root) => isInside(this.realFolder(root), folder));
+  constructor({ importerModules, confinedTo, trustsTimeStamps }: SurveySettings) {
+    this.registry = registryWith(importerModules);
+    this.hasContent = trustsTimeStamps ? seemsToHaveContent : hasContent;
+    this.reach = new Reach(this.folders, confinedTo);
+    this.projectOf = projectFinder(this.folders, this.reach);
+    this.roles = new MaterialRoles(this.folders, this.reach);
   }
 
   /** The output's path without its extension. Undefined for a source outside the tree that `--out` mirrors. */

@@ -44,7 +44,9 @@ export function usableRecord({ record }: Target | Stray): CookRecord | undefined
 }
 
 export function recordOf(survey: Survey, output: string): CookRecord | string | undefined {
-  return survey.folders.hasFile(output + META_EXTENSION) ? readRecord(output + META_EXTENSION) : undefined;
+  const path = output + META_EXTENSION;
+  if (!survey.folders.hasFile(path)) return undefined;
+  return survey.reach.allowsReading(path) ? readRecord(path) : 'its .meta is a link that leads outside the workspace';
 }
 
 export function recordedMirror(output: string, { mirror }: CookRecord): Mirror | undefined {
@@ -65,7 +67,7 @@ export function targetOfSource(survey: Survey, source: string, mirror?: Mirror):
   if (outputStem === undefined) throw new AssetError('It lies outside the folder that the output mirrors.');
   const { runtimeExt } = importer;
   const output = runtimeExt === undefined ? earlierOutput(survey, outputStem, importer) : outputStem + runtimeExt;
-  const record = output === undefined ? undefined : recordOf(survey, output);
+  const record = output === undefined || !survey.reach.allows(source, output) ? undefined : recordOf(survey, output);
   return { source, importer, project, mirror, outputStem, output, record };
 }
 
@@ -87,7 +89,7 @@ function namesakesOf(survey: Survey, output: string): string[] {
   const stem = withoutExtension(mirror && route ? childOf(mirror.root, route) : output);
   return survey.registry.importers
     .flatMap(({ extensions }) => extensions)
-    .flatMap((extension) => survey.folders.respell(stem + extension) ?? []);
+    .flatMap((extension) => survey.folders.listedPath(stem + extension) ?? []);
 }
 
 export function targetOfOutput(survey: Survey, output: string): Target | Stray {
@@ -96,7 +98,8 @@ export function targetOfOutput(survey: Survey, output: string): Target | Stray {
   if (record) {
     const source = follow(folderOf(output), record.source.path);
     const mirror = recordedMirror(output, record);
-    const isUsable = survey.mayReach(output, source) && survey.folders.hasFile(source) && survey.registry.find(source);
+    const isUsable =
+      survey.reach.allows(output, source) && survey.folders.hasFile(source) && survey.registry.find(source);
     if (isUsable && survey.outputStemOf(source, mirror) !== undefined) {
       const target = targetOfSource(survey, source, mirror);
       if (target.output === output) return target;
@@ -120,11 +123,21 @@ export function targetOfFile(survey: Survey, path: string, mirror?: Mirror): Tar
   return isOutputName(survey, output) ? targetOfOutput(survey, output) : undefined;
 }
 
+/** A source whose payload refers to others. */
+type User = Pick<Target, 'source' | 'mirror'>;
+
+/** Whoever names an output folder wants nothing written elsewhere, unless another helio.json governs that source. */
+export function isOutsideMirror(survey: Survey, source: string, user: User): boolean {
+  if (user.mirror) return routeBelow(user.mirror.root, source) === undefined;
+  return survey.projectOf(folderOf(user.source))?.mirror !== undefined && !survey.projectOf(folderOf(source));
+}
+
 /** Where a payload should expect the output of a source that it refers to. Undefined when that is not cooked. */
-export function cookedPathOf(survey: Survey, source: string, mirror?: Mirror): string | undefined {
+export function cookedPathOf(survey: Survey, source: string, user: User): string | undefined {
   const runtimeExt = survey.registry.find(source)?.runtimeExt;
-  if (runtimeExt === undefined || survey.projectOf(folderOf(source))?.excludes(source)) return undefined;
-  const stem = survey.outputStemOf(source, mirror);
+  if (runtimeExt === undefined || isOutsideMirror(survey, source, user)) return undefined;
+  if (survey.projectOf(folderOf(source))?.excludes(source)) return undefined;
+  const stem = survey.outputStemOf(source, user.mirror);
   return stem === undefined ? undefined : stem + runtimeExt;
 }
 
@@ -134,7 +147,7 @@ export function recipeOf(survey: Survey, target: Target, flags: Partial<CookOpti
   const names = optionNamesOf(importer);
   const recordedUser = usableRecord(target)?.usedBy;
   const earlierUser = recordedUser === undefined ? undefined : follow(folderOf(outputStem), recordedUser);
-  if (earlierUser !== undefined && survey.mayReach(source, earlierUser)) survey.roles.addLibrary(earlierUser);
+  if (earlierUser !== undefined && survey.reach.allows(source, earlierUser)) survey.roles.addLibrary(earlierUser);
   const role = names.includes('colorSpace') ? survey.roles.of(source) : undefined;
   const wanted = layerOptions(project?.defaults, role?.options, ...(project?.rulesFor(source) ?? []));
   if (!flags || Object.keys(flags).length === 0) return { options: pickOptions(wanted, names), usedBy: role?.library };

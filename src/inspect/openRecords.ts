@@ -1,7 +1,6 @@
 import { AssetError, type Diagnostic, toDiagnostic } from '../asset/diagnostics';
 import { type Format, type FormatInput, HEAD_BYTES, type OpenContext } from '../asset/format';
 import { fileRecord, type RecordNode } from '../asset/records';
-import type { Report } from '../asset/report';
 import { FORMATS } from '../catalog/formats';
 import { identify } from '../catalog/identify';
 import { referencesOf } from '../catalog/open';
@@ -9,7 +8,7 @@ import { type ByteSource, readRange } from '../io/byteSource';
 
 export interface FileRecords {
   root: RecordNode;
-  format?: Report['format'];
+  format?: Pick<Format, 'id' | 'label'>;
   /** Why the file is not read as the format that its name or its first bytes claim. */
   diagnostics: Diagnostic[];
 }

@@ -1,6 +1,9 @@
-import { dirname, isAbsolute, join, normalize, parse, relative } from 'pathe';
+import { isAbsolute, join, normalize, relative } from 'pathe';
 import { diskNow } from './disk';
-import type { DirectoryEntry, FileStat, FileSystem } from './fileSystem';
+import type { FileStat, FileSystem } from './fileSystem';
+import { FolderListing } from './folderListing';
+import { memoised } from './memoised';
+import { childOf, folderOf, nameOf, routeBelow } from './paths';
 
 /** No file system takes a longer one, and the search for its letter case recurses once for each folder in it. */
 const MAX_PATH_LENGTH = 4096;
@@ -17,7 +20,7 @@ export function isRemoteReference(name: string): boolean {
 
 interface Answers {
   stat: FileStat | undefined;
-  list: DirectoryEntry[];
+  listing: FolderListing;
   realPath: string;
 }
 
@@ -32,7 +35,6 @@ function* ask<Question extends keyof Answers>(question: Question, path: string):
 abstract class ReferenceSearch {
   /** Every place that was tried, found or not: a change at any of them may change the result. */
   readonly tried = new Set<string>();
-  private readonly listings = new Map<string, Map<string, string>>();
 
   /** @param confinedTo In Restricted Mode, the only folders that references may lead into. */
   constructor(private readonly confinedTo?: readonly string[]) {}
@@ -47,7 +49,7 @@ abstract class ReferenceSearch {
     const wanted = isAbsolute(name) ? normalize(name) : join(folder, name);
     if (!this.mayLeadTo(wanted)) return undefined;
     this.tried.add(wanted);
-    const path = yield* this.respell(wanted);
+    const path = yield* this.respell(wanted, folder);
     if (path === undefined || (yield* ask('stat', path))?.type !== 'file') return undefined;
     if (!(yield* this.staysConfined(path))) return undefined;
     this.tried.add(path);
@@ -64,52 +66,81 @@ abstract class ReferenceSearch {
     return false;
   }
 
-  private *respell(path: string): Steps<string | undefined> {
+  /** Whether something is at `path` whose spelling need not be looked up, in a search that starts at `folder`. */
+  protected abstract isSpeltRight(path: string, folder: string): Steps<boolean>;
+
+  /** As the listings spell it, also on a disk that would take any letter case: callers compare paths as text. */
+  private *respell(path: string, start: string): Steps<string | undefined> {
     if (path.length > MAX_PATH_LENGTH) return undefined;
-    if (yield* ask('stat', path)) return path;
-    const parent = dirname(path);
-    const folder = parent === path || parent === '.' ? undefined : yield* this.respell(parent);
+    if (path === '.' || path.endsWith('/') || (yield* this.isSpeltRight(path, start))) return path;
+    const folder = yield* this.respell(folderOf(path), start);
     if (folder === undefined) return undefined;
-    const names =
-      this.listings.get(folder) ?? new Map((yield* ask('list', folder))?.map(({ name }) => [name.toLowerCase(), name]));
-    this.listings.set(folder, names);
-    const name = names.get(parse(path).base.toLowerCase());
-    return name === undefined ? undefined : join(folder, name);
+    const listed = (yield* ask('listing', folder))?.spell(nameOf(path));
+    const spelt = childOf(folder, listed ?? nameOf(path));
+    // No listing has a Windows short name, or what lies in a folder that may be entered but not read.
+    return listed !== undefined || (yield* ask('stat', spelt)) ? spelt : undefined;
   }
 }
 
 /** Finds the files that one file refers to, trusting none of its names, and remembers where it looked. */
 export class References extends ReferenceSearch {
-  constructor(
-    private readonly files: FileSystem,
-    confinedTo?: readonly string[],
-  ) {
+  private readonly answers;
+
+  constructor(files: FileSystem, confinedTo?: readonly string[]) {
     super(confinedTo);
+    this.answers = {
+      stat: (path: string) => files.stat(path),
+      realPath: (path: string) => files.realPath(path),
+      listing: memoised(async (folder) => new FolderListing(await files.list(folder))),
+    };
   }
 
   /** The regular file that `name` leads to from `folder`, with either kind of slash and letter case ignored. */
   async find(folder: string, name: string): Promise<string | undefined> {
     const steps = this.search(folder, name);
     let step = steps.next();
-    while (!step.done) step = steps.next(await this.files[step.value[0]](step.value[1]).catch(() => undefined));
+    while (!step.done) step = steps.next(await this.answers[step.value[0]](step.value[1]).catch(() => undefined));
     return step.value;
+  }
+
+  /** A real path has the disk's letter case, and asking for it spares the listing of a game folder of thousands. */
+  protected *isSpeltRight(path: string, folder: string): Steps<boolean> {
+    if (!(yield* ask('stat', path))) return false;
+    if (routeBelow(path, folder) !== undefined) return true;
+    return (yield* ask('realPath', path))?.endsWith(routeBelow(folder, path) ?? path) ?? false;
   }
 }
 
 /** References on disk, for callers that cannot wait, such as an importer's `readDependency`. */
 export class DiskReferences extends ReferenceSearch {
+  private readonly answers;
+
+  /** @param home The folder of the file that refers. It and those above it keep the spelling that they have here. */
+  constructor(
+    private readonly home: string,
+    listing: (folder: string) => FolderListing,
+    confinedTo?: readonly string[],
+  ) {
+    super(confinedTo);
+    this.answers = { ...diskNow, listing };
+  }
+
   find(folder: string, name: string): string | undefined {
     const steps = this.search(folder, name);
     let step = steps.next();
     while (!step.done) {
       let answer: unknown;
       try {
-        answer = diskNow[step.value[0]](step.value[1]);
+        answer = this.answers[step.value[0]](step.value[1]);
       } catch {
         // See ask().
       }
       step = steps.next(answer);
     }
     return step.value;
+  }
+
+  protected *isSpeltRight(path: string): Steps<boolean> {
+    return routeBelow(path, this.home) !== undefined && (yield* ask('stat', path)) !== undefined;
   }
 }

@@ -1,9 +1,12 @@
 import earcut from 'earcut';
 import { grown } from './arrays';
 import { sweepTriangles } from './sweep';
+import { sweepTouching } from './touching';
 
 /** earcut copes better with careless polygons, but its time grows with the square of a jagged one's corners. */
 const SWEEP_FROM_CORNERS = 500;
+/** Of a polygon that crosses itself, which only earcut can cut. */
+export const MAX_CROSSING_CORNERS = 2000;
 
 /**
  * Corrects polygons that were cut as fans. A polygon of n corners keeps its n - 2 triangles and its winding, so every
@@ -21,26 +24,26 @@ export class Triangulator {
     private readonly positionIndices: Uint32Array,
   ) {}
 
-  /** The fan is (0, 1, 2), (0, 2, 3) and so on, from the triangle `first`. */
-  correctFan(first: number, cornerCount: number): void {
+  /** The fan is (0, 1, 2), (0, 2, 3) and so on, from the triangle `first`. False where it stays so, past the limit. */
+  correctFan(first: number, cornerCount: number): boolean {
     const { triangles } = this;
     const at = first * 3;
-    if (this.fanIsRight(at, cornerCount - 2)) return;
+    if (this.fanIsRight(at, cornerCount - 2)) return true;
     if (cornerCount === 4) {
       triangles[at + 3] = triangles[at + 1];
       triangles[at + 2] = triangles[at + 5];
-      return;
+      return true;
     }
     const ring = Uint32Array.from(
       { length: cornerCount },
       (_, corner) => triangles[at + (corner < 3 ? corner : corner * 3 - 4)],
     );
-    const flat = this.project(ring);
-    const swept = cornerCount >= SWEEP_FROM_CORNERS ? sweepTriangles(flat) : undefined;
-    const cut = swept ?? withEveryCorner(earcut(flat), cornerCount);
-    if (cut.length === 0) return;
+    const cut = cutPolygon(this.project(ring));
+    if (!cut) return false;
+    if (cut.length === 0) return true;
     // What a polygon that overlaps itself leaves over become triangles with no area.
     for (let index = 0; index < (cornerCount - 2) * 3; index++) triangles[at + index] = ring[cut[index] ?? 0];
+    return true;
   }
 
   private offsetOf(vertex: number): number {
@@ -94,7 +97,15 @@ export class Triangulator {
   }
 }
 
-/** earcut skips corners that lie on a straight side. Neighbouring faces meet there, so leaving them out opens a crack. */
+function cutPolygon(flat: Float64Array): number[] | undefined {
+  const cornerCount = flat.length / 2;
+  const cut =
+    (cornerCount >= SWEEP_FROM_CORNERS ? sweepTriangles(flat) : undefined) ??
+    (cornerCount <= MAX_CROSSING_CORNERS ? earcut(flat) : sweepTouching(flat));
+  return cut && withEveryCorner(cut, cornerCount);
+}
+
+/** A cut may skip corners that lie on a straight side. Neighbouring faces meet there, so leaving them out opens a crack. */
 function withEveryCorner(cut: number[], cornerCount: number): number[] {
   if (cut.length === (cornerCount - 2) * 3) return cut;
   const isUsed = new Uint8Array(cornerCount);

@@ -208,6 +208,17 @@ describe('GLB', () => {
 describe('helio export', () => {
   const mips = ddsFile({ width: 2, height: 1, mipCount: 2, dxgi: 28 }, [...RED, ...GREEN, ...BLUE]);
 
+  test('a top view names a tile texture that it cannot read', async () => {
+    const folder = tempFolder({
+      ...modelFiles(),
+      'Textures/Red.dds': 'damaged',
+      'MapObjects/_(AdvMapTile)/Grass.xdb': '<AdvMapTile><Texture href="/Textures/Red.xdb"/></AdvMapTile>',
+      'Maps/Multiplayer/Duel/GroundTerrain.bin': terrainFile(),
+    });
+    const { diagnostics } = await run(join(folder, 'Maps/Multiplayer/Duel/GroundTerrain.bin'), join(folder, 'a.png'));
+    expect(diagnostics).toMatchObject([{ severity: 'warning', message: expect.stringContaining('Red.dds') }]);
+  });
+
   test('writes a mip, a rendered model and a top view', () => {
     const cwd = tempFolder({ 'a.dds': mips, 'a.obj': square(), 'GroundTerrain.bin': terrainFile(8) });
     expect(helio(['export', 'a.dds', 'mip.png', '--mip', '1'], { cwd })).toMatchObject({ status: 0, stdout: '' });

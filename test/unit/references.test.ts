@@ -32,3 +32,19 @@ test.skipIf(process.platform === 'win32')('a confined reference cannot leave by 
   expect(await references.find(inside, '../secret.png')).toBeUndefined();
   expect(await references.find(inside, 'link.png')).toBeUndefined();
 });
+
+test('a disk that takes any spelling gives its own', async () => {
+  const spelt = (path: string) => path.replace(/\/maps/i, '/Maps').replace(/wood\.png/i, 'Wood.PNG');
+  const { stat, ...files } = memoryFiles({ '/model/Maps/Wood.PNG': '' });
+  const references = new References({
+    ...files,
+    stat: (path) => stat(spelt(path)),
+    realPath: async (path) => spelt(path),
+  });
+  expect(await references.find('/model', 'maps/wood.png')).toBe('/model/Maps/Wood.PNG');
+});
+
+test('of two spellings the exact one wins', async () => {
+  const references = new References(memoryFiles({ '/Maps/a.png': '', '/Maps/A.png': '' }));
+  for (const name of ['a.png', 'A.png']) expect(await references.find('/', `maps/${name}`)).toBe(`/Maps/${name}`);
+});

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { join } from 'pathe';
 import { PNG } from 'pngjs';
@@ -99,6 +99,19 @@ test('the height scale holds the whole terrain, with 0 and 2 exact', () => {
     }),
   );
 });
+
+test.for([Infinity, -Infinity, NaN])(
+  'a terrain with a height of %d can be painted, and keeps that height',
+  async (odd) => {
+    const terrain = parseTerrain(meadow(), 'GroundTerrain.bin');
+    terrain.heights.cells[0] = odd;
+    const map = await exported(writeTerrain(terrain));
+    map.paint('height.png', [[3, 3, map.level(5)]]);
+    await map.reimport();
+    const { cells } = parseTerrain(map.current(), 'GroundTerrain.bin').heights;
+    expect([cells[0], cells[3 * WIDTH + 3]]).toEqual([odd, 5]);
+  },
+);
 
 test('images are north up: the river in row 7 is near the top', async () => {
   const { folder } = await exported();
@@ -242,9 +255,11 @@ test.each([
   ['Duel.h5m', 'is no terrain'],
   ['Duel.h5m/Maps/GroundTerrain.bin', 'Archives are read-only'],
   ['UndergroundTerrain.bin', 'the other floor'],
+  ['link/original.bin', 'cannot be the output'],
 ])('not even force reimports into %s', async (name, message) => {
   const { root, folder } = await exported();
   writeFileSync(join(root, 'Duel.h5m'), 'PK');
+  symlinkSync(folder, join(root, 'link'), 'junction');
   await expect(reimportTerrain({ folder, output: join(root, name), force: true })).rejects.toThrow(message);
 });
 

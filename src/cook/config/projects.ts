@@ -1,11 +1,12 @@
-import { type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
+import { AssetError, type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
 import { readOnDisk } from '../../io/disk';
 import { type JsonFile, parseJsonFile } from '../../io/jsonFile';
+import { memoised } from '../../io/memoised';
 import { childOf, resolve, routeTo, upwardsFrom } from '../../io/paths';
 import { decodeText } from '../../io/text';
 import type { Folders } from '../folders';
 import type { CookOptions } from '../importer';
-import { memoised } from '../memoised';
+import type { Reach } from '../reach';
 import type { Mirror } from '../record';
 import { globTest } from './globs';
 import { type Config, configSchema } from './schema';
@@ -27,7 +28,7 @@ export function parseConfig(text: string, file: string): JsonFile<Config> {
   return parseJsonFile(text, file, configSchema());
 }
 
-function loadProject(root: string): Project {
+function loadProject(root: string, reach: Reach): Project {
   const file = childOf(root, CONFIG_NAME);
   const broken = (diagnostics: Diagnostic[]): Project => ({
     root,
@@ -36,6 +37,8 @@ function loadProject(root: string): Project {
     excludes: () => false,
   });
   try {
+    if (!reach.allowsReading(file))
+      throw new AssetError('This is a link that leads outside the workspace. Trust the workspace to allow that.');
     const { value: config, diagnostics } = parseConfig(decodeText(readOnDisk(file)), file);
     if (!config) return broken(diagnostics);
     const { $schema, out, exclude = [], rules = [], ...defaults } = config;
@@ -58,9 +61,9 @@ function loadProject(root: string): Project {
 }
 
 /** Finds a folder's project, reading each helio.json once. */
-export function projectFinder(folders: Folders): (folder: string) => Project | undefined {
+export function projectFinder(folders: Folders, reach: Reach): (folder: string) => Project | undefined {
   const projectOf: (folder: string) => Project | undefined = memoised((folder) => {
-    if (folders.hasFile(childOf(folder, CONFIG_NAME))) return loadProject(folder);
+    if (folders.hasFile(childOf(folder, CONFIG_NAME))) return loadProject(folder, reach);
     const [, parent] = upwardsFrom(folder);
     return parent === undefined ? undefined : projectOf(parent);
   });

@@ -3,7 +3,7 @@ import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { Material, Model, ModelPart, Primitive } from '../../asset/model';
 import { boundsOf } from '../../mesh/bounds';
 import { CORNERS } from '../../mesh/draw/layout';
-import { Triangulator } from '../../mesh/triangulate';
+import { MAX_CROSSING_CORNERS, Triangulator } from '../../mesh/triangulate';
 import { pointCloudOf } from '../../mesh/vertices';
 import { vertexArrays } from './attributes';
 import { BAD_VERTEX, type ObjContents } from './contents';
@@ -22,12 +22,19 @@ function whyEmpty({ firstUnknown, positionCount, faults }: ObjContents): AssetEr
   return new AssetError('The file has no geometry: there is no “v” line. Was anything selected when it was exported?');
 }
 
-function correctPolygons({ polygons, triangles, positions }: ObjContents, positionIndices: Uint32Array): void {
+function correctPolygons({ polygons, triangles, positions }: ObjContents, positionIndices: Uint32Array): Diagnostic[] {
   const triangulator = new Triangulator(positions, triangles.unsigned(), positionIndices);
+  const faults: Diagnostic[] = [];
   for (let at = 0; at < polygons.length; at += 2) {
     const first = polygons.data[at];
-    if (triangles.data[first * 3] !== BAD_VERTEX) triangulator.correctFan(first, polygons.data[at + 1]);
+    const cornerCount = polygons.data[at + 1];
+    const vertex = triangles.data[first * 3];
+    if (vertex === BAD_VERTEX || triangulator.correctFan(first, cornerCount)) continue;
+    const face = `The face of ${formatCount(cornerCount)} corners that starts at position ${positionIndices[vertex] + 1}`;
+    const cure = `Untangle it, or split it into faces of up to ${formatCount(MAX_CROSSING_CORNERS)} corners.`;
+    faults.push({ severity: 'error', message: `${face} crosses itself, and is drawn as a fan. ${cure}` });
   }
+  return faults;
 }
 
 function smoothingGroupsOf({ smoothing, triangles }: ObjContents, renumber: Renumbering): Uint32Array | undefined {
@@ -95,7 +102,7 @@ export function assembleModel(contents: ObjContents, materials: Material[], diag
 
   const counts = sourceCounts(contents);
   const arrays = vertexArrays(contents, bounds, drawnPositions);
-  correctPolygons(contents, arrays.positionIndices);
+  for (const fault of correctPolygons(contents, arrays.positionIndices)) diagnostics.push(fault);
   const drop = (primitive: Primitive): Renumbering =>
     dropBadPrimitives(contents, contents[primitive], CORNERS[primitive]);
   const renumber = { triangles: drop('triangles'), lines: drop('lines'), points: drop('points') };

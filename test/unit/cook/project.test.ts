@@ -1,6 +1,6 @@
-import { readFileSync, rmSync } from 'node:fs';
+import fs, { readFileSync, rmSync } from 'node:fs';
 import { join } from 'pathe';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ROOT } from '../../../scripts/project';
 import { globTest } from '../../../src/cook/config/globs';
 import { parseConfig } from '../../../src/cook/config/projects';
@@ -218,6 +218,33 @@ describe('a model’s textures', () => {
     expect((await cook(folder, { paths: ['maps/h.ppm'] })).outcomes).toEqual({ 'maps/h.ppm': 'unchanged' });
     rmSync(join(folder, 'x'), { recursive: true });
     expect(await stateOf(folder, 'maps/h.ppm')).toBe('Stale: colorSpace changed from linear to srgb');
+  });
+
+  test('stay uncooked outside a project with an output folder, unless a project of their own governs them', async () => {
+    const folder = model({ 'models/helio.json': '{"out":"build"}' });
+    const before = filesIn(join(folder, 'maps'));
+    const { results } = await cook(folder, { paths: ['models'] });
+    expect(results[0].diagnostics[0].message).toContain('outside the project');
+    expect(filesIn(join(folder, 'maps'))).toEqual(before);
+    expect(await stateOf(folder, 'models/m.obj')).toBe('Up to date');
+    writeFiles(folder, { 'maps/helio.json': '{}' });
+    expect((await cook(folder, { paths: ['models'] })).outcomes['maps/color.ppm']).toBe('cooked');
+  });
+
+  test('are known by any spelling on a disk that ignores letter case', async () => {
+    const folder = model({
+      'models/m.obj': texturedTriangle('M.mtl'),
+      'models/m.mtl': 'newmtl skin\nnorm ../Maps/Normal.ppm\n',
+    });
+    for (const call of ['statSync', 'openSync', 'readdirSync'] as const) {
+      const real = fs[call];
+      const fold = (path) => (path.startsWith(folder) ? folder + path.slice(folder.length).toLowerCase() : path);
+      const spy = vi.spyOn(fs, call).mockImplementation((path, ...rest) => real(fold(String(path)), ...rest));
+      onTestFinished(() => spy.mockRestore());
+    }
+    await cook(folder);
+    expect(await stateOf(folder, 'models/m.obj')).toBe('Up to date');
+    expect(metaOf(folder, 'maps/normal.htex').options.normalMap).toBe(true);
   });
 
   test('stay uncooked, with a warning, outside the tree that --out mirrors', async () => {

@@ -31,6 +31,24 @@ test('Restricted Mode writes through no link that leads outside', async () => {
   expect(filesIn(outside)).toEqual([]);
 });
 
+test('Restricted Mode takes no role from a library outside the workspace', async () => {
+  const folder = tempFolder({ 'work/n.ppm': ppm(0), 'beside/m.mtl': 'newmtl a\nnorm ../work/n.ppm\n' });
+  const isNormalMap = async (confinedTo?) =>
+    (await cook(folder, { paths: ['work'], confinedTo })).results[0].options.normalMap;
+  expect([await isNormalMap(), await isNormalMap([join(folder, 'work')])]).toEqual([true, false]);
+});
+
+test.skipIf(process.platform === 'win32').for([
+  ['b.ppm', ppm(1), { 'a.ppm': 'cooked', 'b.ppm': 'failed' }],
+  ['helio.json', '{}', { 'a.ppm': 'failed' }],
+  ['a.htex', 'secret', { 'a.ppm': 'failed' }],
+  ['a.htex.meta', '', { 'a.ppm': 'failed' }],
+])('Restricted Mode reads no %s that is a link to outside', async ([name, content, outcomes]) => {
+  const [folder, outside] = [tempFolder({ 'a.ppm': ppm(0) }), tempFolder({ [name]: content })];
+  symlinkSync(join(outside, name), join(folder, name));
+  expect((await cook(folder, { confinedTo: [folder] })).outcomes).toEqual(outcomes);
+});
+
 // Outside Windows, a local path with a doubled first slash has the form of a share's.
 test.skipIf(process.platform === 'win32')('a model on a share is cooked with its library', () => {
   const folder = tempFolder({ 'art/a.obj': `mtllib a.mtl\nusemtl m\n${TETRAHEDRON}`, 'art/a.mtl': 'newmtl m\n' });

@@ -135,10 +135,44 @@ describe('nothing is lost', () => {
     writeFiles(folder, { 'a.ppm': ppm(2) });
     expect(await stateOf(folder, 'a.ppm')).toContain(label);
     const before = contentsOf(folder);
-    for (const request of [{}, { isUnattended: true }, { force: [join(folder, 'other.htex')] }])
+    for (const request of [{}, { isUnattended: true }])
       expect((await cook(folder, request)).outcomes['a.ppm']).toBe('refused');
+    expect((await cook(folder, { force: [join(folder, 'other.htex')] })).results).toEqual([]);
     expect(contentsOf(folder)).toEqual(before);
     expect((await cook(folder, { force: true })).outcomes['a.ppm']).toBe('cooked');
+  });
+
+  const spoil = async (edit, hasOutput) => {
+    const folder = await cookedFolder();
+    writeFiles(folder, { 'a.htex.meta': edit(contentsOf(folder)['a.htex.meta']) });
+    if (!hasOutput) fs.rmSync(join(folder, 'a.htex'));
+    return folder;
+  };
+
+  describe.for([true, false])('beside an output that is right or missing (there: %s)', (hasOutput) => {
+    test.for([
+      ['another program', () => 'fileFormatVersion: 2\nguid: 1234\n'],
+      ['another program', () => '{"uuid": "1234"}'],
+      ['a newer Helio', (text) => text.replace('"metaVersion": 1', '"metaVersion": 10')],
+    ])('a .meta of %s is replaced only by force', async ([owner, edit]) => {
+      const folder = await spoil(edit, hasOutput);
+      const before = contentsOf(folder);
+      expect((await cook(folder)).results[0]).toMatchObject({
+        outcome: 'refused',
+        reason: expect.stringContaining(owner),
+      });
+      expect(contentsOf(folder)).toEqual(before);
+      expect((await cook(folder, { force: [join(folder, 'a.htex')] })).outcomes).toEqual({ 'a.ppm': 'cooked' });
+    });
+
+    test.for([() => '', (text) => text.slice(0, 9), (text) => `<<<<<<< HEAD\n${text}`])(
+      'a damaged .meta of ours is repaired (%#)',
+      async (edit) => {
+        const folder = await spoil(edit, hasOutput);
+        expect((await cook(folder)).outcomes['a.ppm']).toBe('cooked');
+        expect(await stateOf(folder, 'a.ppm')).toBe('Up to date');
+      },
+    );
   });
 
   test('a foreign output that equals the result is adopted', async () => {

@@ -87,9 +87,14 @@ describe('reading', () => {
     await expect(read('bin')).rejects.toMatchObject({ code: 'EISDIR' });
   });
 
-  test('reads an unmarked name from Windows as Cyrillic', async () => {
+  test.for([
+    ['from Windows', 0, 0],
+    ['from Unix', 3, 0],
+    ['marked as Unicode', 0, 0x800],
+  ] as const)('reads a name %s that is no UTF-8 as Cyrillic', async ([, system, flags]) => {
     const zip = zipOf({ 'abc.txt': '' });
-    zip.writeUInt16LE(0, entryOffset(zip) + 8);
+    zip[entryOffset(zip) + 5] = system;
+    zip.writeUInt16LE(flags, entryOffset(zip) + 8);
     zip.set([0x8c, 0xa8, 0xe0], entryOffset(zip) + 46);
     expect(await memoryFiles({ '/a.pak': zip }).list('/a.pak')).toEqual([{ name: 'Мир.txt', type: 'file' }]);
   });
@@ -202,6 +207,16 @@ describe('extraction', () => {
       symlinkSync(join(folder, 'out/UI'), join(folder, 'out/ui'), 'junction');
     expect(await extract(folder, force)).toMatchObject({ written: 1, diagnostics: [{ severity: 'warning' }] });
     expect(readFileSync(join(folder, 'out/UI/a'), 'utf8')).toBe('ui/a');
+  });
+
+  test('names the members that it cannot write: an older one of the same name, and a nameless one', async () => {
+    const member = (name: string, year: number) => ({ name, content: String(year), modified: new Date(year, 0) });
+    const folder = tempFolder({ 'a.h5m': plainZip([member('d/a', 2020), member('d\\a', 2010), member('/', 2010)]) });
+    expect((await extract(folder)).diagnostics).toMatchObject([
+      { severity: 'error' },
+      { severity: 'warning', message: expect.stringContaining('d/a is in the archive more than once') },
+    ]);
+    expect(readFileSync(join(folder, 'out/d/a'), 'utf8')).toBe('2020');
   });
 
   test('writes nothing outside its folder', async () => {

@@ -5,6 +5,7 @@ import { NO_CREASES, withNormals } from '../../../src/mesh/normals';
 import { sweepTriangles } from '../../../src/mesh/sweep';
 import { analyseTopology } from '../../../src/mesh/topology';
 import { cacheMisses, orderForVertexCache } from '../../../src/mesh/vertexCache';
+import { openBytes } from '../../support/assets';
 import {
   areaOf,
   areaVectors,
@@ -97,6 +98,27 @@ describe('triangulation', () => {
     ];
     for (let turn = 0; turn < 4; turn++)
       expect((await expectCovered([...dart.slice(turn), ...dart.slice(0, turn)])).degenerateTriangles).toBe(0);
+  });
+
+  const jagged = (count: number) => Array.from({ length: count }, (_, at) => 10 + ((at * at) % 7));
+
+  test.for([
+    ['repeats corners', star(jagged(3000)).flatMap((point, at) => (at % 9 === 0 ? [point, point] : [point]))],
+    ['is pinched at its centre', star(jagged(3000).map((radius, at) => (at % 50 === 0 ? 0 : radius)))],
+  ] as const)('covers a ring too large for ear clipping that %s', async ([, points]) => {
+    await expectCovered(points);
+  });
+
+  test('names a ring that crosses itself, once it is too large for ear clipping', async () => {
+    const faultsAt = async (count: number) => {
+      const points = star(jagged(count));
+      [points[5], points[500]] = [points[500], points[5]];
+      return (await openBytes('a.obj', polygonObj(points.map((point) => [...point, 0])))).diagnostics;
+    };
+    expect(await faultsAt(2000)).toEqual([]);
+    expect(await faultsAt(2001)).toMatchObject([
+      { severity: 'error', message: expect.stringContaining('2,001 corners') },
+    ]);
   });
 
   test('covers a large ring whose hole is joined by a slit', async () => {

@@ -1,0 +1,52 @@
+import { diskNow } from '../io/disk';
+import { memoised } from '../io/memoised';
+import { childOf, folderOf, nameOf } from '../io/paths';
+import { DiskReferences, isInside } from '../io/references';
+import type { Folders } from './folders';
+
+/** Where a file may lead cooking: anywhere, or in Restricted Mode into the workspace and its own folder tree. */
+export class Reach {
+  private readonly referencesIn = memoised(
+    (folder) => new DiskReferences(folder, this.folders.listing, this.confinedTo && [...this.confinedTo, folder]),
+  );
+
+  /** With links followed, as far as the path exists. */
+  private readonly realPath = memoised((path): string => {
+    try {
+      return diskNow.realPath(path);
+    } catch {
+      const parent = folderOf(path);
+      return parent === path ? path : childOf(this.realPath(parent), nameOf(path));
+    }
+  });
+
+  constructor(
+    private readonly folders: Folders,
+    private readonly confinedTo: readonly string[] | undefined,
+  ) {}
+
+  referencesOf(file: string): DiskReferences {
+    return this.referencesIn(folderOf(file));
+  }
+
+  /** Whether a file in the folder `from` may lead us into `folder`. */
+  allowsFolder(from: string, folder: string): boolean {
+    if (!this.confinedTo) return true;
+    const roots = [...this.confinedTo, from];
+    // The text first, so that the disk is not asked about a place outside.
+    if (!roots.some((root) => isInside(root, folder))) return false;
+    return roots.some((root) => isInside(this.realPath(root), this.realPath(folder)));
+  }
+
+  /** Whether a file's path that `file` gave us may be read or written. */
+  allows(file: string, path: string): boolean {
+    if (!this.confinedTo) return true;
+    if (!this.allowsFolder(folderOf(file), folderOf(path))) return false;
+    return !this.folders.entryAt(path)?.isLink || this.allowsFolder(folderOf(file), path);
+  }
+
+  /** Whether a file that we came across may be read: it is no link that leads out. */
+  allowsReading(file: string): boolean {
+    return this.allows(file, file);
+  }
+}

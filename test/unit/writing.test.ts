@@ -1,0 +1,40 @@
+import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'pathe';
+import { describe, expect, test } from 'vitest';
+import { saveRange } from '../../src/inspect/byteRanges';
+import { writeFile } from '../../src/io/staging';
+import { keepBackup } from '../../src/mapMaking/backup';
+import { testContext } from '../support/assets';
+import { ppm } from '../support/cooking';
+import { helio, tempFolder } from '../support/files';
+import { terrainFile, zipOf } from '../support/homm5';
+
+describe.skipIf(process.platform === 'win32')('with permissions and links', () => {
+  test.for([0o600, 0o666, 0o755])('a replaced file and its backup keep the mode %i', async (mode) => {
+    const path = join(tempFolder({ a: 'old' }), 'a');
+    chmodSync(path, mode);
+    const backup = await keepBackup(path, readFileSync(path));
+    await writeFile(path, 'new');
+    expect([path, backup].map((file) => statSync(file).mode & 0o777)).toEqual([mode, mode]);
+  });
+
+  test.for([
+    ['export a.ppm out.png', 'out.png', true],
+    ['extract a.zip . --force', 'member', false],
+    ['cook a.ppm --force', 'a.htex', false],
+    ['terrain export GroundTerrain.bin . --force', 'height.png', false],
+  ] as const)('helio %s writes through a link only if that is the named output', ([command, link, isFollowed]) => {
+    const inputs = { 'a.ppm': ppm(), 'a.zip': zipOf({ member: 'new' }), 'GroundTerrain.bin': terrainFile() };
+    const cwd = tempFolder({ ...inputs, target: 'old' });
+    symlinkSync('target', join(cwd, link));
+    expect(helio(command.split(' '), { cwd }).status).toBe(0);
+    expect(lstatSync(join(cwd, link)).isSymbolicLink()).toBe(isFollowed);
+    expect(readFileSync(join(cwd, 'target'), 'latin1') !== 'old').toBe(isFollowed);
+  });
+});
+
+test('a part of a member is not saved over its archive', async () => {
+  const target = join(tempFolder({ 'a.zip': zipOf({ member: 'text' }) }), 'a.zip');
+  const range = { path: `${target}/member`, target, offset: 0, size: 1 };
+  await expect(saveRange(range, testContext())).rejects.toThrow('part of itself');
+});
