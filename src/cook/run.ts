@@ -132,7 +132,8 @@ class Run {
     const recipe = this.recipeOf(target);
     const before = await judge(this.survey, target, recipe.options);
     if (target.project?.diagnostics.length) return this.finish({ ...before, outcome: 'failed', diagnostics: [] });
-    if (!force && rivalOf(this.survey, target)) return block(before.reason, 'Rename one of the sources.');
+    if (!force && before.state === 'blocked' && rivalOf(this.survey, target))
+      return block(before.reason, 'Rename one of the sources.');
     if (!this.writes || (before.state === 'fresh' && !this.isReimport(target))) {
       this.follow(target, usableRecord(target));
       const outcome: Outcome = before.state === 'fresh' ? 'unchanged' : 'outdated';

@@ -125,7 +125,9 @@ async function verdictOf(survey: Survey, target: Target, options: Partial<CookOp
   if (id !== importer.id) return ['stale', `the importer changed from ${id} to ${importer.id}`];
   if (version !== importer.version) return ['stale', `${id} changed from version ${version} to ${importer.version}`];
   if (!(await survey.hasContent(source, record.source))) return ['stale', 'the source changed'];
-  const change = optionChanges(record.options, options) ?? (await dependencyChange(survey, target, record));
+  const refersToOthers = record.lookups ?? record.dependencies ?? record.uses;
+  const change =
+    optionChanges(record.options, options) ?? (refersToOthers && (await dependencyChange(survey, target, record)));
   return change === undefined ? ['fresh', ''] : ['stale', change];
 }
 

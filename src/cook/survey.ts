@@ -2,6 +2,7 @@ import { childOf, folderOf, routeBelow, withoutExtension } from '../io/paths';
 import { type Project, projectFinder } from './config/projects';
 import { type ContentTest, hasContent, seemsToHaveContent } from './digests';
 import { Folders } from './folders';
+import type { Importer } from './importer';
 import { registryWith } from './importerModules';
 import { MaterialRoles } from './materialRoles';
 import { Reach } from './reach';
@@ -20,6 +21,7 @@ export interface SurveySettings {
 /** One look at the disk. It remembers folders, projects and materials, so make a new one for each run. */
 export class Survey {
   readonly registry: ImporterRegistry;
+  readonly importers: readonly Importer[];
   readonly folders = new Folders();
   readonly reach: Reach;
   readonly projectOf: (folder: string) => Project | undefined;
@@ -28,6 +30,7 @@ export class Survey {
 
   constructor({ importerModules, confinedTo, trustsTimeStamps }: SurveySettings) {
     this.registry = registryWith(importerModules);
+    this.importers = this.registry.importers;
     this.hasContent = trustsTimeStamps ? seemsToHaveContent : hasContent;
     this.reach = new Reach(this.folders, confinedTo);
     this.projectOf = projectFinder(this.folders, this.reach);

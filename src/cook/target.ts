@@ -76,7 +76,7 @@ export function isOutputName(survey: Survey, path: string): boolean {
   const extension = extensionOf(path);
   return (
     !survey.registry.find(path) &&
-    survey.registry.importers.some(({ runtimeExt }) =>
+    survey.importers.some(({ runtimeExt }) =>
       runtimeExt === undefined ? typeof recordOf(survey, path) === 'object' : runtimeExt.toLowerCase() === extension,
     )
   );
@@ -87,7 +87,7 @@ function namesakesOf(survey: Survey, output: string): string[] {
   const mirror = survey.projectOf(folderOf(output))?.mirror;
   const route = mirror && routeBelow(mirror.out, output);
   const stem = withoutExtension(mirror && route ? childOf(mirror.root, route) : output);
-  return survey.registry.importers
+  return survey.importers
     .flatMap(({ extensions }) => extensions)
     .flatMap((extension) => survey.folders.listedPath(stem + extension) ?? []);
 }

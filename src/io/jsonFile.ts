@@ -12,6 +12,8 @@ import * as z from 'zod';
 
 const MAX_CHARACTERS = 4_000_000;
 const MAX_LISTED_FAULTS = 20;
+const MAX_QUOTED_CHARACTERS = 60;
+const BACKSLASH_HINT = 'Write paths with forward slashes, since a backslash starts an escape in JSON';
 
 export interface JsonFile<Value> {
   /** Absent when there are diagnostics. */
@@ -26,6 +28,11 @@ interface Fault {
 }
 
 type Checked<Value> = { value?: Value; faults: Fault[] };
+
+/** A path or a glob. "art\textures" is valid JSON, but holds a tab. */
+export function pathSchema(): z.ZodString {
+  return z.string().refine((path) => !/\p{Cc}/u.test(path), `Expected no control character. ${BACKSLASH_HINT}`);
+}
 
 /** The keys of the object that `path` leads to in a schema. */
 function keysAt(schema: z.ZodType, path: PropertyKey[]): string[] {
@@ -59,7 +66,13 @@ function repeatedKeys(node: Node): Fault[] {
     .concat(children.flatMap(repeatedKeys));
 }
 
-function validate<Value>(root: Node | undefined, schema: z.ZodType<Value>): Checked<Value> {
+function excerptOf(text: string, { offset, length }: Pick<Node, 'offset' | 'length'>): string {
+  return (
+    text.slice(offset, offset + Math.min(length, MAX_QUOTED_CHARACTERS)) + (length > MAX_QUOTED_CHARACTERS ? '…' : '')
+  );
+}
+
+function validate<Value>(text: string, root: Node | undefined, schema: z.ZodType<Value>): Checked<Value> {
   const offsetOf = (path: PropertyKey[]): number =>
     root ? (findNodeAtLocation(root, path as (string | number)[])?.offset ?? offsetOf(path.slice(0, -1))) : 0;
   const { data, error } = schema.safeParse(root ? getNodeValue(root) : {});
@@ -71,7 +84,14 @@ function validate<Value>(root: Node | undefined, schema: z.ZodType<Value>): Chec
         message: () => unknownKeyMessage(key, keysAt(schema, path)),
       }));
     const key = path.findLast((step) => typeof step === 'string');
-    return [{ offset: offsetOf(path), message: () => `${key === undefined ? '' : `"${key}": `}${issue.message}.` }];
+    const message = (): string => {
+      const node = root && findNodeAtLocation(root, path as (string | number)[]);
+      const found = node && !node.children ? ` Found ${excerptOf(text, node)}.` : '';
+      return key === undefined
+        ? `${issue.message}.${found}`
+        : `"${key}"${node ? '' : ' is missing'}: ${issue.message}.${found}`;
+    };
+    return [{ offset: offsetOf(path), message }];
   });
   return { value: data, faults: root ? faults.concat(repeatedKeys(root)) : faults };
 }
@@ -83,14 +103,16 @@ function check<Value>(text: string, schema: z.ZodType<Value>): Checked<Value> {
   const errors: ParseError[] = [];
   try {
     const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-    if (errors.length === 0) return validate(root, schema);
+    if (errors.length === 0) return validate(text, root, schema);
   } catch (error) {
     if (error instanceof RangeError) return refuse('The brackets are nested too deeply.');
     throw error;
   }
   // Later syntax errors mostly follow from the first.
   const cause = printParseErrorCode(errors[0].error).replace(/\B(?=[A-Z])/g, ' ');
-  return refuse(`This is not valid JSON: ${cause.toLowerCase()}.`, errors[0].offset);
+  const found = excerptOf(text, errors[0]);
+  const hint = found.includes('\\') ? ` ${BACKSLASH_HINT}.` : '';
+  return refuse(`This is not valid JSON: ${cause.toLowerCase()}${found && ` at ${found}`}.${hint}`, errors[0].offset);
 }
 
 /** Comments and trailing commas are allowed, and an empty text counts as `{}`. */

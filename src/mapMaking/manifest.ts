@@ -4,20 +4,25 @@ import * as z from 'zod';
 import { AssetError } from '../asset/diagnostics';
 import { MANIFEST_NAME } from '../homm5/terrain/planeFolder';
 import { readOnDisk, statOnDisk } from '../io/disk';
-import { parseJsonFile } from '../io/jsonFile';
+import { parseJsonFile, pathSchema } from '../io/jsonFile';
 import { isRemoteReference } from '../io/references';
 import { decodeText } from '../io/text';
 
 const SCHEMA = z.strictObject({
-  version: z.literal(1, 'This folder was exported by a later Helio. Update to read it'),
+  version: z.literal(1, {
+    error: ({ input }) =>
+      typeof input === 'number' && input > 1
+        ? 'This folder was exported by a later Helio. Update to read it'
+        : 'Expected 1',
+  }),
   /** The exported terrain, relative to the folder. */
-  terrain: z.string().refine((path) => !isRemoteReference(path), 'Expected a path, not a URL or a network share'),
+  terrain: pathSchema().refine((path) => !isRemoteReference(path), 'Expected a path, not a URL or a network share'),
   floor: z.enum(['surface', 'underground']),
   heightScale: z.strictObject({ stepsPerUnit: z.number().positive(), zero: z.number() }),
   layers: z.array(
     z.strictObject({
-      image: z.string().regex(/^[^\\/]+$/, 'Expected the name of an image in this folder'),
-      tile: z.string().refine((path) => !path.includes('\\'), 'The game’s paths use forward slashes'),
+      image: pathSchema().regex(/^[^\\/]+$/, 'Expected the name of an image in this folder'),
+      tile: pathSchema().refine((path) => !path.includes('\\'), 'The game’s paths use forward slashes'),
     }),
   ),
 });

@@ -263,6 +263,17 @@ test.each([
   await expect(reimportTerrain({ folder, output: join(root, name), force: true })).rejects.toThrow(message);
 });
 
+test.for([
+  [2, 'a later Helio'],
+  ['1', 'Expected 1. Found "1"'],
+  [undefined, '"version" is missing'],
+] as const)('a terrain.json of version %j is refused with the cause', async ([version, message]) => {
+  const map = await exported();
+  map.manifest.version = version;
+  map.saveManifest();
+  await expect(map.reimport()).rejects.toThrow(message);
+});
+
 test('a second export does not paint over the first', async () => {
   const map = await exported();
   map.paint('height.png', [[4, 2, map.level(3)]]);

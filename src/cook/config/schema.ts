@@ -1,5 +1,6 @@
 // What helio.json may hold. The build turns this into the JSON schema that gives completion in the editor.
 import * as z from 'zod';
+import { pathSchema } from '../../io/jsonFile';
 import { isRemoteReference } from '../../io/references';
 import type { CookOptions } from '../importer';
 import { COLOR_SPACES, QUALITIES, TARGETS } from '../options';
@@ -34,7 +35,7 @@ export function configSchema(): z.ZodType<Config> {
       .describe('In degrees. Where a mesh has no normals, sharper edges stay hard. null smooths them all.'),
   };
 
-  const glob = z.string().min(1).max(4096);
+  const glob = pathSchema().min(1).max(4096);
   const globs = z.union([glob, z.array(glob)], 'Expected a glob such as "ui/**", or a list of globs');
 
   const rule = z.strictObject({
@@ -44,14 +45,10 @@ export function configSchema(): z.ZodType<Config> {
 
   return z.strictObject({
     $schema: z.string().optional(),
-    out: z
-      .string()
+    out: pathSchema()
       .trim()
       .min(1)
-      .refine(
-        (out) => !isRemoteReference(out) && !out.includes('\0'),
-        'Expected a folder, not a URL or a network share',
-      )
+      .refine((out) => !isRemoteReference(out), 'Expected a folder, not a URL or a network share')
       .optional()
       .describe('The output folder, relative to this file. It mirrors the source tree. Default: beside each source.'),
     exclude: globs.optional().describe('Sources that a folder cook leaves out.'),
