@@ -17,7 +17,7 @@ const LAYERS = [
   ['extension', 'cli'],
 ];
 
-const KERNELS = 'src/texture/kernels/assembly/**';
+const KERNELS = 'src/*/kernels/assembly/**';
 const NO_VSCODE = { regex: '^vscode$', message: 'Only src/extension imports vscode.' };
 const NO_FS = { regex: '^(node:)?fs(/promises)?$', message: 'Go through src/io/disk or src/io/staging.' };
 

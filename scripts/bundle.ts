@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
-import { join } from 'pathe';
+import { basename, join, relative } from 'pathe';
 import { ROOT } from './project';
 
 const DIST = join(ROOT, 'dist');
@@ -10,7 +10,11 @@ const VIEWERS = ['texture', 'model', 'terrain', 'archive', 'hex'];
 /** Small, and needed at every start: a file of their own would cost more than it saves. */
 const INLINED = /^(pathe|commander|lru-cache)$/;
 
-const vendorName = (specifier: string): string => specifier.replace(/^@|\.js$/g, '').replaceAll('/', '-');
+/** The WebAssembly modules that the build writes as base64. They are loaded as libraries are. */
+const WASM = /\/generated\/\w+Wasm$/;
+
+const vendorName = (specifier: string): string =>
+  WASM.test(specifier) ? basename(specifier) : specifier.replace(/^@|\.js$/g, '').replaceAll('/', '-');
 
 /**
  * A module that requires the library when one of its exports is first used. Importers are synchronous and cannot wait
@@ -36,6 +40,10 @@ function vendorPlugin(found: Set<string>): Plugin {
     name: 'vendor',
     setup(bundler) {
       bundler.onResolve({ filter: /./, namespace: 'vendor' }, ({ path }) => ({ path, external: true }));
+      bundler.onResolve({ filter: WASM }, ({ path, resolveDir }) => ({
+        path: `./${relative(ROOT, join(resolveDir, path))}`,
+        namespace: 'vendor',
+      }));
       bundler.onResolve({ filter: /^[^./]/ }, ({ path, kind, importer }) => {
         if (kind === 'entry-point' || importer.includes('node_modules')) return undefined;
         return isBuiltin(path) || path === 'vscode' || INLINED.test(path) ? undefined : { path, namespace: 'vendor' };
@@ -47,6 +55,16 @@ function vendorPlugin(found: Set<string>): Plugin {
     },
   };
 }
+
+/** Only from its sources can the parts of three.js that a loader does not use be left out. */
+const threeFromSources: Plugin = {
+  name: 'three from sources',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^three$/ }, ({ kind }) =>
+      bundler.resolve('three/src/Three.js', { kind, resolveDir: ROOT }),
+    );
+  },
+};
 
 /** Writes dist/, and gives what went into each bundle. */
 export async function bundle(isRelease: boolean): Promise<Metafile[]> {
@@ -92,6 +110,6 @@ export async function bundle(isRelease: boolean): Promise<Metafile[]> {
     }),
   ]);
   const entryPoints = Object.fromEntries([...libraries].map((library) => [`vendor/${vendorName(library)}`, library]));
-  const vendor = await build({ ...node, entryPoints, minify: true, sourcemap: false });
+  const vendor = await build({ ...node, entryPoints, plugins: [threeFromSources], minify: true, sourcemap: false });
   return [...results, vendor].map(({ metafile }) => metafile);
 }

@@ -3,6 +3,11 @@ import type { RgbaImage } from '../../src/asset/texture';
 import { cached } from '../suite';
 import { photoLike } from './photo';
 
+export type Size = [width: number, height: number];
+
+/** Ten times 1080p. */
+export const LARGE_PICTURE: Size = [5120, 4096];
+
 /** A P6. With a maxval of 65535 each byte is written twice, which scales it exactly. */
 export function binaryPpm({ width, height, data }: RgbaImage, maxval: 255 | 65_535 = 255): Uint8Array {
   const header = Buffer.from(`P6\n${width} ${height}\n${maxval}\n`);
@@ -24,6 +29,15 @@ export function plainPpm({ width, height, data }: RgbaImage, lineEnd = '\n'): Ui
     return Buffer.from(row);
   });
   return Buffer.concat([Buffer.from(['P3', `${width} ${height}`, '255', ''].join(lineEnd)), ...rows]);
+}
+
+/** The path of a photo-like picture, as `encode` writes it. */
+export function pictureFile(
+  name: string,
+  [width, height]: Size,
+  encode: (image: RgbaImage) => Uint8Array,
+): Promise<string> {
+  return cached(`${width}x${height}-${name}`, (path) => writeFileSync(path, encode(photoLike(width, height))));
 }
 
 /** The path of a square, photo-like P6. */

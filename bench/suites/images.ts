@@ -1,23 +1,19 @@
 // Decoding source images from memory.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import jpeg from 'jpeg-js';
 import type { RgbaImage } from '../../src/asset/texture';
 import { decodeImage } from '../../src/formats/decodeImage';
 import { encodePng } from '../../src/formats/png/encode';
-import { binaryPpm, plainPpm } from '../inputs/netpbm';
-import { photoLike } from '../inputs/photo';
-import { bestOf, cached, nativePeer, type Row, runProgram, type Suite } from '../suite';
-
-type Size = [width: number, height: number];
+import { binaryPpm, LARGE_PICTURE as LARGE, pictureFile, plainPpm, type Size } from '../inputs/netpbm';
+import { bestOf, nativePeer, type Row, runProgram, type Suite } from '../suite';
 
 const SMALL: Size = [400, 225];
 const USUAL: Size = [1920, 1080];
-const LARGE: Size = [5120, 4096];
 /** Half of the OBJ parser's rate. */
 const PLAIN_TARGET = { min: 250 };
 
 async function measure(name: string, [width, height]: Size, encode: (image: RgbaImage) => Uint8Array, runs = 7) {
-  const path = await cached(`${width}x${height}-${name}`, (to) => writeFileSync(to, encode(photoLike(width, height))));
+  const path = await pictureFile(name, [width, height], encode);
   const bytes = new Uint8Array(readFileSync(path));
   const pixels = decodeImage(bytes, path, []).surfaces[0][0].data;
   const ms = await bestOf(runs, () => decodeImage(bytes, path, []));

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { formatBytes, formatCount } from '../../src/asset/description';
 import { meshImporter } from '../../src/cook/importers/mesh';
 import { coneObj, largeObj, type ObjStyle, starPolygonObj, toriObj } from '../inputs/obj';
+import { LARGE_PICTURE, plainPpm, pictureFile } from '../inputs/netpbm';
 import { bestOf, CLI, nativePeer, objLoaderMs, type Row, runHelio, runProgram } from '../suite';
 
 /** Enough that the start of the process does not decide the rate. */
@@ -72,6 +73,17 @@ export async function* run(): AsyncGenerator<Row> {
       target: { minRatio: 0.5 },
     };
   }
+
+  const p3 = await pictureFile('plain.ppm', LARGE_PICTURE, plainPpm);
+  const p3Input = `P3, ${LARGE_PICTURE.join(' × ')}, ${formatBytes(statSync(p3).size)}`;
+  yield {
+    work,
+    input: p3Input,
+    value: rateOf(p3, await timeInfo(p3, 2)),
+    unit: 'MB/s',
+    peer,
+    target: { minRatio: 0.5 },
+  };
 
   const awkward = {
     'one concave polygon of 500,000 corners': starPolygonObj,

@@ -1,8 +1,9 @@
 // The rasters of P4 to P7 and PFM.
 import { dataView } from '../../io/byteSource';
+import { CR, LF } from '../ascii';
+import { expandRgb } from './expandRgb';
 import type { Header } from './header';
 import type { PixelSink } from './pixelSink';
-import { CR, LF } from './text';
 
 export interface BinaryRaster {
   /** From the first sample to the end of the file, with any text-mode damage undone. */
@@ -80,42 +81,10 @@ export function findRaster(file: Uint8Array, header: Header): BinaryRaster {
   };
 }
 
-/** The usual P6: three 32-bit words become four pixels. */
-export function expandRgb(from: DataView, to: Int32Array, firstPixel: number, endPixel: number): void {
-  const OPAQUE = 0xff << 24;
-  let pixel = firstPixel;
-  for (let at = pixel * 3; pixel + 4 <= endPixel; pixel += 4, at += 12) {
-    const first = from.getInt32(at, true);
-    const second = from.getInt32(at + 4, true);
-    const third = from.getInt32(at + 8, true);
-    to[pixel] = first | OPAQUE;
-    to[pixel + 1] = (first >>> 24) | (second << 8) | OPAQUE;
-    to[pixel + 2] = (second >>> 16) | (third << 16) | OPAQUE;
-    to[pixel + 3] = (third >>> 8) | OPAQUE;
-  }
-  for (; pixel < endPixel; pixel++) {
-    to[pixel] = from.getUint16(pixel * 3, true) | (from.getUint8(pixel * 3 + 2) << 16) | OPAQUE;
-  }
-}
-
-/** The usual 16-bit P6: each pair of big-endian samples becomes one little-endian word. */
-function expandWideRgb(from: DataView, to: Int32Array, firstPixel: number, endPixel: number): void {
-  for (let pixel = firstPixel; pixel < endPixel; pixel++) {
-    const redGreen = from.getInt32(pixel * 6);
-    to[pixel * 2] = (redGreen >>> 16) | (redGreen << 16);
-    to[pixel * 2 + 1] = from.getUint16(pixel * 6 + 4) | (0xffff << 16);
-  }
-}
-
 type RowReader = (view: DataView, start: number, y: number) => void;
 
 function rowReader(header: Header, sink: PixelSink): RowReader {
   const { width, depth, maxval, coding, scale = 0 } = header;
-  if (depth === 3 && (maxval === 255 || maxval === 65_535)) {
-    const words = new Int32Array(sink.data.buffer);
-    const expand = maxval === 255 ? expandRgb : expandWideRgb;
-    return (view, _, y) => expand(view, words, y * width, (y + 1) * width);
-  }
   if (coding === 'f32') {
     const row = new Float32Array(width * depth);
     return (view, start, y) => {
@@ -146,6 +115,9 @@ function rowReader(header: Header, sink: PixelSink): RowReader {
 }
 
 export function readBinaryRows({ bytes, rowBytes, rowCount }: BinaryRaster, header: Header, sink: PixelSink): void {
+  const { coding, depth, maxval } = header;
+  if (coding !== 'f32' && depth === 3 && (maxval === 255 || maxval === 65_535))
+    return expandRgb(bytes.subarray(0, rowCount * rowBytes), sink.data, maxval > 255);
   const view = dataView(bytes);
   const readRow = rowReader(header, sink);
   for (let row = 0; row < rowCount; row++) readRow(view, row * rowBytes, pictureRow(header, row));

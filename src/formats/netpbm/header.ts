@@ -1,6 +1,7 @@
 import { AssetError, type Position } from '../../asset/diagnostics';
 import { checkTextureSize, type Texture, type TextureOutline } from '../../asset/texture';
-import { endOfLine, endOfWord, HASH, lineAt, type NetpbmText, skipBlanks, wordAt } from './text';
+import { HASH } from '../ascii';
+import { endOfLine, endOfWord, lineAt, type NetpbmText, skipBlanks, wordAt } from './text';
 
 /** How the raster holds a sample: as a digit or number in text, or in binary. */
 export type SampleCoding = 'digit' | 'number' | 'bit' | 'u8' | 'u16' | 'f32';

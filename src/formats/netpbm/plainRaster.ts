@@ -1,10 +1,15 @@
 // The rasters of P1, P2 and P3, which are text.
-import { dataView } from '../../io/byteSource';
+import { ZERO } from '../ascii';
+import { kernelsOn } from '../kernels/kernels';
+import { SAMPLE_COUNT } from '../kernels/layout';
 import type { Header } from './header';
 import type { Fault, PixelSink } from './pixelSink';
-import { endOfWord, skipBlanks, SPACE, wordAt } from './text';
+import { endOfWord, skipBlanks, wordAt } from './text';
 
-const ZERO = 0x30;
+/** What the kernel is given at once. Each bad sample ends a piece early, so a large one would be copied in vain. */
+const TEXT_PIECE_BYTES = 4096;
+/** Five digits and a CRLF fit. */
+const USUAL_SAMPLE_BYTES = 8;
 /** A double printed with %f may be this long. */
 const MAX_NUMBER_CHARACTERS = 330;
 
@@ -31,8 +36,6 @@ export class PlainRaster {
   /** How many of the image's samples were left when reading stopped short. */
   unreadSamples = 0;
   readonly row: Uint16Array;
-  /** The start of the file's last word. Before it, a word and the space after it cannot run off the end. */
-  private readonly lastWord: number;
 
   constructor(
     private readonly bytes: Uint8Array,
@@ -41,10 +44,6 @@ export class PlainRaster {
   ) {
     this.at = header.end;
     this.row = new Uint16Array(header.width * header.depth);
-    let last = bytes.length;
-    while (last > 0 && bytes[last - 1] <= SPACE) last--;
-    while (last > 0 && bytes[last - 1] > SPACE) last--;
-    this.lastWord = last;
   }
 
   /** Fills `row`, and tells whether the file held all of it. */
@@ -91,40 +90,16 @@ export class PlainRaster {
 
   /** The fast path, for whole numbers in range. Gives the index of the first sample that it leaves unread. */
   private readOrdinarySamples(first: number): number {
-    const { bytes, row, lastWord } = this;
-    const view = dataView(bytes);
-    const { maxval } = this.header;
-    let done = this.at;
+    const { bytes, row } = this;
     let sample = first;
-    for (; sample < row.length && done < lastWord; sample++) {
-      // Mostly one blank, one to three digits and another blank. Their count is hard to predict, so nothing branches on it.
-      if (done + 5 < lastWord && bytes[done] <= SPACE) {
-        const word = view.getInt32(done + 1, true) ^ 0x30303030;
-        const nonDigits = (word | (word + 0x06060606)) & 0xf0f0f0f0;
-        const digitBits = (31 - Math.clz32(nonDigits & -nonDigits)) & 0x18;
-        const digits = word << (32 - digitBits);
-        const value = (digits >>> 24) + ((digits >> 16) & 15) * 10 + ((digits >> 8) & 15) * 100;
-        const end = done + 1 + (digitBits >> 3);
-        if (digitBits > 0 && bytes[end] <= SPACE && value <= maxval) {
-          row[sample] = value;
-          done = end;
-          continue;
-        }
-      }
-      let at = done;
-      let byte = bytes[at];
-      while (byte <= SPACE) byte = bytes[++at];
-      if (at >= lastWord) break;
-      let value = 0;
-      while (byte >= ZERO && byte <= ZERO + 9 && value <= maxval) {
-        value = value * 10 + byte - ZERO;
-        byte = bytes[++at];
-      }
-      if (byte > SPACE || value > maxval) break;
-      row[sample] = value;
-      done = at;
+    for (let count = 1; count > 0 && sample < row.length; sample += count) {
+      const wanted = row.length - sample;
+      const piece = bytes.subarray(this.at, this.at + Math.min(TEXT_PIECE_BYTES, wanted * USUAL_SAMPLE_BYTES));
+      const kernels = kernelsOn(piece);
+      this.at += kernels.readSamples(piece.length, wanted, this.header.maxval);
+      count = kernels.counts[SAMPLE_COUNT];
+      if (count > 0) row.set(kernels.samples.subarray(0, count), sample);
     }
-    this.at = done;
     return sample;
   }
 }

@@ -2,10 +2,11 @@
 import { formatNumber } from '../../asset/description';
 import { type ByteSource, dataView, memorySource } from '../../io/byteSource';
 import { readImageFile } from '../imageCodec';
+import { LF } from '../ascii';
 import { type BinaryRaster, findRaster, pixelBits, rowsOf } from './binaryRaster';
 import { type Header, isPlain } from './header';
 import { PlainRaster } from './plainRaster';
-import { countLineEnds, LF, lineAt, type NetpbmText, skipBlanks, textOf, wordAt } from './text';
+import { countLineEnds, lineAt, type NetpbmText, skipBlanks, textOf, wordAt } from './text';
 
 /** One pixel, or in P4 the eight of one byte. Indices are into the text's bytes. */
 export interface Cell {

@@ -4,10 +4,11 @@ import type { Located, Rect, Region } from '../../asset/links';
 import { fileRecord, markedBytes, parent, type RecordChildren, type RecordNode } from '../../asset/records';
 import type { ByteSource } from '../../io/byteSource';
 import { readImageHead } from '../imageCodec';
+import { HASH } from '../ascii';
 import { pictureRow } from './binaryRaster';
 import { CHANNELS, type Header, type HeaderField, isPlain, readHeader } from './header';
 import { type Cell, mapRaster, type RasterMap } from './rasterMap';
-import { countLineEnds, HASH, type NetpbmText, textOf, wordAt } from './text';
+import { countLineEnds, type NetpbmText, textOf, wordAt } from './text';
 
 const MAX_VALUE_CHARACTERS = 120;
 

@@ -1,9 +1,9 @@
 import { startsWith } from '../../asset/format';
-import { dataView } from '../../io/byteSource';
 import type { ImageRows } from '../../texture/rgba';
-import { expandRgb } from './binaryRaster';
+import { LF } from '../ascii';
+import { expandRgb } from './expandRgb';
 import { readHeader } from './header';
-import { LF, textOf } from './text';
+import { textOf } from './text';
 
 /** The rows of a faultless 8-bit P6, read in place. Any other file is for `decodeImage`, which explains its faults. */
 export function rgbRowsOf(file: Uint8Array): ImageRows | undefined {
@@ -13,6 +13,6 @@ export function rgbRowsOf(file: Uint8Array): ImageRows | undefined {
   const rowBytes = 3 * width;
   if (maxval !== 255 || file[end] !== LF || raster.length !== rowBytes * height) return undefined;
   const readRow = (y: number, target: Int32Array): void =>
-    expandRgb(dataView(raster.subarray(y * rowBytes)), target, 0, width);
+    expandRgb(raster.subarray(y * rowBytes, (y + 1) * rowBytes), target, false);
   return { width, height, readRow };
 }

@@ -1,15 +1,9 @@
 // Netpbm is read as bytes. This makes a file that was saved with a byte-order mark look like any other.
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { AssetError } from '../../asset/diagnostics';
-import { decodeText } from '../../io/text';
+import { dataView } from '../../io/byteSource';
+import { CR, DOT, HASH, LF, SPACE } from '../ascii';
 
-export const LF = 0x0a;
-export const CR = 0x0d;
-export const SPACE = 0x20;
-export const HASH = 0x23;
-
-/** What fits in one JavaScript string. */
-const MAX_UTF16_BYTES = 1e9;
+const QUESTION_MARK = 0x3f;
 const MAX_QUOTED_CHARACTERS = 24;
 
 export interface NetpbmText {
@@ -20,13 +14,22 @@ export interface NetpbmText {
   fileOffset(index: number): number;
 }
 
+/** One byte for each UTF-16 code unit, so that offsets carry over. */
+function asciiOf(units: DataView, isLittleEndian: boolean): Uint8Array {
+  const ascii = new Uint8Array(units.byteLength >>> 1);
+  for (let at = 0; at < ascii.length; at++) {
+    const unit = units.getUint16(at * 2, isLittleEndian);
+    ascii[at] = unit < 0x80 ? unit : QUESTION_MARK;
+  }
+  return ascii;
+}
+
 export function textOf(file: Uint8Array): NetpbmText {
   const encoding = getBOMEncoding(file);
   if (encoding === null) return { bytes: file, isUtf16: false, fileOffset: (index) => index };
   if (encoding === 'utf-8') return { bytes: file.subarray(3), isUtf16: false, fileOffset: (index) => 3 + index };
-  if (file.length > MAX_UTF16_BYTES) throw new AssetError('A UTF-16 image may be 1 GB long. Save it as ASCII.');
-  const ascii = decodeText(file.subarray(0, file.length & ~1)).replace(/[\x80-\uffff]/g, '?');
-  return { bytes: new TextEncoder().encode(ascii), isUtf16: true, fileOffset: (index) => 2 + index * 2 };
+  const bytes = asciiOf(dataView(file.subarray(2)), encoding === 'utf-16le');
+  return { bytes, isUtf16: true, fileOffset: (index) => 2 + index * 2 };
 }
 
 export function countLineEnds(bytes: Uint8Array, start: number, end: number): number {
@@ -58,7 +61,7 @@ export function skipBlanks(bytes: Uint8Array, at: number): number {
 
 export function endOfWord(bytes: Uint8Array, at: number): number {
   // Old Microsoft runtimes print "1.#INF", which starts no comment.
-  while (at < bytes.length && bytes[at] > SPACE && (bytes[at] !== HASH || bytes[at - 1] === 0x2e)) at++;
+  while (at < bytes.length && bytes[at] > SPACE && (bytes[at] !== HASH || bytes[at - 1] === DOT)) at++;
   return at;
 }
 

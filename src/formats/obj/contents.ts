@@ -61,6 +61,20 @@ export class ObjContents {
   /** The first line that is no OBJ statement. */
   firstUnknown?: NamedLine;
 
+  addFan(corners: Int32Array, count: number): void {
+    let at = this.triangles.extend((count - 2) * 3);
+    if (count > 3) {
+      this.polygons.push(at / 3);
+      this.polygons.push(count);
+    }
+    const { data } = this.triangles;
+    for (let corner = 2; corner < count; corner++) {
+      data[at++] = corners[0];
+      data[at++] = corners[corner - 1];
+      data[at++] = corners[corner];
+    }
+  }
+
   /** Makes room for a whole file, which saves copying. Room that stays unused is never touched, so it takes no memory. */
   expect(fileSize: number): void {
     const lineCount = Math.min(Math.ceil(fileSize / BYTES_PER_LINE_OF_A_KIND), MAX_EXPECTED_LINES);

@@ -1,14 +1,16 @@
-/* eslint-disable @typescript-eslint/no-unsafe-enum-comparison -- Byte names plain numbers. */
 import { formatCount } from '../../asset/description';
 import { AssetError, type Severity } from '../../asset/diagnostics';
 import { MAX_MODEL_TRIANGLES, MAX_MODEL_VERTICES } from '../../asset/model';
 import { decodeText } from '../../io/text';
 import { grown } from '../../mesh/arrays';
+import { MINUS, PLUS, SLASH, SPACE, ZERO } from '../ascii';
+import { type Kernels, kernelsOn } from '../kernels/kernels';
+import { LINE_COUNT, NUMBER_COUNT } from '../kernels/layout';
 import { BAD_VERTEX, ObjContents } from './contents';
 import { applyDirective } from './directives';
 import { quoted } from './faults';
-import { plainCorners, plainNumbers } from './plainLines';
-import { Byte, endsStatement, INT_DIGITS, lineEnd, nextLine, scanNumber, skipBlanks, skipWord } from './scan';
+import { readPlainLines } from './plainLines';
+import { endsStatement, lineEnd, nextLine, skipBlanks, skipWord } from './scan';
 import type { Block } from './splitter';
 import { Statement, statementAt } from './statement';
 
@@ -18,15 +20,10 @@ const INVALID = -1;
 
 /** "v 0 0 0" and its line break. */
 const MIN_POSITION_BYTES = 8;
-const PLAIN_CORNERS = 8;
+/** As many digits as an int32 always holds. */
+const INT_DIGITS = 9;
 const QUOTED_BYTES = 400;
 const CUT_SHORT = 'The file ends in the middle of this line, so it seems to be cut short. Export or copy it again.';
-
-/** Counted from 1, or INVALID when it is not among those defined so far. */
-function definedIndex(index: number, defined: number): number {
-  if (index >= 0) return index <= defined ? index : INVALID;
-  return -index <= defined ? defined + 1 + index : INVALID;
-}
 
 /** Reads blocks of statements into `contents`, with no string or object for any line of geometry. */
 export class ObjParser {
@@ -34,17 +31,11 @@ export class ObjParser {
   /** Where the statement in hand starts: its line, from 1, and its byte in the block. */
   line = 1;
   private start = 0;
-  private block: Block = {
-    bytes: new Uint8Array(0),
-    view: new DataView(new ArrayBuffer(0)),
-    joins: [],
-    isUnterminated: false,
-  };
+  private block: Block = { bytes: new Uint8Array(0), joins: [], isUnterminated: false };
+  private kernels: Kernels = kernelsOn(this.block.bytes);
 
   /** What the scanning methods found. They return where they stopped. */
-  private readonly numbers = new Float64Array(8);
   private corners = new Int32Array(64);
-  private readonly plainIndices = new Int32Array(3 * PLAIN_CORNERS + 1);
   private found = 0;
   private index = 0;
 
@@ -57,16 +48,26 @@ export class ObjParser {
   /** @param before Called ahead of each statement, with its first byte. */
   parse(block: Block, before?: (start: number) => void): void {
     this.block = block;
+    this.kernels = kernelsOn(block.bytes);
     this.statements(block, before);
     this.checkLimits();
   }
 
   /** Nothing may follow the loop: V8 compiles it while it first runs, and would throw that code away at each end. */
-  private statements({ bytes, joins }: Block, before?: (start: number) => void): void {
+  private statements({ bytes, joins, isUnterminated }: Block, before?: (start: number) => void): void {
+    const { contents, kernels } = this;
+    const takesRuns = !before && !isUnterminated;
     let join = 0;
-    for (let at = 0; at < bytes.length; this.line++) {
-      before?.(at);
-      at = nextLine(bytes, this.statement(bytes, at));
+    for (let at = 0; at < bytes.length;) {
+      const runEnd = takesRuns ? readPlainLines(contents, kernels, at, bytes.length) : at;
+      if (runEnd > at) {
+        at = runEnd;
+        this.line += kernels.counts[LINE_COUNT];
+      } else {
+        before?.(at);
+        at = nextLine(bytes, this.statement(bytes, at));
+        this.line++;
+      }
       for (; join < joins.length && joins[join] < at; join++) this.line++;
     }
   }
@@ -75,11 +76,11 @@ export class ObjParser {
     const at = (this.start = skipBlanks(bytes, start));
     switch (statementAt(bytes, at)) {
       case Statement.Position:
-        return this.position(bytes, at + 1);
+        return this.position(at + 1);
       case Statement.Uv:
-        return this.uv(bytes, at + 2);
+        return this.uv(at + 2);
       case Statement.Normal:
-        return this.normal(bytes, at + 2);
+        return this.normal(at + 2);
       case Statement.Face:
         return this.face(bytes, at + 1);
       case Statement.Line:
@@ -94,25 +95,16 @@ export class ObjParser {
     }
   }
 
-  /** For a line that usually has `count` numbers. */
-  private readNumbers(bytes: Uint8Array, start: number, count: number): number {
-    const end = plainNumbers(this.block.view, start, count, this.numbers);
-    this.found = count;
-    return end < 0 ? this.scanNumbers(bytes, start) : end;
+  private scanNumbers(start: number): number {
+    const end = this.kernels.scanNumbers(start);
+    this.found = this.kernels.counts[NUMBER_COUNT];
+    return end;
   }
 
-  private scanNumbers(bytes: Uint8Array, start: number): number {
-    const { numbers } = this;
-    let count = 0;
-    let at = skipBlanks(bytes, start);
-    while (count < 8 && !endsStatement(bytes[at])) at = skipBlanks(bytes, scanNumber(bytes, at, numbers, count++));
-    this.found = count;
-    return at;
-  }
-
-  private position(bytes: Uint8Array, start: number): number {
-    const end = this.readNumbers(bytes, start, 3);
-    const { contents, numbers } = this;
+  private position(start: number): number {
+    const end = this.scanNumbers(start);
+    const { contents } = this;
+    const { numbers } = this.kernels;
     const at = contents.positionCount++ * 3;
     if (at + 3 > contents.positions.length) contents.positions = grown(contents.positions, at + 3);
     contents.vertices.reserve(contents.positionCount);
@@ -131,7 +123,8 @@ export class ObjParser {
   }
 
   private color(): void {
-    const { contents, numbers } = this;
+    const { contents } = this;
+    const { numbers } = this.kernels;
     if (Number.isNaN(numbers[3] + numbers[4] + numbers[5])) {
       return this.badNumbers('warning', 'A vertex colour needs three finite numbers', 'The colour is dropped.');
     }
@@ -146,24 +139,26 @@ export class ObjParser {
     contents.colorCount = contents.positionCount;
   }
 
-  private uv(bytes: Uint8Array, start: number): number {
-    const end = this.readNumbers(bytes, start, 2);
-    const { contents, numbers } = this;
+  private uv(start: number): number {
+    const end = this.scanNumbers(start);
+    const { contents } = this;
+    const { numbers } = this.kernels;
     const at = ++contents.uvCount * 2;
     if (at + 2 > contents.uvs.length) contents.uvs = grown(contents.uvs, at + 2);
     if (this.found < 2) numbers[1] = 0;
     if (this.found === 0 || Number.isNaN(numbers[0] + numbers[1])) {
       this.badNumbers('warning', 'A texture coordinate needs one to three finite numbers', 'It is read as 0 0.');
-      numbers.fill(0);
+      numbers.fill(0, 0, 2);
     }
     contents.uvs[at] = numbers[0];
     contents.uvs[at + 1] = 1 - numbers[1];
     return end;
   }
 
-  private normal(bytes: Uint8Array, start: number): number {
-    const end = this.readNumbers(bytes, start, 3);
-    const { contents, numbers } = this;
+  private normal(start: number): number {
+    const end = this.scanNumbers(start);
+    const { contents } = this;
+    const { numbers } = this.kernels;
     const at = ++contents.normalCount * 3;
     if (at + 3 > contents.normals.length) contents.normals = grown(contents.normals, at + 3);
     if (this.found < 3 || Number.isNaN(numbers[0] + numbers[1] + numbers[2])) {
@@ -179,32 +174,15 @@ export class ObjParser {
   /** Sets `index`, counted from 1. A negative one counts back from the `defined` so far. */
   private scanIndex(bytes: Uint8Array, start: number, defined: number): number {
     const sign = bytes[start];
-    const first = sign === Byte.Minus || sign === Byte.Plus ? start + 1 : start;
+    const first = sign === MINUS || sign === PLUS ? start + 1 : start;
     let at = first;
     let value = 0;
-    for (let digit = bytes[at] - Byte.Zero; digit >>> 0 < 10; digit = bytes[++at] - Byte.Zero) {
+    for (let digit = bytes[at] - ZERO; digit >>> 0 < 10; digit = bytes[++at] - ZERO) {
       value = (Math.imul(value, 10) + digit) | 0;
     }
-    const index = sign === Byte.Minus ? (defined + 1 - value) | 0 : value;
+    const index = sign === MINUS ? (defined + 1 - value) | 0 : value;
     this.index = value > 0 && index > 0 && at - first <= INT_DIGITS ? index : at === start ? ABSENT : INVALID;
     return at;
-  }
-
-  private readCorners(bytes: Uint8Array, start: number): number {
-    const { plainIndices: indices, corners } = this;
-    const end = plainCorners(this.block.view, start, indices);
-    if (end < 0) return this.scanCorners(bytes, start);
-    const { positionCount, uvCount, normalCount, vertices } = this.contents;
-    let count = 0;
-    for (let at = 0; indices[at] !== 0; at += 3) {
-      const position = definedIndex(indices[at], positionCount);
-      const uv = definedIndex(indices[at + 1], uvCount);
-      const normal = definedIndex(indices[at + 2], normalCount);
-      if ((position | uv | normal) < 0) return this.scanCorners(bytes, start);
-      corners[count++] = vertices.vertexOf(position - 1, uv, normal);
-    }
-    this.found = count;
-    return end;
   }
 
   private scanCorners(bytes: Uint8Array, start: number): number {
@@ -217,21 +195,21 @@ export class ObjParser {
       const position = this.index;
       let uv = ABSENT;
       let normal = ABSENT;
-      if (bytes[at] === Byte.Slash) {
+      if (bytes[at] === SLASH) {
         at = this.scanIndex(bytes, at + 1, uvCount);
         uv = this.index;
-        if (bytes[at] === Byte.Slash) {
+        if (bytes[at] === SLASH) {
           at = this.scanIndex(bytes, at + 1, normalCount);
           normal = this.index;
         }
       }
       if (count === this.corners.length) this.corners = grown(this.corners, count + 1);
       const isKnown = (position - 1) >>> 0 < positionCount && uv >>> 0 <= uvCount && normal >>> 0 <= normalCount;
-      if (isKnown && bytes[at] <= Byte.Space) {
+      if (isKnown && bytes[at] <= SPACE) {
         this.corners[count++] = vertices.vertexOf(position - 1, uv, normal);
       } else {
         const end = skipWord(bytes, at);
-        const slashes = end === at ? 3 : bytes.subarray(first, at).filter((byte) => byte === Byte.Slash).length;
+        const slashes = end === at ? 3 : bytes.subarray(first, at).filter((byte) => byte === SLASH).length;
         this.corners[count++] = this.unusualCorner(
           slashes === 0 ? INVALID : position,
           slashes === 1 ? INVALID : uv,
@@ -287,7 +265,7 @@ export class ObjParser {
   }
 
   private face(bytes: Uint8Array, start: number): number {
-    const end = this.readCorners(bytes, start);
+    const end = this.scanCorners(bytes, start);
     const { contents, corners, found } = this;
     contents.faceCount++;
     if (found < 3) {
@@ -295,17 +273,7 @@ export class ObjParser {
       return end;
     }
     if (this.block.isUnterminated) this.checkLastCorner(bytes, start, end);
-    let at = contents.triangles.extend((found - 2) * 3);
-    if (found > 3) {
-      contents.polygons.push(at / 3);
-      contents.polygons.push(found);
-    }
-    const { data } = contents.triangles;
-    for (let corner = 2; corner < found; corner++) {
-      data[at++] = corners[0];
-      data[at++] = corners[corner - 1];
-      data[at++] = corners[corner];
-    }
+    contents.addFan(corners, found);
     return end;
   }
 
@@ -314,7 +282,7 @@ export class ObjParser {
     const first = skipBlanks(bytes, start);
     const indexCount = (word: Uint8Array): number => decodeText(word).match(/\d+/g)?.length ?? 0;
     let last = end;
-    while (bytes[last - 1] > Byte.Space) last--;
+    while (bytes[last - 1] > SPACE) last--;
     if (
       last === end ||
       indexCount(bytes.subarray(last, end)) >= indexCount(bytes.subarray(first, skipWord(bytes, first)))
@@ -324,7 +292,7 @@ export class ObjParser {
   }
 
   private polyline(bytes: Uint8Array, start: number): number {
-    const end = this.readCorners(bytes, start);
+    const end = this.scanCorners(bytes, start);
     if (this.found < 2) this.tooShort('A line needs two ends');
     for (let corner = 1; corner < this.found; corner++) {
       this.contents.lines.push(this.corners[corner - 1]);
@@ -334,7 +302,7 @@ export class ObjParser {
   }
 
   private points(bytes: Uint8Array, start: number): number {
-    const end = this.readCorners(bytes, start);
+    const end = this.scanCorners(bytes, start);
     for (let corner = 0; corner < this.found; corner++) this.contents.points.push(this.corners[corner]);
     return end;
   }

@@ -1,15 +1,11 @@
-/* eslint-disable @typescript-eslint/no-unsafe-enum-comparison -- Byte names plain numbers. */
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { formatBytes } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
-import { dataView } from '../../io/byteSource';
-import { Byte, isLineBreak, nextLine, skipBlanks } from './scan';
+import { BACKSLASH, CR, HASH, LF, SPACE } from '../ascii';
+import { isLineBreak, nextLine, skipBlanks } from './scan';
 
 /** Room for a polygon of ten million corners. */
 const MAX_STATEMENT_BYTES = 256_000_000;
-
-const BACKSLASH = 92;
-const SLACK_BYTES = 16;
 
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 
@@ -23,8 +19,6 @@ export function textLayout(head: Uint8Array): { encoding: Encoding; start: numbe
 export interface Block {
   /** UTF-8, ending with a line break. A continued line's backslash and break are blanked, so nothing moves. */
   bytes: Uint8Array;
-  /** The same bytes and a few more, for reading four at a time. */
-  view: DataView;
   /** Where the blanked breaks were, in rising order. */
   joins: number[];
   /** The file ended without a line break, and this is its last statement. */
@@ -51,7 +45,7 @@ export class StatementSplitter {
     const searched = Math.max(this.joined, this.length - 1);
     this.append(this.decoder ? Buffer.from(this.decoder.decode(chunk, { stream: true })) : chunk);
     // A CR at the very end may be half of a CRLF.
-    const linesEnd = this.afterLastBreak(searched, this.length - Number(this.buffer[this.length - 1] === Byte.Return));
+    const linesEnd = this.afterLastBreak(searched, this.length - Number(this.buffer[this.length - 1] === CR));
     if (linesEnd === 0) return;
     this.joinLines(linesEnd);
     this.emit(this.afterLastBreak(searched, linesEnd), false);
@@ -59,10 +53,10 @@ export class StatementSplitter {
 
   finish(): void {
     if (this.length === 0) return;
-    const isUnterminated = this.buffer[this.length - 1] !== Byte.Return;
-    this.append(Uint8Array.of(Byte.LineFeed));
+    const isUnterminated = this.buffer[this.length - 1] !== CR;
+    this.append(Uint8Array.of(LF));
     this.joinLines(this.length);
-    this.buffer[this.length - 1] = Byte.LineFeed; // Even after a backslash.
+    this.buffer[this.length - 1] = LF; // Even after a backslash.
     this.emit(this.length, isUnterminated);
   }
 
@@ -72,8 +66,8 @@ export class StatementSplitter {
         `A line is longer than the limit of ${formatBytes(MAX_STATEMENT_BYTES)}. Split the polygon.`,
       );
     }
-    if (this.length + bytes.length + SLACK_BYTES > this.buffer.length) {
-      const larger = Buffer.allocUnsafeSlow((this.length + bytes.length) * 2 + SLACK_BYTES);
+    if (this.length + bytes.length > this.buffer.length) {
+      const larger = Buffer.allocUnsafeSlow((this.length + bytes.length) * 2);
       this.buffer.copy(larger, 0, 0, this.length);
       this.buffer = larger;
     }
@@ -95,8 +89,8 @@ export class StatementSplitter {
       // A comment may end with the path of a Windows folder.
       const lineStart = Math.max(this.joined, this.afterLastBreak(this.joined, at));
       this.joined = next;
-      if (lines.subarray(lineStart, at).includes(Byte.Hash)) continue;
-      lines.fill(Byte.Space, at, next);
+      if (lines.subarray(lineStart, at).includes(HASH)) continue;
+      lines.fill(SPACE, at, next);
       this.joins.push(at);
     }
     this.joined = end;
@@ -105,12 +99,7 @@ export class StatementSplitter {
   private emit(end: number, isUnterminated: boolean): void {
     if (end === 0) return;
     const { buffer, joins } = this;
-    this.onBlock({
-      bytes: new Uint8Array(buffer.buffer, buffer.byteOffset, end),
-      view: dataView(buffer),
-      joins,
-      isUnterminated,
-    });
+    this.onBlock({ bytes: new Uint8Array(buffer.buffer, buffer.byteOffset, end), joins, isUnterminated });
     this.joins = joins.filter((at) => at >= end).map((at) => at - end);
     buffer.copyWithin(0, end, this.length);
     this.length -= end;

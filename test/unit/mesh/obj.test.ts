@@ -4,11 +4,11 @@ import { UNEXPECTED } from '../../../src/asset/diagnostics';
 import type { DecodeProgress } from '../../../src/asset/format';
 import { describeModel } from '../../../src/asset/model';
 import { expectKind } from '../../../src/catalog/open';
-import { plainCorners, plainNumbers } from '../../../src/formats/obj/plainLines';
+import { kernelsOn } from '../../../src/formats/kernels/kernels';
+import { ObjParser } from '../../../src/formats/obj/parser';
 import { estimateOf, previewOf } from '../../../src/formats/obj/sample';
-import { scanNumber } from '../../../src/formats/obj/scan';
 import { StatementSplitter } from '../../../src/formats/obj/splitter';
-import { dataView, memorySource } from '../../../src/io/byteSource';
+import { memorySource } from '../../../src/io/byteSource';
 import { memoryFiles, openBytes, openPath } from '../../support/assets';
 import { corpusPath, describeCorpus, expected } from '../../support/corpus';
 import {
@@ -26,9 +26,9 @@ import {
 
 describe('numbers', () => {
   const scan = (word: string) => {
-    const values = new Float64Array(1);
-    expect(scanNumber(Buffer.from(`${word}\n`), 0, values, 0)).toBe(word.length);
-    return values[0];
+    const kernels = kernelsOn(Buffer.from(`${word}\n`));
+    expect(kernels.scanNumbers(0)).toBe(word.length);
+    return kernels.numbers[0];
   };
 
   test('agree with Number in every spelling', () => {
@@ -42,17 +42,9 @@ describe('numbers', () => {
     );
   });
 
-  test('on plain lines are exact, and so are indices of any length', () => {
-    const decimal = fc.stringMatching(/^-?\d{1,4}\.\d{1,8}$/);
-    const index = fc.stringMatching(/^-?[1-9]\d{0,7}$/);
-    const view = (line: string) => dataView(Buffer.from(`${line}\n`.padEnd(64, '7')));
+  test('of up to 15 digits are exact', () => {
     fc.assert(
-      fc.property(fc.tuple(decimal, decimal), fc.tuple(index, index, index), (decimals, triple) => {
-        const [values, indices] = [new Float64Array(2), new Int32Array(4)];
-        expect(plainNumbers(view(` ${decimals.join(' ')}`), 0, 2, values)).toBeGreaterThan(0);
-        expect(plainCorners(view(` ${triple.join('/')}`), 0, indices)).toBeGreaterThan(0);
-        expect([...values, ...indices]).toEqual([...decimals, ...triple, 0].map(Number));
-      }),
+      fc.property(fc.stringMatching(/^-?\d{1,5}\.\d{0,10}$/), (word) => void expect(scan(word)).toBe(Number(word))),
       { numRuns: 500 },
     );
   });
@@ -60,6 +52,34 @@ describe('numbers', () => {
   test.each(['nan', '-inf', '1,5', '1.#QNAN', '-', '.', '1e', '1.2.3', '0x10', '1e999'])('%s is none', (word) => {
     expect(scan(word)).toBeNaN();
   });
+});
+
+test('runs of plain lines give what reading them one by one gives', () => {
+  const contentsOf = (text: string, before?: () => void) => {
+    const parser = new ObjParser(text.length);
+    parser.parse({ bytes: Buffer.from(text), joins: [], isUnterminated: false }, before);
+    const { faults, ...contents } = parser.contents;
+    return { ...contents, faults: faults.diagnostics(), line: parser.line };
+  };
+  const number = fc.stringMatching(/^(-?\d\.\d{1,9}|\d|[-+.\de#]{1,3})$/);
+  const corner = fc.stringMatching(/^([1-3]|-[1-3]|0{6,8}2)(\/[1-3]?(\/-?[1-3])?)?[-/#0]{0,1}$/);
+  const statement = (keywords: string[], word: fc.Arbitrary<string>, most: number) =>
+    fc
+      .tuple(fc.constantFrom(...keywords), fc.array(word, { maxLength: most }), fc.constantFrom('\n', '\r\n', ' \r'))
+      .map(([keyword, words, end]) => [keyword, ...words].join(' ') + end);
+  const plainCorner = fc.constantFrom('1', '2/1', '-1//1', '3/-1/1');
+  const lines = fc.oneof(
+    statement(['v', 'vt', 'vn'], number, 7),
+    statement(['f'], corner, 4),
+    statement(['f', '\tf'], plainCorner, 18),
+  );
+  fc.assert(
+    fc.property(fc.array(lines), (statements) => {
+      const text = `v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvn 0 0 1\n${statements.join('')}`;
+      expect(contentsOf(text)).toEqual(contentsOf(text, () => {}));
+    }),
+    { numRuns: 300 },
+  );
 });
 
 describe('text', () => {

@@ -1,0 +1,58 @@
+// The WebAssembly kernels that parse netpbm and OBJ, and views of their memory. See assembly/ for what each does.
+import { wasmModule } from '../../io/wasm';
+import { WASM_BASE64 } from './generated/parsingWasm';
+import { COUNTS, FACES, INPUT, MARGIN, NORMALS, NUMBERS, OUTPUT, POSITIONS, UVS } from './layout';
+
+const PAGE_BYTES = 1 << 16;
+/** Enough for every input but a block of an OBJ with an enormous line. */
+const USUAL_INPUT_BYTES = 1 << 20;
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  expandRgb(length: number, isWide: boolean): void;
+  readSamples(length: number, wanted: number, maxval: number): number;
+  scanNumbers(start: number): number;
+  readRun(start: number, length: number): number;
+}
+
+export interface Kernels extends Exports {
+  input: Uint8Array;
+  counts: Int32Array;
+  pixels: Uint8Array;
+  samples: Uint16Array;
+  numbers: Float64Array;
+  positions: Float64Array;
+  uvs: Float32Array;
+  normals: Float32Array;
+  faces: Int32Array;
+}
+
+const compiled = wasmModule(() => WASM_BASE64);
+
+function instantiate(inputBytes: number): Kernels {
+  const exports = new WebAssembly.Instance(compiled()).exports as unknown as Exports;
+  exports.memory.grow(Math.ceil((INPUT + inputBytes + MARGIN) / PAGE_BYTES));
+  const { buffer } = exports.memory;
+  return {
+    ...exports,
+    input: new Uint8Array(buffer, INPUT),
+    counts: new Int32Array(buffer, COUNTS),
+    pixels: new Uint8Array(buffer, OUTPUT),
+    samples: new Uint16Array(buffer, OUTPUT),
+    numbers: new Float64Array(buffer, NUMBERS),
+    positions: new Float64Array(buffer, POSITIONS),
+    uvs: new Float32Array(buffer, UVS),
+    normals: new Float32Array(buffer, NORMALS),
+    faces: new Int32Array(buffer, FACES),
+  };
+}
+
+let shared: Kernels | undefined;
+
+/** The kernels with `input` in their memory, until the next call. Memory never shrinks, so a large input gets its own. */
+export function kernelsOn(input: Uint8Array): Kernels {
+  const kernels =
+    input.length > USUAL_INPUT_BYTES ? instantiate(input.length) : (shared ??= instantiate(USUAL_INPUT_BYTES));
+  kernels.input.set(input);
+  return kernels;
+}
