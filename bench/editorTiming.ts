@@ -19,15 +19,18 @@ export interface Opening {
 
 export async function timeOpening(vs: Workbench, path: string, scheme = 'file'): Promise<Opening> {
   await vs.reset();
-  await sleep(300); // The closed page's process has to go first.
-  const started = await vs.inHost(
-    (vscode, place) => {
-      void vscode.commands.executeCommand('vscode.open', vscode.Uri.file(place.path).with({ scheme: place.scheme }));
-      return Date.now();
-    },
-    { path, scheme },
-  );
-  await sleep(QUIET_MS);
+  const started = await vs.unobserved(async () => {
+    await sleep(300); // The closed page's process has to go first.
+    const now = await vs.inHost(
+      (vscode, place) => {
+        void vscode.commands.executeCommand('vscode.open', vscode.Uri.file(place.path).with({ scheme: place.scheme }));
+        return Date.now();
+      },
+      { path, scheme },
+    );
+    await sleep(QUIET_MS);
+    return now;
+  });
   const page = await vs.viewer(path.endsWith('.empty') ? { viewer: 'empty' } : { fileName: basename(path) });
   const [picture, ready] = await page.evaluate(() =>
     ['picture', 'ready'].map(

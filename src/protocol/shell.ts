@@ -22,6 +22,8 @@ export interface ShellCalls {
   waitingHighlight: Method<void, Region | null>;
   /** Decodes the file as it is now. The viewer's later calls read this version, or the last that had an asset. */
   open: Method<void, Report, DecodeProgress>;
+  /** The page has its first picture, or a message in its place. */
+  drawn: Method;
   /** A PNG of the asset, for a page without WebGL. */
   thumbnail: Method<void, Uint8Array | null>;
   /** Files that the page draws besides the asset's own dependencies. Each call replaces the list. */

@@ -1,11 +1,21 @@
+import { callShell } from './host';
+
+/** A loading page is kept unpainted for a moment, until this. */
+function unveil(): void {
+  if (document.body.classList.contains('has-drawn')) return;
+  document.body.classList.add('has-drawn');
+  void callShell('drawn', undefined);
+}
+
 /** `ready` is set only after the frame is drawn. The mark is for the benchmark and the profiler. */
-export function setPageState(state: 'loading' | 'ready' | 'error'): void {
+export function setPageState(state: 'ready' | 'error'): void {
   if (document.body.dataset.state !== state) performance.mark(state);
   document.body.dataset.state = state;
+  unveil();
 }
 
 /** Notes that a coarse picture is on screen while the page is still loading. */
 export function markPicture(): void {
   performance.mark('picture');
-  document.body.classList.add('has-picture');
+  unveil();
 }

@@ -122,7 +122,7 @@ function Page(): VNode {
           <ObjectList content={content} floor={land.ground.floor} selected={selected} onSelect={select} />
         </Section>
       )}
-      {land && asset.hasPicture && (
+      {land && (detail ?? !map?.isBusy) && (
         <Section title={`Layers (${land.ground.layers.length})`}>
           <LayerList
             layers={land.ground.layers}

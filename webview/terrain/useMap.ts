@@ -55,7 +55,7 @@ export function useMap(): MapState {
     draw(display) {
       if (!map) return;
       const served = waiting.splice(0);
-      void Promise.resolve(sceneRef.current?.update(map, display)).then(() => {
+      void Promise.resolve(sceneRef.current?.update(map, display)).finally(() => {
         if (served.length > 0) document.body.ariaBusy = String(map.isBusy);
         for (const resolve of served) resolve();
       });

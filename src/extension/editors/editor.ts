@@ -46,6 +46,8 @@ export class Editor implements vscode.Disposable {
   private handlers: object = {};
   private dependencies: string[] = [];
   private watchedForPage: string[] = [];
+  /** The report is announced only then, since the status bar's repaint would compete with the first picture. */
+  private hasPageDrawn = false;
   private highlighted: Region | null = null;
 
   constructor(
@@ -160,7 +162,7 @@ export class Editor implements vscode.Disposable {
     this.report = report;
     this.dependencies = dependencies;
     this.watchFiles();
-    this.owner.onReport(this);
+    if (this.hasPageDrawn) this.owner.onReport(this);
     this.matchPageTo(report);
     return report;
   }
@@ -177,6 +179,10 @@ export class Editor implements vscode.Disposable {
     return {
       waitingHighlight: () => this.highlighted,
       open: (_, task) => this.open(task),
+      drawn: () => {
+        this.hasPageDrawn = true;
+        this.owner.onReport(this);
+      },
       thumbnail: (_, { signal }) => this.owner.jobs.call('thumbnail', this.workerCall(), { signal }),
       watchAlso: (paths) => {
         this.watchedForPage = paths;

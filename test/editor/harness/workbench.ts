@@ -33,8 +33,8 @@ export async function until<T>(what: string, probe: () => T | Promise<T>): Promi
 export class Workbench {
   private constructor(
     readonly address: SessionAddress,
-    readonly browser: Browser,
-    readonly page: Page,
+    public browser: Browser,
+    public page: Page,
   ) {}
 
   /** Attaches twice: Playwright may wait for ever on a frame that it first met in mid-navigation, during start-up. */
@@ -65,6 +65,16 @@ export class Workbench {
       return await use(workbench).finally(() => workbench.browser.close());
     } finally {
       stop();
+    }
+  }
+
+  /** Runs `use` with no debugger on the window, which would copy every message to and from the host. */
+  async unobserved<T>(use: () => Promise<T>): Promise<T> {
+    await this.browser.close();
+    try {
+      return await use();
+    } finally {
+      ({ browser: this.browser, page: this.page } = await Workbench.attach(this.address));
     }
   }
 

@@ -1,4 +1,4 @@
-// Two small tiling textures, made when the page starts: plain noise, and the patterns of tiles that have no texture.
+// Two small tiling textures, made after the first picture: plain noise, and the patterns of tiles that have no texture.
 
 export const DETAIL_SIDE = 256;
 const MASK = DETAIL_SIDE - 1;

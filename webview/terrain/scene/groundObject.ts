@@ -113,6 +113,8 @@ export class GroundObject extends Group {
     // Before the objects' blended parts, which mostly stand above it.
     this.sea.renderOrder = -1;
     this.add(this.solid, this.sea);
+    for (const name of ['noise', 'detail'] as const)
+      this.bind(name, gridTexture({ width: 1, height: 1, cells: new Uint8Array(4).fill(128) }));
     this.setOutline('cursor', undefined);
     this.setOutline('highlight', undefined);
   }
@@ -121,10 +123,17 @@ export class GroundObject extends Group {
     return this.sea.visible;
   }
 
+  /** The ground is plain until then: making the grain takes as long as all the rest of the first picture. */
+  addGrain(): void {
+    const square = (cells: Uint8Array): Texture =>
+      tiling(gridTexture({ width: DETAIL_SIDE, height: DETAIL_SIDE, cells }));
+    this.bind('noise', square(detailPixels().noise));
+    this.bind('detail', square(detailPixels().patterns));
+  }
+
   /** Follow it with `setTextures`. */
   setLand(land: Land): void {
     const { ground, bounds, cuts } = (this.land = land);
-    if (!this.samplers.noise.value) this.addGrain();
     const light = bakeLight(ground);
     const { positions, normals, traits, triangles } = groundMesh(ground, cuts, light);
     this.solid.geometry.dispose();
@@ -207,13 +216,6 @@ export class GroundObject extends Group {
     this.values.hasObjectShadows.value = shadows !== undefined;
     this.values.objectShadows.value = shadows?.texture ?? null;
     if (shadows) this.values.toShadow.value.copy(shadows.toShadow);
-  }
-
-  private addGrain(): void {
-    const square = (cells: Uint8Array): Texture =>
-      tiling(gridTexture({ width: DETAIL_SIDE, height: DETAIL_SIDE, cells }));
-    this.bind('noise', square(detailPixels().noise));
-    this.bind('detail', square(detailPixels().patterns));
   }
 
   /** Software GL runs both sides of every branch, so what a map or a view does not use is compiled out. */

@@ -6,7 +6,6 @@ import type { Stage } from '../../scene/stage';
 import { textureSupport } from '../../scene/textureSet';
 import type { LoadedMap } from '../mapLoader';
 import type { Wash } from '../washes';
-import { detailPixels } from './detail';
 import { GroundObject } from './groundObject';
 import type { Spot } from './land';
 import { ObjectLayer } from './objectLayer';
@@ -46,8 +45,6 @@ export class MapScene {
     // The driver compiles the shaders while the worker reads the file.
     stage.renderer.compile(this.ground, stage.orbit.camera, stage.scene);
     stage.gl.flush();
-    // Once the call for the ground has left.
-    setTimeout(detailPixels);
     stage.on('frame', () => this.refreshShadows());
     stage.canvas.addEventListener('webglcontextrestored', () => (this.shadowsAreStale = true));
   }
@@ -106,6 +103,7 @@ export class MapScene {
     const before = this.map;
     const hasNewLand = before?.land !== land;
     const hasNewTextures = hasNewLand || before.detail?.textures !== detail?.textures;
+    const hasFirstDetail = detail !== undefined && !before?.detail;
     const hasNewObjects =
       hasNewLand || before.content !== content || before.library !== library || this.modelCount !== library.meshes.size;
     this.map = map;
@@ -113,14 +111,14 @@ export class MapScene {
     if (!before) this.stage.scene.add(this.ground, this.objects, this.selectionBox);
     if (hasNewLand) {
       this.ground.setLand(land);
-
       this.stage.orbit.setSubject(land.bounds, 'z');
       this.raiseCamera(before, map);
     }
+    if (hasFirstDetail) this.ground.addGrain();
     if (hasNewTextures) this.ground.setTextures(detail?.textures);
     if (hasNewObjects) this.objects.show(land, content, library);
     this.shadowsAreStale ||= hasNewObjects;
-    return hasNewTextures || hasNewObjects;
+    return hasFirstDetail || hasNewTextures || hasNewObjects;
   }
 
   /** Caves lie higher than the surface in the file, so the camera rises with them to keep the same place in view. */
