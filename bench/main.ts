@@ -1,41 +1,29 @@
-// npm run bench [-- suite...]: prints one Markdown table.
+// npm run bench [-- suite...]: prints one Markdown table. Failures and times follow it, on standard error.
+import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { formatNumber } from '../src/asset/description';
-import type { Row, Suite } from './suite';
+import { join } from 'pathe';
+import { ROOT } from '../scripts/project';
 
-function ratioOf({ value, unit, peer }: Row): number | undefined {
-  if (peer?.value === undefined || unit === 'dB') return undefined;
-  return unit === 'MB/s' ? value / peer.value : peer.value / value;
-}
-
-function verdict(row: Row): string {
-  const { target, value, unit } = row;
-  if (!target) return '';
-  const judge = (goal: string, isMet: boolean) => `${goal} ${isMet ? 'met' : '**missed**'}`;
-  if ('max' in target) return judge(`≤ ${formatNumber(target.max, 4)} ${unit}`, value <= target.max);
-  if ('min' in target) return judge(`≥ ${formatNumber(target.min, 4)} ${unit}`, value >= target.min);
-  const ratio = ratioOf(row);
-  const goal = `≥ ${formatNumber(target.minRatio, 2)}x`;
-  return ratio === undefined ? `${goal} not measured` : judge(goal, ratio >= target.minRatio);
-}
-
-function tableLine(row: Row): string {
-  const { work, input, value, unit, peer } = row;
-  const figure = (amount: number) => `${formatNumber(amount, unit === 'dB' ? 4 : 3)} ${unit}`;
-  const ratio = ratioOf(row);
-  const against = peer && `${peer.name}: ${peer.value === undefined ? 'not installed' : figure(peer.value)}`;
-  return `| ${[work, input, figure(value), against ?? '', ratio ? `${formatNumber(ratio, 3)}x` : '', verdict(row)].join(' | ')} |`;
-}
-
-const all = readdirSync(new URL('suites', import.meta.url)).map((file) => file.replace(/\.ts$/, ''));
+const all = readdirSync(join(ROOT, 'bench/suites')).map((file) => file.replace(/\.ts$/, ''));
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !all.includes(name));
 if (unknown) throw new Error(`No suite named ${unknown}. There are: ${all.join(', ')}.`);
 
 console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.versions.node}\n`);
 console.log('| Work | Input | Helio | Peer | Ratio | Target |\n|---|---|---|---|---|---|');
+const notes: string[] = [];
 for (const name of asked.length > 0 ? asked : all) {
-  const { run } = (await import(`./suites/${name}.ts`)) as { run: Suite };
-  for await (const row of run()) console.log(tableLine(row));
+  const start = performance.now();
+  // Each suite has its own process, so that neither its heap nor its failure touches the others.
+  const { status, stderr } = spawnSync(process.execPath, [...process.execArgv, join(ROOT, 'bench/runSuite.ts'), name], {
+    stdio: ['ignore', 'inherit', 'pipe'],
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
+  notes.push(`${name}: ${Math.round((performance.now() - start) / 1000)} s\n${stderr}`.trimEnd());
+  if (status === 0) continue;
+  console.log(`| The rest of \`${name}\` | | | | | **failed** |`);
+  process.exitCode = 1;
 }
+console.error(`\n${notes.join('\n')}`);

@@ -1,6 +1,7 @@
 // What a benchmark suite is made of. Every figure is measured beside its peer in the same run.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'pathe';
 import { ROOT } from '../scripts/project';
@@ -47,7 +48,15 @@ export async function bestOf(runs: number, work: () => unknown): Promise<number>
   return best;
 }
 
-/** Runs a program to its end and gives what it printed. A failure ends the benchmark. */
+/** The same for two pieces of work, taking turns, so that both meet the same state of the allocator and the machine. */
+export async function bestOfBoth(runs: number, first: () => unknown, second: () => unknown): Promise<number[]> {
+  const best = [Infinity, Infinity];
+  for (let run = 0; run < runs; run++)
+    for (const [index, work] of [first, second].entries()) best[index] = Math.min(best[index], await bestOf(1, work));
+  return best;
+}
+
+/** Runs a program to its end and gives what it printed. A failure ends the suite. */
 export function runProgram(program: string, parameters: string[]): string {
   return execFileSync(program, parameters, { encoding: 'utf8', maxBuffer: 1 << 30, stdio: ['ignore', 'pipe', 'pipe'] });
 }
@@ -58,10 +67,15 @@ export function runHelio(...parameters: string[]): string {
 
 /** Compiles bench/peers/<name>.cpp. Undefined where the compiler or the peer's Debian package is missing. */
 export function nativePeer(name: string, ...flags: string[]): string | undefined {
-  const program = join(CACHE, `peer-${name}`);
+  const source = join(ROOT, 'bench/peers', `${name}.cpp`);
+  const program = join(
+    CACHE,
+    `peer-${name}-${createHash('sha256').update(readFileSync(source)).digest('hex').slice(0, 8)}`,
+  );
   mkdirSync(CACHE, { recursive: true });
-  const { status } = spawnSync('g++', ['-O3', '-o', program, join(ROOT, 'bench/peers', `${name}.cpp`), ...flags]);
-  return status === 0 ? program : undefined;
+  return existsSync(program) || spawnSync('g++', ['-O3', '-o', program, source, ...flags]).status === 0
+    ? program
+    : undefined;
 }
 
 /** How long three.js takes to parse an OBJ that is already in memory. */

@@ -46,4 +46,5 @@ export async function buildKernels(): Promise<void> {
     if (!existsSync(cached)) await compile(sources, cached);
     embed(cached, folder, name);
   }
+  embed(join(ROOT, 'node_modules/@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm'), 'src/formats/jpeg', 'mozjpeg');
 }

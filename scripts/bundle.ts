@@ -10,6 +10,9 @@ const VIEWERS = ['texture', 'model', 'terrain', 'archive', 'hex'];
 /** Small, and needed at every start: a file of their own would cost more than it saves. */
 const INLINED = /^(pathe|commander|lru-cache)$/;
 
+/** Commander requires it for a feature that we do not use, and Node takes milliseconds to load it. */
+const RARELY_USED_BUILTIN = /^node:child_process$/;
+
 /** The WebAssembly modules that the build writes as base64. They are loaded as libraries are. */
 const WASM = /\/generated\/\w+Wasm$/;
 
@@ -45,10 +48,12 @@ function vendorPlugin(found: Set<string>): Plugin {
         namespace: 'vendor',
       }));
       bundler.onResolve({ filter: /^[^./]/ }, ({ path, kind, importer }) => {
+        if (RARELY_USED_BUILTIN.test(path)) return { path, namespace: 'vendor' };
         if (kind === 'entry-point' || importer.includes('node_modules')) return undefined;
         return isBuiltin(path) || path === 'vscode' || INLINED.test(path) ? undefined : { path, namespace: 'vendor' };
       });
       bundler.onLoad({ filter: /./, namespace: 'vendor' }, ({ path }) => {
+        if (isBuiltin(path)) return { contents: loadOnUse(path) };
         found.add(path);
         return { contents: loadOnUse(`./vendor/${vendorName(path)}.js`) };
       });

@@ -6,10 +6,13 @@ import { ROOT } from './project';
 /** Its compiler links parts of its standard library into the kernels, which no bundler input shows. */
 const COMPILED_IN = ['node_modules/assemblyscript'];
 
+/** A library's own, and that of a codec which it has compiled in. */
+const LICENCE_FILE = /^(codec[\\/])?(licen[cs]e|notice|copying)/i;
+
 function noticeOf(folder: string): string {
   const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Record<string, string | undefined>;
-  const texts = readdirSync(folder)
-    .filter((name) => /^(licen[cs]e|notice|copying)/i.test(name))
+  const texts = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => LICENCE_FILE.test(name))
     .map((name) => `\`\`\`\`text\n${readFileSync(join(folder, name), 'utf8').trim()}\n\`\`\`\``);
   return [`## ${manifest.name} ${manifest.version}`, `Licence: ${manifest.license ?? 'see below'}`, ...texts].join(
     '\n\n',

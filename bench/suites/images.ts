@@ -5,19 +5,24 @@ import type { RgbaImage } from '../../src/asset/texture';
 import { decodeImage } from '../../src/formats/decodeImage';
 import { encodePng } from '../../src/formats/png/encode';
 import { binaryPpm, LARGE_PICTURE as LARGE, pictureFile, plainPpm, type Size } from '../inputs/netpbm';
-import { bestOf, nativePeer, type Row, runProgram, type Suite } from '../suite';
+import { bestOfBoth, nativePeer, type Row, runProgram, type Suite } from '../suite';
 
 const SMALL: Size = [400, 225];
 const USUAL: Size = [1920, 1080];
-/** Half of the OBJ parser's rate. */
+/** From memory. The `obj` suite holds a whole process against the large OBJ. */
 const PLAIN_TARGET = { min: 250 };
 
-async function measure(name: string, [width, height]: Size, encode: (image: RgbaImage) => Uint8Array, runs = 7) {
+async function measure(name: string, [width, height]: Size, encode: (image: RgbaImage) => Uint8Array, runs: number) {
   const path = await pictureFile(name, [width, height], encode);
   const bytes = new Uint8Array(readFileSync(path));
   const pixels = decodeImage(bytes, path, []).surfaces[0][0].data;
-  const ms = await bestOf(runs, () => decodeImage(bytes, path, []));
-  return { path, pixels, ms, runs, input: `${width} × ${height}`, megabytesPerSecond: bytes.length / 1000 / ms };
+  // A new buffer costs four times as much on fresh pages as on recycled ones, so both need their chance of either.
+  const [ms, copyMs] = await bestOfBoth(
+    runs,
+    () => decodeImage(bytes, path, []),
+    () => pixels.slice(),
+  );
+  return { path, ms, copyMs, runs, input: `${width} × ${height}`, megabytesPerSecond: bytes.length / 1000 / ms };
 }
 
 export const run: Suite = async function* () {
@@ -32,8 +37,8 @@ export const run: Suite = async function* () {
     ['16-bit P6 decode', 65_535, [USUAL, LARGE]],
   ] as const) {
     for (const size of sizes) {
-      const result = await measure(`${maxval}.ppm`, size, (image) => binaryPpm(image, maxval));
-      const peer = { name: 'copying the result', value: await bestOf(result.runs, () => result.pixels.slice()) };
+      const result = await measure(`${maxval}.ppm`, size, (image) => binaryPpm(image, maxval), size === LARGE ? 5 : 40);
+      const peer = { name: 'copying the result', value: result.copyMs };
       yield { work, input: result.input, value: result.ms, unit: 'ms', peer, target: { minRatio: 0.5 } };
       yield againstStb(work, result);
     }
@@ -46,13 +51,13 @@ export const run: Suite = async function* () {
     ...[SMALL, USUAL, LARGE].map((each) => ['P3 decode', 'plain.ppm', each, plainPpm] as const),
     ['P3 decode, UTF-16 with CRLF', 'utf16.ppm', USUAL, asPowerShellWrites] as const,
   ]) {
-    const { input, megabytesPerSecond } = await measure(name, size, encode, 3);
+    const { input, megabytesPerSecond } = await measure(name, size, encode, size === SMALL ? 20 : 3);
     yield { work, input, value: megabytesPerSecond, unit: 'MB/s', target: PLAIN_TARGET };
   }
 
   yield againstStb('PNG decode (pngjs)', await measure('photo.png', USUAL, encodePng, 3));
   yield againstStb(
-    'JPEG decode (jpeg-js)',
+    'JPEG decode (MozJPEG)',
     await measure('photo.jpg', USUAL, (image) => jpeg.encode(image, 90).data, 3),
   );
 };

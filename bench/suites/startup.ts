@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'pathe';
 import { ROOT } from '../../scripts/project';
-import { bestOf, runHelio, runProgram, type Suite } from '../suite';
+import { bestOfBoth, runHelio, runProgram, type Suite } from '../suite';
 
-const RUNS = 15;
+const RUNS = 10;
 
 export const run: Suite = async function* () {
   const sample = (name: string) => join(ROOT, 'samples', name);
@@ -18,13 +18,17 @@ export const run: Suite = async function* () {
     'Island.h5m': 'homm5/Maps/Island.h5m',
   };
   for (const [input, name] of Object.entries(files)) {
-    const peer = { name: 'node -e 0', value: await bestOf(RUNS, () => runProgram(process.execPath, ['-e', '0'])) };
+    const [value, empty] = await bestOfBoth(
+      RUNS,
+      () => runHelio('info', sample(name)),
+      () => runProgram(process.execPath, ['-e', '0']),
+    );
     yield {
       work: 'helio info',
       input,
       unit: 'ms',
-      value: await bestOf(RUNS, () => runHelio('info', sample(name))),
-      peer,
+      value,
+      peer: { name: 'node -e 0', value: empty },
       target: { minRatio: 0.5 },
     };
   }

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { toDiagnostic } from '../asset/diagnostics';
+import { lacksAddressSpace, rerunInSmallAddressSpace } from './addressSpace';
 import { addArchiveCommands } from './archive';
 import { addCookCommand } from './cook';
 import { addDumpCommand } from './dump';
@@ -8,6 +9,8 @@ import { addExportCommand } from './export';
 import { addInfoCommand } from './info';
 import { addMapMakingCommands } from './mapMaking';
 import { EXIT_USAGE, printDiagnostics } from './output';
+
+if (lacksAddressSpace()) process.exit(rerunInSmallAddressSpace());
 
 const program = new Command('helio')
   .description('Inspect, cook and export game assets.')

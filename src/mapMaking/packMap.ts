@@ -2,7 +2,7 @@ import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js/li
 import { hasArchiveName } from '../archive/archiveNames';
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
 import { readOnDisk, statOnDisk } from '../io/disk';
-import { writeFile } from '../io/staging';
+import { throughLink, writeFile } from '../io/staging';
 import { checkpoint, type Task } from '../io/task';
 import { keepBackup } from './backup';
 import { planMembers } from './mapMembers';
@@ -63,6 +63,6 @@ export async function packMap({ folder, output, mode }: PackRequest, task: Task)
   // The game's editor saves into the archive itself, so the one being replaced may hold work found nowhere else.
   const previous = statOnDisk(output) && readOnDisk(output);
   const backup = previous && Buffer.compare(previous, archive) !== 0 ? await keepBackup(output, previous) : undefined;
-  await writeFile(output, archive);
+  await writeFile(throughLink(output), archive);
   return { mapFolders, memberCount: members.length, bytes: archive.length, backup, diagnostics };
 }

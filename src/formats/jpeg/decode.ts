@@ -1,9 +1,11 @@
 import jpeg from 'jpeg-js';
 import { formatCount } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
+import type { RgbaImage } from '../../asset/texture';
 import { asBuffer, endsEarly, type ImageCodec, type ImageHeader, readerOf } from '../imageCodec';
+import { decodeWithMozjpeg } from './mozjpeg';
 
-/** The library keeps an array on the JavaScript heap for each 8 x 8 block, and a larger image would exhaust it. */
+/** A larger image would exhaust one library's 2 GiB of WebAssembly memory, and the other's JavaScript heap. */
 const MAX_JPEG_PIXELS = 16_384 * 8192;
 
 const FRAME_KINDS: Partial<Record<number, string>> = { 0xc0: 'baseline', 0xc1: 'extended', 0xc2: 'progressive' };
@@ -12,6 +14,7 @@ const END_OF_IMAGE = Buffer.from([0xff, 0xd9]);
 
 interface JpegHeader extends ImageHeader {
   frameOffset: number;
+  isCmyk: boolean;
 }
 
 function readFrame(file: Buffer, at: number): JpegHeader {
@@ -27,6 +30,7 @@ function readFrame(file: Buffer, at: number): JpegHeader {
     storedAs: `8-bit ${components === 1 ? 'grey' : components === 4 ? 'CMYK' : 'colour'}, ${kind}`,
     channels: components === 1 ? 'l' : 'rgb',
     frameOffset: at,
+    isCmyk: components === 4,
   };
 }
 
@@ -41,10 +45,16 @@ function readHeader(bytes: Uint8Array): JpegHeader {
   throw endsEarly(bytes, 'before its frame header');
 }
 
+/** Several times slower than MozJPEG, whose build cannot convert these colours. */
+function decodeCmyk(bytes: Uint8Array, pixels: number): RgbaImage {
+  const limits = { maxResolutionInMP: (pixels + 1) / 1e6, maxMemoryUsageInMB: 64 + (pixels * 40) / 2 ** 20 };
+  return jpeg.decode(bytes, { useTArray: true, ...limits });
+}
+
 export const jpegCodec: ImageCodec<JpegHeader> = {
   name: 'JPEG',
   readHeader,
-  readPixels(bytes, { width, height, frameOffset }) {
+  readPixels(bytes, { width, height, frameOffset, isCmyk }) {
     const pixels = width * height;
     if (pixels > MAX_JPEG_PIXELS) {
       const limit = formatCount(MAX_JPEG_PIXELS);
@@ -54,8 +64,7 @@ export const jpegCodec: ImageCodec<JpegHeader> = {
     if (pixels / 64 > bytes.length * 8 || !asBuffer(bytes).includes(END_OF_IMAGE, frameOffset)) {
       throw endsEarly(bytes, 'before its last pixel');
     }
-    const limits = { maxResolutionInMP: (pixels + 1) / 1e6, maxMemoryUsageInMB: 64 + (pixels * 40) / 2 ** 20 };
-    const image = jpeg.decode(bytes, { useTArray: true, ...limits });
+    const image = isCmyk ? decodeCmyk(bytes, pixels) : decodeWithMozjpeg(bytes);
     if (image.width !== width || image.height !== height) throw new Error('it declares two sizes');
     return image;
   },

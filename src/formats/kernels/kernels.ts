@@ -1,5 +1,5 @@
-// The WebAssembly kernels that parse netpbm and OBJ, and views of their memory. See assembly/ for what each does.
-import { wasmModule } from '../../io/wasm';
+// The WebAssembly kernels that parse netpbm and OBJ and print hex, and views of their memory. See assembly/ for what each does.
+import { instancesOf } from '../../texture/kernels/wasm';
 import { WASM_BASE64 } from './generated/parsingWasm';
 import { COUNTS, FACES, INPUT, MARGIN, NORMALS, NUMBERS, OUTPUT, POSITIONS, UVS } from './layout';
 
@@ -13,12 +13,13 @@ interface Exports {
   readSamples(length: number, wanted: number, maxval: number): number;
   scanNumbers(start: number): number;
   readRun(start: number, length: number): number;
+  writeHexRows(length: number, offset: number, width: number): number;
 }
 
 export interface Kernels extends Exports {
   input: Uint8Array;
   counts: Int32Array;
-  pixels: Uint8Array;
+  output: Uint8Array;
   samples: Uint16Array;
   numbers: Float64Array;
   positions: Float64Array;
@@ -27,17 +28,17 @@ export interface Kernels extends Exports {
   faces: Int32Array;
 }
 
-const compiled = wasmModule(() => WASM_BASE64);
+const newInstance = instancesOf(() => WASM_BASE64);
 
 function instantiate(inputBytes: number): Kernels {
-  const exports = new WebAssembly.Instance(compiled()).exports as unknown as Exports;
+  const exports = newInstance().exports as unknown as Exports;
   exports.memory.grow(Math.ceil((INPUT + inputBytes + MARGIN) / PAGE_BYTES));
   const { buffer } = exports.memory;
   return {
     ...exports,
     input: new Uint8Array(buffer, INPUT),
     counts: new Int32Array(buffer, COUNTS),
-    pixels: new Uint8Array(buffer, OUTPUT),
+    output: new Uint8Array(buffer, OUTPUT),
     samples: new Uint16Array(buffer, OUTPUT),
     numbers: new Float64Array(buffer, NUMBERS),
     positions: new Float64Array(buffer, POSITIONS),

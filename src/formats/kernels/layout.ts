@@ -2,6 +2,7 @@
 
 /** The most bytes that `expandRgb` takes at once. With its output they stay in the CPU's cache. */
 export const PIECE_BYTES = 48 << 10;
+export const OUTPUT_BYTES = 2 * PIECE_BYTES;
 /** The most lines in one run of an OBJ, and the most numbers that are read of one line. */
 export const RUN_LINES = 1024;
 export const LINE_NUMBERS = 8;
@@ -21,7 +22,7 @@ export const FACES = NORMALS + 12 * RUN_LINES;
 export const OUTPUT = FACES + (4 + 12 * FACE_CORNERS) * RUN_LINES;
 /** The kernels read up to this far beyond either end of their input. The bytes before it stay zero. */
 export const MARGIN = 64;
-export const INPUT = OUTPUT + 2 * PIECE_BYTES + MARGIN;
+export const INPUT = OUTPUT + OUTPUT_BYTES + MARGIN;
 
 /** The first three count from the start of the file: the caller sets them, and a run adds to them. */
 export const POSITION_COUNT = 0;

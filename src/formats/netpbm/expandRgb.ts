@@ -8,6 +8,6 @@ export function expandRgb(rgb: Uint8Array, target: ArrayBufferView, isWide: bool
     const piece = rgb.subarray(at, at + PIECE_BYTES);
     const kernels = kernelsOn(piece);
     kernels.expandRgb(piece.length, isWide);
-    rgba.set(kernels.pixels.subarray(0, (piece.length / 3) * 4), (at / 3) * 4);
+    rgba.set(kernels.output.subarray(0, (piece.length / 3) * 4), (at / 3) * 4);
   }
 }

@@ -1,5 +1,6 @@
 import { AssetError } from '../../asset/diagnostics';
 import type { Surface } from '../../asset/texture';
+import { OPAQUE } from '../../texture/rgba';
 import { type Header, isBitmap } from './header';
 
 export type Fault = 'above maxval' | 'negative' | 'fractional' | 'not a number' | 'infinite';
@@ -9,6 +10,12 @@ const MAX_UNBACKED_PIXELS = 8192 * 4320;
 
 /** The bits of a pixel's mask that each of its samples stands for, by the number of samples. */
 const CHANNEL_BITS = [[7], [7, 8], [1, 2, 4], [1, 2, 4, 8]];
+
+function packRgb(samples: Surface['data'], texels: Int32Array): void {
+  for (let x = 0, from = 0; x < texels.length; x++, from += 3) {
+    texels[x] = samples[from] | (samples[from + 1] << 8) | (samples[from + 2] << 16) | OPAQUE;
+  }
+}
 
 /** Takes a raster's rows, and keeps count of its bad samples. */
 export class PixelSink {
@@ -40,6 +47,7 @@ export class PixelSink {
     const end = (y + 1) * width * 4;
     let to = y * width * 4;
     if (depth === 4) return data.set(samples, to);
+    if (depth === 3 && data instanceof Uint8Array) return packRgb(samples, new Int32Array(data.buffer, to, width));
     const step = depth === 3 ? 1 : 0;
     for (let from = 0; to < end; from += depth, to += 4) {
       data[to] = samples[from];

@@ -7,7 +7,12 @@ import type { ObjContents } from './contents';
 const corners = new Int32Array(FACE_CORNERS);
 
 /** `array`, or a larger copy, with its elements from `start` to `end` set to the first of `values`. */
-function filled<T extends Float32Array | Float64Array>(array: T, start: number, end: number, values: Float32Array | Float64Array): T {
+function filled<T extends Float32Array | Float64Array>(
+  array: T,
+  start: number,
+  end: number,
+  values: Float32Array | Float64Array,
+): T {
   if (end === start) return array;
   const target = end > array.length ? grown(array, end) : array;
   target.set(values.subarray(0, end - start), start);

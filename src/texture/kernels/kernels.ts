@@ -1,9 +1,9 @@
 // The WebAssembly kernels and their memory, which holds one row of blocks at a time and so stays in the CPU's cache.
 import { MAX_TEXTURE_SIDE } from '../../asset/texture';
-import { wasmModule } from '../../io/wasm';
 import { blocksAlong } from '../blocks/decode';
 import type { AnyImage } from '../rgba';
 import { WASM_BASE64 } from './generated/textureWasm';
+import { instancesOf } from './wasm';
 
 /** A byte offset in the kernels' memory. */
 type Address = number;
@@ -60,10 +60,10 @@ export function strideOf(width: number): number {
   return 16 * Math.ceil(width / 16);
 }
 
-const compiled = wasmModule(() => WASM_BASE64);
+const newInstance = instancesOf(() => WASM_BASE64);
 
 function instantiate(): Kernels {
-  const exports = new WebAssembly.Instance(compiled()).exports as unknown as Exports;
+  const exports = newInstance().exports as unknown as Exports;
   // A strip has as many texels as its row of 16-byte blocks has bytes.
   const length = 4 * strideOf(MAX_TEXTURE_SIDE);
   const start = exports.allocate(14 * length);

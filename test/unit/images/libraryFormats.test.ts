@@ -54,6 +54,12 @@ function tga(
   return Uint8Array.of(0, ...map, 0, 0, 0, 0, ...u16(width), ...u16(height), depth, flags, ...palette, ...pixels);
 }
 
+/** One pixel each, written by Pillow. */
+const PROGRESSIVE_JPEG =
+  '/9j/4AAQSkZJRgABAQAAAQABAAD/2wBDAAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQH/wgALCAABAAEBAREA/8QAFAABAAAAAAAAAAAAAAAAAAAAAP/aAAgBAQAAAAF//8QAFBABAAAAAAAAAAAAAAAAAAAAAP/aAAgBAQABBQJ//8QAFBABAAAAAAAAAAAAAAAAAAAAAP/aAAgBAQAGPwJ//8QAFBABAAAAAAAAAAAAAAAAAAAAAP/aAAgBAQABPyF//9oACAEBAAAAEH//xAAUEAEAAAAAAAAAAAAAAAAAAAAA/9oACAEBAAE/EH//2Q==';
+const CMYK_JPEG =
+  '/9j/7gAOQWRvYmUAZAAAAAAA/9sAQwABAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB/8AAFAgAAQABBEMRAE0RAFkRAEsRAP/EABUAAQEAAAAAAAAAAAAAAAAAAAoL/8QAFBABAAAAAAAAAAAAAAAAAAAAAP/aAA4EQwBNAFkASwAAPwB/Cf8Ap/5/D//Z';
+
 const BMP_PALETTE = [0, 0, 255, 0, 255, 0, 0, 0];
 const FILES: [string, Uint8Array, number[][]][] = [
   ['2-bit grey.png', png([2, 1], [2, 0], [0, 0b0111_0000]), [[85, 85, 85, 255], WHITE]],
@@ -99,6 +105,8 @@ const FILES: [string, Uint8Array, number[][]][] = [
     jpeg.encode({ width: 1, height: 1, data: Uint8Array.of(128, 128, 128, 255) }, 100).data,
     [[128, 128, 128, 255]],
   ],
+  ['progressive.jpg', Buffer.from(PROGRESSIVE_JPEG, 'base64'), [[128, 128, 128, 255]]],
+  ['cmyk.jpg', Buffer.from(CMYK_JPEG, 'base64'), [RED]],
 ];
 
 describe.each(FILES)('%s', (name, bytes, pixels) => {
@@ -146,6 +154,24 @@ test.each([
   ],
 ])('%s declares another size than it holds, and is refused', (name, bytes, cause) => {
   expect(() => decodeImage(bytes, name, [])).toThrow(cause);
+});
+
+describe('a JPEG', () => {
+  const picture = { width: 32, height: 32, data: new Uint8Array(4096).map((_, at) => (at % 4 === 3 ? 255 : at >> 4)) };
+  const { data: bytes } = jpeg.encode(picture, 100);
+  const scan = bytes.indexOf(Uint8Array.of(0xff, 0xda));
+
+  test('with padding between its segments decodes', () => {
+    const padded = Buffer.concat([bytes.subarray(0, scan), Buffer.alloc(3), bytes.subarray(scan)]);
+    const errors = pixelsOf('a.jpg', padded).map((value, at) => Math.abs(value - picture.data[at]));
+    expect(Math.max(...errors)).toBeLessThan(4);
+  });
+
+  test('that lost some of its pixels is refused with the cause, and the next one decodes', () => {
+    const holed = Buffer.concat([bytes.subarray(0, scan + 30), bytes.subarray(-2)]);
+    expect(() => pixelsOf('a.jpg', holed)).toThrow(/damaged.*premature end/);
+    expect(pixelsOf('a.jpg', bytes)).toHaveLength(4096);
+  });
 });
 
 test('an encoded PNG decodes to the same pixels, hidden colours included', () => {

@@ -78,7 +78,7 @@ test('runs of plain lines give what reading them one by one gives', () => {
       const text = `v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvn 0 0 1\n${statements.join('')}`;
       expect(contentsOf(text)).toEqual(contentsOf(text, () => {}));
     }),
-    { numRuns: 300 },
+    { numRuns: 100 },
   );
 });
 

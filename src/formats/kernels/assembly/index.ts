@@ -1,4 +1,5 @@
 // The parsing kernels. Each reads the bytes at INPUT, and positions count from there.
+export { writeHexRows } from './hexRows';
+export { expandRgb, readSamples } from './netpbm';
 export { scanNumbers } from './objNumbers';
 export { readRun } from './objRun';
-export { expandRgb, readSamples } from './netpbm';

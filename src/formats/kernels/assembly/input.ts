@@ -8,7 +8,7 @@ function twice(half: u32): u64 {
 }
 
 export function byteAt(at: i32): i32 {
-  return load<u8>(at + INPUT);
+  return load<u8>(at, INPUT);
 }
 
 export function isLineBreak(byte: i32): bool {
@@ -23,17 +23,12 @@ export function skipBlanks(start: i32): i32 {
 
 /** Eight characters, with each digit turned into its value. */
 export function digitsAt(at: i32): u64 {
-  return load<u64>(at + INPUT) ^ twice(0x30303030);
-}
-
-/** The top bit of each byte that is no digit. After a byte that is not ASCII, a digit's may be set too. */
-export function nonDigits(digits: u64): u64 {
-  return ((digits + twice(0x76767676)) | digits) & twice(0x80808080);
+  return load<u64>(at, INPUT) ^ twice(0x30303030);
 }
 
 /** How many characters, from the first on, are digits. */
 export function digitCount(digits: u64): i32 {
-  return (<i32>ctz(nonDigits(digits))) >> 3;
+  return (<i32>ctz(((digits + twice(0x76767676)) | digits) & twice(0x80808080))) >> 3;
 }
 
 /** The number that the first `count` digits spell. */
@@ -43,6 +38,13 @@ export function valueOf(digits: u64, count: i32): i32 {
   const pairs = ((((digits << shift) << shift) * 2561) >> 8) & twice(0x00ff00ff);
   const fours = ((pairs * 6553601) >> 16) & twice(0x0000ffff);
   return <i32>((fours * (((<u64>10_000) << 32) + 1)) >> 32);
+}
+
+/** The numbers that each half's eight digits spell, in the first two 32-bit lanes. */
+export function valuesOf(digits: v128): v128 {
+  const pairs = i16x8.shr_u(i16x8.mul(digits, i16x8.splat(2561)), 8);
+  const fours = i32x4.dot_i16x8_s(pairs, i32x4.splat((1 << 16) | 100));
+  return i32x4.dot_i16x8_s(i16x8.narrow_i32x4_u(fours, fours), i32x4.splat((1 << 16) | 10_000));
 }
 
 export function getCount(index: i32): i32 {

@@ -1,7 +1,7 @@
 // The numbers of an OBJ statement. The input ends with a line break, so no loop checks for its end.
 import { DOT, HASH, LOWER_CASE_BIT, LOWER_E, MINUS, PLUS, SPACE, ZERO } from '../../ascii';
-import { LINE_NUMBERS, NUMBER_COUNT, NUMBERS, POWERS } from '../layout';
-import { byteAt, digitCount, digitsAt, isLineBreak, setCount, skipBlanks, valueOf } from './input';
+import { INPUT, LINE_NUMBERS, NUMBER_COUNT, NUMBERS, POWERS } from '../layout';
+import { byteAt, digitCount, digitsAt, isLineBreak, setCount, skipBlanks, valueOf, valuesOf } from './input';
 
 const MAX_EXACT_POWER = 22;
 const FLOAT32_MAX = 3.4028235e38;
@@ -23,6 +23,10 @@ function scaled(mantissa: f64, exponent: i32): f64 {
 /** With no branch, since signs are random and one would often be mispredicted. */
 function signLength(byte: i32): i32 {
   return (<i32>(byte === MINUS)) | (<i32>(byte === PLUS));
+}
+
+function setNumber(slot: i32, size: f64, isNegative: bool): void {
+  store<u64>(8 * slot, reinterpret<u64>(size) | ((<u64>isNegative) << 63), NUMBERS);
 }
 
 /**
@@ -65,9 +69,29 @@ function scanNumber(start: i32, slot: i32): i32 {
     isNumber = false;
     while (byteAt(at) > SPACE) at++;
   }
-  const signBit = (<u64>(byteAt(start) === MINUS)) << 63;
-  store<u64>(8 * slot, reinterpret<u64>(isNumber && value <= FLOAT32_MAX ? value : NaN) | signBit, NUMBERS);
+  setNumber(slot, isNumber && value <= FLOAT32_MAX ? value : NaN, byteAt(start) === MINUS);
   return at;
+}
+
+/** The fast path, for a word such as -12.345678 of up to 15 characters after its sign. Gives its end, or else 0. */
+function scanShortDecimal(start: i32, slot: i32): i32 {
+  const isNegative = byteAt(start) === MINUS;
+  const first = start + <i32>isNegative;
+  const characters = i8x16.sub(v128.load(first, INPUT), i8x16.splat(<i8>ZERO));
+  const others = i8x16.bitmask(i8x16.add_sat_u(characters, i8x16.splat(<i8>(0x80 - 10))));
+  const point = ctz(others);
+  const length = ctz(others & (others - 1));
+  if (<u32>(length - 2) >= 14) return 0;
+  if (byteAt(first + point) !== DOT) return 0;
+  if (byteAt(first + length) > SPACE) return 0;
+  // Moves the digits to the last lanes, closing the gap that the point leaves.
+  const lanes = i8x16(-15, -14, -13, -12, -11, -10, -9, -8, -7, -6, -5, -4, -3, -2, -1, 0);
+  const sources = i8x16.add(lanes, i8x16.splat(<i8>(length - 1)));
+  const order = i8x16.add(sources, i8x16.ge_s(i8x16.splat(<i8>point), sources));
+  const halves = inline.always(valuesOf(i8x16.swizzle(characters, order)));
+  const mantissa = <i64>i32x4.extract_lane(halves, 0) * 100_000_000 + i32x4.extract_lane(halves, 1);
+  setNumber(slot, <f64>mantissa / powerOfTen(length - point - 1), isNegative);
+  return first + length;
 }
 
 export function numberAt(slot: i32): f64 {
@@ -79,7 +103,9 @@ export function scanNumbers(start: i32): i32 {
   let count = 0;
   let at = inline.always(skipBlanks(start));
   while (count < LINE_NUMBERS && !isLineBreak(byteAt(at)) && byteAt(at) !== HASH) {
-    at = scanNumber(at, count++);
+    const end = inline.always(scanShortDecimal(at, count));
+    at = end > 0 ? end : scanNumber(at, count);
+    count++;
     at = inline.always(skipBlanks(at));
   }
   setCount(NUMBER_COUNT, count);

@@ -1,0 +1,42 @@
+// MozJPEG's decoder, as WebAssembly. Its package's own entry is asynchronous, which an importer cannot be.
+import start, { type MozJPEGModule } from '@jsquash/jpeg/codec/dec/mozjpeg_dec.js';
+import type { RgbaImage } from '../../asset/texture';
+import { instancesOf } from '../../texture/kernels/wasm';
+import { WASM_BASE64 } from './generated/mozjpegWasm';
+
+/** The warnings that mean lost pixels. Others, as of padding between segments, are common in good files. */
+const DAMAGE = /premature end|bad \w+ code|instead of RST/i;
+
+const newInstance = instancesOf(() => WASM_BASE64);
+
+/** An error leaves an instance unusable and its memory never shrinks, so each image gets its own. */
+function newDecoder(printErr: (message: string) => void): Pick<MozJPEGModule, 'decode'> {
+  let instantiate = (): void => {};
+  // Emscripten adds the module's functions to its options as soon as it is handed an instance.
+  const options = {
+    printErr,
+    locateFile: String,
+    instantiateWasm(imports: WebAssembly.Imports, accept: (instance: WebAssembly.Instance) => void): object {
+      instantiate = () => accept(newInstance(imports));
+      return {};
+    },
+  };
+  void (start as (options: object) => Promise<unknown>)(options);
+  instantiate();
+  return options as unknown as MozJPEGModule;
+}
+
+/** Any JPEG but a CMYK one. */
+export function decodeWithMozjpeg(bytes: Uint8Array): RgbaImage {
+  const messages: string[] = [];
+  const decoder = newDecoder((message) => messages.push(message));
+  let image: ImageData | null = null;
+  try {
+    image = decoder.decode(bytes as BufferSource, false);
+  } catch {
+    // The library prints the cause, and then exits.
+  }
+  const cause = image ? messages.find((message) => DAMAGE.test(message)) : messages.at(-1);
+  if (!image || cause !== undefined) throw new Error(cause ?? 'it does not fit in memory');
+  return { width: image.width, height: image.height, data: new Uint8Array(image.data.buffer) };
+}
