@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { Uint8ArrayReader, ZipReader } from '@zip.js/zip.js';
 import { dirname, join } from 'pathe';
 import { SaxesParser } from 'saxes';
@@ -98,19 +98,15 @@ async function* memberOfLargeArchive(): AsyncGenerator<Row> {
       return { work, input, value: median(times[kind]), unit: 'ms', peer, target };
     });
   };
-  try {
-    const context = testContext();
-    await context.files.stat(join(archive, 'Textures'));
-    yield* await rows('Read and decode a member', (path) => bestOf(1, () => openAsset(path, context)));
-    yield* await Workbench.with({ settings: USER_SETTINGS }, async (vs) => {
-      await vs.open(archive);
-      const time = async (path: string) =>
-        (await timeOpening(vs, path, path.startsWith(archive) ? 'helio-archive' : 'file')).readyMs;
-      return rows('Click to drawn member', time, { minRatio: 1 / 1.5 });
-    });
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  const context = testContext();
+  await context.files.stat(join(archive, 'Textures'));
+  yield* await rows('Read and decode a member', (path) => bestOf(1, () => openAsset(path, context)));
+  yield* await Workbench.with({ settings: USER_SETTINGS }, async (vs) => {
+    await vs.open(archive);
+    const time = async (path: string) =>
+      (await timeOpening(vs, path, path.startsWith(archive) ? 'helio-archive' : 'file')).readyMs;
+    return rows('Click to drawn member', time, { minRatio: 1 / 1.5 });
+  });
 }
 
 async function* guidIndex(): AsyncGenerator<Row> {

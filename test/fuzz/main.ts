@@ -1,40 +1,35 @@
 // npm run fuzz [-- format...]. FUZZ_CASES sets the cases for each format, and FUZZ_SEED repeats a run.
-import fc from 'fast-check';
-import { exercise } from './exercise';
-import { mutated } from './mutate';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
+import { build } from 'esbuild';
+import { join } from 'pathe';
+import { ROOT } from '../../scripts/project';
 import { seedsByFormat } from './seeds';
 
-const cases = Number(process.env.FUZZ_CASES ?? 100_000);
-const seed = Number(process.env.FUZZ_SEED ?? Date.now() % 2 ** 31);
+const cases = process.env.FUZZ_CASES ?? '1000000';
+const seed = process.env.FUZZ_SEED ?? String(Date.now() % 2 ** 31);
+const all = Object.keys(await seedsByFormat());
+const formats = process.argv.length > 2 ? process.argv.slice(2) : all;
+const unknown = formats.find((format) => !all.includes(format));
+if (unknown) throw new Error(`No format named ${unknown}. There are: ${all.join(', ')}.`);
 
-/** Records and thumbnails cost many decodes, so only one case in this many gets them. */
-const THOROUGH_EVERY = 8;
-/** Of processor time. No file of a few kilobytes needs a tenth of it. */
-const HANG_MS = 5000;
+// Unbundled, each import() of a reader asks the TypeScript loader's thread, which takes longer than the case.
+const outfile = join(ROOT, 'node_modules/.cache/helio-fuzz.mjs');
+const entryPoints = [join(ROOT, 'test/fuzz/fuzzFormat.ts')];
+await build({ entryPoints, outfile, bundle: true, packages: 'external', platform: 'node', format: 'esm' });
 
-const all = await seedsByFormat();
-const formats = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(all);
-console.log(`FUZZ_SEED=${seed}`);
-
-for (const format of formats) {
-  if (!(format in all)) throw new Error(`No format named ${format}. There are: ${Object.keys(all).join(', ')}.`);
-  const input = fc.oneof(...all[format].map((file, index) => mutated(file.bytes).map((bytes) => ({ index, bytes }))));
-  let [decoded, slowestMs] = [0, 0];
-  const property = fc.asyncProperty(input, fc.noBias(fc.nat(THOROUGH_EVERY - 1)), async ({ index, bytes }, turn) => {
-    const before = process.cpuUsage();
-    if (await exercise(all[format][index], bytes, turn === 0)) decoded++;
-    const { user, system } = process.cpuUsage(before);
-    slowestMs = Math.max(slowestMs, (user + system) / 1000);
-    if (user + system > HANG_MS * 1000) throw new Error('Too slow');
-  });
-  const { failed, numRuns, counterexample, errorInstance } = await fc.check(property, { numRuns: cases, seed });
-  console.log(
-    `${format}: ${numRuns} cases, ${decoded} still decoded, slowest ${Math.round(slowestMs)} ms${failed ? ', FAILED' : ''}`,
-  );
-  if (!counterexample) continue;
-  process.exitCode = 1;
-  console.log(
-    errorInstance,
-    `\n${all[format][counterexample[0].index].name} in base64: ${Buffer.from(counterexample[0].bytes).toString('base64')}`,
-  );
+async function fuzzWaitingFormats(): Promise<void> {
+  for (let format = formats.shift(); format; format = formats.shift()) {
+    const [status, signal] = await once(
+      spawn(process.execPath, [outfile, format, cases, seed], { stdio: 'inherit' }),
+      'exit',
+    );
+    if (status === 0) continue;
+    console.log(`${format}: FAILED with ${signal ?? `status ${status}`}`);
+    process.exitCode = 1;
+  }
 }
+
+console.log(`FUZZ_SEED=${seed}`);
+await Promise.all(Array.from({ length: availableParallelism() }, fuzzWaitingFormats));

@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { join } from 'pathe';
 import { describe, expect, test } from 'vitest';
@@ -7,6 +8,7 @@ import { UNEXPECTED } from '../../src/asset/diagnostics';
 import { exercise } from '../fuzz/exercise';
 import { mutated } from '../fuzz/mutate';
 import { seedsByFormat } from '../fuzz/seeds';
+import { openPath } from '../support/assets';
 import { tempFolder } from '../support/files';
 
 const seeds = await seedsByFormat();
@@ -47,6 +49,9 @@ test('tiny files that declare gigabytes are refused without allocating them', ()
     'a.h5m': bytes('504b0506 0000 0000 ffff ffff f0ffffff 00000000 0000'),
     'a.png': bytes('89504e470d0a1a0a 0000000d 49484452 00004000 00004000 0806000000 00000000'),
     'a.tga': bytes('000002 0000000000 00000000 0040 0040 2000 00000000'),
+    'a.jpg': bytes('ffd8 ffc0 000b 08 2000 4000 01 011100 ffd9'),
+    'a.bmp': bytes(`424d 00000000 00000000 36000000 28000000 00400000 00400000 0100 2000 ${'00'.repeat(28)}`),
+    'a.obj': 'f 49999999 999999999/999999999 1\n',
     'peak.cjs': 'process.on("exit", () => console.error(process.resourceUsage().maxRSS))',
   };
   const folder = tempFolder(files);
@@ -55,7 +60,7 @@ test('tiny files that declare gigabytes are refused without allocating them', ()
   const { status, stdout, stderr } = spawnSync(
     process.execPath,
     [...node, join(ROOT, 'dist/cli.js'), 'info', '--json', ...names],
-    { cwd: folder, encoding: 'utf8' },
+    { cwd: folder, encoding: 'utf8', timeout: 30_000 },
   );
   expect(status).toBe(1);
   const reports = stdout
@@ -68,3 +73,30 @@ test('tiny files that declare gigabytes are refused without allocating them', ()
   expect(stdout).not.toContain(UNEXPECTED);
   expect(Number(stderr) / 1024).toBeLessThan(200);
 });
+
+test.runIf(process.platform === 'linux')('the command works under a cap of 4 GB of address space', () => {
+  const cwd = tempFolder({
+    'a.obj': seeds.obj[0].bytes,
+    'a.ppm': seeds.netpbm[0].bytes,
+    'huge.ppm': 'P6 60000 60000 255\n',
+  });
+  const command = [process.execPath, join(ROOT, 'dist/cli.js'), 'info', '--json', 'a.obj', 'a.ppm', 'huge.ppm'];
+  const { status, stdout } = spawnSync('sh', ['-c', 'ulimit -v 4000000 && exec "$@"', 'sh', ...command], {
+    cwd,
+    encoding: 'utf8',
+  });
+  expect([status, stdout.match(/"kind":[^,]+/g)]).toEqual([1, ['"kind":"mesh"', '"kind":"texture"', '"kind":null']]);
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a model that names a pipe, a circle of links or itself opens with warnings',
+  async () => {
+    const names = ['pipe.mtl', 'circle.mtl', 'a.obj'];
+    const folder = tempFolder({ 'a.obj': `${names.map((name) => `mtllib ${name}\n`).join('')}v 0 0 0\np 1\n` });
+    execFileSync('mkfifo', [join(folder, 'pipe.mtl')]);
+    symlinkSync('circle.mtl', join(folder, 'circle.mtl'));
+    const { asset, diagnostics } = await openPath(join(folder, 'a.obj'));
+    expect(asset).toMatchObject({ kind: 'mesh', materials: [] });
+    expect(diagnostics.slice(0, 2)).toMatchObject([1, 2].map((line) => ({ severity: 'warning', line })));
+  },
+);

@@ -1,7 +1,7 @@
 // The WebAssembly kernels that parse netpbm and OBJ and print hex, and views of their memory. See assembly/ for what each does.
 import { instancesOf } from '../../texture/kernels/wasm';
 import { WASM_BASE64 } from './generated/parsingWasm';
-import { COUNTS, FACES, INPUT, MARGIN, NORMALS, NUMBERS, OUTPUT, POSITIONS, UVS } from './layout';
+import { CORNERS, COUNTS, FACE_SIZES, INPUT, MARGIN, NORMALS, NUMBERS, OUTPUT, POSITIONS, UVS } from './layout';
 
 const PAGE_BYTES = 1 << 16;
 /** Enough for every input but a block of an OBJ with an enormous line. */
@@ -25,7 +25,8 @@ export interface Kernels extends Exports {
   positions: Float64Array;
   uvs: Float32Array;
   normals: Float32Array;
-  faces: Int32Array;
+  corners: Int32Array;
+  faceSizes: Uint8Array;
 }
 
 const newInstance = instancesOf(() => WASM_BASE64);
@@ -44,7 +45,8 @@ function instantiate(inputBytes: number): Kernels {
     positions: new Float64Array(buffer, POSITIONS),
     uvs: new Float32Array(buffer, UVS),
     normals: new Float32Array(buffer, NORMALS),
-    faces: new Int32Array(buffer, FACES),
+    corners: new Int32Array(buffer, CORNERS),
+    faceSizes: new Uint8Array(buffer, FACE_SIZES),
   };
 }
 

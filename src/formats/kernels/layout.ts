@@ -17,9 +17,10 @@ export const NUMBERS = COUNTS + 64;
 export const POSITIONS = NUMBERS + 8 * LINE_NUMBERS;
 export const UVS = POSITIONS + 24 * RUN_LINES;
 export const NORMALS = UVS + 8 * RUN_LINES;
-/** For each face: its corner count, then each corner's position, uv and normal, counted from 1 with 0 for none. */
-export const FACES = NORMALS + 12 * RUN_LINES;
-export const OUTPUT = FACES + (4 + 12 * FACE_CORNERS) * RUN_LINES;
+/** Each corner's position, uv and normal, counted from 1 with 0 for none, and each face's number of corners. */
+export const CORNERS = NORMALS + 12 * RUN_LINES;
+export const FACE_SIZES = CORNERS + 12 * FACE_CORNERS * RUN_LINES;
+export const OUTPUT = FACE_SIZES + RUN_LINES;
 /** The kernels read up to this far beyond either end of their input. The bytes before it stay zero. */
 export const MARGIN = 64;
 export const INPUT = OUTPUT + OUTPUT_BYTES + MARGIN;
@@ -32,3 +33,4 @@ export const FACE_COUNT = 3;
 export const LINE_COUNT = 4;
 export const NUMBER_COUNT = 5;
 export const SAMPLE_COUNT = 6;
+export const CORNER_COUNT = 7;

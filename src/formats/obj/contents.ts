@@ -61,15 +61,15 @@ export class ObjContents {
   /** The first line that is no OBJ statement. */
   firstUnknown?: NamedLine;
 
-  addFan(corners: Int32Array, count: number): void {
+  addFan(corners: Int32Array, first: number, count: number): void {
     let at = this.triangles.extend((count - 2) * 3);
     if (count > 3) {
       this.polygons.push(at / 3);
       this.polygons.push(count);
     }
     const { data } = this.triangles;
-    for (let corner = 2; corner < count; corner++) {
-      data[at++] = corners[0];
+    for (let corner = first + 2; corner < first + count; corner++) {
+      data[at++] = corners[first];
       data[at++] = corners[corner - 1];
       data[at++] = corners[corner];
     }

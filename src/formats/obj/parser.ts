@@ -273,7 +273,7 @@ export class ObjParser {
       return end;
     }
     if (this.block.isUnterminated) this.checkLastCorner(bytes, start, end);
-    contents.addFan(corners, found);
+    contents.addFan(corners, 0, found);
     return end;
   }
 

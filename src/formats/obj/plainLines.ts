@@ -1,10 +1,9 @@
 // The fast path: a kernel reads runs of faultless v, vt, vn and f lines, and this adds them to the contents.
 import { grown } from '../../mesh/arrays';
 import type { Kernels } from '../kernels/kernels';
-import { FACE_CORNERS, FACE_COUNT, NORMAL_COUNT, POSITION_COUNT, UV_COUNT } from '../kernels/layout';
+import { CORNER_COUNT, FACE_COUNT, NORMAL_COUNT, POSITION_COUNT, UV_COUNT } from '../kernels/layout';
 import type { ObjContents } from './contents';
-
-const corners = new Int32Array(FACE_CORNERS);
+import type { VertexTable } from './vertexTable';
 
 /** `array`, or a larger copy, with its elements from `start` to `end` set to the first of `values`. */
 function filled<T extends Float32Array | Float64Array>(
@@ -30,16 +29,25 @@ function addAttributes(contents: ObjContents, { counts, positions, uvs, normals 
   contents.vertices.reserve(contents.positionCount);
 }
 
-function addFaces(contents: ObjContents, faces: Int32Array, faceCount: number): void {
-  const { vertices } = contents;
-  contents.faceCount += faceCount;
-  for (let face = 0, at = 0; face < faceCount; face++) {
-    const count = faces[at++];
-    for (let corner = 0; corner < count; corner++, at += 3) {
-      corners[corner] = vertices.vertexOf(faces[at] - 1, faces[at + 1], faces[at + 2]);
-    }
-    contents.addFan(corners, count);
+/** `target` may be `corners` itself. */
+function findVertices(table: VertexTable, corners: Int32Array, count: number, target: Int32Array, first: number): void {
+  for (let corner = 0, at = 0; corner < count; corner++, at += 3) {
+    target[first + corner] = table.vertexOf(corners[at] - 1, corners[at + 1], corners[at + 2]);
   }
+}
+
+function addFaces(contents: ObjContents, { counts, corners, faceSizes }: Kernels): void {
+  const { vertices, triangles } = contents;
+  const faceCount = counts[FACE_COUNT];
+  const cornerCount = counts[CORNER_COUNT];
+  contents.faceCount += faceCount;
+  if (cornerCount === 3 * faceCount) {
+    const first = triangles.extend(cornerCount);
+    return findVertices(vertices, corners, cornerCount, triangles.data, first);
+  }
+  findVertices(vertices, corners, cornerCount, corners, 0);
+  for (let face = 0, first = 0; face < faceCount; first += faceSizes[face++])
+    contents.addFan(corners, first, faceSizes[face]);
 }
 
 /** Gives the start of the first line that is left to the general code, which may be `start`. */
@@ -51,6 +59,6 @@ export function readPlainLines(contents: ObjContents, kernels: Kernels, start: n
   const end = kernels.readRun(start, length);
   if (end === start) return start;
   addAttributes(contents, kernels);
-  addFaces(contents, kernels.faces, counts[FACE_COUNT]);
+  addFaces(contents, kernels);
   return end;
 }

@@ -1,9 +1,11 @@
 // Reads a run of OBJ lines that need no comment: faultless v, vt, vn and f, which is nearly all of any file.
 import { CR, LF, LOWER_F, LOWER_N, LOWER_T, LOWER_V, MINUS, SLASH, SPACE } from '../../ascii';
 import {
+  CORNER_COUNT,
+  CORNERS,
   FACE_CORNERS,
   FACE_COUNT,
-  FACES,
+  FACE_SIZES,
   LINE_COUNT,
   NORMAL_COUNT,
   NORMALS,
@@ -27,11 +29,11 @@ function readNumbers(start: i32, needed: i32): i32 {
   return isFaultless && count < 6 && isLineBreak(byteAt(end)) ? end : REFUSED;
 }
 
-/** Writes a face to `out` as FACES has it, and gives the end of its line. Every index must be defined already. */
-function readFace(start: i32, out: i32): i32 {
+/** Adds a face to CORNERS and FACE_SIZES, and gives the end of its line. Every index must be defined already. */
+function readFace(start: i32): i32 {
   let at = inline.always(skipBlanks(start));
   let cornerCount = 0;
-  for (let corner = out + 4; !isLineBreak(byteAt(at)); corner += 12) {
+  for (let corner = CORNERS + 12 * getCount(CORNER_COUNT); !isLineBreak(byteAt(at)); corner += 12) {
     if (++cornerCount > FACE_CORNERS) return REFUSED;
     store<u64>(corner, 0, 4);
     for (let attribute = POSITION_COUNT; ; attribute++, at++) {
@@ -48,8 +50,10 @@ function readFace(start: i32, out: i32): i32 {
     if (byteAt(at) > SPACE) return REFUSED;
     at = inline.always(skipBlanks(at));
   }
-  store<i32>(out, cornerCount);
-  return cornerCount >= 3 ? at : REFUSED;
+  if (cornerCount < 3) return REFUSED;
+  store<u8>(getCount(FACE_COUNT), cornerCount, FACE_SIZES);
+  setCount(CORNER_COUNT, getCount(CORNER_COUNT) + cornerCount);
+  return at;
 }
 
 function addOne(index: i32): void {
@@ -61,18 +65,17 @@ export function readRun(start: i32, length: i32): i32 {
   let position = POSITIONS;
   let uv = UVS;
   let normal = NORMALS;
-  let face = FACES;
   let next = start;
   let lineCount = 0;
   setCount(FACE_COUNT, 0);
+  setCount(CORNER_COUNT, 0);
   for (; next < length && lineCount < RUN_LINES; lineCount++) {
     const at = inline.always(skipBlanks(next));
     const first = byteAt(at);
     const second = byteAt(at + 1);
     let end = REFUSED;
     if (first === LOWER_F && second <= SPACE) {
-      if ((end = readFace(at + 1, face)) === REFUSED) break;
-      face += 4 + 12 * load<i32>(face);
+      if ((end = readFace(at + 1)) === REFUSED) break;
       addOne(FACE_COUNT);
     } else if (first === LOWER_V && second <= SPACE) {
       if ((end = readNumbers(at + 1, 3)) === REFUSED) break;
