@@ -28,13 +28,14 @@ interface Entry {
 }
 
 /** A compressed file may decode to hundreds of times its size. */
-function weightOf({ size, asset }: Opened): number {
-  const buffers = new Set<ArrayBufferLike>();
-  if (asset?.kind === 'texture') for (const { data } of asset.surfaces.flat()) buffers.add(data.buffer);
-  return Math.max(
-    1,
-    size,
-    [...buffers].reduce((sum, { byteLength }) => sum + byteLength, 0),
+export function weightOf({ size, asset }: Opened): number {
+  const surfaces = asset?.kind === 'texture' ? asset.surfaces.flat() : [];
+  return (
+    1 +
+    Math.max(
+      size,
+      surfaces.reduce((sum, { data }) => sum + data.byteLength, 0),
+    )
   );
 }
 

@@ -15,3 +15,33 @@ test('a compiler’s .obj is named as such, with a way out to the text editor', 
     )
     .toBe(false);
 });
+
+test('a problem goes when the file is mended behind a hidden viewer', async ({ vs, folder }) => {
+  writeFiles(folder, { 'a.ppm': 'P3 1 1 255 300 0 0\n', 'notes.txt': '' });
+  const path = join(folder, 'a.ppm');
+  const problems = () =>
+    vs.inHost((vscode, file) => vscode.languages.getDiagnostics(vscode.Uri.file(file)).length, path);
+  await vs.command('vscode.open', { file: path }, { preview: false });
+  await expect.poll(problems).toBe(1);
+  await vs.command('vscode.open', { file: join(folder, 'notes.txt') });
+  writeFiles(folder, { 'a.ppm': 'P3 1 1 255 30 0 0\n' });
+  await expect.poll(problems).toBe(0);
+});
+
+test('a fault in a page is shown, never a blank view or a silent click', async ({ vs, folder }) => {
+  writeFiles(folder, { 'a.ppm': 'P3 1 1 255 0 0 0\n' });
+  const page = await vs.open(join(folder, 'a.ppm'));
+  await page.evaluate(`dispatchEvent(
+    new PromiseRejectionEvent('unhandledrejection', { promise: Promise.resolve(), reason: new Error('no luck') })
+  )`);
+  await page.locator('.banner', { hasText: 'no luck' }).waitFor();
+  await page.evaluate(`document.createElementNS = () => {
+    delete document.createElementNS;
+    throw new Error('no room');
+  }; 0`);
+  await page.getByRole('button', { name: 'Keys' }).click();
+  expect(await page.getByRole('alert').textContent()).toContain('no room');
+  expect(await page.getAttribute('body', 'data-state')).toBe('error');
+  await expect.poll(() => vs.inHost((_vscode, _, { faults }) => faults.length)).toBe(2);
+  await vs.reset();
+});

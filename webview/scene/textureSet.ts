@@ -1,43 +1,24 @@
 import {
   ClampToEdgeWrapping,
-  type CompressedPixelFormat,
   CompressedTexture,
   DataTexture,
   LinearFilter,
   LinearMipmapLinearFilter,
-  RED_GREEN_RGTC2_Format,
   RepeatWrapping,
-  RGB_ETC2_Format,
-  RGBA_BPTC_Format,
-  RGBA_ETC2_EAC_Format,
-  RGBA_S3TC_DXT1_Format,
-  RGBA_S3TC_DXT3_Format,
-  RGBA_S3TC_DXT5_Format,
   Texture,
   type WebGLRenderer,
 } from 'three';
 import type { Diagnostic } from '../../src/asset/diagnostics';
 import type { TextureMap } from '../../src/asset/model';
-import type { BlockFormat } from '../../src/asset/texture';
 import { type ImageTraits, traitsOf, type TraitsLookup } from '../../src/mesh/draw/appearance';
 import type { TextureSupport, WireTexture } from '../../src/protocol/scene';
-
-const GPU_FORMATS: Partial<Record<BlockFormat, [extension: string, format: CompressedPixelFormat]>> = {
-  bc1: ['WEBGL_compressed_texture_s3tc', RGBA_S3TC_DXT1_Format],
-  bc2: ['WEBGL_compressed_texture_s3tc', RGBA_S3TC_DXT3_Format],
-  bc3: ['WEBGL_compressed_texture_s3tc', RGBA_S3TC_DXT5_Format],
-  bc5: ['EXT_texture_compression_rgtc', RED_GREEN_RGTC2_Format],
-  bc7: ['EXT_texture_compression_bptc', RGBA_BPTC_Format],
-  'etc2-rgb8': ['WEBGL_compressed_texture_etc', RGB_ETC2_Format],
-  'etc2-rgba8': ['WEBGL_compressed_texture_etc', RGBA_ETC2_EAC_Format],
-};
+import { enableBlockFormats, GL_BLOCK_FORMATS } from '../shell/blockFormats';
 
 const SAMPLE_SIDE = 256;
 const ANISOTROPY = 4;
 
-export function textureSupport({ extensions, capabilities }: WebGLRenderer): TextureSupport {
-  const supported = Object.entries(GPU_FORMATS).filter(([, [extension]]) => extensions.has(extension));
-  return { blockFormats: supported.map(([format]) => format as BlockFormat), maxSide: capabilities.maxTextureSize };
+export function textureSupport(renderer: WebGLRenderer): TextureSupport {
+  return { blockFormats: enableBlockFormats(renderer.getContext()), maxSide: renderer.capabilities.maxTextureSize };
 }
 
 interface Loaded {
@@ -59,7 +40,7 @@ async function decodeFile(bytes: Uint8Array): Promise<Loaded> {
 function fromMips({ coding, mips, traits }: Extract<WireTexture, { mips: unknown }>): Loaded {
   const [{ data, width, height }] = mips;
   if (coding !== 'rgba8')
-    return { texture: new CompressedTexture(mips, width, height, GPU_FORMATS[coding]?.[1]), traits };
+    return { texture: new CompressedTexture(mips, width, height, GL_BLOCK_FORMATS[coding][1]), traits };
   return { texture: Object.assign(new DataTexture(data, width, height), { generateMipmaps: true }), traits };
 }
 

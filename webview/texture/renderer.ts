@@ -1,6 +1,7 @@
 import type { Rect } from '../../src/asset/links';
-import type { BlockFormat } from '../../src/asset/texture';
+import { type BlockFormat, isBlockFormat } from '../../src/asset/texture';
 import type { Layer, TilePixels } from '../../src/protocol/texture';
+import { enableBlockFormats, GL_BLOCK_FORMATS } from '../shell/blockFormats';
 import { isLightTheme } from '../shell/theme';
 import type { View } from './layout';
 import { toneOf } from './options';
@@ -11,18 +12,6 @@ export interface GpuTile extends Omit<TilePixels, 'data'> {
   texture: WebGLTexture;
   byteLength: number;
 }
-
-/** Each format's extension, and the name of its constant there. */
-const COMPRESSED: Record<BlockFormat, [extension: string, constant: string]> = {
-  bc1: ['WEBGL_compressed_texture_s3tc', 'COMPRESSED_RGBA_S3TC_DXT1_EXT'],
-  bc2: ['WEBGL_compressed_texture_s3tc', 'COMPRESSED_RGBA_S3TC_DXT3_EXT'],
-  bc3: ['WEBGL_compressed_texture_s3tc', 'COMPRESSED_RGBA_S3TC_DXT5_EXT'],
-  bc4: ['EXT_texture_compression_rgtc', 'COMPRESSED_RED_RGTC1_EXT'],
-  bc5: ['EXT_texture_compression_rgtc', 'COMPRESSED_RED_GREEN_RGTC2_EXT'],
-  bc7: ['EXT_texture_compression_bptc', 'COMPRESSED_RGBA_BPTC_UNORM_EXT'],
-  'etc2-rgb8': ['WEBGL_compressed_texture_etc', 'COMPRESSED_RGB8_ETC2'],
-  'etc2-rgba8': ['WEBGL_compressed_texture_etc', 'COMPRESSED_RGBA8_ETC2_EAC'],
-};
 
 /** From no error to the largest, in even steps. Lightness rises all the way, so it reads without colour vision. */
 export const HEAT_RAMP = [[0, 0, 4], [66, 10, 104], [147, 38, 103], [221, 81, 58], [252, 165, 10], [252, 255, 164]]; // prettier-ignore
@@ -50,17 +39,12 @@ function linkProgram(gl: WebGL2RenderingContext): WebGLProgram {
 export class TileRenderer {
   /** Those that this GPU takes compressed. */
   readonly blockFormats: BlockFormat[];
-  private readonly constants = new Map<string, number>();
   private readonly program: WebGLProgram;
   private readonly locations = new Map<string, WebGLUniformLocation | null>();
 
   constructor(private readonly gl: WebGL2RenderingContext) {
     this.program = linkProgram(gl);
-    for (const [format, [extension, constant]] of Object.entries(COMPRESSED)) {
-      const value = (gl.getExtension(extension) as Record<string, number> | null)?.[constant];
-      if (value !== undefined) this.constants.set(format, value);
-    }
-    this.blockFormats = [...this.constants.keys()] as BlockFormat[];
+    this.blockFormats = enableBlockFormats(gl);
     gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
   }
@@ -72,10 +56,10 @@ export class TileRenderer {
     gl.bindTexture(gl.TEXTURE_2D, texture);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
-    const compressed = this.constants.get(format);
-    if (compressed !== undefined) {
+    if (format !== 'mask' && isBlockFormat(format)) {
+      const [, constant] = GL_BLOCK_FORMATS[format];
       // WebGL takes only whole blocks. The shader never reads the padding.
-      gl.compressedTexImage2D(gl.TEXTURE_2D, 0, compressed, (width + 3) & ~3, (height + 3) & ~3, 0, data);
+      gl.compressedTexImage2D(gl.TEXTURE_2D, 0, constant, (width + 3) & ~3, (height + 3) & ~3, 0, data);
     } else if (data instanceof Uint8Array) {
       const [stored, given] = format === 'mask' ? [gl.R8, gl.RED] : [gl.RGBA8, gl.RGBA];
       gl.texImage2D(gl.TEXTURE_2D, 0, stored, width, height, 0, given, gl.UNSIGNED_BYTE, data);

@@ -73,7 +73,7 @@ export class Editor implements vscode.Disposable {
     webview.options = { enableScripts: true, localResourceRoots: [owner.bundles] };
     this.showPage(viewer);
     this.watchFiles();
-    if (!MOUNT_PATTERN.test(this.path)) this.pollWhileVisible();
+    if (!MOUNT_PATTERN.test(this.path)) this.poll();
     if (viewer !== 'hex') this.workAhead().catch(() => undefined);
   }
 
@@ -95,6 +95,11 @@ export class Editor implements vscode.Disposable {
     this.peer.disconnect(new AssetError('The editor was closed.'));
     this.owner.jobs.call('closeDocument', this.workerCall().editor).catch(() => undefined);
     vscode.Disposable.from(...this.subscriptions).dispose();
+  }
+
+  /** A hidden page does not load again, so the problems that it listed would stay after they were mended. */
+  private get isFollowed(): boolean {
+    return this.panel.visible || (this.report?.diagnostics.some(({ severity }) => severity !== 'info') ?? false);
   }
 
   private workerCall(): EditorCall {
@@ -126,13 +131,13 @@ export class Editor implements vscode.Disposable {
   }
 
   /** Watchers miss changes while they start, in folders that are new or excluded, and on some shared drives. */
-  private pollWhileVisible(): void {
+  private poll(): void {
     const { editor } = this.workerCall();
-    const poll = async (): Promise<void> => {
-      if (this.panel.visible && (await this.owner.jobs.call('isOutdated', editor))) this.reload();
+    const check = async (): Promise<void> => {
+      if (this.isFollowed && (await this.owner.jobs.call('isOutdated', editor))) this.reload();
     };
     this.notePageFiles();
-    const timer = setInterval(() => void poll().catch(() => undefined), POLL_MS);
+    const timer = setInterval(() => void check().catch(() => undefined), POLL_MS);
     this.subscriptions.push({ dispose: () => clearInterval(timer) });
   }
 
