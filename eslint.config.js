@@ -76,7 +76,7 @@ export default defineConfig(
         NO_VSCODE,
         { regex: '^node:' },
         {
-          regex: '/src/(?!asset/|protocol/|rpc/|texture/|mesh/)',
+          regex: '\\./src/(?!asset/|protocol/|rpc/|texture/|mesh/)',
           allowTypeImports: true,
           message: 'A page parses no file: it takes only types and pure helpers from src.',
         },

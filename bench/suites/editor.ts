@@ -10,16 +10,21 @@ import { largeObj } from '../inputs/obj';
 import { photoPpm } from '../inputs/netpbm';
 import { objLoaderMs, type Row, runHelio, type Suite } from '../suite';
 
-const RUNS = 3;
+const ROUNDS = 5;
 const IDLE_MS = 2000;
 
+/** As VS Code reports it. The host is restarted, since at a window's start it shares the cores with the browser. */
 async function activationMs(vs: Workbench): Promise<number> {
-  await vs.command('workbench.action.showRuntimeExtensions');
-  const text = await vs.page
-    .locator('.runtime-extensions-editor .extension')
-    .filter({ hasText: 'Helio Assets' })
-    .innerText();
-  return Number(/(\d+)ms/.exec(text)?.[1]);
+  const times: number[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    await vs.reset();
+    await vs.restartHost();
+    await sleep(IDLE_MS);
+    await vs.command('workbench.action.showRuntimeExtensions');
+    const row = vs.page.locator('.runtime-extensions-editor .extension').filter({ hasText: 'Helio Assets' });
+    times.push(Number(/(\d+)ms/.exec(await row.innerText())?.[1]));
+  }
+  return median(times);
 }
 
 async function framesWhileIdle({ page }: Opening): Promise<number> {
@@ -52,9 +57,6 @@ async function orbitFrameMs(vs: Workbench, { page }: Opening): Promise<number> {
 async function* measure(vs: Workbench, parseMs: number): AsyncGenerator<Row> {
   const at = (name: string) => join(vs.address.workspace, name);
   const geometry = readdirSync(at('homm5/bin/Geometries'))[0];
-  yield { work: 'Activation', input: '', unit: 'ms', value: await activationMs(vs), target: { max: 50 } };
-
-  let idleFrames = 0;
   const files = [
     ...[
       'pictures/spheres.ppm',
@@ -70,23 +72,27 @@ async function* measure(vs: Workbench, parseMs: number): AsyncGenerator<Row> {
     ['large.htex', '4096² BC1 .htex', 4],
     ['large/GroundTerrain.bin', '320-tile terrain', 4],
   ] as const;
-  for (const [name, input, allowed] of files) {
-    const [empty, ours]: number[][] = [[], []];
-    for (let run = 0; run < RUNS; run++) {
-      empty.push((await timeOpening(vs, at('nothing.empty'))).readyMs);
+  const openEmpty = async () => (await timeOpening(vs, at('nothing.empty'))).readyMs;
+  await openEmpty(); // The first webview of a window installs VS Code's service worker.
+  let idleFrames = 0;
+  const empty: number[] = [];
+  const ours = files.map((): number[] => []);
+  for (let round = 0; round <= ROUNDS; round++) {
+    for (const [index, [name]] of files.entries()) {
+      if (index % 3 === 0) empty.push(await openEmpty());
       const opening = await timeOpening(vs, await touched(at(name)));
-      ours.push(opening.firstPictureMs);
-      if (run === 0) idleFrames += await framesWhileIdle(opening);
+      ours[index].push(opening.firstPictureMs);
+      if (round === 0) idleFrames += await framesWhileIdle(opening);
     }
-    const peer = { name: 'empty editor', value: median(empty) };
-    yield {
-      work: 'Click to first picture',
-      input,
-      unit: 'ms',
-      value: median(ours),
-      peer,
-      target: { minRatio: 1 / allowed },
-    };
+  }
+  const peer = { name: 'empty editor', value: median(empty) };
+  for (const [index, [, input, allowed]] of files.entries()) {
+    const value = median(ours[index].slice(1));
+    yield { work: 'Click to first picture', input, unit: 'ms', value, peer, target: { minRatio: 1 / allowed } };
+  }
+  for (const index of [0, 3, 6]) {
+    const work = 'The same, a viewer’s first use in the window';
+    yield { work, input: files[index][1], unit: 'ms', value: ours[index][0], peer };
   }
   yield {
     work: 'Frames drawn by idle editors',
@@ -134,6 +140,7 @@ async function* measure(vs: Workbench, parseMs: number): AsyncGenerator<Row> {
   ]);
   for (const [input, value] of blocks)
     yield { work: 'Longest block of the host’s main thread', input, unit: 'ms', value, target: { max: 50 } };
+  yield { work: 'Activation', input: '', unit: 'ms', value: await activationMs(vs), target: { max: 50 } };
 }
 
 /** A new time stamp, so that the decode does not come from the cache. */

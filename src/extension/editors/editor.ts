@@ -157,9 +157,7 @@ export class Editor implements vscode.Disposable {
     for (const path of [changedPath, ...members]) this.owner.jobs.call('forget', path).catch(() => undefined);
     this.notePageFiles();
     this.notify('fileChanged', undefined);
-    // A hidden page does not load again, and its problems would stay listed after they were mended.
-    if (!this.panel.visible && this.report?.diagnostics.length)
-      this.open({ signal: this.closed.signal }).catch(() => undefined);
+    if (!this.panel.visible && this.isFollowed) this.open({ signal: this.closed.signal }).catch(() => undefined);
   }
 
   private async open(options: CallOptions<DecodeProgress>): Promise<Report> {

@@ -1,0 +1,133 @@
+// What a user does once a file is open, in a real VS Code.
+import { cpSync, renameSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { join } from 'pathe';
+import { Workbench } from '../../test/editor/harness/workbench';
+import { writeFiles } from '../../test/support/files';
+import { longestBlockMs, median, USER_SETTINGS } from '../editorTiming';
+import { mapWithObjects } from '../inputs/gameData';
+import { islandTerrain } from '../inputs/island';
+import { binaryPpm, plainPpm, type Size } from '../inputs/netpbm';
+import { photoLike } from '../inputs/photo';
+import { bestOf, type Row, type Suite } from '../suite';
+
+const ROUNDS = 5;
+const SETTLE_MS = 2000;
+
+async function medianOf(measure: (round: number) => Promise<number>): Promise<number> {
+  const times: number[] = [];
+  for (let round = 0; round < ROUNDS; round++) times.push(await measure(round));
+  return median(times);
+}
+
+/** From a renderer's rename to the last tile of a picture in which every pixel is new. */
+async function rewriteMs(vs: Workbench, path: string, size: Size, encode: typeof plainPpm): Promise<number> {
+  const image = photoLike(...size);
+  const versions = [image, { ...image, data: image.data.map((value) => 255 - value) }].map((each) => encode(each));
+  writeFileSync(path, versions[1]);
+  const page = await vs.open(path);
+  await page.evaluate(`{
+    const canvas = document.querySelector('.picture');
+    let wasBusy = false;
+    new MutationObserver(() => {
+      if (wasBusy && canvas.ariaBusy === 'false') window.drawnAt = Date.now();
+      wasBusy = canvas.ariaBusy === 'true';
+    }).observe(canvas, { attributeFilter: ['aria-busy'] });
+  }`);
+  return medianOf(async (round) => {
+    await sleep(SETTLE_MS);
+    writeFileSync(`${path}.tmp`, versions[round % 2]);
+    const started = Date.now();
+    renameSync(`${path}.tmp`, path);
+    const drawnAt = await page.waitForFunction(`window.drawnAt > ${started} && drawnAt`, null, { polling: 200 });
+    return Number(await drawnAt.jsonValue()) - started;
+  });
+}
+
+function hoverMs(vs: Workbench, path: string, line: number): Promise<number> {
+  return vs.inHost(
+    async (vscode, place) => {
+      const { uri } = await vscode.workspace.openTextDocument(place.path);
+      const started = performance.now();
+      const position = new vscode.Position(place.line, 8);
+      const hovers = await vscode.commands.executeCommand<unknown[]>('vscode.executeHoverProvider', uri, position);
+      if (hovers.length === 0) throw new Error('No hover');
+      return performance.now() - started;
+    },
+    { path, line },
+  );
+}
+
+async function* inspecting(vs: Workbench, terrain: string): AsyncGenerator<Row> {
+  const input = '320-tile terrain';
+  const at = (name: string) => join(vs.address.workspace, name);
+  const copies = Array.from({ length: ROUNDS }, (_, round) => `${round}/GroundTerrain.bin`);
+  for (const copy of copies) cpSync(terrain, at(copy));
+  writeFileSync(at('paths.txt'), copies.map((copy) => `load('${copy}')`).join('\n'));
+  await sleep(SETTLE_MS);
+  const hover = await medianOf((round) => hoverMs(vs, at('paths.txt'), round));
+  yield { work: 'Hover on a path, nothing cached', input, unit: 'ms', value: hover };
+
+  const hex = await vs.open(at(copies[0]), 'helio.hex');
+  const goTo = hex.getByRole('textbox', { name: 'Go to' });
+  const jump = await medianOf(async (round) => {
+    const offset = (round + 1) * 0x10_0000;
+    await goTo.fill(String(offset));
+    const row = hex.getByText(offset.toString(16).padStart(8, '0'), { exact: true });
+    return bestOf(1, () => goTo.press('Enter').then(() => row.waitFor()));
+  });
+  yield { work: 'Hex view, a far jump, key to rows', input, unit: 'ms', value: jump };
+
+  await vs.command('helio.inspect');
+  const folded = vs.page.locator('.sidebar .monaco-list-row[aria-expanded=false]').last();
+  const expansion = await medianOf(async () => {
+    await sleep(SETTLE_MS / 4);
+    const row = vs.page.locator(`#${await folded.getAttribute('id')}`);
+    const level = Number(await row.getAttribute('aria-level'));
+    const child = vs.page.locator(`#${await row.getAttribute('id')}[aria-expanded=true] + [aria-level="${level + 1}"]`);
+    return bestOf(1, () =>
+      row
+        .locator('.monaco-tl-twistie')
+        .click()
+        .then(() => child.waitFor()),
+    );
+  });
+  yield { work: 'Inspect view, click to a record’s children', input, unit: 'ms', value: expansion };
+  await vs.command('workbench.view.explorer');
+}
+
+async function* measure(vs: Workbench, terrain: string): AsyncGenerator<Row> {
+  const at = (name: string) => join(vs.address.workspace, name);
+  for (const [kind, encode, size] of [
+    ['P3', plainPpm, [400, 225]],
+    ['P3', plainPpm, [1920, 1080]],
+    ['P6', binaryPpm, [1920, 1080]],
+  ] as [string, typeof plainPpm, Size][]) {
+    const value = await rewriteMs(vs, at(`${kind}-${size[0]}.ppm`), size, encode);
+    yield { work: 'Rewrite to redrawn picture', input: `${kind}, ${size.join(' × ')}`, unit: 'ms', value };
+    await vs.reset();
+  }
+  yield* inspecting(vs, terrain);
+
+  await vs.reset();
+  writeFiles(at('game'), mapWithObjects(12_000));
+  await sleep(SETTLE_MS);
+  yield {
+    work: 'Longest block of the host’s main thread',
+    input: 'Opening a descriptor of 12,000 objects as text',
+    unit: 'ms',
+    value: await longestBlockMs(vs, () =>
+      vs.command('vscode.open', { file: at('game/Maps/Large/map.xdb') }).then(() => sleep(3 * SETTLE_MS)),
+    ),
+    target: { max: 50 },
+  };
+}
+
+export const run: Suite = async function* () {
+  const terrain = await islandTerrain(320);
+  yield* await Workbench.with({ settings: USER_SETTINGS }, async (vs) => {
+    const rows: Row[] = [];
+    for await (const row of measure(vs, terrain)) rows.push(row);
+    return rows;
+  });
+};
