@@ -61,6 +61,16 @@ function vendorPlugin(found: Set<string>): Plugin {
   };
 }
 
+/** The extension's main thread knows the formats only by name, and would compile their readers for nothing. */
+const withoutReaders: Plugin = {
+  name: 'without readers',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ kind, importer }) =>
+      kind === 'dynamic-import' && basename(importer) === 'format.ts' ? { external: true } : undefined,
+    );
+  },
+};
+
 /** Only from its sources can the parts of three.js that a loader does not use be left out. */
 const threeFromSources: Plugin = {
   name: 'three from sources',
@@ -98,7 +108,12 @@ export async function bundle(isRelease: boolean): Promise<Metafile[]> {
   const own = { ...node, plugins: [vendorPlugin(libraries)], supported: { 'dynamic-import': false } };
 
   const results = await Promise.all([
-    build({ ...own, entryPoints: { extension: 'src/extension/main.ts' }, outExtension: { '.js': '.cjs' } }),
+    build({
+      ...own,
+      plugins: [withoutReaders, ...own.plugins],
+      entryPoints: { extension: 'src/extension/main.ts' },
+      outExtension: { '.js': '.cjs' },
+    }),
     build({ ...own, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
     build({
       ...own,

@@ -9,7 +9,8 @@ const USUAL_INPUT_BYTES = 1 << 20;
 
 interface Exports {
   memory: WebAssembly.Memory;
-  expandRgb(length: number, isWide: boolean): void;
+  expandRgb(length: number, isWide: boolean): number;
+  narrowUtf16(length: number, isLittleEndian: boolean): number;
   readSamples(length: number, wanted: number, maxval: number): number;
   scanNumbers(start: number): number;
   readRun(start: number, length: number): number;

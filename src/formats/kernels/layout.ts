@@ -1,6 +1,6 @@
 // Where things lie in the memory of the parsing kernels, which have no data of their own. Both sides read this file.
 
-/** The most bytes that `expandRgb` takes at once. With its output they stay in the CPU's cache. */
+/** The most bytes of a raster that are converted at once. With their output they stay in the CPU's cache. */
 export const PIECE_BYTES = 48 << 10;
 export const OUTPUT_BYTES = 2 * PIECE_BYTES;
 /** The most lines in one run of an OBJ, and the most numbers that are read of one line. */

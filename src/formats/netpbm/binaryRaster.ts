@@ -1,7 +1,7 @@
 // The rasters of P4 to P7 and PFM.
 import { dataView } from '../../io/byteSource';
 import { CR, LF } from '../ascii';
-import { expandRgb } from './expandRgb';
+import { expandRgb } from './convert';
 import type { Header } from './header';
 import type { PixelSink } from './pixelSink';
 

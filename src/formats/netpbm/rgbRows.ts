@@ -1,7 +1,7 @@
 import { startsWith } from '../../asset/format';
 import type { ImageRows } from '../../texture/rgba';
 import { LF } from '../ascii';
-import { expandRgb } from './expandRgb';
+import { expandRgb } from './convert';
 import { readHeader } from './header';
 import { textOf } from './text';
 

@@ -1,9 +1,8 @@
 // Netpbm is read as bytes. This makes a file that was saved with a byte-order mark look like any other.
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { dataView } from '../../io/byteSource';
 import { CR, DOT, HASH, LF, SPACE } from '../ascii';
+import { asciiOf } from './convert';
 
-const QUESTION_MARK = 0x3f;
 const MAX_QUOTED_CHARACTERS = 24;
 
 export interface NetpbmText {
@@ -14,21 +13,11 @@ export interface NetpbmText {
   fileOffset(index: number): number;
 }
 
-/** One byte for each UTF-16 code unit, so that offsets carry over. */
-function asciiOf(units: DataView, isLittleEndian: boolean): Uint8Array {
-  const ascii = new Uint8Array(units.byteLength >>> 1);
-  for (let at = 0; at < ascii.length; at++) {
-    const unit = units.getUint16(at * 2, isLittleEndian);
-    ascii[at] = unit < 0x80 ? unit : QUESTION_MARK;
-  }
-  return ascii;
-}
-
 export function textOf(file: Uint8Array): NetpbmText {
   const encoding = getBOMEncoding(file);
   if (encoding === null) return { bytes: file, isUtf16: false, fileOffset: (index) => index };
   if (encoding === 'utf-8') return { bytes: file.subarray(3), isUtf16: false, fileOffset: (index) => 3 + index };
-  const bytes = asciiOf(dataView(file.subarray(2)), encoding === 'utf-16le');
+  const bytes = asciiOf(file.subarray(2), encoding === 'utf-16le');
   return { bytes, isUtf16: true, fileOffset: (index) => 2 + index * 2 };
 }
 
