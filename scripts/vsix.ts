@@ -1,6 +1,7 @@
 import { createVSIX } from '@vscode/vsce';
 import { join } from 'pathe';
 import { buildAll } from './buildAll';
+import { writeListing } from './listing';
 import { MANIFEST, ROOT } from './project';
 
 /** Builds and packages the extension, and gives the package's path. */
@@ -10,6 +11,7 @@ export async function packageExtension(folder = ROOT): Promise<string> {
   await createVSIX({
     cwd: ROOT,
     packagePath,
+    readmePath: writeListing(),
     dependencies: false,
     allowMissingRepository: true,
     rewriteRelativeLinks: false,

@@ -8,7 +8,7 @@ import which from 'which';
 
 export type Installation = { kind: 'desktop'; executable: string } | { kind: 'server'; node: string; entry: string };
 
-const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'helio-assets');
+export const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'helio-assets');
 const DEFAULT_CODE_SERVER = '4.114.0';
 
 /** `code` on PATH is a launcher script. The program itself lies a platform's own distance from it. */
@@ -52,27 +52,4 @@ export async function findVsCode(): Promise<Installation> {
   if (process.platform !== 'win32' && which.sync('micromamba', { nothrow: true }))
     return codeServer(DEFAULT_CODE_SERVER);
   return { kind: 'desktop', executable: await downloadAndUnzipVSCode({ cachePath: CACHE }) };
-}
-
-/** The browser that shows code-server to the tests. CHROMIUM names one. */
-export async function findChromium(): Promise<string> {
-  const names = [
-    process.env.CHROMIUM,
-    'chromium',
-    'chromium-browser',
-    'google-chrome',
-    '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
-  ];
-  const find = () => names.map((name) => name && which.sync(name, { nothrow: true })).find(Boolean);
-  if (!find() && process.getuid?.() === 0 && which.sync('apt-get', { nothrow: true })) {
-    const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-    for (const step of [['update'], ['install', '-y', 'chromium']])
-      execFileSync('apt-get', ['-qq', ...step], { stdio: 'inherit', env });
-  }
-  const found = find();
-  if (found) return found;
-  const { chromium } = await import('playwright-core');
-  if (!existsSync(chromium.executablePath()))
-    execFileSync('npx', ['playwright-core', 'install', 'chromium'], { stdio: 'inherit' });
-  return chromium.executablePath();
 }

@@ -117,3 +117,11 @@ export function describeOutline(outline: TextureOutline): Description {
 export function describeTexture(texture: Texture): Description {
   return describeOutline({ ...texture, mipCount: texture.surfaces[0].length, faces: texture.surfaces.length });
 }
+
+const CUBE_FACES = ['+X', '-X', '+Y', '-Y', '+Z', '-Z'];
+
+/** "Layer 2", "Face +X", or in an array of cubes "Cube 1 face +X". */
+export function faceName({ isCube, faceCount }: { isCube?: boolean; faceCount: number }, face: number): string {
+  if (!isCube) return `Layer ${face}`;
+  return `${faceCount > 6 ? `Cube ${Math.floor(face / 6)} face` : 'Face'} ${CUBE_FACES[face % 6]}`;
+}

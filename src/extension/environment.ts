@@ -24,6 +24,7 @@ export function currentEnvironment(): Environment {
 
 export function onDidChangeEnvironment(listener: () => void): vscode.Disposable {
   return vscode.Disposable.from(
+    vscode.workspace.onDidChangeWorkspaceFolders(listener),
     vscode.workspace.onDidGrantWorkspaceTrust(listener),
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(GAME_DATA_SETTING) && listener()),
   );

@@ -21,9 +21,19 @@ export function toPath(uri: vscode.Uri): string {
   return `/@${uri.scheme}-${index}/${uri.path.replace(/^\//, '')}`;
 }
 
+/** Lasts for one turn of the event loop, in which thousands of links may lead into one archive. */
+const isFileByPath = new Map<string, boolean>();
+
+function isFile(path: string): boolean {
+  if (isFileByPath.size === 0) setImmediate(() => isFileByPath.clear());
+  const found = isFileByPath.get(path) ?? statOnDisk(path)?.type === 'file';
+  isFileByPath.set(path, found);
+  return found;
+}
+
 /** The archive that `path` leads into, if it does. */
 export function enclosingArchive(path: string): string | undefined {
-  return enclosingArchiveNames(path).find((name) => MOUNT_PATTERN.test(name) || statOnDisk(name)?.type === 'file');
+  return enclosingArchiveNames(path).find((name) => MOUNT_PATTERN.test(name) || isFile(name));
 }
 
 export function toUri(path: string): vscode.Uri {

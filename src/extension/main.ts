@@ -1,16 +1,17 @@
 import * as vscode from 'vscode';
+import { registerArchives } from './archive/register';
 import { type CookingApi, registerCooking } from './cook/register';
 import { Editors } from './editors/editors';
 import { registerOpenCommands } from './editors/openCommands';
 import { registerProblems } from './editors/problems';
 import { registerStatusBar } from './editors/statusBar';
+import { registerExport } from './export/register';
 import { registerHomm5 } from './homm5/register';
 import { registerInspector } from './inspect/register';
 import { JobRunner } from './jobRunner';
 import { registerMapMaking } from './mapMaking/register';
-import { registerModelTools } from './model/register';
 import { registerObjText } from './objText/register';
-import { registerSamples } from './samples';
+import { registerHelp } from './help';
 import type { Services } from './services';
 import { registerTextureTools } from './texture/register';
 
@@ -39,11 +40,12 @@ export function activate(extension: vscode.ExtensionContext): HelioApi {
   registerStatusBar(services);
   registerProblems(services);
   registerTextureTools(services);
-  registerModelTools(services);
+  registerExport(services);
   registerInspector(services);
   registerObjText(services);
+  registerArchives(services);
   registerHomm5(services);
   registerMapMaking(services);
-  registerSamples(services);
+  registerHelp(services);
   return { ...registerCooking(services), onDidFailInPage: pageFaults.event };
 }

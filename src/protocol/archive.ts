@@ -16,6 +16,8 @@ export interface ArchiveRow {
   detail?: string;
   /** What opening the row opens, or a folder's full name. */
   member?: string;
+  /** The id of the format that a file's name suggests. */
+  format?: string;
   isExpanded?: boolean;
   /** The files or rows in it. */
   count?: number;
@@ -51,6 +53,8 @@ export interface MemberPreview {
 /** Answered on the worker. The page holds only the rows near those in sight. */
 export interface ArchiveJobs {
   rows: Method<RowQuery & { page: number }, RowPage>;
+  /** Where the row with this key is now, if it is listed. */
+  indexOf: Method<RowQuery & { key: string }, number | undefined>;
   untilIndexed: Method;
   preview: Method<string, MemberPreview>;
 }

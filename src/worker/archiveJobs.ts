@@ -20,6 +20,7 @@ async function browserOf({ files, document }: ViewerContext): Promise<ArchiveBro
 
 export const jobs: ViewerJobs<ArchiveJobs> = {
   rows: async (request, context) => (await browserOf(context)).page(request),
+  indexOf: async (request, context) => (await browserOf(context)).indexOf(request),
   untilIndexed: async (_, context) => (await browserOf(context)).indexed,
 
   async preview(member, context) {

@@ -4,6 +4,8 @@ import { exportAsset } from '../export/exportAsset';
 import type { JobContext } from './job';
 
 export const jobs = {
+  dependencies: async (path: string, context: JobContext): Promise<string[]> => (await context.open(path)).dependencies,
+
   /** What the user must be asked about before the export. */
   async choices(path: string, context: JobContext): Promise<{ kind: AssetKind; faceCount: number; isCube: boolean }> {
     const { asset, diagnostics } = await context.open(path);

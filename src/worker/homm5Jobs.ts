@@ -84,8 +84,10 @@ export const jobs = {
     };
   },
 
-  async untilModelsAreIndexed(path: string, context: JobContext): Promise<void> {
-    await searchModels(inputFor(path, context));
+  /** Of a geometry file. It waits until the documents are indexed. */
+  async hasModelDocument(path: string, context: JobContext): Promise<boolean> {
+    const dress = await searchModels(inputFor(path, context));
+    return (await dress()).modelPath !== undefined;
   },
 
   copies({ path, href }: { path: string; href?: string }, context: JobContext): Promise<Copies> {

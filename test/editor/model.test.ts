@@ -179,7 +179,7 @@ test('the outline hides, isolates and frames, and a picked triangle leads to its
   await canvas.click({ position: place(2.5, 0.1) });
   await page.getByText(/^Triangle [45]$/).waitFor();
   await expect.poll(() => hues([2.5, 0.1])).not.toEqual(['b']);
-  await page.getByRole('button', { name: 'Show in file' }).click();
+  await page.getByRole('button', { name: 'Show in the file' }).click();
   const cursorLine = () =>
     vs.inHost((vscode) => vscode.window.visibleTextEditors.map(({ selection }) => selection.start.line));
   await expect.poll(cursorLine).toEqual([files['model.obj'].trimEnd().split('\n').length - 1]);

@@ -1,25 +1,29 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { type Fact, formatBytes, formatCount } from '../../src/asset/description';
+import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
 import { factsOf, type Report } from '../../src/asset/report';
 import { formatTime } from '../../src/asset/time';
 import type { ArchiveHostCalls, ArchiveRow, MemberPreview } from '../../src/protocol/archive';
-import { FactList, Icon, Section, ToolButton } from '../shell/controls';
-import { call, isOpenable, openRow } from './calls';
+import { FactList, FileSection, Icon, Section, ToolButton } from '../shell/controls';
+import { call } from './calls';
+import { isOpenable, openRow } from './openRow';
 
 /** A held arrow key passes many rows, none of which is worth decoding. */
 const SETTLE_MS = 80;
 const DIAGNOSTICS_SHOWN = 2;
 
-function usePreview(member: string | undefined, version: unknown): MemberPreview | undefined {
-  const [answer, setAnswer] = useState<{ member: string; preview: MemberPreview }>();
+type Preview = Partial<MemberPreview> & { failure?: Diagnostic };
+
+function usePreview(member: string | undefined, version: unknown): Preview | undefined {
+  const [answer, setAnswer] = useState<{ member: string; preview: Preview }>();
   useEffect(() => {
     if (member === undefined) return undefined;
     const stop = new AbortController();
     const timer = setTimeout(() => {
       call('preview', member, { signal: stop.signal }).then(
         (preview) => setAnswer({ member, preview }),
-        () => undefined,
+        (error: unknown) => stop.signal.aborted || setAnswer({ member, preview: { failure: toDiagnostic(error) } }),
       );
     }, SETTLE_MS);
     return () => {
@@ -45,7 +49,8 @@ function Selected({ row, member, archive }: { row: ArchiveRow; member: string; a
   const run = (command: ArchiveHostCalls['runOnMember']['params']['command']) => (): void =>
     void call('runOnMember', { member, command });
   // A file in no format of ours has nothing wrong with it.
-  const diagnostics = preview?.report.format ? preview.report.diagnostics.slice(0, DIAGNOSTICS_SHOWN) : [];
+  const found = preview?.report?.format ? preview.report.diagnostics.slice(0, DIAGNOSTICS_SHOWN) : [];
+  const diagnostics = preview?.failure ? [preview.failure] : found;
   return (
     <Section title={row.kind === 'folder' ? 'Folder' : 'Selected'}>
       <div class="member-actions">
@@ -83,9 +88,7 @@ export function MemberPanel({ row, archive }: { row?: ArchiveRow; archive: Repor
   return (
     <>
       {row?.member && row.kind !== 'refused' && <Selected row={row} member={row.member} archive={archive} />}
-      <Section title="Archive">
-        <FactList facts={factsOf(archive)} />
-      </Section>
+      <FileSection report={archive} />
     </>
   );
 }

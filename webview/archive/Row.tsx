@@ -4,23 +4,26 @@ import { formatTime } from '../../src/asset/time';
 import type { ArchiveRow, RowKind } from '../../src/protocol/archive';
 import { Icon } from '../shell/controls';
 import type { IconName } from '../shell/icons';
-import { isOpenable, openRow } from './calls';
+import { isOpenable, openRow } from './openRow';
 
 const INDENT_PIXELS = 12;
 
 const KIND_ICONS: Partial<Record<RowKind, IconName>> = { map: 'map', model: 'symbol-method', refused: 'warning' };
-const NAME_ICONS: [RegExp, IconName][] = [
-  [/\.(dds|tga|png|jpe?g|bmp)$/i, 'file-media'],
-  [/\.(xdb|xml|lua)$/i, 'file-code'],
-  [/\.(txt|cfg|md)$/i, 'file-text'],
-  [/\.(h5[mucp]|pak|zip)$/i, 'file-zip'],
-  [/terrain\.bin$/i, 'map'],
-  [/\/geometries\/[^/.]+$/i, 'symbol-method'],
-];
+/** By format id. The formats that are not listed are pictures. */
+const FORMAT_ICONS: Partial<Record<string, string>> = {
+  'homm5-terrain': 'map',
+  'homm5-geometry': 'symbol-method',
+  obj: 'symbol-method',
+  hmesh: 'symbol-method',
+  'homm5-container': 'file-binary',
+  granny2: 'file-binary',
+  xdb: 'file-code',
+  zip: 'file-zip',
+};
 
-function iconOf({ kind, member = '', isExpanded }: ArchiveRow): IconName {
+function iconOf({ kind, format, isExpanded }: ArchiveRow): string {
   if (isExpanded !== undefined) return isExpanded ? 'chevron-down' : 'chevron-right';
-  return KIND_ICONS[kind] ?? NAME_ICONS.find(([pattern]) => pattern.test(member))?.[1] ?? 'file-binary';
+  return KIND_ICONS[kind] ?? (format === undefined ? 'file' : (FORMAT_ICONS[format] ?? 'file-media'));
 }
 
 export function Row({ row, onToggle }: { row: ArchiveRow; onToggle: () => void }): VNode {

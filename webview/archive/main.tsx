@@ -10,8 +10,9 @@ import { startPage } from '../shell/start';
 import { useAsset } from '../shell/useAsset';
 import { Viewer } from '../shell/Viewer';
 import { VirtualList } from '../shell/VirtualList';
-import { call, openRow } from './calls';
+import { call } from './calls';
 import { MemberPanel } from './MemberPanel';
+import { openRow } from './openRow';
 import { Row } from './Row';
 import { useRows } from './useRows';
 
@@ -20,12 +21,12 @@ const focus = (selector: '.list' | '[type=search]'): void => document.querySelec
 function Page(): VNode {
   const [search, setSearch] = useSavedState('search', '');
   const [expanded, setExpanded] = useSavedState<RowQuery['expanded']>('expanded', {});
-  const [chosen, setChosen] = useSavedState<number | null>('selected', null);
-  const { listing, rowAt, refresh } = useRows(useMemo(() => ({ search, expanded }), [search, expanded]));
+  const { listing, rowAt, selected, select, refresh } = useRows(
+    useMemo(() => ({ search, expanded }), [search, expanded]),
+  );
   const asset = useAsset({ kinds: ['archive'], fetch: refresh });
 
   const total = listing?.total ?? 0;
-  const selected = chosen !== null && chosen < total ? chosen : undefined;
   const row = selected === undefined ? undefined : rowAt(selected);
   useEffect(() => {
     if (asset.hasPicture && document.hasFocus() && document.activeElement === document.body) focus('.list');
@@ -36,27 +37,27 @@ function Page(): VNode {
   const searchFor = (text: string): void => {
     setSearch(text);
     // The first row is a section's title, and the one after it the best match.
-    setChosen(text.trim() === '' ? null : 1);
+    select(text.trim() === '' ? undefined : 1);
   };
   const onSearchKey = (event: KeyboardEvent): void => {
     if (event.key === 'Enter' && listing?.query.search === search) activate(row);
     if (event.key !== 'ArrowDown') return;
     event.preventDefault();
-    setChosen(selected ?? 0);
+    select(selected ?? 0);
     focus('.list');
   };
 
   const keys: KeyBinding[] = [
-    { keys: ['/', 'F'], label: 'Search', run: () => focus('[type=search]') },
+    { keys: ['F', '/', 'Ctrl+F'], label: 'Search', run: () => focus('[type=search]') },
     { keys: ['Escape'], label: 'Clear the search', run: () => searchFor('') },
     { keys: ['ArrowUp', 'ArrowDown'], label: 'Select', run: () => focus('.list') },
     { keys: ['ArrowRight'], label: 'Expand', run: () => row?.isExpanded === false && toggle(row) },
     {
       keys: ['ArrowLeft'],
       label: 'Collapse, or go to the folder',
-      run: () => (row?.isExpanded ? toggle(row) : setChosen(row?.parent ?? chosen)),
+      run: () => (row?.isExpanded ? toggle(row) : select(row?.parent ?? selected)),
     },
-    { keys: ['Enter', 'Double click'], label: 'Open' },
+    { keys: ['Enter', 'Double-click'], label: 'Open' },
     { keys: ['S'], label: 'Open to the side', run: () => openRow(row, true) },
     { keys: ['C'], label: 'Copy the path', run: () => row?.member && void call('copyText', row.member) },
   ];
@@ -76,7 +77,7 @@ function Page(): VNode {
             disabled={Object.keys(expanded).length === 0}
             onClick={() => {
               setExpanded({});
-              setChosen(null);
+              select(undefined);
             }}
           />
         </>
@@ -100,7 +101,7 @@ function Page(): VNode {
           label="Members"
           count={total}
           selected={selected}
-          onSelect={setChosen}
+          onSelect={select}
           onActivate={(index) => activate(rowAt(index))}
           row={(index) => {
             const shown = rowAt(index);

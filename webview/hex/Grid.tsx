@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { clamp } from '../../src/asset/numbers';
 import type { ByteRange } from '../../src/protocol/hex';
 import type { PageStore } from './pageStore';
 import { Row } from './Row';
 import { Scrollbar } from './Scrollbar';
-import { clamp, rangeOf, type Selection } from './selection';
+import { rangeOf, type Selection } from './selection';
 import type { Viewport } from './useViewport';
 
 const AUTOSCROLL_MS = 40;

@@ -1,15 +1,15 @@
 import type { VNode } from 'preact';
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { toDiagnostic } from '../../src/asset/diagnostics';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { offsetText, payloadOf } from '../../src/asset/records';
 import { Select, Separator, ToolButton } from '../shell/controls';
-import { isAbort, settings } from '../shell/host';
+import { settings } from '../shell/host';
 import { useSavedState } from '../shell/savedState';
 import { setPageState } from '../shell/pageState';
+import { useNotice } from '../shell/useNotice';
 import { Viewer } from '../shell/Viewer';
 import { Breadcrumb, Panel, Readout } from './Details';
 import { Grid } from './Grid';
-import { call } from './host';
+import { call } from './calls';
 import { type HexActions, useHexKeys } from './keys';
 import { parseOffset } from './parse';
 import { FindBox, GoToBox } from './Tools';
@@ -20,25 +20,7 @@ import { useFind } from './useFind';
 import { ROW_LENGTHS, useViewport } from './useViewport';
 import { VALUE_BYTES, valuesOf } from './values';
 
-const NOTE_MS = 5000;
 const ROW_OPTIONS = [{ value: 0, label: 'Fit' }, ...ROW_LENGTHS.map((value) => ({ value, label: String(value) }))];
-
-/** A passing message, and a way to run an action so that its result or its failure becomes one. */
-function useNote(): [{ text: string } | undefined, (action: () => Promise<string | void>) => void] {
-  const [note, setNote] = useState<{ text: string }>();
-  useEffect(() => {
-    const timer = note && setTimeout(() => setNote(undefined), NOTE_MS);
-    return () => clearTimeout(timer);
-  }, [note]);
-  const attempt = (action: () => Promise<string | void>): void => {
-    setNote(undefined);
-    action().then(
-      (text) => text && setNote({ text }),
-      (error: unknown) => isAbort(error) || setNote({ text: toDiagnostic(error).message }),
-    );
-  };
-  return [note, attempt];
-}
 
 export function HexPage(): VNode {
   const { size: knownSize, version, failure, store } = useFile();
@@ -49,7 +31,7 @@ export function HexPage(): VNode {
   const cursor = useCursor(size, version, viewport);
   const { selection, selected, chain } = cursor;
   const finder = useFind(selected, cursor.jumpTo);
-  const [note, attempt] = useNote();
+  const [notice, attempt] = useNotice();
   const goToInput = useRef<HTMLInputElement>(null);
   const findInput = useRef<HTMLInputElement>(null);
 
@@ -150,9 +132,9 @@ export function HexPage(): VNode {
           onSelectRecord={actions.selectRecord}
         />
         {report && isEmpty && <p class="loading muted">The file is empty. Its bytes appear here once it has some.</p>}
-        {note && (
+        {notice && (
           <p class="flyout note" role="status">
-            {note.text}
+            {notice}
           </p>
         )}
       </div>

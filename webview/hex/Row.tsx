@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { clamp } from '../../src/asset/numbers';
 import { type ByteRange, unpackStyle } from '../../src/protocol/hex';
 import { type BytePage, PAGE_BYTES } from './pageStore';
-import { clamp } from './selection';
 
 const DIGITS = Array.from({ length: 256 }, (_, byte) => byte.toString(16).toUpperCase().padStart(2, '0'));
 const GLYPHS = Array.from({ length: 256 }, (_, byte) =>

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import { clamp } from './selection';
+import { clamp } from '../../src/asset/numbers';
 
 const MIN_THUMB_PIXELS = 24;
 

@@ -1,5 +1,6 @@
+import { LRUCache } from 'lru-cache';
 import { isAbort } from '../shell/host';
-import { call } from './host';
+import { call } from './calls';
 
 /** A multiple of every row length, so that no row lies in two pages. */
 export const PAGE_BYTES = 3072;
@@ -12,10 +13,15 @@ export interface BytePage {
 
 type Part = keyof BytePage;
 
+interface StoredPage extends BytePage {
+  /** The version of the file that each part was last asked of. */
+  versions: Partial<Record<Part, number>>;
+}
+
 /** The pages of the file that are in sight or were lately. */
 export class PageStore {
-  private readonly pages = new Map<number, BytePage>();
-  private readonly fresh: Record<Part, Set<number>> = { bytes: new Set(), styles: new Set() };
+  private readonly pages = new LRUCache<number, StoredPage>({ max: MAX_PAGES });
+  private version = 0;
   private readonly loading = new Set<Part>();
   private wanted: number[] = [];
 
@@ -47,21 +53,13 @@ export class PageStore {
     this.wanted = [...inSight, atCursor, last + 1, first - 1, atCursor + 1].filter(
       (page) => page >= 0 && page * PAGE_BYTES < size,
     );
-    for (const page of this.pages.keys()) {
-      if (this.pages.size <= MAX_PAGES) break;
-      if (this.wanted.includes(page)) continue;
-      this.pages.delete(page);
-      this.fresh.bytes.delete(page);
-      this.fresh.styles.delete(page);
-    }
     void this.load('bytes');
     void this.load('styles');
   }
 
   /** The old bytes stay on screen until the new ones come, so that nothing flashes. */
   invalidate(): void {
-    this.fresh.bytes = new Set();
-    this.fresh.styles = new Set();
+    this.version++;
   }
 
   /** One batch at a time: a drag across a large file then asks for where it is, not for all that it passed. */
@@ -70,24 +68,26 @@ export class PageStore {
     this.loading.add(part);
     try {
       for (;;) {
-        const fresh = this.fresh[part];
-        const missing = [...new Set(this.wanted)].filter((page) => !fresh.has(page));
+        const missing = [...new Set(this.wanted)].filter(
+          (page) => this.pages.get(page)?.versions[part] !== this.version,
+        );
         if (missing.length === 0) return;
-        await Promise.all(missing.map((page) => this.loadPage(part, page, fresh)));
+        await Promise.all(missing.map((page) => this.loadPage(part, page)));
       }
     } finally {
       this.loading.delete(part);
     }
   }
 
-  private async loadPage(part: Part, page: number, fresh: Set<number>): Promise<void> {
+  private async loadPage(part: Part, index: number): Promise<void> {
+    const page = this.pages.get(index) ?? { versions: {} };
+    page.versions[part] = this.version;
+    this.pages.set(index, page);
     try {
-      const data = await call(part, { offset: page * PAGE_BYTES, size: PAGE_BYTES });
-      this.pages.set(page, { ...this.pages.get(page), [part]: data });
+      page[part] = await call(part, { offset: index * PAGE_BYTES, size: PAGE_BYTES });
       this.onLoad();
     } catch (error) {
       if (!isAbort(error)) this.onFailure(error);
     }
-    fresh.add(page);
   }
 }

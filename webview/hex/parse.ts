@@ -15,9 +15,13 @@ export function parseOffset(input: string, cursor: number, size: number): number
   return offset;
 }
 
-/** "DE AD BE EF", "deadbeef" or "0xDE, 0xAD". */
+/** "DE AD BE EF", "deadbeef" or "0xDE, 0xA". A lone digit is a byte of its own. */
 export function parseHex(input: string): Uint8Array {
-  const digits = input.replace(/0x|\\x|[\s,]/gi, '');
-  if (!/^(?:[\da-f]{2})*$/i.test(digits)) throw new AssetError('Type pairs of hex digits, such as 04 08 FF.');
-  return Uint8Array.from(digits.match(/../g) ?? [], (pair) => parseInt(pair, 16));
+  const words = input.split(/0x|\\x|[\s,]/i).filter(Boolean);
+  if (!words.every((word) => /^(?:[\da-f]|(?:[\da-f]{2})+)$/i.test(word)))
+    throw new AssetError('Type pairs of hex digits, such as 04 08 FF.');
+  return Uint8Array.from(
+    words.flatMap((word) => word.match(/..?/g) ?? []),
+    (digits) => parseInt(digits, 16),
+  );
 }

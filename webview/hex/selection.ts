@@ -16,7 +16,3 @@ export function rangeOf({ anchor, cursor }: Selection): ByteRange {
 export function selectionOf({ offset, size, path }: HexSelection): Selection {
   return { anchor: offset + Math.max(0, size - 1), cursor: offset, path };
 }
-
-export function clamp(value: number, low: number, high: number): number {
-  return Math.max(low, Math.min(high, value));
-}

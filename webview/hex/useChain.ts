@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { RecordRow } from '../../src/protocol/hex';
-import { call } from './host';
+import { call } from './calls';
 import type { Selection } from './selection';
 
 /** The tree and the picture follow the cursor once it has rested this long. */

@@ -1,9 +1,10 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { clamp } from '../../src/asset/numbers';
 import type { ByteRange, HexSelection, RecordRow } from '../../src/protocol/hex';
 import { useSavedState } from '../shell/savedState';
-import { call, useHexEvent } from './host';
+import { call, useHexEvent } from './calls';
 import type { HexActions } from './keys';
-import { clamp, rangeOf, type Selection, selectionOf } from './selection';
+import { rangeOf, type Selection, selectionOf } from './selection';
 import { fetchChain, useChain } from './useChain';
 import type { Viewport } from './useViewport';
 

@@ -1,7 +1,7 @@
 import { useCallback, useLayoutEffect, useMemo, useReducer, useRef, useState } from 'preact/hooks';
 import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
 import { useShellEvent } from '../shell/host';
-import { call } from './host';
+import { call } from './calls';
 import { PageStore } from './pageStore';
 
 export interface HexFile {

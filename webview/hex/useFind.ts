@@ -1,7 +1,7 @@
 import { useRef, useState } from 'preact/hooks';
 import type { ByteRange } from '../../src/protocol/hex';
 import { useSavedState } from '../shell/savedState';
-import { call } from './host';
+import { call } from './calls';
 import { parseHex } from './parse';
 
 export interface FindQuery {

@@ -1,7 +1,7 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { clamp } from '../../src/asset/numbers';
 import { useSavedState } from '../shell/savedState';
-import { clamp } from './selection';
 
 export const ROW_LENGTHS = [4, 8, 12, 16, 24, 32];
 /** Tried in turn when the user has chosen none. */

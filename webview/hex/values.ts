@@ -1,14 +1,7 @@
 import { type Fact, formatNumber } from '../../src/asset/description';
+import { halfToFloat } from '../../src/asset/numbers';
 
 export const VALUE_BYTES = 32;
-
-function float16(bits: number): number {
-  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
-  const special = fraction === 0 ? Infinity : NaN;
-  const magnitude =
-    exponent === 31 ? special : exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15);
-  return bits >> 15 ? -magnitude : magnitude;
-}
 
 const READINGS: [label: string, size: number, read: (view: DataView, isLittle: boolean) => string | number | bigint][] =
   [
@@ -21,7 +14,7 @@ const READINGS: [label: string, size: number, read: (view: DataView, isLittle: b
     ['i32', 4, (view, isLittle) => view.getInt32(0, isLittle)],
     ['u64', 8, (view, isLittle) => view.getBigUint64(0, isLittle)],
     ['i64', 8, (view, isLittle) => view.getBigInt64(0, isLittle)],
-    ['f16', 2, (view, isLittle) => formatNumber(float16(view.getUint16(0, isLittle)), 5)],
+    ['f16', 2, (view, isLittle) => formatNumber(halfToFloat(view.getUint16(0, isLittle)), 5)],
     ['f32', 4, (view, isLittle) => formatNumber(view.getFloat32(0, isLittle), 7)],
     ['f64', 8, (view, isLittle) => view.getFloat64(0, isLittle)],
   ];

@@ -45,7 +45,7 @@ export function Readout({ mesh, bounds, view, pick, onReveal }: ReadoutProps): V
     <>
       <span>Triangle {formatCount(pick.index)}</span>
       <button class="link" title="Double-click or Enter" onClick={onReveal}>
-        Show in file
+        Show in the file
       </button>
       <span class="muted">{numbersText(pick.point, Math.min(15, 4 + Math.round(Math.log10(reach))))}</span>
       <span class="grow">{[...names].join(' › ')}</span>

@@ -43,7 +43,7 @@ export function toolKeys(tools: Tools): KeyBinding[] {
       run: (key) => tools.lookFrom(STANDARD_VIEWS[Number(key) - 1]),
     },
     { keys: ['O'], label: 'Orthographic', run: tools.toggleOrthographic },
-    { keys: ['M', 'Shift+M'], label: 'Next or previous shading', run: cycleShading },
+    { keys: ['M', 'Shift+M'], label: 'Next, previous shading', run: cycleShading },
     ...TOGGLES.map(({ option, label, key }) => ({
       keys: [key],
       label,
@@ -58,6 +58,30 @@ export function Toolbar(tools: Tools): VNode {
   const { isUvLayout } = view;
   return (
     <>
+      <ToolButton label="Frame the selection, or all" icon="screen-full" shortcut="F" onClick={tools.frame} />
+      <Dropdown label="Standard views" icon="device-camera">
+        <div class="standard-views">
+          {STANDARD_VIEWS.map((direction, index) => (
+            <ToolButton
+              key={direction.label}
+              label={direction.label}
+              text={direction.label}
+              shortcut={String(index + 1)}
+              disabled={isUvLayout}
+              onClick={() => tools.lookFrom(direction)}
+            />
+          ))}
+        </div>
+      </Dropdown>
+      <ToolButton
+        label="Orthographic"
+        text="Ortho"
+        shortcut="O"
+        pressed={tools.isOrthographic}
+        disabled={isUvLayout}
+        onClick={tools.toggleOrthographic}
+      />
+      <Separator />
       <Select
         label="Shading"
         value={view.shading}
@@ -82,30 +106,6 @@ export function Toolbar(tools: Tools): VNode {
         pressed={isUvLayout}
         disabled={!model?.hasUvs}
         onClick={() => tools.change({ isUvLayout: !isUvLayout })}
-      />
-      <Separator />
-      <ToolButton label="Frame the selection, or all" icon="screen-full" shortcut="F" onClick={tools.frame} />
-      <Dropdown label="Standard views" icon="device-camera">
-        <div class="standard-views">
-          {STANDARD_VIEWS.map((direction, index) => (
-            <ToolButton
-              key={direction.label}
-              label={direction.label}
-              text={direction.label}
-              shortcut={String(index + 1)}
-              disabled={isUvLayout}
-              onClick={() => tools.lookFrom(direction)}
-            />
-          ))}
-        </div>
-      </Dropdown>
-      <ToolButton
-        label="Orthographic"
-        text="Ortho"
-        shortcut="O"
-        pressed={tools.isOrthographic}
-        disabled={isUvLayout}
-        onClick={tools.toggleOrthographic}
       />
     </>
   );

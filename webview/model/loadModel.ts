@@ -2,7 +2,7 @@ import type { DrawMesh } from '../../src/mesh/draw/layout';
 import type { Stage } from '../scene/stage';
 import { TextureSet, textureSupport } from '../scene/textureSet';
 import { unpackMesh } from '../scene/unpack';
-import { call } from './host';
+import { call } from './calls';
 import type { Attributes } from './viewOptions';
 
 /** Textures that take longer than this are not waited for before the first picture. */

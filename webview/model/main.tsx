@@ -4,11 +4,11 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/ho
 import type { Diagnostic } from '../../src/asset/diagnostics';
 import type { Region } from '../../src/asset/links';
 import type { Bounds } from '../../src/asset/model';
-import { factsOf } from '../../src/asset/report';
 import { layOut } from '../../src/mesh/draw/layout';
 import { cameraKeys } from '../scene/cameraKeys';
 import { useStage } from '../scene/stage';
-import { FactList, Section } from '../shell/controls';
+import { useClick } from '../shell/clicks';
+import { FileSection } from '../shell/controls';
 import { callShell } from '../shell/host';
 import type { KeyBinding } from '../shell/keys';
 import { useSavedState } from '../shell/savedState';
@@ -26,9 +26,6 @@ import { DefectsSection, MaterialSection } from './sections';
 import { Toolbar, toolKeys, type Tools } from './Toolbar';
 import { useParts } from './useParts';
 import { DEFAULT_VIEW, possibleView } from './viewOptions';
-
-/** A press that moves further than this many pixels is a drag, not a click. */
-const CLICK_SLOP = 4;
 
 const REVEALED: Diagnostic = {
   severity: 'warning',
@@ -51,8 +48,9 @@ function Page(): VNode {
   const [marked, setMarked] = useState<Region | null>(null);
   const parts = useParts(shown?.model.mesh.parts, shown?.outline);
   const { hidden, selection } = parts;
-  const latest = useRef({ chosenView, rules: parts.rules });
-  latest.current = { chosenView, rules: parts.rules };
+  const inspected = useHighlight();
+  const latest = useRef({ chosenView, inspected, rules: parts.rules });
+  latest.current = { chosenView, inspected, rules: parts.rules };
 
   const asset = useAsset({
     kinds: ['mesh'],
@@ -70,6 +68,7 @@ function Page(): VNode {
         hidden: hiddenParts(model.mesh.parts, outline, latest.current.rules),
       });
       setPick(undefined);
+      setMarked(latest.current.inspected);
       setOrthographic(scene.spaceOrbit.isOrthographic);
       const warnings = [...(scene.isRevealed ? [REVEALED] : []), ...model.textures.failures];
       setShown({ model, outline, bounds: scene.bounds, warnings });
@@ -84,7 +83,6 @@ function Page(): VNode {
   const model = shown?.model;
 
   // The later of a pick and the inspector's selection is the one that shows.
-  const inspected = useHighlight();
   useEffect(() => setMarked(inspected), [inspected]);
   const mark = (picked?: TrianglePick): void => {
     setPick(picked);
@@ -126,15 +124,14 @@ function Page(): VNode {
     { keys: ['H'], label: 'Hide or show the selection', run: () => target && parts.toggle(target) },
     { keys: ['I'], label: 'Isolate the selection', run: () => target && parts.isolate(target) },
     { keys: ['A'], label: 'Show all', run: parts.showAll },
-    { keys: ['Escape'], label: 'Select nothing', run: () => select(undefined) },
+    { keys: ['Escape'], label: 'Clear the selection', run: () => select(undefined) },
   ];
 
-  const pressedAt = useRef({ x: 0, y: 0 });
-  const onClick = (event: MouseEvent): void => {
-    if (!model || Math.hypot(event.x - pressedAt.current.x, event.y - pressedAt.current.y) > CLICK_SLOP) return;
+  const clicks = useClick((event) => {
+    if (!model) return;
     if (!view.isUvLayout) parts.select(undefined);
     mark(scene?.pick(event));
-  };
+  });
 
   const panel = shown && asset.report && (
     <>
@@ -145,9 +142,7 @@ function Page(): VNode {
         onFrame={(row) => scene?.frameParts(row.parts)}
       />
       {selection?.material && <MaterialSection material={selection.material} />}
-      <Section title="Model">
-        <FactList facts={factsOf(asset.report)} />
-      </Section>
+      <FileSection report={asset.report} />
       {shown.model.mesh.triangles.length > 0 && (
         <DefectsSection
           model={shown.model}
@@ -183,8 +178,7 @@ function Page(): VNode {
         tabIndex={0}
         role="img"
         aria-label="The model"
-        onPointerDown={({ x, y }) => (pressedAt.current = { x, y })}
-        onClick={onClick}
+        {...clicks}
         onDblClick={(event) => reveal(scene?.pick(event))}
       />
       {scene && model && shown.bounds && view.showsGrid && !view.isUvLayout && (

@@ -13,7 +13,7 @@ import { unpackArray } from '../scene/unpack';
 import { markPicture } from '../shell/pageState';
 import { isLightTheme, onThemeChange } from '../shell/theme';
 import { DetailSwitch } from './detailSwitch';
-import { call } from './host';
+import { call } from './calls';
 import type { LoadedModel } from './loadModel';
 import { defectOverlay, gridOverlay, UNIT_SQUARE, uvBackdrop, vertexOverlay } from './overlays';
 import { pickTriangle, runsOf, type TrianglePick } from './picking';

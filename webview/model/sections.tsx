@@ -6,7 +6,7 @@ import type { Material, Vec3 } from '../../src/asset/model';
 import type { ModelJobs } from '../../src/protocol/model';
 import { Checkbox, FactList, Section } from '../shell/controls';
 import { DEFECTS } from './colors';
-import { call } from './host';
+import { call } from './calls';
 import type { LoadedModel } from './loadModel';
 
 export function numbersText(values: Vec3, digits: number): string {
@@ -47,12 +47,19 @@ interface DefectsSectionProps {
 
 /** A large model's defects take seconds to count, so that waits until they are asked for. */
 export function DefectsSection({ model, isShown, onShow }: DefectsSectionProps): VNode {
-  const [counted, setCounted] = useState<{ model: LoadedModel; counts: Counts }>();
+  const [counted, setCounted] = useState<{ model: LoadedModel; counts?: Counts }>();
   const isWanted = isShown || !model.coarse;
   useEffect(() => {
     const stop = new AbortController();
-    if (isWanted)
-      void call('defectCounts', undefined, { signal: stop.signal }).then((counts) => setCounted({ model, counts }));
+    const count = async (): Promise<void> => {
+      let counts: Counts | undefined;
+      try {
+        counts = await call('defectCounts', undefined, { signal: stop.signal });
+      } finally {
+        if (!stop.signal.aborted) setCounted({ model, counts });
+      }
+    };
+    if (isWanted) void count();
     return () => stop.abort();
   }, [model, isWanted]);
   const counts = counted?.model === model ? counted.counts : undefined;
@@ -64,7 +71,7 @@ export function DefectsSection({ model, isShown, onShow }: DefectsSectionProps):
             <span class="swatch" style={{ background: DEFECTS[kind].color }} />
             <span class="grow">{DEFECTS[kind].label}</span>
             <output aria-label={DEFECTS[kind].label}>
-              {counts ? formatCount(counts[kind]) : isWanted ? '…' : '?'}
+              {counts ? formatCount(counts[kind]) : isWanted && counted?.model !== model ? '…' : '?'}
             </output>
           </p>
         ))}

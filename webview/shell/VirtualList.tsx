@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { clamp } from '../../src/asset/numbers';
 
 const ROW_HEIGHT = 22;
 const SPARE_ROWS = 8;
@@ -44,7 +45,7 @@ export function VirtualList({ label, count, row, selected, onSelect, onActivate 
       End: count,
     };
     const step = steps[event.key];
-    if (step !== undefined && count > 0) onSelect(Math.max(0, Math.min(count - 1, (selected ?? -1) + step)));
+    if (step !== undefined && count > 0) onSelect(clamp((selected ?? -1) + step, 0, count - 1));
     else if (event.key === 'Enter' && selected !== undefined) onActivate?.(selected);
     else return;
     event.preventDefault();

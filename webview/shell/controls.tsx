@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Fact } from '../../src/asset/description';
+import { factsOf, type Report } from '../../src/asset/report';
 import { type IconName, ICONS } from './icons';
 
 export function Icon({ name }: { name: IconName }): VNode {
@@ -103,6 +104,7 @@ export function Checkbox({
   );
 }
 
+/** Ctrl+F focuses it, so a page has one at most. */
 export function SearchBox({
   label,
   value,
@@ -112,8 +114,22 @@ export function SearchBox({
   value: string;
   onChange: (value: string) => void;
 }): VNode {
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent): void => {
+      if (!(event.ctrlKey || event.metaKey) || event.shiftKey || event.altKey || event.key.toLowerCase() !== 'f')
+        return;
+      event.preventDefault();
+      event.stopPropagation(); // VS Code listens on the window, and would run its own command too.
+      input.current?.focus();
+      input.current?.select();
+    };
+    document.addEventListener('keydown', onKeyDown);
+    return () => document.removeEventListener('keydown', onKeyDown);
+  }, []);
   return (
     <input
+      ref={input}
       type="search"
       placeholder={label}
       aria-label={label}
@@ -186,5 +202,13 @@ export function FactList({ facts }: { facts: readonly Fact[] }): VNode {
         </>
       ))}
     </dl>
+  );
+}
+
+export function FileSection({ report }: { report: Report }): VNode {
+  return (
+    <Section title="File">
+      <FactList facts={factsOf(report)} />
+    </Section>
   );
 }

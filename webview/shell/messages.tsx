@@ -1,6 +1,6 @@
 // What a viewer shows in place of its picture, or over it.
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { type Diagnostic, positionText } from '../../src/asset/diagnostics';
 import { KIND_LABELS } from '../../src/asset/kinds';
 import { factsOf, type Report } from '../../src/asset/report';
@@ -107,7 +107,9 @@ interface BannerProps {
 export function Banner({ diagnostics, isStale }: BannerProps): VNode | null {
   const [isExpanded, setExpanded] = useState(false);
   const [dismissed, setDismissed] = useState<string>();
-  const identity = diagnostics.map(({ message }) => message).join('\n');
+  const identity = JSON.stringify([isStale, ...diagnostics.map(({ message }) => message)]);
+  // A fault that went and came back is news.
+  useLayoutEffect(() => setDismissed(undefined), [identity]);
   if (diagnostics.length === 0 || identity === dismissed) return null;
   const isError = diagnostics.some(({ severity }) => severity === 'error');
   return (

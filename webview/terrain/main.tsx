@@ -1,15 +1,14 @@
 import './terrain.css';
 import type { VNode } from 'preact';
-import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { formatCount } from '../../src/asset/description';
 import type { Diagnostic } from '../../src/asset/diagnostics';
 import { cameraKeys } from '../scene/cameraKeys';
-import { Section } from '../shell/controls';
-
+import { useClick } from '../shell/clicks';
+import { FileSection, Section } from '../shell/controls';
 import type { KeyBinding } from '../shell/keys';
 import { useSavedState } from '../shell/savedState';
 import { startPage } from '../shell/start';
-
 import { Viewer } from '../shell/Viewer';
 import { DEFAULT_OPTIONS, type Options, optionsFor, outlineOf } from './options';
 import { LayerList } from './panels/LayerList';
@@ -26,8 +25,6 @@ import { useSelection } from './useSelection';
 import { useTopView } from './useTopView';
 import { washOf } from './washes';
 
-/** A press that moves further than this is a drag, not a click. */
-const CLICK_SLOP_PIXELS = 4;
 const GRID_LEGEND = { title: 'Tile grid', note: 'A heavier line every 8 tiles' };
 
 /** The map's own list of what the game data lacks replaces the opened file's, of which it is a superset. */
@@ -49,7 +46,6 @@ function Page(): VNode {
   const { selected, select, frameIfAsked } = useSelection(state, chosen.followsXml);
   const [isTopView, toggleTopView] = useTopView(stageRef);
   const [spot, setSpot] = useState<Spot>();
-  const pressedAt = useRef({ x: 0, y: 0 });
 
   // The inspector's selection overrides the view until the user changes an option.
   const { plane: shownPlane, ...inspector } = useInspectorLink(state);
@@ -83,28 +79,20 @@ function Page(): VNode {
   const reveal = (at: Spot | undefined): void => {
     if (map && at) inspector.reveal(pickAt(map, at, view, layer, showsPassability));
   };
-  const click = (event: MouseEvent): void => {
-    const { x, y } = pressedAt.current;
-    const isDrag = Math.hypot(event.clientX - x, event.clientY - y) > CLICK_SLOP_PIXELS;
-    if (!isDrag && event.detail === 1) select(sceneRef.current?.objectAt(event));
-  };
-  const frameAll = (): void => stageRef.current?.orbit.frame();
+  const clicks = useClick((event) => event.detail === 1 && select(sceneRef.current?.objectAt(event)));
+  const frame = (): void =>
+    selected === undefined ? stageRef.current?.orbit.frame() : sceneRef.current?.frameObject(selected);
   const tools: Tools = {
     map,
     options,
     change,
     setFloor,
-    frameAll,
+    frame,
     isTopView,
     toggleTopView: () => toggleTopView(selected === undefined),
   };
   const keys: KeyBinding[] = [
     ...cameraKeys(() => stageRef.current?.orbit),
-    {
-      keys: ['F'],
-      label: 'Frame the selection, or the map',
-      run: () => (selected === undefined ? frameAll() : sceneRef.current?.frameObject(selected)),
-    },
     ...toolKeys(tools),
     ...(content ? [{ keys: ['Click'], label: 'Select an object' }] : []),
     { keys: ['Double-click', 'Enter'], label: 'Show the vertex in the file', run: () => reveal(spot) },
@@ -134,6 +122,7 @@ function Page(): VNode {
           />
         </Section>
       )}
+      {asset.report?.description && <FileSection report={asset.report} />}
     </>
   );
   const legends = [
@@ -156,7 +145,7 @@ function Page(): VNode {
         map && spot ? (
           <Readout map={map} spot={spot} />
         ) : (
-          <span class="muted">Point at the ground to read its values.</span>
+          <span class="muted">Point at the ground to read its values</span>
         )
       }
     >
@@ -164,10 +153,9 @@ function Page(): VNode {
         ref={canvasRef}
         tabIndex={0}
         aria-label="Terrain"
-        onPointerDown={({ clientX: x, clientY: y }) => (pressedAt.current = { x, y })}
+        {...clicks}
         onPointerMove={hover}
         onPointerLeave={() => hover()}
-        onClick={click}
         onDblClick={(event) => selected === undefined && reveal(sceneRef.current?.spotAt(event))}
       />
       {legends.some(Boolean) && (

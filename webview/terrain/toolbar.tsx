@@ -12,7 +12,7 @@ export interface Tools {
   options: Options;
   change: (options: Partial<Options>) => void;
   setFloor: (floor: Floor) => void;
-  frameAll: () => void;
+  frame: () => void;
   isTopView: boolean;
   toggleTopView: () => void;
 }
@@ -28,16 +28,17 @@ interface Toggle {
 const TOGGLES: Toggle[] = [
   { option: 'showsPassability', label: 'Passability', icon: 'circle-slash', key: 'P' },
   { option: 'showsGrid', label: 'Tile grid', icon: 'symbol-numeric', key: 'G' },
-  { option: 'showsObjects', label: 'Objects', icon: 'location', key: 'O', needsObjects: true },
+  { option: 'showsObjects', label: 'Show or hide the objects', icon: 'location', key: 'H', needsObjects: true },
   { option: 'followsXml', label: 'Show a selected object’s XML', icon: 'code', key: 'X', needsObjects: true },
 ];
 
+const FRAME_LABEL = 'Frame the selection, or all';
 const TOP_VIEW_LABEL = 'Top view, north up';
 const VIEW_NAMES = Object.keys(VIEWS) as View[];
 
 const togglesOf = (map?: LoadedMap): Toggle[] => TOGGLES.filter(({ needsObjects }) => !needsObjects || map?.content);
 
-export function toolKeys({ map, options, change, setFloor, toggleTopView }: Tools): KeyBinding[] {
+export function toolKeys({ map, options, change, setFloor, frame, toggleTopView }: Tools): KeyBinding[] {
   const layerCount = map?.land.ground.layers.length || 1;
   const stepLayer = (key: string): void => {
     const step = options.view === 'layer' ? (key === ']' ? 1 : layerCount - 1) : 0;
@@ -45,12 +46,13 @@ export function toolKeys({ map, options, change, setFloor, toggleTopView }: Tool
   };
   const otherFloor = map?.floors.find((floor) => floor !== map.land.ground.floor);
   return [
+    { keys: ['F'], label: FRAME_LABEL, run: frame },
     {
       keys: VIEW_NAMES.map((_, index) => String(index + 1)),
       label: 'View',
       run: (key) => change({ view: VIEW_NAMES[Number(key) - 1] }),
     },
-    { keys: ['[', ']'], label: 'Previous or next layer', run: stepLayer },
+    { keys: ['[', ']'], label: 'Previous, next layer', run: stepLayer },
     ...togglesOf(map).map(({ option, label, key }) => ({
       keys: [key],
       label,
@@ -61,11 +63,14 @@ export function toolKeys({ map, options, change, setFloor, toggleTopView }: Tool
   ];
 }
 
-export function Toolbar({ map, options, change, setFloor, frameAll, isTopView, toggleTopView }: Tools): VNode {
+export function Toolbar({ map, options, change, setFloor, frame, isTopView, toggleTopView }: Tools): VNode {
   const { layers = [], floor } = map?.land.ground ?? {};
   const labels = { ...VIEWS, ...(floor === 'underground' && { flags: 'Floor and rock' }) };
   return (
     <>
+      <ToolButton label={FRAME_LABEL} icon="screen-full" shortcut="F" onClick={frame} />
+      <ToolButton label={TOP_VIEW_LABEL} icon="map" shortcut="T" pressed={isTopView} onClick={toggleTopView} />
+      <Separator />
       <Select
         label="View"
         value={options.view}
@@ -91,9 +96,6 @@ export function Toolbar({ map, options, change, setFloor, frameAll, isTopView, t
           onClick={() => change({ [option]: !options[option] })}
         />
       ))}
-      <Separator />
-      <ToolButton label={TOP_VIEW_LABEL} icon="map" shortcut="T" pressed={isTopView} onClick={toggleTopView} />
-      <ToolButton label="Frame the map" icon="screen-full" onClick={frameAll} />
       {map && map.floors.length > 1 && (
         <>
           <Separator />

@@ -1,9 +1,10 @@
 // The data views. Each palette feeds both the shader and the legend, so the two cannot disagree.
 import { formatNumber } from '../../src/asset/description';
 import type { Vec3 } from '../../src/asset/model';
+import { clamp } from '../../src/asset/numbers';
 import { type Grid, heightRange, valueCounts } from '../../src/asset/terrain';
 import { hexColor, mixColors } from '../../src/mesh/ground/look';
-import { clamp, flagName, GROUND_FLAG, isRamp, RIVER_THRESHOLD, tierOf } from '../../src/mesh/ground/shape';
+import { flagName, GROUND_FLAG, isRamp, RIVER_THRESHOLD, tierOf } from '../../src/mesh/ground/shape';
 import type { Ground } from '../../src/protocol/terrain';
 
 export const VIEWS = {

@@ -2,6 +2,7 @@
 import type { VNode } from 'preact';
 import { formatCount, formatNumber } from '../../src/asset/description';
 import type { Diagnostic } from '../../src/asset/diagnostics';
+import { clamp } from '../../src/asset/numbers';
 import type { MipDamage } from '../../src/protocol/texture';
 import { Icon } from '../shell/controls';
 import { settings } from '../shell/host';
@@ -17,7 +18,7 @@ function referenceName({ options: { comparison }, scene }: View): string {
 
 function SplitHandle({ controls: { view, set } }: { controls: Controls }): VNode {
   const { split } = view.options;
-  const moveTo = (fraction: number): void => set({ split: Math.min(0.99, Math.max(0.01, fraction)) });
+  const moveTo = (fraction: number): void => set({ split: clamp(fraction, 0.01, 0.99) });
   return (
     <div
       class="split"

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { hexText } from '../../src/asset/records';
 import type { PickedBlock, Point } from '../../src/protocol/texture';
 import { type BlockPart, partColourText } from '../../src/texture/blockInfo';
 import type { Rgba } from '../../src/texture/rgba';
@@ -55,7 +56,6 @@ function Part({ part, picked }: { part: BlockPart; picked: number }): VNode {
 }
 
 export function BlockDetails({ block, pick }: { block: PickedBlock; pick: Point }): VNode {
-  const bytes = Array.from(block.bytes, (byte) => byte.toString(16).padStart(2, '0').toUpperCase()).join(' ');
   return (
     <>
       {block.parts.map((part) => (
@@ -63,7 +63,7 @@ export function BlockDetails({ block, pick }: { block: PickedBlock; pick: Point 
       ))}
       <dl class="facts block">
         <dt>Bytes</dt>
-        <dd class="bytes mono">{bytes}</dd>
+        <dd class="bytes mono">{hexText(block.bytes)}</dd>
       </dl>
     </>
   );

@@ -1,14 +1,15 @@
 import type { VNode } from 'preact';
-import { factsOf, type Report } from '../../src/asset/report';
+import type { Report } from '../../src/asset/report';
 import { isBlockFormat } from '../../src/asset/texture';
 import { type Comparison, levelSize, type MipDamage } from '../../src/protocol/texture';
-import { FactList, Section, Select, Slider, ToolButton } from '../shell/controls';
+import { FileSection, Section, Select, Slider, ToolButton } from '../shell/controls';
 import { type Actions, chooseMip, type Controls, focusOn } from './actions';
 import { BlockDetails } from './BlockDetails';
-import { call, useAnswer } from './calls';
+import { call } from './calls';
 import { HistogramChart } from './HistogramChart';
 import { IS_COOKED } from './options';
 import { ActionLink } from './Toolbar';
+import { useAnswer } from './useAnswer';
 
 interface PanelProps {
   controls: Controls;
@@ -129,7 +130,7 @@ export function Panel(props: PanelProps): VNode {
       <Section title="Compare">
         <CompareSection {...props} />
       </Section>
-      <Section title="File">{report && <FactList facts={factsOf(report)} />}</Section>
+      {report && <FileSection report={report} />}
     </>
   );
 }

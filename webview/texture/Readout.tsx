@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
+import { faceName } from '../../src/asset/texture';
 import type { ValueFormat } from '../../src/protocol/texture';
 import type { Controls } from './actions';
-import { faceName, type View } from './layout';
+import type { View } from './layout';
 import { type ChannelText, cssColour, differenceTexts, shownColour, storedTexts } from './values';
 
 function Channels({ texts }: { texts: ChannelText[] }): VNode {
@@ -39,7 +40,7 @@ export function Readout({ controls: { stage, view } }: { controls: Controls }): 
   return (
     <>
       <span class="position">
-        {options.showsCross && `${faceName(scene, face)} `}
+        {options.showsCross && `${faceName(scene.picture, face)} `}
         {x}, {y}{' '}
       </span>
       {values && (

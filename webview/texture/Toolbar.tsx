@@ -1,11 +1,10 @@
 import type { VNode } from 'preact';
 import { formatNumber } from '../../src/asset/description';
-import { isBlockFormat } from '../../src/asset/texture';
+import { faceName, isBlockFormat } from '../../src/asset/texture';
 import { levelSize } from '../../src/protocol/texture';
 import { Checkbox, Dropdown, Select, Separator, Slider, ToolButton } from '../shell/controls';
 import { type Action, type Actions, chooseMip, type Controls } from './actions';
 import { call } from './calls';
-import { faceName } from './layout';
 import { defaultGamma, MAX_EXPOSURE } from './options';
 
 interface ToolbarProps {
@@ -66,7 +65,10 @@ function SurfacePickers({ controls, actions }: ToolbarProps): VNode {
     const { width, height } = levelSize(picture, mip);
     return { value: mip, label: `Mip ${mip} · ${width} × ${height}` };
   });
-  const faces = Array.from({ length: picture.faceCount }, (_, face) => ({ value: face, label: faceName(scene, face) }));
+  const faces = Array.from({ length: picture.faceCount }, (_, face) => ({
+    value: face,
+    label: faceName(picture, face),
+  }));
   const chooseFace = (face: number): void => controls.set({ face, showsCross: false });
   return (
     <>

@@ -1,4 +1,5 @@
 // What the user can do. The toolbar and the keys both come from here.
+import { clamp } from '../../src/asset/numbers';
 import { isBlockFormat } from '../../src/asset/texture';
 import { levelSize, type Point } from '../../src/protocol/texture';
 import { callShell } from '../shell/host';
@@ -44,8 +45,6 @@ const ARROWS: Record<string, Point> = {
   ArrowDown: { x: 0, y: 1 },
 };
 const CHANNEL_NAMES: Record<string, string> = { R: 'Red', G: 'Green', B: 'Blue', A: 'Alpha', L: 'Grey' };
-
-const clamp = (value: number, min: number, max: number): number => Math.min(max, Math.max(min, value));
 
 /** Picks a pixel and zooms in on it, far enough to read its value. */
 export function focusOn({ stage, set }: Omit<Controls, 'view'>, { mip, x, y }: Point & { mip: number }): void {
@@ -172,7 +171,7 @@ export function actionsOf(controls: Controls, copy: () => void): Actions {
       disabled: !picture.isCube || picture.faceCount !== 6,
       onClick: () => set({ showsCross: !options.showsCross, isTiled: false }),
     },
-    grid: { label: '4 × 4 grid', shortcut: '4', icon: 'table', ...toggle('showsGrid') },
+    grid: { label: '4 × 4 grid', shortcut: 'Shift+G', icon: 'table', ...toggle('showsGrid') },
     values: { label: 'Values in the pixels', shortcut: 'V', ...toggle('showsValues') },
     faults: {
       label: 'Highlight bad samples',
@@ -204,7 +203,7 @@ export function actionsOf(controls: Controls, copy: () => void): Actions {
       onClick: () => void showWorstBlock(controls),
     },
     reveal: {
-      label: 'Show the pick in the file',
+      label: 'Show the pixel in the file',
       shortcut: 'Enter',
       disabled: !options.pick || !HAS_RECORDS,
       onClick: () => revealPick(view),
@@ -256,7 +255,8 @@ export function keysOf(controls: Controls, actions: Actions): KeyBinding[] {
       label: 'Zoom',
       run: (key) => actions[key === '-' ? 'zoomOut' : 'zoomIn'].onClick(),
     },
-    ...bind(actions.fit, actions.actualSize),
+    { keys: ['F', 'Home'], label: actions.fit.label, run: actions.fit.onClick },
+    ...bind(actions.actualSize),
     ...(picture.mipCount > 1
       ? [pair(['[', ']'], 'Larger, smaller mip', (step) => chooseMip(controls, options.mip + step))]
       : []),
@@ -275,8 +275,8 @@ export function keysOf(controls: Controls, actions: Actions): KeyBinding[] {
       label: 'Move the pick',
       run: (key) => movePick(controls, ARROWS[key.replace('Shift+', '')]),
     },
-    ...bind(actions.reveal),
-    { keys: ['Escape'], label: 'Clear the pick', run: () => set({ pick: null }) },
+    ...bind(actions.reveal).map((binding) => ({ ...binding, keys: ['Double-click', ...binding.keys] })),
+    { keys: ['Escape'], label: 'Clear the selection', run: () => set({ pick: null }) },
     ...bind(actions.copy, actions.save),
   ];
 }

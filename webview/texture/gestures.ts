@@ -1,9 +1,9 @@
+import { clamp } from '../../src/asset/numbers';
 import type { Point } from '../../src/protocol/texture';
+import { isDrag } from '../shell/clicks';
 import { type Texel, texelAt } from './layout';
 import type { Stage } from './stage';
 
-/** In CSS pixels. A press that moves less is a click. */
-const DRAG_THRESHOLD = 4;
 const WHEEL_PIXELS_PER_DOUBLING = 240;
 /** A touchpad reports a pinch as small wheel steps with Ctrl held. */
 const PINCH_SPEED = 4;
@@ -15,7 +15,7 @@ export interface GestureEvents {
 }
 
 export function attachGestures(canvas: HTMLCanvasElement, stage: Stage, events: GestureEvents): void {
-  let press: { start: Point; last: Point; isDrag: boolean } | undefined;
+  let press: { start: MouseEvent; last: Point; isDrag: boolean } | undefined;
   const pointOf = ({ clientX, clientY }: MouseEvent): Point => {
     const { left, top } = canvas.getBoundingClientRect();
     return { x: (clientX - left) * devicePixelRatio, y: (clientY - top) * devicePixelRatio };
@@ -24,12 +24,12 @@ export function attachGestures(canvas: HTMLCanvasElement, stage: Stage, events: 
   canvas.addEventListener('pointerdown', (event) => {
     if (event.button === 2 || !event.isPrimary) return;
     canvas.setPointerCapture(event.pointerId);
-    press = { start: pointOf(event), last: pointOf(event), isDrag: false };
+    press = { start: event, last: pointOf(event), isDrag: false };
   });
   canvas.addEventListener('pointermove', (event) => {
     const point = pointOf(event);
     if (press && event.isPrimary) {
-      press.isDrag ||= Math.hypot(point.x - press.start.x, point.y - press.start.y) > DRAG_THRESHOLD * devicePixelRatio;
+      press.isDrag ||= isDrag(press.start, event);
       if (press.isDrag) {
         stage.pan(point.x - press.last.x, point.y - press.last.y);
         press.last = point;
@@ -48,10 +48,7 @@ export function attachGestures(canvas: HTMLCanvasElement, stage: Stage, events: 
     'wheel',
     (event) => {
       event.preventDefault();
-      const step = Math.max(
-        -MAX_WHEEL_STEP,
-        Math.min(MAX_WHEEL_STEP, event.deltaY * (event.ctrlKey ? PINCH_SPEED : 1)),
-      );
+      const step = clamp(event.deltaY * (event.ctrlKey ? PINCH_SPEED : 1), -MAX_WHEEL_STEP, MAX_WHEEL_STEP);
       stage.zoomTo(stage.zoom * 2 ** (-step / WHEEL_PIXELS_PER_DOUBLING), pointOf(event));
     },
     { passive: false },

@@ -1,5 +1,6 @@
 // Where the picture lies on the canvas. Lengths are in device pixels.
 import type { Rect } from '../../src/asset/links';
+import { clamp } from '../../src/asset/numbers';
 import { levelSize, type Point, type Scene, type Size } from '../../src/protocol/texture';
 import type { Options } from './options';
 
@@ -67,7 +68,7 @@ export function fittedCamera({ picture }: Scene, options: Options, canvas: Size)
 export function limitedCamera({ x, y, width }: Camera, { picture }: Scene, options: Options): Camera {
   const cells = cellsOf(options);
   const within = (value: number, starts: number[]): number =>
-    Math.min(Math.max(value, Math.min(...starts)), Math.max(...starts) + 1);
+    clamp(value, Math.min(...starts), Math.max(...starts) + 1);
   const smallest = picture.width * Math.min(1, MIN_PICTURE / Math.max(picture.width, picture.height));
   return {
     x: within(
@@ -78,7 +79,7 @@ export function limitedCamera({ x, y, width }: Camera, { picture }: Scene, optio
       y,
       cells.map((cell) => cell.y),
     ),
-    width: Math.min(Math.max(width, smallest), picture.width * MAX_TEXEL * devicePixelRatio),
+    width: clamp(width, smallest, picture.width * MAX_TEXEL * devicePixelRatio),
   };
 }
 
@@ -132,11 +133,4 @@ export function texelAt({ placements, size }: View, point: Point): Texel | undef
 
 export function splitX({ canvas, options }: View): number {
   return Math.round(canvas.width * options.split);
-}
-
-const CUBE_FACES = ['+X', '−X', '+Y', '−Y', '+Z', '−Z'];
-
-export function faceName({ picture }: Scene, face: number): string {
-  if (!picture.isCube) return `Layer ${face}`;
-  return picture.faceCount > 6 ? `Cube ${Math.floor(face / 6)} ${CUBE_FACES[face % 6]}` : CUBE_FACES[face];
 }

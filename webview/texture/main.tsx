@@ -1,34 +1,24 @@
 import './texture.css';
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import type { Diagnostic } from '../../src/asset/diagnostics';
 import { settings } from '../shell/host';
 import { startPage } from '../shell/start';
+import { useNotice } from '../shell/useNotice';
 import { Viewer } from '../shell/Viewer';
 import { actionsOf, copyPng, keysOf } from './actions';
 import { Badges } from './Badges';
-import { useAnswer } from './calls';
 import { Panel } from './Panel';
 import { Readout } from './Readout';
 import { Toolbar } from './Toolbar';
+import { useAnswer } from './useAnswer';
 import { useViewer } from './useViewer';
-
-const NOTICE_MS = 3000;
-
-function useNotice(): [string | undefined, (text: string) => void] {
-  const [notice, setNotice] = useState<{ text: string }>();
-  useEffect(() => {
-    const timer = notice && setTimeout(() => setNotice(undefined), NOTICE_MS);
-    return () => clearTimeout(timer);
-  }, [notice]);
-  return [notice?.text, (text) => setNotice({ text })];
-}
 
 function Page(): VNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const overlay = useRef<HTMLCanvasElement>(null);
   const { asset, report, hasWebgl, controls, problem } = useViewer(canvas, overlay);
-  const [notice, showNotice] = useNotice();
+  const [notice, attempt] = useNotice();
   const view = controls?.view;
   const damage = useAnswer(
     'damage',
@@ -46,12 +36,14 @@ function Page(): VNode {
 
   const actions =
     controls &&
-    actionsOf(controls, () => {
-      copyPng(controls.view).then(
-        () => showNotice('Copied as PNG'),
-        (error: Error) => showNotice(`Not copied. ${error.message}`),
-      );
-    });
+    actionsOf(controls, () =>
+      attempt(() =>
+        copyPng(controls.view).then(
+          () => 'Copied as PNG',
+          (error: Error) => `Not copied. ${error.message}`,
+        ),
+      ),
+    );
   const tools = controls && actions && { controls, actions };
   return (
     <Viewer

@@ -1,8 +1,8 @@
 // What is drawn over the picture: frames, grids, values and markers.
 import type { Rect, Region } from '../../src/asset/links';
-import { isBlockFormat } from '../../src/asset/texture';
+import { faceName, isBlockFormat } from '../../src/asset/texture';
 import { themeColor } from '../shell/theme';
-import { faceName, onCanvas, type Placement, splitX, type Texel, texelsWithin, type View } from './layout';
+import { onCanvas, type Placement, splitX, type Texel, texelsWithin, type View } from './layout';
 import { type ChannelText, differenceTexts, isLightColour, shownColour, storedTexts, type ValueCache } from './values';
 
 export type SurfaceRegion = Extract<Region, { kind: 'surface' }>;
@@ -45,7 +45,7 @@ export class Overlay {
       if (options.showsGrid && texel * 4 >= MIN_GRID_CELL) this.grid(view, placement, inSight, 4, '#00e5ffa0');
       const printedFrom = MIN_PRINTED_TEXEL[scene.picture.maxValue === 255 ? 'bytes' : 'deep'];
       if (options.showsValues && texel >= printedFrom) this.printValues(view, placement, inSight);
-      if (options.showsCross) this.label(faceName(scene, placement.face), placement);
+      if (options.showsCross) this.label(faceName(scene.picture, placement.face), placement);
       this.ringBadPixels(view, placement);
       this.markRowsWritten(view, placement);
       this.markSelections(view, placement, highlight);

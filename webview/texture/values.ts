@@ -1,5 +1,6 @@
 // Stored values, for the readout and for printing in the pixels.
 import { formatNumber } from '../../src/asset/description';
+import { clamp } from '../../src/asset/numbers';
 import type { Scene, ValueFormat, Values } from '../../src/protocol/texture';
 import type { Rgba } from '../../src/texture/rgba';
 import { call } from './calls';
@@ -85,7 +86,7 @@ export function differenceTexts({ picture, reference }: TexelValues, scene: Scen
 /** Stored values as the exposure and gamma show them: R, G, B and A from 0 to 255. */
 export function shownColour({ options, scene }: View, values: readonly number[], format: ValueFormat): Rgba {
   const { gain, gamma } = toneOf(options, scene, format.pixelFormat);
-  const unit = (value: number): number => Math.min(1, Math.max(0, value / format.maxValue)) || 0;
+  const unit = (value: number): number => clamp(value / format.maxValue, 0, 1) || 0;
   const [red, green, blue] = values.map((value) => Math.round(255 * unit(value * gain) ** (1 / gamma)));
   return [red, green, blue, Math.round(255 * unit(values[3]))];
 }

@@ -7,8 +7,9 @@ import { ChangeQueue } from '../../cook/changeQueue';
 import type { AssetOrder } from '../../cook/listing';
 import { type CookState, pathOf, STATE_LABELS, stateText } from '../../cook/status';
 import { figuresOf } from '../../cook/summary';
-import { confirm, registerCommand } from '../commands';
-import { assetHover } from '../inspect/markdown';
+import { registerCommand } from '../commands';
+import { assetHover } from '../inspect/assetHover';
+import { confirm } from '../ui/dialogs';
 import { type Cooking, diskFolderPaths } from './cooking';
 import { STATE_LOOKS } from './stateLook';
 
@@ -40,7 +41,13 @@ class AssetItem extends vscode.TreeItem {
     this.id = JSON.stringify([source, output]);
     this.description = facts.join(' · ');
     this.iconPath = new vscode.ThemeIcon(icon, color === undefined ? undefined : new vscode.ThemeColor(color));
-    this.contextValue = [source !== undefined && 'cookable', hasDamage && 'compressed', state === 'orphan' && 'orphan']
+    this.contextValue = [
+      'asset',
+      source !== undefined && 'cookable',
+      source !== undefined && state !== 'uncooked' && 'cooked',
+      hasDamage && 'compressed',
+      state === 'orphan' && 'orphan',
+    ]
       .filter(Boolean)
       .join(' ');
     this.command = {

@@ -1,13 +1,19 @@
 import * as vscode from 'vscode';
 import { looksLikeAsset } from '../../catalog/identify';
 import { ChangeQueue } from '../../cook/changeQueue';
+import { onDidChangeEnvironment } from '../environment';
 import { toPath } from '../locations';
 import type { Services } from '../services';
 import type { Importers } from './importers';
 
-/** The last choice is a name with no extension, which may be a whole folder that came or went. */
-const BEARS_ON_COOKING = /\.(meta|mtl)$|\/(helio\.json|terrain\.json|\.gitignore|[^./]+)$/i;
+const BEARS_ON_COOKING = /\.(meta|mtl)$|\/(helio\.json|terrain\.json|\.gitignore)$/i;
 const NEVER_COOKED = /\/(\.git|node_modules)\/|\.tmp$/;
+
+const isFolder = (uri: vscode.Uri): Thenable<boolean> =>
+  vscode.workspace.fs.stat(uri).then(
+    ({ type }) => (type & vscode.FileType.Directory) !== 0,
+    () => false,
+  );
 
 /** Tells, in batches, of the changes in the workspace that may alter an asset's state. */
 export class Changes implements vscode.Disposable {
@@ -26,11 +32,12 @@ export class Changes implements vscode.Disposable {
       },
       (error) => log.error('Watching assets:', error),
     );
-    const notice = (uri: vscode.Uri): void => {
+    // A folder that comes or goes is one event, whatever it holds, and its name does not tell it from a file.
+    const notice = async (uri: vscode.Uri, mayBeFolder: () => boolean | Thenable<boolean>): Promise<void> => {
       const { path, scheme } = uri;
       if (scheme !== 'file' || NEVER_COOKED.test(path)) return;
       // Another extension's importer may depend on any file.
-      if (importers.modules.length > 0 || BEARS_ON_COOKING.test(path) || looksLikeAsset(path))
+      if (importers.modules.length > 0 || BEARS_ON_COOKING.test(path) || looksLikeAsset(path) || (await mayBeFolder()))
         this.queue.add([toPath(uri)]);
     };
     const watcher = vscode.workspace.createFileSystemWatcher('**/*');
@@ -38,12 +45,11 @@ export class Changes implements vscode.Disposable {
       this.queue,
       this.changed,
       watcher,
-      watcher.onDidCreate(notice),
-      watcher.onDidChange(notice),
-      watcher.onDidDelete(notice),
+      watcher.onDidCreate((uri) => notice(uri, () => isFolder(uri))),
+      watcher.onDidChange((uri) => notice(uri, () => false)),
+      watcher.onDidDelete((uri) => notice(uri, () => true)),
       importers.onDidChange(() => this.announce()),
-      vscode.workspace.onDidChangeWorkspaceFolders(() => this.announce()),
-      vscode.workspace.onDidGrantWorkspaceTrust(() => this.announce()),
+      onDidChangeEnvironment(() => this.announce()),
     );
   }
 

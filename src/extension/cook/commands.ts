@@ -7,21 +7,19 @@ import { looksLikeAsset } from '../../catalog/identify';
 import type { CookRequest, CookResult } from '../../cook/request';
 import { pathOf } from '../../cook/status';
 import { figuresOf } from '../../cook/summary';
+import { isInside } from '../../io/references';
 import type { CookDigest } from '../../worker/cookJobs';
-import {
-  activeUri,
-  confirm,
-  diagnosticText,
-  labelText,
-  notify,
-  registerCommand,
-  targetUri,
-  withProgress,
-} from '../commands';
+import { registerCommand } from '../commands';
 import { isOnDisk, toPath, toUri } from '../locations';
+import { activeUri, targetUri } from '../targets';
+import { confirm, notify } from '../ui/dialogs';
+import { diagnosticText, labelText, listText } from '../ui/plainText';
+import { withProgress } from '../ui/progress';
+import { saveInputs } from '../ui/unsavedEdits';
 import { type Cooking, diskFolderPaths, diskFolders } from './cooking';
 
-const MAX_NAMES_IN_PROMPT = 8;
+const IS_SHARED_INPUT = /\.mtl$|\/helio\.json$/i;
+const IS_OUTPUT = /\.(htex|hmesh|meta)$/i;
 
 /** From the palette with no asset in front, the user says what to cook. */
 async function askForPaths(): Promise<readonly vscode.Uri[]> {
@@ -53,10 +51,8 @@ async function pathsOf({ importers }: Cooking, argument: unknown, selection: unk
 }
 
 function confirmReplacing(refused: CookResult[]): Promise<boolean> {
-  const reasons = refused.slice(0, MAX_NAMES_IN_PROMPT).map(({ reason }) => `${reason}.`);
-  if (refused.length > reasons.length) reasons.push(`And ${refused.length - reasons.length} more.`);
   const what = refused.length === 1 ? basename(refused[0].output ?? '') : countOf(refused.length, 'output');
-  const detail = `${reasons.join('\n')}\n\nWhat is there now will be lost.`;
+  const detail = `${listText(refused.map(({ reason }) => `${reason}.`))}\n\nWhat is there now will be lost.`;
   return confirm(`Replace ${what}?`, detail, 'Replace');
 }
 
@@ -90,14 +86,21 @@ function tell({ summary, total, results, diagnostics }: CookDigest): void {
     `${only.outcome === 'cooked' ? `Cooked ${name}` : `${name} is unchanged`}: ${figuresOf(only).join(', ')}.${note}`,
     {
       Open: runs('vscode.open', output),
-      ...(name.endsWith('.htex') && { 'Compare With Source': runs('helio.compareWithSource', output) }),
+      ...(only.worstBlock && { 'Show Worst Block': runs('helio.compareWithSource', output, only.worstBlock) }),
     },
   );
 }
 
+/** Whether cooking `paths` may read the file. An output's source may lie anywhere. */
+function mayRead({ importers }: Cooking, paths: string[], file: string): boolean {
+  if (IS_SHARED_INPUT.test(file)) return true;
+  const isSource = looksLikeAsset(file) || importers.claims(file);
+  return isSource && paths.some((path) => isInside(path, file) || IS_OUTPUT.test(path));
+}
+
 async function cook(cooking: Cooking, mode: CookRequest['mode'], paths: string[]): Promise<void> {
   const { jobs, importers, problems, changes } = cooking;
-  if (paths.length === 0) return;
+  if (paths.length === 0 || !(await saveInputs((file) => mayRead(cooking, paths, file)))) return;
   const run = async (force?: string[]): Promise<CookDigest> => {
     const request = { mode, paths, force, importerModules: importers.modules };
     const title = `Cooking ${paths.length === 1 ? basename(paths[0]) : countOf(paths.length, 'item')}`;
@@ -113,9 +116,9 @@ async function cook(cooking: Cooking, mode: CookRequest['mode'], paths: string[]
   };
   const digest = await run();
   const refused = digest.results.filter(({ outcome }) => outcome === 'refused');
-  if (refused.length === 0) tell(digest);
-  else if (await confirmReplacing(refused)) tell(await run(refused.flatMap(({ output }) => output ?? [])));
-  else if (digest.total > refused.length) tell(digest);
+  if (refused.length === 0 || refused.length < digest.total) tell(digest);
+  if (refused.length > 0 && (await confirmReplacing(refused)))
+    tell(await run(refused.flatMap(({ output }) => output ?? [])));
 }
 
 export function registerCookCommands(cooking: Cooking): void {

@@ -2,9 +2,8 @@ import * as vscode from 'vscode';
 import { ChangeQueue } from '../../cook/changeQueue';
 import { isInside } from '../../io/references';
 import { toPath } from '../locations';
+import { tellInStatusBar } from '../ui/dialogs';
 import { type Cooking, diskFolders } from './cooking';
-
-const MESSAGE_MS = 5000;
 
 /** Cooks what has gone stale in each workspace folder that asks for it. It never prompts, so it never replaces an edit. */
 export function registerCookOnChange({ extension, jobs, log, importers, changes, problems }: Cooking): void {
@@ -20,7 +19,7 @@ export function registerCookOnChange({ extension, jobs, log, importers, changes,
       changes.isWanted = true;
       const digest = await jobs.run('cook', 'cook', { request, askedAbout: problems.owners });
       problems.show(digest);
-      if (digest.cookedCount > 0) vscode.window.setStatusBarMessage(`$(flame) ${digest.summary}`, MESSAGE_MS);
+      if (digest.cookedCount > 0) tellInStatusBar(`$(flame) ${digest.summary}`);
     },
     (error) => log.error('Cooking on change:', error),
   );

@@ -1,16 +1,8 @@
 import * as vscode from 'vscode';
-import { registerCommand, targetUri } from '../commands';
+import { registerCommand } from '../commands';
 import type { Services } from '../services';
-
-const VIEW_TYPE_OF_NAME: [RegExp, string][] = [
-  [/\.(png|jpe?g|bmp|tga)$/i, 'helio.image'],
-  [/\.obj$/i, 'helio.model'],
-  [/\.xdb$/i, 'helio.document'],
-  [/\.(p[pgbnaf]m|dds|htex)$/i, 'helio.texture'],
-  [/terrain\.bin$/i, 'helio.terrain'],
-  [/\.(h5[mucp]|pak)$/i, 'helio.archive'],
-  [/\.zip$/i, 'helio.zip'],
-];
+import { targetUri } from '../targets';
+import { viewTypeFor } from './selectors';
 
 /** The commands that move between a file's text and its picture. */
 export function registerOpenCommands(services: Services): void {
@@ -33,8 +25,7 @@ export function registerOpenCommands(services: Services): void {
 
   const preview = (argument: unknown, viewColumn?: vscode.ViewColumn): Thenable<unknown> => {
     const uri = targetUri(argument);
-    const viewType = VIEW_TYPE_OF_NAME.find(([pattern]) => pattern.test(uri.path))?.[1] ?? 'helio.model';
-    return vscode.commands.executeCommand('vscode.openWith', uri, viewType, { viewColumn });
+    return vscode.commands.executeCommand('vscode.openWith', uri, viewTypeFor(services, uri.path), { viewColumn });
   };
   registerCommand(services, 'helio.openAsset', (argument?: unknown) => preview(argument));
   registerCommand(services, 'helio.preview', (argument?: unknown) => preview(argument, vscode.ViewColumn.Beside));

@@ -14,12 +14,9 @@ export class PathWatcher implements vscode.Disposable {
 
   watch(paths: readonly string[]): void {
     const wanted = new Set<string>();
-    const archiveOfFolder = new Map<string, string | undefined>();
     this.names = new Set();
     for (const path of paths) {
-      const folder = dirname(path);
-      if (!archiveOfFolder.has(folder)) archiveOfFolder.set(folder, enclosingArchive(path));
-      const file = archiveOfFolder.get(folder) ?? path;
+      const file = enclosingArchive(path) ?? path;
       this.names.add(file.toLowerCase());
       if (wanted.size < MAX_FOLDERS) wanted.add(dirname(file));
     }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { formatBytes } from '../../asset/description';
-import { labelText } from '../commands';
 import type { Services } from '../services';
+import { labelText } from '../ui/plainText';
 
 /** Shows the active asset's summary, and sets the context keys that menus test. */
 export function registerStatusBar({ extension, editors }: Services): void {

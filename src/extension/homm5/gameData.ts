@@ -2,10 +2,13 @@ import * as vscode from 'vscode';
 import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { formatTime } from '../../asset/time';
-import { confirm, labelText, notify, registerCommand, targetUri } from '../commands';
+import { registerCommand } from '../commands';
 import { currentEnvironment, GAME_DATA_SETTING } from '../environment';
 import { isOnDisk, toPath, toUri } from '../locations';
 import type { Services } from '../services';
+import { targetUri } from '../targets';
+import { confirm, notify } from '../ui/dialogs';
+import { labelText } from '../ui/plainText';
 import { isXdb, placeOf } from './xdbDocuments';
 
 async function chooseGameFolder({ jobs }: Services): Promise<void> {

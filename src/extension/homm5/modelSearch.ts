@@ -12,22 +12,28 @@ export function registerModelSearch({ extension, editors, jobs, log }: Services)
 
   const awaitIndex = async (editor: Editor): Promise<void> => {
     waiting.add(editor);
-    const indexed = jobs.run('homm5', 'untilModelsAreIndexed', editor.path);
+    const indexed = jobs.run('homm5', 'hasModelDocument', editor.path);
     vscode.window.setStatusBarMessage('$(sync~spin) Looking for the model’s materials', indexed);
     await indexed.catch((error: Error) => log.error(error));
     if (editors.all.includes(editor)) editor.reload();
   };
 
+  // A reload drops the user's pick, which may come from the very click that focused the tab.
+  const lookAgain = async (editor: Editor): Promise<void> => {
+    const isFound = await jobs.run('homm5', 'hasModelDocument', editor.path).catch((error: Error) => log.error(error));
+    if (isFound && editors.all.includes(editor)) editor.reload();
+  };
+
   // The document may turn up anywhere in a tree too large to watch, so a save or a return to the tab looks again.
   extension.subscriptions.push(
     vscode.workspace.onDidSaveTextDocument((document) => {
-      if (isXdb(document)) for (const editor of editors.all.filter(lacksModel)) editor.reload();
+      if (isXdb(document)) for (const editor of editors.all.filter(lacksModel)) void lookAgain(editor);
     }),
     editors.onDidChange((editor) => {
       const isBack = editor === editors.active && editor !== lastActive;
       lastActive = editors.active;
       if (!lacksModel(editor) || !editors.all.includes(editor)) return;
-      if (!editor.report?.description?.data.isSearchingForModel) return isBack ? editor.reload() : undefined;
+      if (!editor.report?.description?.data.isSearchingForModel) return void (isBack && lookAgain(editor));
       // Only an editor's first decode gives up on the index, so one wait is enough.
       if (!waiting.has(editor)) void awaitIndex(editor);
     }),

@@ -6,11 +6,12 @@ import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { formatTime } from '../../asset/time';
 import type { LinkPreview, LinkTarget } from '../../homm5/xdbText/targets';
-import { signalOf } from '../commands';
 import { onDidChangeEnvironment } from '../environment';
-import { assetHover, commandLink, escapeMarkdown, richMarkdown } from '../inspect/markdown';
+import { assetHover } from '../inspect/assetHover';
 import { toUri } from '../locations';
 import type { Services } from '../services';
+import { commandLink, escapeMarkdown, richMarkdown } from '../ui/markdown';
+import { signalOf } from '../ui/progress';
 import { editedText, placeOf, toRange, XDB_SELECTOR } from './xdbDocuments';
 
 /** A large map has ten thousand links, too many to make in one turn of the main thread. */

@@ -3,15 +3,14 @@ import { basename, dirname, join } from 'pathe';
 import * as vscode from 'vscode';
 import { countOf } from '../../asset/description';
 import type { FileRange } from '../../inspect/byteRanges';
-import { askWhereToSave, withProgress } from '../commands';
 import { isOnDisk, toPath, toUri } from '../locations';
 import type { Services } from '../services';
-
-const MESSAGE_MS = 4000;
+import { askWhereToSave, tellInStatusBar } from '../ui/dialogs';
+import { withProgress } from '../ui/progress';
 
 export async function copyAsHex({ jobs }: Services, range: FileRange): Promise<void> {
   await vscode.env.clipboard.writeText(await jobs.run('inspect', 'rangeAsHex', range));
-  vscode.window.setStatusBarMessage(`Copied ${countOf(range.size, 'byte')} as hex`, MESSAGE_MS);
+  tellInStatusBar(`Copied ${countOf(range.size, 'byte')} as hex`);
 }
 
 /** @param name Says what the bytes are, for the name that is suggested. */
@@ -31,5 +30,5 @@ export async function saveBytes({ jobs }: Services, range: FileRange, name: stri
   await withProgress(`Saving ${basename(target)}`, (task) =>
     jobs.run('inspect', 'saveRange', { ...range, target }, task),
   );
-  vscode.window.setStatusBarMessage(`Saved ${countOf(size, 'byte')}`, MESSAGE_MS);
+  tellInStatusBar(`Saved ${countOf(size, 'byte')}`);
 }

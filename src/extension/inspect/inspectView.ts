@@ -3,11 +3,11 @@ import * as vscode from 'vscode';
 import type { Report } from '../../asset/report';
 import { looksLikeAsset } from '../../catalog/identify';
 import type { RecordRow } from '../../protocol/hex';
-import { activeUri } from '../commands';
 import { PathWatcher } from '../editors/pathWatcher';
 import { onDidChangeEnvironment } from '../environment';
 import { toPath } from '../locations';
 import type { Services } from '../services';
+import { activeUri } from '../targets';
 import { type InspectItem, InspectItems } from './items';
 import { groupsShowing, isHelioTab, isSameUri } from './tabs';
 

@@ -9,11 +9,12 @@ import { type CookState, STATE_LABELS, stateText } from '../../cook/status';
 import type { Inspection } from '../../inspect/inspection';
 import { type Page, pagesTo, subpages } from '../../inspect/pages';
 import type { RecordRow } from '../../protocol/hex';
-import { diagnosticText } from '../commands';
 import { STATE_LOOKS } from '../cook/stateLook';
 import { toPath, toUri } from '../locations';
 import type { Services } from '../services';
-import { assetHover, cookDetail, escapeMarkdown, factLine, richMarkdown } from './markdown';
+import { escapeMarkdown, factLine, richMarkdown } from '../ui/markdown';
+import { diagnosticText } from '../ui/plainText';
+import { assetHover, cookDetail } from './assetHover';
 
 const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { pathCandidates } from '../../inspect/pathCandidates';
-import { signalOf } from '../commands';
 import { toPath, toUri } from '../locations';
 import type { Services } from '../services';
-import { assetHover } from './markdown';
+import { signalOf } from '../ui/progress';
+import { assetHover } from './assetHover';
 
 /** These have hovers of their own, which know how their format finds a file. */
 function hasOwnHover({ languageId, uri }: vscode.TextDocument, before: string): boolean {

@@ -3,10 +3,15 @@ import * as vscode from 'vscode';
 import { countOf, formatBytes } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { listOnDisk, statOnDisk } from '../../io/disk';
+import { isInside } from '../../io/references';
 import { type MapMode, modeOfFolder } from '../../mapMaking/names';
-import { activeUri, askWhereToSave, diagnosticText, notify, targetUri, withProgress } from '../commands';
 import { isOnDisk, toPath, toUri } from '../locations';
 import type { Services } from '../services';
+import { activeUri, targetUri } from '../targets';
+import { askWhereToSave, notify } from '../ui/dialogs';
+import { diagnosticText } from '../ui/plainText';
+import { withProgress } from '../ui/progress';
+import { saveInputs } from '../ui/unsavedEdits';
 
 const MODE_CHOICES: { label: string; description: string; mode: MapMode }[] = [
   { label: 'Single player', description: 'Maps/SingleMissions', mode: 'SingleMissions' },
@@ -35,7 +40,7 @@ async function chooseFolder(argument: unknown): Promise<string | undefined> {
 
 export async function packMapCommand({ jobs, log }: Services, argument: unknown): Promise<void> {
   const folder = await chooseFolder(argument);
-  if (folder === undefined) return;
+  if (folder === undefined || !(await saveInputs((path) => isInside(folder, path)))) return;
   const needsMode = holdsTerrain(folder) && modeOfFolder(folder) === undefined;
   const choice = needsMode
     ? await vscode.window.showQuickPick(MODE_CHOICES, { title: 'Where should the game list the map?' })

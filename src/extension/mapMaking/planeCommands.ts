@@ -5,14 +5,21 @@ import { AssetError } from '../../asset/diagnostics';
 import { MANIFEST_NAME, ORIGINAL_NAME } from '../../homm5/terrain/planeFolder';
 import { statOnDisk } from '../../io/disk';
 import { resolve } from '../../io/paths';
-import { activeUri, askWhereToSave, confirm, diagnosticText, labelText, notify, targetUri } from '../commands';
 import { enclosingArchive, isOnDisk, toPath, toUri } from '../locations';
 import type { Services } from '../services';
+import { activeUri, targetUri } from '../targets';
+import { askWhereToSave, confirm, notify, showFolderAction } from '../ui/dialogs';
+import { diagnosticText, labelText } from '../ui/plainText';
+import { saveInputs } from '../ui/unsavedEdits';
+
+const MAX_PLANE_FOLDERS = 100;
+
+const pathLabel = (path: string): string => labelText(vscode.workspace.asRelativePath(toUri(path)));
 
 /** The first of `paths`, or the user's choice where there are several. */
 async function choosePath(paths: string[], title: string): Promise<string | undefined> {
   if (paths.length < 2) return paths[0];
-  const items = paths.map((path) => ({ path, label: labelText(vscode.workspace.asRelativePath(toUri(path))) }));
+  const items = paths.map((path) => ({ path, label: pathLabel(path) }));
   return (await vscode.window.showQuickPick(items, { title }))?.path;
 }
 
@@ -40,7 +47,6 @@ export async function exportPlanesCommand({ jobs }: Services, argument: unknown)
     })
     .then((name) => name && resolve(dirname(suggested), name));
   if (!folder) return;
-  const manifest = join(folder, MANIFEST_NAME);
   // An interrupted export leaves the original, which is written first, and no manifest.
   const force = [MANIFEST_NAME, ORIGINAL_NAME].some((name) => statOnDisk(join(folder, name)));
   if (
@@ -57,32 +63,38 @@ export async function exportPlanesCommand({ jobs }: Services, argument: unknown)
   notify(
     'info',
     `The planes are in ${basename(folder)}. Paint them in any program, then run Helio: Reimport Terrain.`,
-    {
-      'Show Folder': () => vscode.commands.executeCommand('revealInExplorer', toUri(manifest)),
-    },
+showFolderAction(folder),
   );
 }
 
-/** The plane folder that the file is in or was exported to, else one of the workspace's. */
-async function findPlanesFolder(argument: unknown): Promise<string | undefined> {
-  const uri = argument === undefined ? activeUri() : targetUri(argument);
-  const near = uri ? [toPath(uri), dirname(toPath(uri)), planesFolderOf(toPath(uri))] : [];
-  const found = near.find((folder) => isOnDisk(folder) && statOnDisk(join(folder, MANIFEST_NAME)));
-  if (found !== undefined) return found;
-  const manifests = await vscode.workspace.findFiles(`**/${MANIFEST_NAME}`, '**/node_modules/**', 100);
-  if (manifests.length === 0)
-    throw new AssetError(
-      'There are no exported planes here. Open a terrain and run Helio: Export Terrain Planes first.',
-    );
-  return choosePath(manifests.map((manifest) => dirname(toPath(manifest))).sort(), 'Reimport which planes?');
+const holdsPlanes = (folder: string): boolean => isOnDisk(folder) && statOnDisk(join(folder, MANIFEST_NAME)) !== undefined;
+
+/** It asks, unless just one folder was exported from the terrain or map at `path`. */
+async function findPlanesFolder({ jobs }: Services, path: string | undefined): Promise<string | undefined> {
+  const terrains = path === undefined ? [] : await jobs.run('mapMaking', 'terrainsOf', path);
+  const manifests = await vscode.workspace.findFiles(`**/${MANIFEST_NAME}`, '**/node_modules/**', MAX_PLANE_FOLDERS);
+  const folders = [...terrains.map(planesFolderOf), ...manifests.map((manifest) => dirname(toPath(manifest)))];
+  const items = await Promise.all(
+    [...new Set(folders)].filter(holdsPlanes).sort().map(async (folder) => {
+      // A manifest that cannot be read is still offered, and its reimport says what is wrong.
+      const terrain = await jobs.run('mapMaking', 'exportedTerrainPath', folder).catch(() => undefined);
+      return { folder, terrain, label: pathLabel(folder), detail: terrain && `Writes ${pathLabel(terrain)}` };
+    }),
+  );
+  if (items.length === 0)
+    throw new AssetError('There are no exported planes here. Open a terrain and run Helio: Export Terrain Planes first.');
+  const own = items.filter(({ terrain }) => terrain !== undefined && terrains.includes(terrain));
+  if (own.length === 1) return own[0].folder;
+  return (await vscode.window.showQuickPick(own.length > 0 ? own : items, { title: 'Reimport which planes?' }))?.folder;
 }
 
-export async function reimportTerrainCommand({ jobs }: Services, argument: unknown): Promise<void> {
-  const folder = await findPlanesFolder(argument);
-  if (folder === undefined) return;
-  await vscode.workspace.textDocuments
-    .find(({ uri, isDirty }) => isDirty && toPath(uri) === join(folder, MANIFEST_NAME))
-    ?.save();
+export async function reimportTerrainCommand(services: Services, argument: unknown): Promise<void> {
+  const { jobs } = services;
+  const uri = argument === undefined ? activeUri() : targetUri(argument);
+  const path = uri && toPath(uri);
+  const around = path === undefined ? undefined : [path, dirname(path)].find(holdsPlanes);
+  const folder = around ?? (await findPlanesFolder(services, path));
+  if (folder === undefined || !(await saveInputs((file) => file === join(folder, MANIFEST_NAME)))) return;
 
   // terrain.json may be a stranger's, so unasked it is trusted only to name a terrain that is there.
   let output: string | undefined = await jobs.run('mapMaking', 'exportedTerrainPath', folder);
@@ -106,8 +118,7 @@ export async function reimportTerrainCommand({ jobs }: Services, argument: unkno
     result.changes.map(({ plane, change }) => `${plane}: ${change}`).join('; ') || 'no plane differs from the original';
   const lead = result.outcome === 'unchanged' ? `${basename(output)} is up to date` : `Wrote ${basename(output)}`;
   const notes = [result.backup && `Backup: ${basename(result.backup)}.`, ...result.diagnostics.map(diagnosticText)];
-  const uri = toUri(output);
   notify('info', [`${lead} (${changes}).`, ...notes].filter(Boolean).join(' '), {
-    Open: () => vscode.commands.executeCommand('helio.openAsset', uri),
+    Open: () => vscode.commands.executeCommand('helio.openAsset', toUri(output)),
   });
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { signalOf } from '../commands';
 import { toPath, toUri } from '../locations';
 import type { Services } from '../services';
+import { signalOf } from '../ui/progress';
 import { type Name, outlineOf, type Span } from './outline';
 
 const MTL_LANGUAGE = 'wavefront-mtl';

@@ -1,10 +1,10 @@
 import { basename, dirname } from 'pathe';
 import * as vscode from 'vscode';
 import type { Comparison } from '../../protocol/texture';
-import { labelText } from '../commands';
-import type { Editor } from '../editors/editor';
+import { extensionsOf } from '../editors/selectors';
+import type { Services } from '../services';
+import { labelText } from '../ui/plainText';
 
-const EXTENSIONS = ['ppm', 'pgm', 'pbm', 'pnm', 'pam', 'pfm', 'png', 'jpg', 'jpeg', 'tga', 'bmp', 'dds', 'htex'];
 const MAX_LISTED_FILES = 2000;
 
 /** The part of the built-in Git extension's API that is used here. */
@@ -30,10 +30,10 @@ async function headVersionOf(uri: vscode.Uri): Promise<vscode.Uri | undefined> {
   return uri.scheme === 'file' && api?.getRepository(uri) ? api.toGitUri(uri, 'HEAD') : undefined;
 }
 
-async function browse(beside: vscode.Uri): Promise<Comparison | undefined> {
+async function browse(beside: vscode.Uri, extensions: string[]): Promise<Comparison | undefined> {
   const chosen = await vscode.window.showOpenDialog({
     defaultUri: beside.scheme === 'file' ? vscode.Uri.joinPath(beside, '..') : undefined,
-    filters: { Textures: EXTENSIONS },
+    filters: { Textures: extensions },
     openLabel: 'Compare',
   });
   return chosen?.[0] && comparisonWith(chosen[0]);
@@ -48,15 +48,16 @@ function fileChoices(heading: string, uris: readonly vscode.Uri[]): Choice[] {
   return [{ label: heading, kind: vscode.QuickPickItemKind.Separator }, ...files];
 }
 
-async function choicesFor(uri: vscode.Uri, editors: readonly Editor[]): Promise<Choice[]> {
-  const pattern = `**/*.{${EXTENSIONS.flatMap((extension) => [extension, extension.toUpperCase()]).join(',')}}`;
+async function choicesFor(services: Services, uri: vscode.Uri): Promise<Choice[]> {
+  const extensions = extensionsOf(services, 'texture');
+  const pattern = `**/*.{${extensions.flatMap((extension) => [extension, extension.toUpperCase()]).join(',')}}`;
   const [head, found] = await Promise.all([
     headVersionOf(uri),
     vscode.workspace.findFiles(pattern, undefined, MAX_LISTED_FILES),
   ]);
   const listed = new Set([uri.toString()]);
   const isNew = (other: vscode.Uri): boolean => listed.size < listed.add(other.toString()).size;
-  const open = editors.filter(({ viewer }) => viewer === 'texture').map((editor) => editor.uri);
+  const open = services.editors.all.filter(({ viewer }) => viewer === 'texture').map((editor) => editor.uri);
 
   const choices: Choice[] = [];
   if (head)
@@ -74,7 +75,7 @@ async function choicesFor(uri: vscode.Uri, editors: readonly Editor[]): Promise<
   }
   return [
     ...choices,
-    { label: '$(folder-opened) Browse…', choose: () => browse(uri) },
+    { label: '$(folder-opened) Browse…', choose: () => browse(uri, extensions) },
     ...fileChoices('open', open.filter(isNew)),
     ...fileChoices(
       'workspace',
@@ -83,8 +84,11 @@ async function choicesFor(uri: vscode.Uri, editors: readonly Editor[]): Promise<
   ];
 }
 
-export async function chooseComparison(uri: vscode.Uri, editors: readonly Editor[]): Promise<Comparison | undefined> {
+export async function chooseComparison(services: Services, uri: vscode.Uri): Promise<Comparison | undefined> {
   const placeHolder = `Compare ${basename(uri.path)} with…`;
-  const choice = await vscode.window.showQuickPick(choicesFor(uri, editors), { placeHolder, matchOnDescription: true });
+  const choice = await vscode.window.showQuickPick(choicesFor(services, uri), {
+    placeHolder,
+    matchOnDescription: true,
+  });
   return choice?.choose?.();
 }

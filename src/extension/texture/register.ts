@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import type { CompareRequest, TextureEvents, TextureHostCalls } from '../../protocol/texture';
 import type { Handlers } from '../../rpc/peer';
-import { registerCommand, targetUri } from '../commands';
+import { registerCommand } from '../commands';
 import type { Editor } from '../editors/editor';
 import { toPath } from '../locations';
 import type { Services } from '../services';
+import { targetUri } from '../targets';
 import { chooseComparison, comparisonWith } from './chooseComparison';
 
 export function registerTextureTools(services: Services): void {
@@ -38,7 +39,7 @@ export function registerTextureTools(services: Services): void {
     const others = [selection]
       .flat()
       .filter((other): other is vscode.Uri => other instanceof vscode.Uri && other.toString() !== uri.toString());
-    const comparison = others.length === 1 ? comparisonWith(others[0]) : await chooseComparison(uri, editors.all);
+    const comparison = others.length === 1 ? comparisonWith(others[0]) : await chooseComparison(services, uri);
     if (comparison) await compare(uri, { comparison });
   });
 

@@ -1,4 +1,5 @@
 // Uncompressed DDS pixels, as bit fields in a word of up to 32 bits or as a row of 16- or 32-bit numbers.
+import { halfToFloat } from '../../asset/numbers';
 import type { Texture } from '../../asset/texture';
 import { OPAQUE } from '../../texture/rgba';
 import type { Storage } from '../surfaces/layout';
@@ -91,16 +92,6 @@ export function fieldStorage(layout: string): Storage {
     ...storage,
     convert: fieldConverter(channels[0] === 'l' ? [red, red, red, alpha] : masks, unitBytes, maxValue),
   };
-}
-
-const HALF_SCALES = Array.from({ length: 32 }, (_, exponent) => 2 ** (Math.max(1, exponent) - 25));
-
-function halfToFloat(half: number): number {
-  const exponent = (half >> 10) & 31;
-  const fraction = half & 1023;
-  const size =
-    exponent === 31 ? (fraction ? NaN : Infinity) : (exponent ? 1024 + fraction : fraction) * HALF_SCALES[exponent];
-  return half & 0x8000 ? -size : size;
 }
 
 /** `channelCount` numbers of `bits` bits each. A lone channel is shown as grey. */

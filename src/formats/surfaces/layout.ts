@@ -65,10 +65,3 @@ export function measureMip(
   const height = mipSide(top.height, mip);
   return { mip, width, height, size: unitsAlong(pixelFormat, width) * unitsAlong(pixelFormat, height) * unitBytes };
 }
-
-const CUBE_FACES = ['+X', '-X', '+Y', '-Y', '+Z', '-Z'];
-
-export function faceName({ isCube, surfaces }: Layout, face: number): string {
-  if (!isCube) return `Layer ${face}`;
-  return `${surfaces.length > 6 ? `Cube ${Math.floor(face / 6)} face` : 'Face'} ${CUBE_FACES[face % 6]}`;
-}

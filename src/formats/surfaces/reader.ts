@@ -3,10 +3,10 @@ import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import { type FormatInput, type FormatReader, HEAD_BYTES } from '../../asset/format';
 import type { Located, PicturePick } from '../../asset/links';
 import { type Field, fields, fileRecord, markedBytes, parent, type RecordNode } from '../../asset/records';
-import { describeOutline, isBlockFormat, type Surface, type Texture } from '../../asset/texture';
+import { describeOutline, faceName, isBlockFormat, type Surface, type Texture } from '../../asset/texture';
 import { dataView, readRange } from '../../io/byteSource';
 import { blockOffset } from '../../texture/blockInfo';
-import { faceName, type Layout, type StoredSurface } from './layout';
+import type { Layout, StoredSurface } from './layout';
 import { surfaceRecords } from './records';
 
 /** Both functions see the first bytes of the file. */
@@ -39,7 +39,7 @@ function wholeSurfaces(layout: Layout, fileSize: number, diagnostics: Diagnostic
   const isWhole = ({ offset, size }: StoredSurface): boolean => offset + size <= fileSize;
   const cut = surfaces.flat().find((surface) => !isWhole(surface));
   if (!cut) return surfaces;
-  const what = `${surfaces.length > 1 ? `${faceName(layout, cut.face)}, ` : ''}mip ${cut.mip} (${cut.width} × ${cut.height})`;
+  const what = `${surfaces.length > 1 ? `${faceName({ isCube: layout.isCube, faceCount: layout.surfaces.length }, cut.face)}, ` : ''}mip ${cut.mip} (${cut.width} × ${cut.height})`;
   const cause = `The file is cut short: ${what} needs ${countOf(cut.size, 'byte')}, but has ${formatCount(Math.max(0, fileSize - cut.offset))}.`;
   const offset = Math.min(cut.offset, fileSize);
   if (cut === surfaces[0][0]) throw new AssetError(`${cause} Copy or write it again.`, { offset });

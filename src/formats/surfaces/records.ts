@@ -1,10 +1,10 @@
 import { countOf, formatNumber } from '../../asset/description';
 import type { Rect, Region } from '../../asset/links';
 import { array, type Field, fields, markedBytes, parent, type RecordNode } from '../../asset/records';
-import { type BlockFormat, isBlockFormat, type Surface } from '../../asset/texture';
+import { type BlockFormat, faceName, isBlockFormat, type Surface } from '../../asset/texture';
 import type { ByteSource } from '../../io/byteSource';
 import { type BlockPart, explainBlock, partColourText } from '../../texture/blockInfo';
-import { faceName, type Layout, type Storage, type StoredSurface, unitsAlong } from './layout';
+import { type Layout, type Storage, type StoredSurface, unitsAlong } from './layout';
 
 const endpointsText = (part: BlockPart): string =>
   part.endpoints.map((colour) => partColourText(part, colour)).join(' ');
@@ -121,7 +121,7 @@ export function surfaceRecords(layout: Layout, source: ByteSource): RecordNode[]
     const last = children[children.length - 1];
     const facts = {
       tag: `face${face}`,
-      name: faceName(layout, face),
+      name: faceName({ isCube: layout.isCube, faceCount: layout.surfaces.length }, face),
       type: 'mip chain',
       value: countOf(mips.length, 'mip'),
     };

@@ -1,4 +1,5 @@
 import type { Vec3 } from '../../asset/model';
+import { clamp } from '../../asset/numbers';
 import type { Grid, Terrain } from '../../asset/terrain';
 import {
   CAVE_GAMMA,
@@ -11,7 +12,7 @@ import {
   SUN_LIGHT,
   TILES_PER_TEXTURE,
 } from '../../mesh/ground/look';
-import { clamp, findCuts, GROUND_FLAG, SEA_LEVEL } from '../../mesh/ground/shape';
+import { findCuts, GROUND_FLAG, SEA_LEVEL } from '../../mesh/ground/shape';
 import type { RgbaImage } from '../../asset/texture';
 import { shrink } from '../../texture/resize';
 import { bakeLight, bakeNormals, drawnHeights } from '../../mesh/ground/light';

@@ -1,7 +1,8 @@
 // What is worked out once from the heights, per vertex: slopes, shadows and the lie of the sea.
+import { clamp } from '../../asset/numbers';
 import { type Grid, TILE_SIZE } from '../../asset/terrain';
 import { SUN } from './look';
-import { clamp, GROUND_FLAG, type Relief } from './shape';
+import { GROUND_FLAG, type Relief } from './shape';
 
 /** Real heights stay within a few hundred. Wilder ones would leave nothing to see. */
 const MAX_DRAWN_HEIGHT = 10_000;

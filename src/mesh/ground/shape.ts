@@ -1,4 +1,5 @@
 // What the ground flags mean for the ground's shape. The page's mesh and the exported top view both follow it.
+import { clamp } from '../../asset/numbers';
 import type { Grid, Terrain } from '../../asset/terrain';
 
 export type Relief = Pick<Terrain, 'floor' | 'tilesX' | 'tilesY' | 'heights' | 'flags'>;
@@ -55,10 +56,6 @@ export function findCuts({ floor, tilesX, tilesY, heights, flags: { cells: flags
     }
   }
   return cuts;
-}
-
-export function clamp(value: number, min: number, max: number): number {
-  return value < min ? min : value > max ? max : value;
 }
 
 /** The ground's height at a point given in tiles. Beyond the map it is that of the nearest edge. */

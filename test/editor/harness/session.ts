@@ -5,7 +5,8 @@ import { tmpdir } from 'node:os';
 import { createVSIX } from '@vscode/vsce';
 import { basename, join } from 'pathe';
 import { ROOT } from '../../../scripts/project';
-import { findChromium, findVsCode } from '../../../scripts/vscode/find';
+import { findChromium } from '../../../scripts/vscode/browser';
+import { findVsCode } from '../../../scripts/vscode/find';
 import {
   endProcess,
   prepareProfile,
@@ -128,7 +129,7 @@ export async function startSession(options: SessionOptions = {}): Promise<{ addr
       ...sandboxArguments(),
       `--user-data-dir=${join(home, 'browser')}`,
     ];
-    window = startProcess(await findChromium(), [...flags, url], { ...process.env, TMPDIR: home });
+    window = startProcess(findChromium(), [...flags, url], { ...process.env, TMPDIR: home });
   }
   const stop = () => {
     endProcess(window);

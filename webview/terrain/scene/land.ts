@@ -1,7 +1,8 @@
 import { type Ray, Vector3 } from 'three';
 import type { Bounds } from '../../../src/asset/model';
+import { clamp } from '../../../src/asset/numbers';
 import { heightRange, TILE_SIZE } from '../../../src/asset/terrain';
-import { clamp, findCuts, GROUND_FLAG, groundHeight, SEA_LEVEL } from '../../../src/mesh/ground/shape';
+import { findCuts, GROUND_FLAG, groundHeight, SEA_LEVEL } from '../../../src/mesh/ground/shape';
 import type { Ground } from '../../../src/protocol/terrain';
 import { boxOf } from '../../scene/meshBuffers';
 

@@ -6,47 +6,20 @@ import { KIND_LABELS } from '../../asset/kinds';
 import { factsOf } from '../../asset/report';
 import { type CookState, psnrText, STATE_LABELS } from '../../cook/status';
 import type { Inspection } from '../../inspect/inspection';
-import { diagnosticText, signalOf } from '../commands';
 import { STATE_LOOKS } from '../cook/stateLook';
 import { toPath, toUri } from '../locations';
 import type { Services } from '../services';
+import { commandLink, escapeMarkdown, factLine, richMarkdown } from '../ui/markdown';
+import { diagnosticText } from '../ui/plainText';
+import { signalOf } from '../ui/progress';
 
 /** VS Code cuts Markdown here, and would show the rest of a picture as base64. */
 const MAX_MARKDOWN_LENGTH = 100_000;
-const MAX_TEXT_LENGTH = 300;
 const MAX_FACTS = 10;
 const MAX_DIAGNOSTICS = 3;
 const PATIENCE_MS = 1000;
 
 const LINKED_COMMANDS = ['helio.openAsset', 'helio.cook', 'helio.reimport', 'helio.inspect', 'helio.showHexDump'];
-
-/** One line of Markdown that shows `text` as it is: it forms no markup, HTML, link or icon. */
-export function escapeMarkdown(text: string): string {
-  return (text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text)
-    .replace(/[\p{Cc}\u2028\u2029]/gu, ' ')
-    .replaceAll('$(', '$\u200b(') // Icons are found after the Markdown is rendered, when the backslashes are gone.
-    .replace(/[\\`*_[\]<>#|~&!@]|:(?=\/\/)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)](?= )/gi, '\\$&');
-}
-
-/** Markdown in which `<br>`, tables and `$(icons)` work. Text from a file goes in through `escapeMarkdown`. */
-export function richMarkdown(paragraphs: readonly (string | undefined | false)[]): vscode.MarkdownString {
-  const markdown = new vscode.MarkdownString(paragraphs.filter(Boolean).join('\n\n'), true);
-  markdown.supportHtml = true;
-  return markdown;
-}
-
-export function factLine(label: string, value: string): string {
-  return `<span style="color:var(--vscode-descriptionForeground);">${escapeMarkdown(label)}</span>&nbsp; ${escapeMarkdown(value)}`;
-}
-
-/** `label` is Markdown. The link works only in a string that trusts `command`. */
-export function commandLink(label: string, command: string, uri: vscode.Uri, ...rest: string[]): string {
-  const parameters = encodeURIComponent(JSON.stringify([uri.toString(), ...rest]))
-    .replaceAll('(', '%28')
-    .replaceAll(')', '%29');
-  // VS Code decodes the query twice, so the URI's own escapes need another layer.
-  return `[${label}](command:${command}?${parameters.replaceAll('%25', '%2525')})`;
-}
 
 function diagnosticLines(path: string, diagnostics: readonly Diagnostic[]): string {
   const lines = diagnostics.slice(0, MAX_DIAGNOSTICS).map((diagnostic) => {

@@ -3,18 +3,21 @@ import { basename, dirname, join, parse } from 'pathe';
 import * as vscode from 'vscode';
 import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
+import { faceName } from '../../asset/texture';
 import { type ExportFormat, exportFormatOf, exportFormatsOf, type SurfaceChoice } from '../../export/formats';
-import { askWhereToSave, confirm, diagnosticText, notify, withProgress } from '../commands';
 import { statOnDisk } from '../../io/disk';
 import { enclosingArchive, isOnDisk, toPath } from '../locations';
 import type { Services } from '../services';
+import { askWhereToSave, confirm, notify } from '../ui/dialogs';
+import { diagnosticText } from '../ui/plainText';
+import { withProgress } from '../ui/progress';
+import { saveInputs } from '../ui/unsavedEdits';
 
 const FORMAT_HINTS: Record<ExportFormat, string> = {
   obj: 'With an MTL file and its textures beside it',
   glb: 'Binary glTF in one file, y up',
   png: 'A rendered picture',
 };
-const CUBE_FACES = ['+X', '-X', '+Y', '-Y', '+Z', '-Z'];
 
 async function pickFormat(formats: readonly ExportFormat[]): Promise<ExportFormat | undefined> {
   if (formats.length === 1) return formats[0];
@@ -22,11 +25,11 @@ async function pickFormat(formats: readonly ExportFormat[]): Promise<ExportForma
   return (await vscode.window.showQuickPick(items, { title: 'Export As' }))?.format;
 }
 
-async function pickFace(count: number, isCube: boolean): Promise<number | undefined> {
-  if (count === 1) return 0;
-  const items = Array.from({ length: count }, (_, face) => ({
+async function pickFace(faceCount: number, isCube: boolean): Promise<number | undefined> {
+  if (faceCount === 1) return 0;
+  const items = Array.from({ length: faceCount }, (_, face) => ({
     face,
-    label: isCube && count === CUBE_FACES.length ? `Face ${CUBE_FACES[face]}` : `Layer ${face}`,
+    label: faceName({ isCube, faceCount }, face),
   }));
   return (await vscode.window.showQuickPick(items, { title: 'Export As' }))?.face;
 }
@@ -59,6 +62,8 @@ async function pickTarget(suggested: string, format: ExportFormat): Promise<stri
 
 export async function exportAs({ jobs }: Services, uri: vscode.Uri, surface: SurfaceChoice): Promise<void> {
   const source = toPath(uri);
+  const inputs = [source, ...(await jobs.run('export', 'dependencies', source))];
+  if (!(await saveInputs((path) => inputs.includes(path)))) return;
   const { kind, faceCount, isCube } = await jobs.run('export', 'choices', source);
   const format = await pickFormat(exportFormatsOf(kind));
   const face = format && (surface.face ?? (await pickFace(faceCount, isCube)));

@@ -2,11 +2,13 @@ import { basename, dirname, extname, join } from 'pathe';
 import * as vscode from 'vscode';
 import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
-import { labelText, notify, registerCommand, targetUri, withProgress } from '../commands';
+import { registerCommand } from '../commands';
 import { enclosingArchive, isOnDisk, toPath, toUri } from '../locations';
 import type { Services } from '../services';
-
-const NAMES_SHOWN = 5;
+import { targetUri } from '../targets';
+import { notify, showFolderAction } from '../ui/dialogs';
+import { labelText, listText } from '../ui/plainText';
+import { withProgress } from '../ui/progress';
 
 async function askForFolder(path: string): Promise<vscode.Uri | undefined> {
   const archive = enclosingArchive(path) ?? path;
@@ -24,7 +26,7 @@ async function askForFolder(path: string): Promise<vscode.Uri | undefined> {
 
 /** Undefined when the user cancels. */
 async function askToReplace(existing: string[]): Promise<boolean | undefined> {
-  const detail = [...existing.slice(0, NAMES_SHOWN), ...(existing.length > NAMES_SHOWN ? ['…'] : [])].join('\n');
+  const detail = listText(existing);
   const question = `The folder already holds ${countOf(existing.length, 'file')} of the archive’s.`;
   const answer = await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Keep Existing', 'Replace');
   return answer === undefined ? undefined : answer === 'Replace';
@@ -49,7 +51,6 @@ export function registerExtract(services: Services): void {
     for (const { message } of diagnostics) log.error(`${path}: ${message}`);
     if (diagnostics.length > 0)
       return notify('error', `${done} ${diagnostics[0].message}`, { 'Show Log': () => log.show() });
-    const reveal = (): unknown => vscode.commands.executeCommand('revealInExplorer', target);
-    notify('info', done, vscode.workspace.getWorkspaceFolder(target) ? { Reveal: reveal } : {});
+    notify('info', done, showFolderAction(folder));
   });
 }

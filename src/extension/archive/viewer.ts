@@ -3,10 +3,10 @@ import { hasArchiveName, isSafeMemberName } from '../../archive/archiveNames';
 import { AssetError } from '../../asset/diagnostics';
 import type { ArchiveHostCalls, RowKind } from '../../protocol/archive';
 import type { Handlers } from '../../rpc/peer';
-import { notify } from '../commands';
 import type { ViewType } from '../editors/viewTypes';
 import { toUri } from '../locations';
 import type { Services } from '../services';
+import { notify, tellInStatusBar } from '../ui/dialogs';
 
 /** Other rows open in whatever editor is the default for their name. */
 const VIEW_TYPE_OF_ROW: Partial<Record<RowKind, ViewType>> = { map: 'helio.terrain', model: 'helio.model' };
@@ -29,7 +29,10 @@ export function registerArchiveViewer({ editors }: Services): void {
       async runOnMember({ member, command }) {
         await vscode.commands.executeCommand(`helio.${command}`, uriOf(member));
       },
-      copyText: async (text) => vscode.env.clipboard.writeText(text),
+      async copyText(text) {
+        await vscode.env.clipboard.writeText(text);
+        tellInStatusBar('Copied the path');
+      },
     };
   });
 }

@@ -1,0 +1,46 @@
+import * as vscode from 'vscode';
+import { statOnDisk } from '../io/disk';
+import { registerCommand } from './commands';
+import { toPath } from './locations';
+import type { Services } from './services';
+
+/** For the walkthrough, whose steps name a sample and the command to run on it. */
+function registerSamples(services: Services): void {
+  const { extensionUri, globalStorageUri, extension } = services.extension;
+  const { version } = extension.packageJSON as { version: string };
+  // A copy, because the user is invited to cook and paint there, and an update replaces the extension's own folder.
+  const samples = vscode.Uri.joinPath(vscode.Uri.file(globalStorageUri.fsPath), `samples-${version}`);
+
+  registerCommand(services, 'helio.openSamples', async (name?: string, command: string = 'helio.preview') => {
+    if (!statOnDisk(toPath(samples)))
+      await vscode.workspace.fs.copy(vscode.Uri.joinPath(extensionUri, 'samples'), samples);
+    if (name === undefined)
+      return vscode.commands.executeCommand('vscode.openFolder', samples, { forceNewWindow: true });
+    // Every step runs this one command, so it is by this key that VS Code knows which to tick off.
+    await vscode.commands.executeCommand('setContext', 'helio.lastSample', `${command} ${name}`);
+    return vscode.commands.executeCommand(command, vscode.Uri.joinPath(samples, name));
+  });
+}
+
+async function openManual({ extension }: Services): Promise<void> {
+  const docs = vscode.Uri.joinPath(extension.extensionUri, 'docs');
+  const pages = await Promise.all(
+    (await vscode.workspace.fs.readDirectory(docs)).map(async ([name]) => {
+      const uri = vscode.Uri.joinPath(docs, name);
+      const text = new TextDecoder().decode(await vscode.workspace.fs.readFile(uri)).replaceAll('`', '');
+      const [label, ...sections] = Array.from(text.matchAll(/^##? (.*)/gm), ([, heading]) => heading);
+      return { uri, label, description: sections.join(' · ') };
+    }),
+  );
+  const page = await vscode.window.showQuickPick(pages, { title: 'Helio Manual', matchOnDescription: true });
+  if (page) await vscode.commands.executeCommand('markdown.showPreview', page.uri);
+}
+
+/** The walkthrough, its samples and the manual. */
+export function registerHelp(services: Services): void {
+  registerSamples(services);
+  registerCommand(services, 'helio.openManual', () => openManual(services));
+  registerCommand(services, 'helio.getStarted', () =>
+    vscode.commands.executeCommand('workbench.action.openWalkthrough', `${services.extension.extension.id}#start`),
+  );
+}
