@@ -2,7 +2,7 @@
 import { normalize } from 'pathe';
 import * as vscode from 'vscode';
 import { enclosingArchiveNames } from '../archive/archiveNames';
-import { statOnDisk } from '../io/disk';
+import { enclosingArchiveOnDisk } from '../archive/onDisk';
 import { MOUNT_PATTERN } from '../worker/calls';
 
 /** Archive members have URIs of this scheme, whose path is the core's path into the archive. */
@@ -22,18 +22,16 @@ export function toPath(uri: vscode.Uri): string {
 }
 
 /** Lasts for one turn of the event loop, in which thousands of links may lead into one archive. */
-const isFileByPath = new Map<string, boolean>();
-
-function isFile(path: string): boolean {
-  if (isFileByPath.size === 0) setImmediate(() => isFileByPath.clear());
-  const found = isFileByPath.get(path) ?? statOnDisk(path)?.type === 'file';
-  isFileByPath.set(path, found);
-  return found;
-}
+const archiveByName = new Map<string, string | undefined>();
 
 /** The archive that `path` leads into, if it does. */
 export function enclosingArchive(path: string): string | undefined {
-  return enclosingArchiveNames(path).find((name) => MOUNT_PATTERN.test(name) || isFile(name));
+  const names = enclosingArchiveNames(path);
+  const innermost = names.at(-1);
+  if (innermost === undefined || MOUNT_PATTERN.test(path)) return names.at(0);
+  if (archiveByName.size === 0) setImmediate(() => archiveByName.clear());
+  if (!archiveByName.has(innermost)) archiveByName.set(innermost, enclosingArchiveOnDisk(path));
+  return archiveByName.get(innermost);
 }
 
 export function toUri(path: string): vscode.Uri {

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'pathe';
 import { expect, onTestFinished } from 'vitest';
 import { lutImporter, metaOf, ppm, TETRAHEDRON } from '../support/cooking';
@@ -41,6 +41,11 @@ test('a selection cooks, a bad source goes to Problems, and an edited output is 
     await reimported;
     expect(readFileSync(output)).toHaveLength(size);
   }
+
+  await vs.typeInto(bad.file, 'v 1 0 0\nv 0 1 0\n');
+  await vs.command('workbench.action.files.newUntitledFile');
+  await Promise.all([vs.command('helio.cook', bad), dialogButton(vs, 'Save and Continue').click()]);
+  expect(existsSync(join(folder, 'bad.hmesh'))).toBe(true);
 });
 
 test('the Explorer shows why an asset is stale until Reimport Stale Assets cooks it', async ({ vs, folder }) => {
@@ -83,6 +88,14 @@ test('the Assets view lists the worst first, jumps to its worst block and delete
   await dialogButton(vs, 'Delete').click();
   await expect.poll(() => rows.count()).toBe(2);
   expect(existsSync(join(folder, 'gone.hmesh.meta'))).toBe(false);
+
+  const moved = join(vs.address.workspace, `.${basename(folder)}`);
+  writeFiles(moved, { 'inside.ppm': ppm() });
+  renameSync(moved, join(folder, 'v1.2'));
+  await expect.poll(() => rows.count()).toBe(3);
+  renameSync(join(folder, 'v1.2'), moved);
+  await expect.poll(() => rows.count()).toBe(2);
+  rmSync(moved, { recursive: true });
 
   await rows.first().hover();
   await rows.first().getByRole('button', { name: 'Show Worst Block' }).click();

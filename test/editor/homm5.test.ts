@@ -37,7 +37,8 @@ test('an archive shows maps and models first, and its members open in their view
   await expect.poll(() => map.locator('body').textContent()).toMatch(/object/i);
 
   page = await vs.open(archive);
-  await page.getByRole('searchbox').fill('RED dds');
+  await page.getByRole('listbox').press('ControlOrMeta+F');
+  await vs.page.keyboard.type('RED dds');
   await expect.poll(names).toEqual(['Files', 'Red.dds']);
   await page.getByRole('searchbox').press('Enter');
   await expect.poll(() => redShare(vs, 'Red.dds')).toBeGreaterThan(0.02);
@@ -67,6 +68,7 @@ test('a long listing scrolls to its end by keyboard, and follows the file', asyn
   await expect.poll(shownText).toBe('text 4999');
   writeFiles(folder, { 'data.pak': zipOf({ 'Text/4999.txt': 'changed' }) });
   await expect.poll(() => page.locator('.member .name').allTextContents()).toEqual(['Files', 'Text', '4999.txt']);
+  expect(await selected()).toBe('4999.txt');
   await expect.poll(shownText).toBe('changed');
   const write = vs.inHost((vscode) =>
     vscode.workspace.fs.writeFile(vscode.window.visibleTextEditors[0].document.uri, new Uint8Array()),
@@ -91,8 +93,8 @@ test('a geometry file gains its materials on return, once its model document is 
   writeFiles(folder, rest);
   const page = await vs.open(join(folder, 'bin/Geometries', GUID));
   await page.getByRole('button', { name: 'Choose Game Folder' }).waitFor();
-  writeFiles(folder, { [MODEL]: model });
   await vs.command('workbench.action.keepEditor');
+  writeFiles(folder, { [MODEL]: model });
   await vs.command('vscode.open', { file: join(folder, MODEL) });
   await vs.open(join(folder, 'bin/Geometries', GUID));
   await expect.poll(() => redShare(vs, GUID)).toBeGreaterThan(0.02);

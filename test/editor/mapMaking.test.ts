@@ -2,6 +2,7 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'pathe';
 import { expect } from 'vitest';
 import { ROOT } from '../../scripts/project';
+import { writeFiles } from '../support/files';
 import { paintPlane } from '../support/paint';
 import { screenPixels } from './harness/pixels';
 import { test } from './harness/test';
@@ -40,10 +41,19 @@ test('export, paint, reimport and pack: the open viewer follows, and the archive
   ]);
   expect(readFileSync(terrain).equals(painted)).toBe(true);
 
+  // These are the workspace's only planes, but they are not this terrain's.
+  writeFiles(folder, { 'Other/GroundTerrain.bin': painted, 'Island/script.lua': '' });
+  const asked = vs.command('helio.reimportTerrain', { file: join(folder, 'Other/GroundTerrain.bin') });
+  await vs.page.getByText(/^Writes .*Island.GroundTerrain\.bin$/).waitFor();
+  await vs.command('workbench.action.closeQuickOpen');
+  await asked;
+
+  await vs.typeInto(join(folder, 'Island/script.lua'), 'edited');
   await Promise.all([
     vs.command('helio.packMap', { file: terrain }),
     vs.pick('Multiplayer').then(() => acceptInput(/Island\.h5m$/)),
   ]);
+  expect(readFileSync(join(folder, 'Island/script.lua'), 'utf8')).toBe('edited');
   expect(existsSync(join(folder, 'Island.h5m'))).toBe(true);
   const archive = await vs.open(join(folder, 'Island.h5m'));
   await archive.getByText('Maps/Multiplayer/Island').first().waitFor();

@@ -183,6 +183,12 @@ test('the outline hides, isolates and frames, and a picked triangle leads to its
   const cursorLine = () =>
     vs.inHost((vscode) => vscode.window.visibleTextEditors.map(({ selection }) => selection.start.line));
   await expect.poll(cursorLine).toEqual([files['model.obj'].trimEnd().split('\n').length - 1]);
+
+  // A new version has no pick, so nothing stays marked.
+  await vs.command('workbench.action.closeActiveEditor');
+  writeFiles(folder, { 'model.obj': `${files['model.obj']}\n` });
+  await page.getByText('Click a triangle to pick it').waitFor();
+  await expect.poll(() => hues([2.5, 0.1])).toEqual(['b']);
 });
 
 test('shadings show normals, back faces, colours, wires, UVs and defects', async ({ vs, folder }) => {
@@ -298,6 +304,7 @@ test('Export As writes the chosen format beside the source', async ({ vs, folder
       .first()
       .click();
   };
+  await vs.typeInto(join(folder, 'model.mtl'), '# edited\n');
   const model = vs.command('helio.export', { file: join(folder, 'model.obj') });
   await vs.pick('OBJ');
   await Promise.all([model, accept('model-export.obj')]);
@@ -305,5 +312,6 @@ test('Export As writes the chosen format beside the source', async ({ vs, folder
   expect(['model-export.obj', 'model-export.mtl', 'a.png'].filter((file) => !existsSync(join(folder, file)))).toEqual(
     [],
   );
+  expect(readFileSync(join(folder, 'model.mtl'), 'utf8')).toContain('# edited');
   expect([...decode(readFileSync(join(folder, 'a-mip1.png'))).data]).toEqual(BLUE);
 });

@@ -45,3 +45,24 @@ test('a fault in a page is shown, never a blank view or a silent click', async (
   await expect.poll(() => vs.inHost((_vscode, _, { faults }) => faults.length)).toBe(2);
   await vs.reset();
 });
+
+test('a dismissed banner comes back when the file is mended and broken again', async ({ vs, folder }) => {
+  const write = (text: string) => writeFiles(folder, { 'a.ppm': text });
+  write('P3 1 1 255 1 2 3\n');
+  const page = await vs.open(join(folder, 'a.ppm'));
+  for (let round = 0; round < 2; round++) {
+    write('GIF89a');
+    await page.locator('.banner', { hasText: 'Showing the last good version' }).getByLabel('Dismiss').click();
+    write('P3 1 1 255 1 2 3\n');
+    await page.locator('body[data-state=ready]').waitFor();
+  }
+  expect(await page.locator('.banner').count()).toBe(0);
+});
+
+test('a step of the walkthrough opens its sample and ticks off only itself', async ({ vs }) => {
+  await vs.command('helio.getStarted');
+  const steps = vs.page.locator('.getting-started-step[data-step-id^="helio."]');
+  await steps.first().getByRole('button', { name: 'Open a Ray-Traced PPM' }).last().click();
+  await vs.viewer({ fileName: 'spheres.ppm' });
+  await expect.poll(() => steps.locator('.complete').count()).toBe(1);
+});

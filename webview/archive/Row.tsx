@@ -10,7 +10,7 @@ const INDENT_PIXELS = 12;
 
 const KIND_ICONS: Partial<Record<RowKind, IconName>> = { map: 'map', model: 'symbol-method', refused: 'warning' };
 /** By format id. The formats that are not listed are pictures. */
-const FORMAT_ICONS: Partial<Record<string, string>> = {
+const FORMAT_ICONS: Partial<Record<string, IconName>> = {
   'homm5-terrain': 'map',
   'homm5-geometry': 'symbol-method',
   obj: 'symbol-method',
@@ -21,7 +21,7 @@ const FORMAT_ICONS: Partial<Record<string, string>> = {
   zip: 'file-zip',
 };
 
-function iconOf({ kind, format, isExpanded }: ArchiveRow): string {
+function iconOf({ kind, format, isExpanded }: ArchiveRow): IconName {
   if (isExpanded !== undefined) return isExpanded ? 'chevron-down' : 'chevron-right';
   return KIND_ICONS[kind] ?? (format === undefined ? 'file' : (FORMAT_ICONS[format] ?? 'file-media'));
 }

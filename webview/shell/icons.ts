@@ -19,10 +19,10 @@ import diff from '@vscode/codicons/src/icons/diff.svg';
 import error from '@vscode/codicons/src/icons/error.svg';
 import eye from '@vscode/codicons/src/icons/eye.svg';
 import eyeClosed from '@vscode/codicons/src/icons/eye-closed.svg';
+import file from '@vscode/codicons/src/icons/file.svg';
 import fileBinary from '@vscode/codicons/src/icons/file-binary.svg';
 import fileCode from '@vscode/codicons/src/icons/file-code.svg';
 import fileMedia from '@vscode/codicons/src/icons/file-media.svg';
-import fileText from '@vscode/codicons/src/icons/file-text.svg';
 import fileZip from '@vscode/codicons/src/icons/file-zip.svg';
 import folderOpened from '@vscode/codicons/src/icons/folder-opened.svg';
 import goToFile from '@vscode/codicons/src/icons/go-to-file.svg';
@@ -69,10 +69,10 @@ export const ICONS = {
   error,
   eye,
   'eye-closed': eyeClosed,
+  file,
   'file-binary': fileBinary,
   'file-code': fileCode,
   'file-media': fileMedia,
-  'file-text': fileText,
   'file-zip': fileZip,
   'folder-opened': folderOpened,
   'go-to-file': goToFile,

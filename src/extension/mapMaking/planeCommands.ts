@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, parse } from 'pathe';
 import * as vscode from 'vscode';
 import { AssetError } from '../../asset/diagnostics';
-import { MANIFEST_NAME, ORIGINAL_NAME } from '../../homm5/terrain/planeFolder';
+import { isPlaneFolder, MANIFEST_NAME, ORIGINAL_NAME } from '../../homm5/terrain/planeFolder';
 import { statOnDisk } from '../../io/disk';
 import { resolve } from '../../io/paths';
 import { enclosingArchive, isOnDisk, toPath, toUri } from '../locations';
@@ -63,11 +63,12 @@ export async function exportPlanesCommand({ jobs }: Services, argument: unknown)
   notify(
     'info',
     `The planes are in ${basename(folder)}. Paint them in any program, then run Helio: Reimport Terrain.`,
-showFolderAction(folder),
+    showFolderAction(folder),
   );
 }
 
-const holdsPlanes = (folder: string): boolean => isOnDisk(folder) && statOnDisk(join(folder, MANIFEST_NAME)) !== undefined;
+const holdsPlanes = (folder: string): boolean =>
+  isOnDisk(folder) && isPlaneFolder((name) => statOnDisk(join(folder, name)) !== undefined);
 
 /** It asks, unless just one folder was exported from the terrain or map at `path`. */
 async function findPlanesFolder({ jobs }: Services, path: string | undefined): Promise<string | undefined> {
@@ -75,14 +76,19 @@ async function findPlanesFolder({ jobs }: Services, path: string | undefined): P
   const manifests = await vscode.workspace.findFiles(`**/${MANIFEST_NAME}`, '**/node_modules/**', MAX_PLANE_FOLDERS);
   const folders = [...terrains.map(planesFolderOf), ...manifests.map((manifest) => dirname(toPath(manifest)))];
   const items = await Promise.all(
-    [...new Set(folders)].filter(holdsPlanes).sort().map(async (folder) => {
-      // A manifest that cannot be read is still offered, and its reimport says what is wrong.
-      const terrain = await jobs.run('mapMaking', 'exportedTerrainPath', folder).catch(() => undefined);
-      return { folder, terrain, label: pathLabel(folder), detail: terrain && `Writes ${pathLabel(terrain)}` };
-    }),
+    [...new Set(folders)]
+      .filter(holdsPlanes)
+      .sort()
+      .map(async (folder) => {
+        // A manifest that cannot be read is still offered, and its reimport says what is wrong.
+        const terrain = await jobs.run('mapMaking', 'exportedTerrainPath', folder).catch(() => undefined);
+        return { folder, terrain, label: pathLabel(folder), detail: terrain && `Writes ${pathLabel(terrain)}` };
+      }),
   );
   if (items.length === 0)
-    throw new AssetError('There are no exported planes here. Open a terrain and run Helio: Export Terrain Planes first.');
+    throw new AssetError(
+      'There are no exported planes here. Open a terrain and run Helio: Export Terrain Planes first.',
+    );
   const own = items.filter(({ terrain }) => terrain !== undefined && terrains.includes(terrain));
   if (own.length === 1) return own[0].folder;
   return (await vscode.window.showQuickPick(own.length > 0 ? own : items, { title: 'Reimport which planes?' }))?.folder;

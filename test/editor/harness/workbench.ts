@@ -129,6 +129,17 @@ export class Workbench {
     return this.viewer({ fileName: basename(path), viewer: viewType === 'helio.hex' ? 'hex' : undefined });
   }
 
+  /** Shows a file as text, with `text` put at its start and not saved. */
+  async typeInto(path: string, text: string): Promise<void> {
+    await this.inHost(
+      async (vscode, edit) => {
+        const editor = await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(edit.path));
+        await editor.edit((builder) => builder.insert(new vscode.Position(0, 0), edit.text));
+      },
+      { path, text },
+    );
+  }
+
   /** A visible page that is no longer loading. A page that is hidden and shown again is a new frame. */
   viewer(filter: { fileName?: string; viewer?: string } = {}): Promise<Frame> {
     const matches = (frame: Frame) =>
