@@ -38,7 +38,7 @@ await Workbench.with({ folder, settings }, async (vs) => {
   const shoot = async (name: string) => {
     await sleep(SETTLE_MS);
     // As JPEG, since they ship in the package. jpeg-js keeps colour at full resolution, so text stays sharp.
-    const { data } = jpeg.encode(PNG.sync.read(await vs.page.screenshot()), 85);
+    const { data } = jpeg.encode(PNG.sync.read(await vs.page.screenshot()), 72);
     writeFileSync(join(ROOT, 'media/screenshots', `${name}.jpg`), data);
   };
 

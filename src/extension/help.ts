@@ -32,6 +32,7 @@ async function openManual({ extension }: Services): Promise<void> {
       return { uri, label, description: sections.join(' · ') };
     }),
   );
+  pages.sort((a, b) => a.label.localeCompare(b.label));
   const page = await vscode.window.showQuickPick(pages, { title: 'Helio Manual', matchOnDescription: true });
   if (page) await vscode.commands.executeCommand('markdown.showPreview', page.uri);
 }
@@ -40,7 +41,11 @@ async function openManual({ extension }: Services): Promise<void> {
 export function registerHelp(services: Services): void {
   registerSamples(services);
   registerCommand(services, 'helio.openManual', () => openManual(services));
-  registerCommand(services, 'helio.getStarted', () =>
-    vscode.commands.executeCommand('workbench.action.openWalkthrough', `${services.extension.extension.id}#start`),
-  );
+  registerCommand(services, 'helio.getStarted', async () => {
+    const id = `${services.extension.extension.id}#start`;
+    // VS Code lists the extensions' walkthroughs on first use, too late for that use, which would open another.
+    // So this comes first. It names no step, so it changes none and is refused.
+    await vscode.commands.executeCommand('welcome.markStepIncomplete', id).then(undefined, () => undefined);
+    await vscode.commands.executeCommand('workbench.action.openWalkthrough', id);
+  });
 }

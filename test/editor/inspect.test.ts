@@ -161,7 +161,7 @@ test('the hex view selects, finds, copies and saves, and keeps its place as the 
   await hex.getByRole('button', { name: 'Find hex bytes' }).click();
   await type(hex, 'Find', 'ff ff');
   await expect.poll(() => hex.getByRole('status').textContent()).toBe('No match.');
-  await type(hex, 'Find', '0b c8');
+  await type(hex, 'Find', '0xb, 0xc8');
   await expect.poll(() => hex.getByRole('navigation').textContent()).toMatch(/Row 11.*\b0, 11/);
   await hex.press('#bytes', 'n');
   await expect.poll(() => hex.getByRole('navigation').textContent()).toMatch(/Row 11.*\b1, 11/);

@@ -57,4 +57,15 @@ test('export, paint, reimport and pack: the open viewer follows, and the archive
   expect(existsSync(join(folder, 'Island.h5m'))).toBe(true);
   const archive = await vs.open(join(folder, 'Island.h5m'));
   await archive.getByText('Maps/Multiplayer/Island').first().waitFor();
+
+  await archive.locator('.member.map .name').dblclick();
+  await expect.poll(() => vs.page.locator('.tab.active').textContent()).toContain('GroundTerrain.bin');
+  await Promise.all([
+    vs.command('helio.exportTerrainPlanes'),
+    vs
+      .pick('Extract the archive first')
+      .then(() => vs.pick('Beside the archive'))
+      .then(() => acceptInput(/\.planes$/)),
+  ]);
+  expect(existsSync(join(folder, 'Island/Maps/Multiplayer/Island/GroundTerrain.planes/height.png'))).toBe(true);
 });

@@ -6,11 +6,8 @@ import { settings } from './host';
 import { type KeyBinding, KeyList, useKeys } from './keys';
 import { Banner, FactsCard, FailureCard, NoWebglCard } from './messages';
 import { useFailedAction } from './faults';
-import { useSavedState } from './savedState';
 import type { AssetState } from './useAsset';
-
-/** Below this width the side panel starts closed, so that the picture gets the room. */
-const WIDE_EDITOR_PIXELS = 860;
+import { usePanel } from './usePanel';
 
 interface ViewerProps {
   asset: Omit<AssetState, 'reload'>;
@@ -19,7 +16,6 @@ interface ViewerProps {
   toolbar: ComponentChildren;
   keys: readonly KeyBinding[];
   panel?: ComponentChildren;
-  panelStartsClosed?: boolean;
   /** The line under the picture, for what is under the cursor. */
   readout?: ComponentChildren;
   /** Replaces the report's diagnostics in the banner. */
@@ -38,10 +34,7 @@ function cover({ asset, hasWebgl = true }: ViewerProps): VNode | undefined {
 /** The frame that all viewers share: toolbar, picture, side panel, readout, keys and messages. */
 export function Viewer(props: ViewerProps): VNode {
   const { asset, toolbar, panel, readout, children } = props;
-  const [showsPanel, setShowsPanel] = useSavedState(
-    'panel',
-    !props.panelStartsClosed && innerWidth >= WIDE_EDITOR_PIXELS,
-  );
+  const [showsPanel, setShowsPanel] = usePanel();
   const [showsKeys, setShowsKeys] = useState(false);
   const keys: KeyBinding[] = [
     ...props.keys,
@@ -88,7 +81,11 @@ export function Viewer(props: ViewerProps): VNode {
           )}
           {showsKeys && <KeyList bindings={keys} />}
         </main>
-        {panel && showsPanel && <aside class="panel">{panel}</aside>}
+        {panel && showsPanel && (
+          <aside class="panel" onPointerDown={() => setShowsPanel(true)} onFocusIn={() => setShowsPanel(true)}>
+            {panel}
+          </aside>
+        )}
         {readout !== undefined && <footer class="readout">{readout}</footer>}
       </div>
       {card && <div class="cover">{card}</div>}

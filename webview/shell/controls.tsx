@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Fact } from '../../src/asset/description';
+import { KIND_LABELS } from '../../src/asset/kinds';
 import { factsOf, type Report } from '../../src/asset/report';
 import { type IconName, ICONS } from './icons';
 
@@ -205,9 +206,10 @@ export function FactList({ facts }: { facts: readonly Fact[] }): VNode {
   );
 }
 
+/** Titled by its kind, as in the Inspect view. */
 export function FileSection({ report }: { report: Report }): VNode {
   return (
-    <Section title="File">
+    <Section title={report.description ? KIND_LABELS[report.description.kind] : 'File'}>
       <FactList facts={factsOf(report)} />
     </Section>
   );

@@ -54,14 +54,21 @@ export function useKeys(bindings: readonly KeyBinding[]): void {
   }, []);
 }
 
+/** The four arrows with Shift share one cap, or their line would double the list's width. */
+function keyCaps(keys: readonly string[]): string[] {
+  const caps = keys.map((key) => key.replace(/Arrow\w+|Escape/, (name) => KEY_NAMES[name] ?? name));
+  const isShifted = keys.every((key) => key.startsWith('Shift+Arrow'));
+  return isShifted ? [`Shift+${caps.join(' ').replaceAll('Shift+', '')}`] : caps;
+}
+
 export function KeyList({ bindings }: { bindings: readonly KeyBinding[] }): VNode {
   return (
     <dl class="key-list flyout" aria-label="Keys">
       {bindings.map(({ keys, label }) => (
         <>
           <dt>
-            {keys.map((key) => (
-              <kbd key={key}>{key.replace(/Arrow\w+|Escape/, (name) => KEY_NAMES[name] ?? name)}</kbd>
+            {keyCaps(keys).map((cap) => (
+              <kbd key={cap}>{cap}</kbd>
             ))}
           </dt>
           <dd>{label}</dd>

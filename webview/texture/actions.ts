@@ -1,5 +1,6 @@
 // What the user can do. The toolbar and the keys both come from here.
 import { clamp } from '../../src/asset/numbers';
+import type { Report } from '../../src/asset/report';
 import { isBlockFormat } from '../../src/asset/texture';
 import { levelSize, type Point } from '../../src/protocol/texture';
 import { callShell } from '../shell/host';
@@ -11,7 +12,6 @@ import {
   type CompareMode,
   defaultGamma,
   DISPLAY_GAMMA,
-  HAS_RECORDS,
   MAX_EXPOSURE,
   type SetOptions,
   storedChannels,
@@ -56,8 +56,8 @@ export function focusOn({ stage, set }: Omit<Controls, 'view'>, { mip, x, y }: P
   );
 }
 
-export function revealPick(view?: View): void {
-  if (!view?.options.pick || !HAS_RECORDS) return;
+export function revealPick(view?: View, report?: Report): void {
+  if (!view?.options.pick || !report?.format?.canLocate) return;
   const { face, mip, pick } = view.options;
   void callShell('revealPick', { pick: { kind: 'pixel', face, mip, ...pick } });
 }
@@ -117,7 +117,7 @@ type ActionName =
 
 export type Actions = Record<ActionName, Action> & { channels: Action[] };
 
-export function actionsOf(controls: Controls, copy: () => void): Actions {
+export function actionsOf(controls: Controls, report: Report | undefined, copy: () => void): Actions {
   const { stage, view, set } = controls;
   const { options, scene } = view;
   const { picture, reference } = scene;
@@ -205,8 +205,8 @@ export function actionsOf(controls: Controls, copy: () => void): Actions {
     reveal: {
       label: 'Show the pixel in the file',
       shortcut: 'Enter',
-      disabled: !options.pick || !HAS_RECORDS,
-      onClick: () => revealPick(view),
+      disabled: !options.pick || !report?.format?.canLocate,
+      onClick: () => revealPick(view, report),
     },
     copy: { label: 'Copy as PNG', shortcut: 'C', icon: 'copy', onClick: copy },
     save: {

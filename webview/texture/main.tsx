@@ -36,7 +36,7 @@ function Page(): VNode {
 
   const actions =
     controls &&
-    actionsOf(controls, () =>
+    actionsOf(controls, report, () =>
       attempt(() =>
         copyPng(controls.view).then(
           () => 'Copied as PNG',

@@ -34,9 +34,6 @@ export type SetOptions = (changes: Partial<Options>) => void;
 
 export const IS_COOKED = /\.htex$/i.test(settings.fileName);
 
-/** The formats that a library decodes have no place in the file to show for a pixel. */
-export const HAS_RECORDS = !/\.(png|jpe?g|tga|bmp)$/i.test(settings.fileName);
-
 export const DEFAULT_OPTIONS: Options = {
   face: 0,
   mip: 0,

@@ -120,7 +120,7 @@ export function useViewer(canvas: CanvasRef, overlay: CanvasRef): ViewerState {
     session.stage = stage;
     attachGestures(canvas.current, stage, {
       onPick: (texel) => set(texel ? { face: texel.face, pick: { x: texel.x, y: texel.y } } : { pick: null }),
-      onActivate: () => revealPick(stage.view),
+      onActivate: () => revealPick(stage.view, session.report),
     });
   }, [canvas, overlay, session, set, reload]);
 

@@ -35,6 +35,7 @@ async function askToReplace(existing: string[]): Promise<boolean | undefined> {
 export function registerExtract(services: Services): void {
   const { jobs, log } = services;
   // From the Explorer the second argument is the selection, so only a single URI counts as a destination.
+  // It gives the folder, once everything is there.
   registerCommand(services, 'helio.extract', async (argument?: unknown, destination?: unknown) => {
     const path = toPath(targetUri(argument));
     const target = destination instanceof vscode.Uri ? destination : await askForFolder(path);
@@ -52,5 +53,6 @@ export function registerExtract(services: Services): void {
     if (diagnostics.length > 0)
       return notify('error', `${done} ${diagnostics[0].message}`, { 'Show Log': () => log.show() });
     notify('info', done, showFolderAction(folder));
+    return folder;
   });
 }

@@ -4,7 +4,8 @@ import { countOf } from '../../asset/description';
 import type { Diagnostic } from '../../asset/diagnostics';
 import { KIND_LABELS } from '../../asset/kinds';
 import { factsOf } from '../../asset/report';
-import { type CookState, psnrText, STATE_LABELS } from '../../cook/status';
+import { type CookState, STATE_LABELS } from '../../cook/status';
+import { figuresOf } from '../../cook/summary';
 import type { Inspection } from '../../inspect/inspection';
 import { STATE_LOOKS } from '../cook/stateLook';
 import { toPath, toUri } from '../locations';
@@ -31,9 +32,8 @@ function diagnosticLines(path: string, diagnostics: readonly Diagnostic[]): stri
 }
 
 /** What there is to add to a state's label: its reason, or how the output came out. */
-export function cookDetail({ state, reason, format, psnr }: CookState): string {
-  const result = state === 'fresh' ? [format, psnr === undefined ? undefined : psnrText(psnr)] : [];
-  return reason || result.filter(Boolean).join(', ');
+export function cookDetail(cook: CookState): string {
+  return cook.reason || (cook.state === 'fresh' ? figuresOf(cook).join(', ') : '');
 }
 
 function cookLine(cook: CookState): string {

@@ -30,11 +30,35 @@ function planesFolderOf(terrainPath: string): string {
   return join(isOnDisk(archive ?? terrainPath) ? dirname(archive ?? terrainPath) : homedir(), name);
 }
 
+/** A reimport cannot write into an archive, so it offers to work on an extracted copy. Undefined when cancelled. */
+async function editableCopyOf(terrainPath: string): Promise<string | undefined> {
+  const archive = enclosingArchive(terrainPath);
+  if (archive === undefined) return terrainPath;
+  const choice = await vscode.window.showQuickPick(
+    [
+      {
+        label: 'Extract the archive first',
+        detail: 'To paint the terrain, reimport it and pack the map again',
+        extracts: true,
+      },
+      { label: 'Export only the images', detail: 'A reimport then asks where to save the terrain', extracts: false },
+    ],
+    { title: `${basename(archive)} is read-only` },
+  );
+  if (!choice?.extracts) return choice && terrainPath;
+  const folder = await vscode.commands.executeCommand<string | undefined>('helio.extract', toUri(archive));
+  if (folder === undefined) return undefined;
+  const copy = folder + terrainPath.slice(archive.length);
+  await vscode.commands.executeCommand('helio.openAsset', toUri(copy));
+  return copy;
+}
+
 export async function exportPlanesCommand({ jobs }: Services, argument: unknown): Promise<void> {
   const terrains = await jobs.run('mapMaking', 'terrainsOf', toPath(targetUri(argument)));
   if (terrains.length === 0)
     throw new AssetError('This document has no terrain. Open a GroundTerrain.bin or a map’s descriptor.');
-  const terrainPath = await choosePath(terrains, 'Which floor?');
+  const floor = await choosePath(terrains, 'Which floor?');
+  const terrainPath = floor && (await editableCopyOf(floor));
   if (terrainPath === undefined) return;
 
   const suggested = planesFolderOf(terrainPath);
@@ -43,6 +67,7 @@ export async function exportPlanesCommand({ jobs }: Services, argument: unknown)
       title: 'Export Terrain Planes',
       prompt: 'The folder for the images',
       value: suggested,
+      ignoreFocusOut: true,
       valueSelection: [dirname(suggested).length + 1, suggested.length],
     })
     .then((name) => name && resolve(dirname(suggested), name));
@@ -107,7 +132,7 @@ export async function reimportTerrainCommand(services: Services, argument: unkno
   if (!isOnDisk(output) || statOnDisk(output)?.type !== 'file' || !/\.bin$/i.test(output)) {
     const defaultUri = toUri(join(dirname(folder), basename(output)));
     output = await askWhereToSave({
-      title: 'Save the terrain',
+      title: 'The original terrain cannot be replaced. Save the new one as',
       defaultUri,
       filters: { Terrain: ['bin'] },
     });
