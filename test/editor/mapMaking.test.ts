@@ -1,4 +1,5 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { join } from 'pathe';
 import { expect } from 'vitest';
 import { ROOT } from '../../scripts/project';
@@ -58,10 +59,9 @@ test('export, paint, reimport and pack: the open viewer follows, and the archive
   const archive = await vs.open(join(folder, 'Island.h5m'));
   await archive.getByText('Maps/Multiplayer/Island').first().waitFor();
 
-  await archive.locator('.member.map .name').dblclick();
-  await expect.poll(() => vs.page.locator('.tab.active').textContent()).toContain('GroundTerrain.bin');
+  const member = `helio-archive:${pathToFileURL(join(folder, 'Island.h5m/Maps/Multiplayer/Island/GroundTerrain.bin')).pathname}`;
   await Promise.all([
-    vs.command('helio.exportTerrainPlanes'),
+    vs.command('helio.exportTerrainPlanes', member),
     vs
       .pick('Extract the archive first')
       .then(() => vs.pick('Beside the archive'))

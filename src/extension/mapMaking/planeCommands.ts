@@ -47,10 +47,7 @@ async function editableCopyOf(terrainPath: string): Promise<string | undefined> 
   );
   if (!choice?.extracts) return choice && terrainPath;
   const folder = await vscode.commands.executeCommand<string | undefined>('helio.extract', toUri(archive));
-  if (folder === undefined) return undefined;
-  const copy = folder + terrainPath.slice(archive.length);
-  await vscode.commands.executeCommand('helio.openAsset', toUri(copy));
-  return copy;
+  return folder && folder + terrainPath.slice(archive.length);
 }
 
 export async function exportPlanesCommand({ jobs }: Services, argument: unknown): Promise<void> {
@@ -67,7 +64,6 @@ export async function exportPlanesCommand({ jobs }: Services, argument: unknown)
       title: 'Export Terrain Planes',
       prompt: 'The folder for the images',
       value: suggested,
-      ignoreFocusOut: true,
       valueSelection: [dirname(suggested).length + 1, suggested.length],
     })
     .then((name) => name && resolve(dirname(suggested), name));
@@ -85,6 +81,7 @@ export async function exportPlanesCommand({ jobs }: Services, argument: unknown)
     return;
 
   await jobs.run('mapMaking', 'exportPlanes', { terrainPath, folder, force });
+  if (terrainPath !== floor) await vscode.commands.executeCommand('helio.openAsset', toUri(terrainPath));
   notify(
     'info',
     `The planes are in ${basename(folder)}. Paint them in any program, then run Helio: Reimport Terrain.`,
