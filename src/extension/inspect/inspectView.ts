@@ -31,6 +31,7 @@ export class InspectView implements vscode.TreeDataProvider<InspectItem>, vscode
   private reloadTimer?: NodeJS.Timeout;
   private selectedId?: string;
   private waitingChain?: readonly RecordRow[];
+  private revealingChain?: readonly RecordRow[];
   private revealing = Promise.resolve();
 
   constructor(private readonly services: Services) {
@@ -55,7 +56,7 @@ export class InspectView implements vscode.TreeDataProvider<InspectItem>, vscode
     if (this.items) this.selected.fire({ uri: this.items.uri });
     this.items = uri && new InspectItems(this.services, uri);
     this.view.description = uri && basename(uri.path);
-    this.waitingChain = this.selectedId = undefined;
+    this.waitingChain = this.revealingChain = this.selectedId = undefined;
     this.reload();
   }
 
@@ -147,6 +148,8 @@ export class InspectView implements vscode.TreeDataProvider<InspectItem>, vscode
     this.reloadTimer = undefined;
     if (!this.view.visible || !this.items) this.watcher.watch([]);
     if (!this.view.visible) return;
+    // New rows cancel a reveal that is under way, so it is made again.
+    this.waitingChain ??= this.revealingChain;
     this.changed.fire(undefined);
     this.revealWaiting();
   }
@@ -157,6 +160,7 @@ export class InspectView implements vscode.TreeDataProvider<InspectItem>, vscode
       const { items, waitingChain } = this;
       if (!items || !waitingChain || !this.view.visible) return;
       this.waitingChain = undefined;
+      this.revealingChain = waitingChain;
       const item = await items.itemOf(waitingChain);
       if (items !== this.items) return;
       this.selectedId = item.id;
@@ -165,7 +169,8 @@ export class InspectView implements vscode.TreeDataProvider<InspectItem>, vscode
     // The record may have gone with a reload of its file.
     this.revealing = this.revealing
       .then(revealLatest)
-      .catch((error: unknown) => this.services.log.debug(String(error)));
+      .catch((error: unknown) => this.services.log.debug(String(error)))
+.finally(() => (this.revealingChain = undefined));
   }
 
   /** VS Code also reports the selections that `reveal` makes, and makes each anew after a reload. */
