@@ -73,7 +73,7 @@ async function* inspecting(vs: Workbench, terrain: string): AsyncGenerator<Row> 
   const jump = await medianOf(async (round) => {
     const offset = (round + 1) * 0x10_0000;
     await goTo.fill(String(offset));
-    const row = hex.getByText(offset.toString(16).padStart(8, '0'), { exact: true });
+    const row = hex.locator('.offset', { hasText: offset.toString(16) });
     return bestOf(1, () => goTo.press('Enter').then(() => row.waitFor()));
   });
   yield { work: 'Hex view, a far jump, key to rows', input, unit: 'ms', value: jump };
