@@ -53,7 +53,8 @@ function whyUnfinished(
     const message = `The file ends after ${rows}. It is still being written, or the writer stopped early.${hint}`;
     return { severity: 'error', message, unfinished: true, ...positionOf(end) };
   }
-  const cure = /^\d*,[\d,]*…?$/.test(strayWord)
+  // The ellipsis is escaped, since one character beyond ASCII makes Node hold a whole bundle as UTF-16.
+  const cure = /^\d*,[\d,]*\u2026?$/.test(strayWord)
     ? 'Separate samples with spaces, not commas.'
     : 'Only numbers and white space belong here, so print progress messages to standard error.';
   const message = `Expected a sample but found “${strayWord}”, after ${rows}. ${cure}`;

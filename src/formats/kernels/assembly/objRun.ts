@@ -73,7 +73,7 @@ export function readRun(start: i32, length: i32): i32 {
     const at = inline.always(skipBlanks(next));
     const first = byteAt(at);
     const second = byteAt(at + 1);
-    let end = REFUSED;
+    let end: i32;
     if (first === LOWER_F && second <= SPACE) {
       if ((end = readFace(at + 1)) === REFUSED) break;
       addOne(FACE_COUNT);
