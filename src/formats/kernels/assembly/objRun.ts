@@ -73,7 +73,7 @@ export function readRun(start: i32, length: i32): i32 {
     const at = inline.always(skipBlanks(next));
     const first = byteAt(at);
     const second = byteAt(at + 1);
-    let end: i32;
+    let end = REFUSED;
     if (first === LOWER_F && second <= SPACE) {
       if ((end = readFace(at + 1)) === REFUSED) break;
       addOne(FACE_COUNT);
@@ -89,9 +89,8 @@ export function readRun(start: i32, length: i32): i32 {
       if ((end = readNumbers(at + 2, 3)) === REFUSED) break;
       for (let axis = 0; axis < 3; axis++, normal += 4) store<f32>(normal, <f32>numberAt(axis));
       addOne(NORMAL_COUNT);
-    } else {
-      break;
     }
+    if (end === REFUSED) break;
     next = byteAt(end) === CR && end + 1 < length && byteAt(end + 1) === LF ? end + 2 : end + 1;
   }
   setCount(LINE_COUNT, lineCount);
