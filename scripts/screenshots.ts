@@ -42,13 +42,14 @@ await Workbench.with({ folder, settings }, async (vs) => {
     writeFileSync(join(ROOT, 'media/screenshots', `${name}.jpg`), data);
   };
 
-  await pointAt(await open('pictures/spheres.ppm'), 0.2, 0.5);
+  await vs.command('workbench.action.closeSidebar');
+  await pointAt(await open('pictures/spheres.ppm'), 0.5, 0.5);
+  await zoom(2);
   await shoot('texture');
 
   await open('models/lighthouse.obj');
   await shoot('model');
 
-  await vs.command('workbench.action.closeSidebar');
   const island = await open(ISLAND);
   await pointAt(island, 0.48, 0.6);
   await zoom(6);

@@ -170,7 +170,7 @@ export class InspectView implements vscode.TreeDataProvider<InspectItem>, vscode
     this.revealing = this.revealing
       .then(revealLatest)
       .catch((error: unknown) => this.services.log.debug(String(error)))
-.finally(() => (this.revealingChain = undefined));
+      .finally(() => (this.revealingChain = undefined));
   }
 
   /** VS Code also reports the selections that `reveal` makes, and makes each anew after a reload. */

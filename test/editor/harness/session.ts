@@ -46,6 +46,7 @@ const SETTINGS = {
   'window.titleBarStyle': 'custom',
   'window.dialogStyle': 'custom',
   'window.menuStyle': 'custom',
+  'files.autoSave': 'off',
   'files.simpleDialog.enable': true,
   'chat.disableAIFeatures': true,
   'telemetry.telemetryLevel': 'off',
