@@ -2,13 +2,26 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { basename } from 'pathe';
 import type { Frame } from 'playwright-core';
-import type { Workbench } from '../test/editor/harness/workbench';
+import { Workbench } from '../test/editor/harness/workbench';
+import type { Row } from './suite';
 
 /** Without webgl-debug, which the tests turn on and which checks every call. */
 export const USER_SETTINGS = { 'helio.debug.webgl': false };
 
 /** Looking for the page costs processor time, so the search starts only after this share of the opening is over. */
 const QUIET_MS = 700;
+
+/** Measures in a window of its own. A failure comes after the rows that were taken before it. */
+export async function* inWindow(measure: (vs: Workbench) => AsyncIterable<Row>): AsyncGenerator<Row> {
+  const rows: Row[] = [];
+  try {
+    await Workbench.with({ settings: USER_SETTINGS }, async (vs) => {
+      for await (const row of measure(vs)) rows.push(row);
+    });
+  } finally {
+    yield* rows;
+  }
+}
 
 export interface Opening {
   page: Frame;

@@ -3,8 +3,8 @@ import { cpSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { join } from 'pathe';
 import { ROOT } from '../../scripts/project';
-import { Workbench } from '../../test/editor/harness/workbench';
-import { longestBlockMs, median, type Opening, timeOpening, USER_SETTINGS } from '../editorTiming';
+import type { Workbench } from '../../test/editor/harness/workbench';
+import { inWindow, longestBlockMs, median, type Opening, timeOpening } from '../editorTiming';
 import { islandTerrain } from '../inputs/island';
 import { largeObj } from '../inputs/obj';
 import { photoPpm } from '../inputs/netpbm';
@@ -158,7 +158,7 @@ export const run: Suite = async function* () {
     await islandTerrain(320),
   ];
   const parseMs = objLoaderMs(obj);
-  yield* await Workbench.with({ settings: USER_SETTINGS }, async (vs) => {
+  yield* inWindow((vs) => {
     const at = (name: string) => join(vs.address.workspace, name);
     cpSync(join(ROOT, 'samples'), at(''), { recursive: true });
     for (const [from, to] of [
@@ -170,8 +170,6 @@ export const run: Suite = async function* () {
       cpSync(from, at(to));
     writeFileSync(at('nothing.empty'), '');
     runHelio('cook', at('large.ppm'));
-    const rows: Row[] = [];
-    for await (const row of measure(vs, parseMs)) rows.push(row);
-    return rows;
+    return measure(vs, parseMs);
   });
 };

@@ -2,9 +2,9 @@
 import { cpSync, renameSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { join } from 'pathe';
-import { Workbench } from '../../test/editor/harness/workbench';
+import { until, type Workbench } from '../../test/editor/harness/workbench';
 import { writeFiles } from '../../test/support/files';
-import { longestBlockMs, median, USER_SETTINGS } from '../editorTiming';
+import { inWindow, longestBlockMs, median } from '../editorTiming';
 import { mapWithObjects } from '../inputs/gameData';
 import { islandTerrain } from '../inputs/island';
 import { binaryPpm, plainPpm, type Size } from '../inputs/netpbm';
@@ -34,13 +34,13 @@ async function rewriteMs(vs: Workbench, path: string, size: Size, encode: typeof
       wasBusy = canvas.ariaBusy === 'true';
     }).observe(canvas, { attributeFilter: ['aria-busy'] });
   }`);
+  await sleep(SETTLE_MS);
   return medianOf(async (round) => {
-    await sleep(SETTLE_MS);
     writeFileSync(`${path}.tmp`, versions[round % 2]);
     const started = Date.now();
     renameSync(`${path}.tmp`, path);
-    const drawnAt = await page.waitForFunction(`window.drawnAt > ${started} && drawnAt`, null, { polling: 200 });
-    return Number(await drawnAt.jsonValue()) - started;
+    await sleep(SETTLE_MS);
+    return (await until('the redraw', () => page.evaluate<number>(`window.drawnAt > ${started} && drawnAt`))) - started;
   });
 }
 
@@ -71,9 +71,9 @@ async function* inspecting(vs: Workbench, terrain: string): AsyncGenerator<Row> 
   const hex = await vs.open(at(copies[0]), 'helio.hex');
   const goTo = hex.getByRole('textbox', { name: 'Go to' });
   const jump = await medianOf(async (round) => {
-    const offset = (round + 1) * 0x10_0000;
+    const offset = (round + 1) * 0x3_0000;
     await goTo.fill(String(offset));
-    const row = hex.locator('.offset', { hasText: offset.toString(16) });
+    const row = hex.locator(`[data-offset="${offset}"] .selected`).first();
     return bestOf(1, () => goTo.press('Enter').then(() => row.waitFor()));
   });
   yield { work: 'Hex view, a far jump, key to rows', input, unit: 'ms', value: jump };
@@ -125,9 +125,5 @@ async function* measure(vs: Workbench, terrain: string): AsyncGenerator<Row> {
 
 export const run: Suite = async function* () {
   const terrain = await islandTerrain(320);
-  yield* await Workbench.with({ settings: USER_SETTINGS }, async (vs) => {
-    const rows: Row[] = [];
-    for await (const row of measure(vs, terrain)) rows.push(row);
-    return rows;
-  });
+  yield* inWindow((vs) => measure(vs, terrain));
 };
