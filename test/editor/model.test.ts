@@ -161,13 +161,14 @@ test('the camera stays when a material or texture changes, the context is lost o
 test('the outline hides, isolates and frames, and a picked triangle leads to its line', async ({ vs, folder }) => {
   const files = paintedSquares('Kd 1 0 0', 'Kd 0 1 0', 'Kd 0 0 1\nd 0.99');
   files['model.obj'] = files['model.obj'].replace('o part1', 'o <b>part1</b>');
+  for (const name of ['model.obj', 'model.mtl']) files[name] = files[name].replace('paint2', '<i>*paint2*</i>');
   const { page, canvas, place, hues } = await openFront(vs, folder, files, [3, 1]);
   const all = () => hues([0.5, 0.5], [1.5, 0.5], [2.5, 0.5]);
   await row(page, '<b>part1</b>').getByLabel('Hide').click();
   await expect.poll(all).toEqual(['r', '', 'b']);
   await page.getByRole('button', { name: 'Materials' }).click();
-  await row(page, 'paint2').hover();
-  await row(page, 'paint2').getByLabel('Isolate').click();
+  await row(page, '<i>*paint2*</i>').hover();
+  await row(page, '<i>*paint2*</i>').getByLabel('Isolate').click();
   await expect.poll(all).toEqual(['', '', 'b']);
   await press(page, 'a');
   await expect.poll(all).toEqual(['r', 'g', 'b']);

@@ -67,8 +67,10 @@ test('runs of plain lines give what reading them one by one gives', () => {
     fc
       .tuple(fc.constantFrom(...keywords), fc.array(word, { maxLength: most }), fc.constantFrom('\n', '\r\n', ' \r'))
       .map(([keyword, words, end]) => [keyword, ...words].join(' ') + end);
-  const plainCorner = fc.constantFrom('1', '2/1', '-1//1', '3/-1/1');
+  const plainCorner = fc.constantFrom('1', '2/1', '-1//1', '3/-1/1', '2/1/1', '3//1', '00000003/01/001');
+  const fullCorner = fc.stringMatching(/^1?0{0,8}[0-4]\/(0{0,8}[0-2])?\/(0{0,8}[0-2])?$/);
   const lines = fc.oneof(
+    fullCorner.map((last) => `f 1/1/1 2//1 ${last}\n`),
     statement(['v', 'vt', 'vn'], number, 7),
     statement(['f'], corner, 4),
     statement(['f', '\tf'], plainCorner, 18),
