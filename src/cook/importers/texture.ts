@@ -88,7 +88,7 @@ function encodeMips(image: AnyImage, format: EncodedFormat, linear: boolean, opt
 
 export const textureImporter: Importer = {
   id: 'helio.texture',
-  version: 4,
+  version: 5,
   extensions: SOURCE_IMAGE_EXTENSIONS,
   runtimeExt: '.htex',
   options: ['target', 'compress', 'quality', 'mips', 'colorSpace', 'normalMap'],
