@@ -150,10 +150,9 @@ test('a broken link offers the game folder, and is a problem only once one is se
       path,
     );
   await vs.command('vscode.open', { file: path });
-  await vs.page
-    .locator('.detected-link', { hasText: 'Paint' })
-    .first()
-    .click({ modifiers: ['ControlOrMeta'] });
+  // Not by Ctrl+click, as VS Code replaces the link's element when Ctrl goes down.
+  await vs.page.locator('.detected-link', { hasText: 'Paint' }).first().click();
+  await vs.command('editor.action.openLink');
   await vs.page.locator('.notification-list-item', { hasText: 'Paint.(Material).xdb was not found' }).first().waitFor();
   expect(await problems()).toEqual([]);
 

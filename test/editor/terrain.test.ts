@@ -146,6 +146,8 @@ test('a map follows its descriptor and terrain, and draws nothing for a rewrite 
       vscode.window.visibleTextEditors.map(({ document, selection }) => document.lineAt(selection.active).text).join(),
     );
   await expect.poll(shownLine).toContain('id="Ogre"');
+  // The XML has halved the editor, so the panel has given way.
+  await page.getByRole('button', { name: 'Side panel', pressed: false }).click();
   await page.getByLabel('Search objects').fill('imp');
   await page.getByRole('option', { name: 'Imp' }).click();
   await expect.poll(shownLine).toContain('id="Imp"');
