@@ -59,21 +59,25 @@ export function median(values: number[]): number {
 }
 
 /**
- * The longest that the extension host's main thread worked without a turn of its event loop. Time that it only waited
- * for a processor is left out where the system tells it, since software GL keeps every core busy.
+ * The longest that the extension host's main thread went without a turn of its event loop. On Linux, time that it only
+ * waited for a processor is left out: software GL keeps every core busy, and a virtual machine is frozen now and then.
  */
 export async function longestBlockMs(vs: Workbench, work: () => Promise<unknown>): Promise<number> {
   await vs.inHost((_vscode, _, { require, state }) => {
-    const { existsSync, readFileSync } = require('node:fs');
-    const statistics = '/proc/thread-self/schedstat';
-    const waited = existsSync(statistics)
-      ? () => Number(readFileSync(statistics, 'utf8').split(' ')[1]) / 1e6
-      : () => 0;
-    let last = performance.now() - waited();
+    const { readFileSync } = require('node:fs');
+    const read = () => {
+      const wall = performance.now();
+      if (process.platform !== 'linux') return { worked: 0, unhindered: wall };
+      const [workedNs, queuedNs] = readFileSync('/proc/thread-self/schedstat', 'utf8').split(' ');
+      const stolenTicks = readFileSync('/proc/stat', 'utf8').split(/ +/, 9)[8];
+      return { worked: workedNs / 1e6, unhindered: wall - queuedNs / 1e6 - stolenTicks * 10 };
+    };
+    let last = read();
     state.longestBlock = 0;
     state.blockTimer = setInterval(() => {
-      const now = performance.now() - waited();
-      state.longestBlock = Math.max(state.longestBlock as number, now - last);
+      const now = read();
+      const block = Math.max(now.worked - last.worked, now.unhindered - last.unhindered);
+      state.longestBlock = Math.max(state.longestBlock as number, block);
       last = now;
     }, 2);
   });

@@ -2,6 +2,7 @@
 import { cpSync, renameSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { join } from 'pathe';
+import { formatCount } from '../../src/asset/description';
 import { until, type Workbench } from '../../test/editor/harness/workbench';
 import { writeFiles } from '../../test/support/files';
 import { inWindow, longestBlockMs, median } from '../editorTiming';
@@ -109,18 +110,24 @@ async function* measure(vs: Workbench, terrain: string): AsyncGenerator<Row> {
   }
   yield* inspecting(vs, terrain);
 
-  await vs.reset();
-  writeFiles(at('game'), mapWithObjects(12_000));
-  await sleep(SETTLE_MS);
-  yield {
-    work: 'Longest block of the host’s main thread',
-    input: 'Opening a descriptor of 12,000 objects as text',
-    unit: 'ms',
-    value: await longestBlockMs(vs, () =>
-      vs.command('vscode.open', { file: at('game/Maps/Large/map.xdb') }).then(() => sleep(3 * SETTLE_MS)),
-    ),
-    target: { max: 50 },
-  };
+  for (const count of [3000, 12_000]) {
+    const descriptor = at(`${count}/Maps/Large/map.xdb`);
+    writeFiles(at(`${count}`), mapWithObjects(count));
+    cpSync(descriptor, `${descriptor}.xml`);
+    const blockOnOpening = async (file: string) => {
+      await vs.reset();
+      await sleep(SETTLE_MS);
+      return longestBlockMs(vs, () => vs.command('vscode.open', { file }).then(() => sleep(2 * SETTLE_MS)));
+    };
+    yield {
+      work: 'Longest block of the host’s main thread',
+      input: `Opening a descriptor of ${formatCount(count)} objects as text`,
+      unit: 'ms',
+      peer: { name: 'the same as .xml, without Helio', value: await blockOnOpening(`${descriptor}.xml`) },
+      value: await blockOnOpening(descriptor),
+      target: { max: 50 },
+    };
+  }
 }
 
 export const run: Suite = async function* () {
