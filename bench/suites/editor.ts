@@ -3,7 +3,7 @@ import { cpSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { join } from 'pathe';
 import { ROOT } from '../../scripts/project';
-import type { Workbench } from '../../test/editor/harness/workbench';
+import { Workbench } from '../../test/editor/harness/workbench';
 import { inWindow, longestBlockMs, median, type Opening, timeOpening } from '../editorTiming';
 import { islandTerrain } from '../inputs/island';
 import { largeObj } from '../inputs/obj';
@@ -13,16 +13,18 @@ import { objLoaderMs, type Row, runHelio, type Suite } from '../suite';
 const ROUNDS = 5;
 const IDLE_MS = 2000;
 
-/** As VS Code reports it. The host is restarted, since at a window's start it shares the cores with the browser. */
-async function activationMs(vs: Workbench): Promise<number> {
+/** As VS Code reports it. The package is installed in a settled window: at a start, all share the two cores. */
+async function activationMs([extension, driver]: string[]): Promise<number> {
   const times: number[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    await vs.reset();
-    await vs.restartHost();
-    await sleep(IDLE_MS);
-    await vs.command('workbench.action.showRuntimeExtensions');
-    const row = vs.page.locator('.runtime-extensions-editor .extension').filter({ hasText: 'Helio Assets' });
-    times.push(Number(/(\d+)ms/.exec(await row.innerText())?.[1]));
+  for (let round = 0; round < 3; round++) {
+    await Workbench.with({ packages: [driver] }, async (vs) => {
+      await sleep(IDLE_MS);
+      await vs.command('workbench.extensions.installExtension', { file: extension });
+      await sleep(IDLE_MS);
+      await vs.command('workbench.action.showRuntimeExtensions');
+      const row = vs.page.locator('.runtime-extensions-editor .extension').filter({ hasText: 'Helio Assets' });
+      times.push(Number(/(\d+)ms/.exec(await row.filter({ hasText: /\dms/ }).innerText())?.[1]));
+    });
   }
   return median(times);
 }
@@ -140,7 +142,9 @@ async function* measure(vs: Workbench, parseMs: number): AsyncGenerator<Row> {
   ]);
   for (const [input, value] of blocks)
     yield { work: 'Longest block of the host’s main thread', input, unit: 'ms', value, target: { max: 50 } };
-  yield { work: 'Activation', input: '', unit: 'ms', value: await activationMs(vs), target: { max: 50 } };
+  await vs.reset();
+  const value = await activationMs(vs.address.packages);
+  yield { work: 'Activation', input: '', unit: 'ms', value, target: { max: 50 } };
 }
 
 /** A new time stamp, so that the decode does not come from the cache. */

@@ -10,8 +10,6 @@ import { addInfoCommand } from './info';
 import { addMapMakingCommands } from './mapMaking';
 import { EXIT_USAGE, printDiagnostics } from './output';
 
-if (lacksAddressSpace()) process.exit(rerunInSmallAddressSpace());
-
 const program = new Command('helio')
   .description('Inspect, cook and export game assets.')
   .version(version)
@@ -32,7 +30,10 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-program.parseAsync().catch((error: unknown) => {
+function fail(error: unknown): void {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
   else printDiagnostics(undefined, [toDiagnostic(error)]);
-});
+}
+
+if (lacksAddressSpace()) rerunInSmallAddressSpace();
+else program.parseAsync().catch(fail);

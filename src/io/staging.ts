@@ -8,7 +8,7 @@ export type FileContent = Uint8Array | string | Iterable<Uint8Array | string> | 
 
 export interface FileAttributes {
   modifiedMs?: number;
-  /** The file whose permissions the new one takes. Default: the one that it replaces. */
+  /** The file whose owner and permissions the new one takes. Default: the one that it replaces. */
   permissionsFrom?: string;
 }
 
@@ -17,6 +17,8 @@ export interface StagedFile {
   commit(): void;
   discard(): void;
 }
+
+const PERMISSION_BITS = 0o777;
 
 const stagedPrefix = (destinationName: string): string => `.${destinationName.slice(0, 64)}.`;
 
@@ -31,9 +33,21 @@ export function throughLink(path: string): string {
   return diskNow.stat(path)?.type === 'file' ? diskNow.realPath(path) : path;
 }
 
-function permissionsOf(path: string): number | undefined {
+function regularFileAt(path: string): fs.Stats | undefined {
   const stat = fs.lstatSync(path, { throwIfNoEntry: false });
-  return stat?.isFile() ? stat.mode & 0o777 : undefined;
+  return stat?.isFile() ? stat : undefined;
+}
+
+/** Only what differs is set: drives without permissions refuse these calls. */
+function copyAccess(descriptor: number, { uid, gid, mode }: fs.Stats): void {
+  const own = fs.fstatSync(descriptor);
+  try {
+    // Only root may give a file away, but anyone may keep it in a group of theirs.
+    if (own.uid !== uid || own.gid !== gid) fs.fchownSync(descriptor, own.uid === 0 ? uid : own.uid, gid);
+  } catch (error) {
+    if (!['EPERM', 'EINVAL'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+  }
+  if ((own.mode ^ mode) & PERMISSION_BITS) fs.fchmodSync(descriptor, mode & PERMISSION_BITS);
 }
 
 /** Lets several files be written in full before any of them replaces its predecessor. Makes missing folders. */
@@ -45,12 +59,11 @@ export async function stageFile(
   fs.mkdirSync(dirname(path), { recursive: true });
   const temporary = join(dirname(path), `${stagedPrefix(basename(path))}${Math.random().toString(36).slice(2)}.tmp`);
   const discard = (): void => fs.rmSync(temporary, { force: true });
-  const permissions = permissionsOf(permissionsFrom);
-  const descriptor = fs.openSync(temporary, 'wx', permissions);
+  const model = regularFileAt(permissionsFrom);
+  const descriptor = fs.openSync(temporary, 'wx', model && model.mode & PERMISSION_BITS);
   try {
     try {
-      // Only where the umask took some away: drives without permissions refuse the call.
-      if (permissions !== undefined && permissions !== permissionsOf(temporary)) fs.fchmodSync(descriptor, permissions);
+      if (model) copyAccess(descriptor, model);
       const chunks = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
       for await (const chunk of chunks) fs.writeFileSync(descriptor, chunk);
       if (modifiedMs !== undefined) fs.futimesSync(descriptor, modifiedMs / 1000, modifiedMs / 1000);

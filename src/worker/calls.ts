@@ -31,8 +31,11 @@ export interface WorkerCalls {
   /** Has a viewer's area do what it can for the first picture before the page asks. */
   prepare: Method<EditorCall & { area: Area }>;
   thumbnail: Method<EditorCall, Uint8Array | null>;
-  /** Whether a file that the editor shows has changed since it was decoded, or named in `notePageFiles`. */
-  isOutdated: Method<EditorRef, boolean>;
+  /**
+   * Whether a file that the editor shows has changed since it was decoded, or named in `notePageFiles`. Null when the
+   * worker has been restarted and does not know the editor.
+   */
+  isOutdated: Method<EditorRef, boolean | null>;
   /** The files that a page reads besides its decode, as they are now. Each call replaces the list. */
   notePageFiles: Method<{ editor: EditorRef; paths: string[] }>;
   closeDocument: Method<EditorRef>;

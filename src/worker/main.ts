@@ -62,7 +62,7 @@ const handlers: Handlers<WorkerCalls> = {
     return (asset && (await thumbnailPng(asset, FALLBACK_THUMBNAIL_SIDE, context))) ?? null;
   },
 
-  isOutdated: ({ id }) => documents.get(id)?.isOutdated() ?? false,
+  isOutdated: ({ id }) => documents.get(id)?.isOutdated() ?? null,
   notePageFiles: ({ editor, paths }) => documentOf(editor).notePageFiles(paths),
   closeDocument: ({ id }) => void documents.delete(id),
   forget: (path) => assets.forget(path),

@@ -46,6 +46,13 @@ test('a selection cooks, a bad source goes to Problems, and an edited output is 
   await vs.command('workbench.action.files.newUntitledFile');
   await Promise.all([vs.command('helio.cook', bad), dialogButton(vs, 'Save and Continue').click()]);
   expect(existsSync(join(folder, 'bad.hmesh'))).toBe(true);
+
+  // The text in front may be no input at all.
+  const library = join(folder, 'unrelated.mtl');
+  writeFiles(folder, { 'unrelated.mtl': '' });
+  await vs.typeInto(library, 'newmtl half');
+  await Promise.all([vs.command('helio.cook', a), dialogButton(vs, 'Continue Without Them').click()]);
+  expect(readFileSync(library, 'utf8')).toBe('');
 });
 
 test('the Explorer shows why an asset is stale until Reimport Stale Assets cooks it', async ({ vs, folder }) => {

@@ -16,14 +16,14 @@ test('a compiler’s .obj is named as such, with a way out to the text editor', 
     .toBe(false);
 });
 
-test('a problem goes when the file is mended behind a hidden viewer', async ({ vs, folder }) => {
+test('a viewer that is hidden at once still lists its problem, until the file is mended', async ({ vs, folder }) => {
   writeFiles(folder, { 'a.ppm': 'P3 1 1 255 300 0 0\n', 'notes.txt': '' });
   const path = join(folder, 'a.ppm');
   const problems = () =>
     vs.inHost((vscode, file) => vscode.languages.getDiagnostics(vscode.Uri.file(file)).length, path);
   await vs.command('vscode.open', { file: path }, { preview: false });
-  await expect.poll(problems).toBe(1);
   await vs.command('vscode.open', { file: join(folder, 'notes.txt') });
+  await expect.poll(problems).toBe(1);
   writeFiles(folder, { 'a.ppm': 'P3 1 1 255 30 0 0\n' });
   await expect.poll(problems).toBe(0);
 });

@@ -1,4 +1,5 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { join } from 'pathe';
@@ -74,18 +75,29 @@ test('tiny files that declare gigabytes are refused without allocating them', ()
   expect(Number(stderr) / 1024).toBeLessThan(200);
 });
 
-test.runIf(process.platform === 'linux')('the command works under a cap of 4 GB of address space', () => {
+test.runIf(process.platform === 'linux').for([4, 12])('the command works in %i GB of address space', (gigabytes) => {
   const cwd = tempFolder({
     'a.obj': seeds.obj[0].bytes,
     'a.ppm': seeds.netpbm[0].bytes,
     'huge.ppm': 'P6 60000 60000 255\n',
   });
   const command = [process.execPath, join(ROOT, 'dist/cli.js'), 'info', '--json', 'a.obj', 'a.ppm', 'huge.ppm'];
-  const { status, stdout } = spawnSync('sh', ['-c', 'ulimit -v 4000000 && exec "$@"', 'sh', ...command], {
+  const { status, stdout } = spawnSync('sh', ['-c', `ulimit -v ${gigabytes << 20} && exec "$@"`, 'sh', ...command], {
     cwd,
     encoding: 'utf8',
   });
   expect([status, stdout.match(/"kind":[^,]+/g)]).toEqual([1, ['"kind":"mesh"', '"kind":"texture"', '"kind":null']]);
+});
+
+test.runIf(process.platform === 'linux')('a command that restarted itself ends with its first process', async () => {
+  const command = [process.execPath, join(ROOT, 'dist/cli.js'), 'cook', '--watch', '.'];
+  const cwd = tempFolder({ 'a.ppm': seeds.netpbm[0].bytes });
+  const child = spawn('sh', ['-c', 'ulimit -v 8000000 && exec "$@" 2>&1', 'sh', ...command], { cwd });
+  await once(child.stdout, 'data');
+  child.kill();
+  // The pipe closes only once the second process, which shares it, is gone too.
+  await once(child.stdout.resume(), 'close');
+  expect(child.stdout.readableEnded).toBe(true);
 });
 
 test.skipIf(process.platform === 'win32')(

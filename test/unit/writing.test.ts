@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, chownSync, lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'pathe';
 import { describe, expect, test } from 'vitest';
 import { saveRange } from '../../src/inspect/byteRanges';
@@ -16,6 +16,13 @@ describe.skipIf(process.platform === 'win32')('with permissions and links', () =
     const backup = await keepBackup(path, readFileSync(path));
     await writeFile(path, 'new');
     expect([path, backup].map((file) => statSync(file).mode & 0o777)).toEqual([mode, mode]);
+  });
+
+  test.runIf(process.getuid?.() === 0)('a file that root replaces keeps its owner', async () => {
+    const path = join(tempFolder({ a: 'old' }), 'a');
+    chownSync(path, 1234, 5678);
+    await writeFile(path, 'new');
+    expect(statSync(path)).toMatchObject({ uid: 1234, gid: 5678 });
   });
 
   test.for([

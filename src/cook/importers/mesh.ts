@@ -71,7 +71,7 @@ function texturePaths(materials: Material[], folder: string, context: ImportCont
 
 export const meshImporter: Importer = {
   id: 'helio.mesh',
-  version: 3,
+  version: 4,
   extensions: ['.obj'],
   runtimeExt: '.hmesh',
   options: ['creaseAngle'],

@@ -100,7 +100,8 @@ function mayRead({ importers }: Cooking, paths: string[], file: string): boolean
 
 async function cook(cooking: Cooking, mode: CookRequest['mode'], paths: string[]): Promise<void> {
   const { jobs, importers, problems, changes } = cooking;
-  if (paths.length === 0 || !(await saveInputs((file) => mayRead(cooking, paths, file)))) return;
+  const isChosen = (file: string): boolean => paths.some((path) => isInside(path, file));
+  if (paths.length === 0 || !(await saveInputs((file) => mayRead(cooking, paths, file), isChosen))) return;
   const run = async (force?: string[]): Promise<CookDigest> => {
     const request = { mode, paths, force, importerModules: importers.modules };
     const title = `Cooking ${paths.length === 1 ? basename(paths[0]) : countOf(paths.length, 'item')}`;

@@ -109,16 +109,9 @@ export class Editor implements vscode.Disposable {
   /** Runs while VS Code builds the page, whose own calls then find the work done. */
   private async workAhead(): Promise<void> {
     const { signal } = this.closed;
-    const { report } = await this.owner.jobs.call('openDocument', this.workerCall(), { signal });
-    this.matchPageTo(report);
+    const report = await this.open({ signal });
     if (report.description)
       await this.owner.jobs.call('prepare', { ...this.workerCall(), area: this.viewer }, { signal });
-  }
-
-  /** The name chose the page, but the bytes decide. */
-  private matchPageTo({ description }: Report): void {
-    const viewType = description && VIEW_TYPE_OF_KIND[description.kind];
-    if (viewType && VIEW_TYPES[viewType] !== this.viewer) this.showPage(VIEW_TYPES[viewType]);
   }
 
   private showPage(viewer: ViewerName): void {
@@ -134,7 +127,9 @@ export class Editor implements vscode.Disposable {
   private poll(): void {
     const { editor } = this.workerCall();
     const check = async (): Promise<void> => {
-      if (this.isFollowed && (await this.owner.jobs.call('isOutdated', editor))) this.reload();
+      const isOutdated = this.isFollowed && (await this.owner.jobs.call('isOutdated', editor));
+      if (isOutdated === null) this.notePageFiles();
+      if (isOutdated) this.reload();
     };
     this.notePageFiles();
     const timer = setInterval(() => void check().catch(() => undefined), POLL_MS);
@@ -142,7 +137,7 @@ export class Editor implements vscode.Disposable {
   }
 
   private notePageFiles(): void {
-    const paths = this.viewer === 'hex' ? [this.path] : this.watchedForPage;
+    const paths = [this.path, ...this.watchedForPage];
     this.owner.jobs.call('notePageFiles', { editor: this.workerCall().editor, paths }).catch(() => undefined);
   }
 
@@ -165,8 +160,10 @@ export class Editor implements vscode.Disposable {
     this.report = report;
     this.dependencies = dependencies;
     this.watchFiles();
-    if (this.hasPageDrawn) this.owner.onReport(this);
-    this.matchPageTo(report);
+    if (this.hasPageDrawn || !this.panel.visible) this.owner.onReport(this);
+    // The name chose the page, but the bytes decide.
+    const viewType = report.description && VIEW_TYPE_OF_KIND[report.description.kind];
+    if (viewType && VIEW_TYPES[viewType] !== this.viewer) this.showPage(VIEW_TYPES[viewType]);
     return report;
   }
 

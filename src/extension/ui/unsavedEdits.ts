@@ -8,14 +8,15 @@ import { listText } from './plainText';
 const SAVE = 'Save and Continue';
 
 /**
- * Commands read files from disk, so the edits to their inputs are saved first: at once for the text in front, and else
- * after a question. Gives false when the user cancels.
+ * Commands read files from disk, so the edits to their inputs are saved first: at once for the text in front if it is
+ * surely one, and else after a question. Gives false when the user cancels.
  */
-export async function saveInputs(isInput: (path: string) => boolean): Promise<boolean> {
+export async function saveInputs(isInput: (path: string) => boolean, isSure = isInput): Promise<boolean> {
   const edited = vscode.workspace.textDocuments.filter(
     ({ uri, isDirty, isUntitled }) => isDirty && !isUntitled && isInput(toPath(uri)),
   );
-  if (edited.some((document) => document !== vscode.window.activeTextEditor?.document)) {
+  const inFront = vscode.window.activeTextEditor?.document;
+  if (edited.some((document) => document !== inFront || !isSure(toPath(document.uri)))) {
     const names = edited.map(({ uri }) => basename(uri.path));
     const answer = await vscode.window.showWarningMessage(
       `Save your changes to ${names.length === 1 ? names[0] : countOf(names.length, 'file')} first?`,

@@ -10,6 +10,7 @@ const MAX_JPEG_PIXELS = 16_384 * 8192;
 
 const FRAME_KINDS: Partial<Record<number, string>> = { 0xc0: 'baseline', 0xc1: 'extended', 0xc2: 'progressive' };
 const TABLE_MARKERS = [0xc4, 0xc8, 0xcc];
+const START_OF_SCAN = 0xda;
 const END_OF_IMAGE = Buffer.from([0xff, 0xd9]);
 
 interface JpegHeader extends ImageHeader {
@@ -34,19 +35,39 @@ function readFrame(file: Buffer, at: number): JpegHeader {
   };
 }
 
+/** Where each segment starts and ends, up to the first scan, which runs to the end. Padding may lie between them. */
+function* segmentsOf(file: Buffer): Generator<{ marker: number; start: number; end: number }> {
+  for (let start = 2; start + 4 <= file.length;) {
+    const marker = file[start + 1];
+    if (file[start] !== 0xff || marker === 0xff || marker === 0) {
+      start++;
+      continue;
+    }
+    const end = marker === START_OF_SCAN ? file.length : start + 2 + file.readUInt16BE(start + 2);
+    yield { marker, start, end };
+    start = end;
+  }
+}
+
 function readHeader(bytes: Uint8Array): JpegHeader {
   const file = asBuffer(bytes);
-  for (let at = 2; at + 10 <= file.length;) {
-    const marker = file[at + 1];
-    if (file[at] !== 0xff || marker === 0xff || marker === 0) at++;
-    else if (marker >> 4 === 0xc && !TABLE_MARKERS.includes(marker)) return readFrame(file, at);
-    else at += 2 + file.readUInt16BE(at + 2);
+  for (const { marker, start } of segmentsOf(file)) {
+    const isFrame = marker >> 4 === 0xc && !TABLE_MARKERS.includes(marker);
+    if (isFrame && start + 10 <= file.length) return readFrame(file, start);
   }
   throw endsEarly(bytes, 'before its frame header');
 }
 
-/** Several times slower than MozJPEG, whose build cannot convert these colours. */
-function decodeCmyk(bytes: Uint8Array, pixels: number): RgbaImage {
+/** Padding is common in good files, and both libraries take it for a fault. */
+function withoutPadding(file: Buffer): Buffer {
+  return Buffer.concat([
+    file.subarray(0, 2),
+    ...Array.from(segmentsOf(file), ({ start, end }) => file.subarray(start, end)),
+  ]);
+}
+
+/** Several times slower than MozJPEG, but it converts CMYK and stops at any damage that it meets. */
+function decodeWithJpegJs(bytes: Uint8Array, pixels: number): RgbaImage {
   const limits = { maxResolutionInMP: (pixels + 1) / 1e6, maxMemoryUsageInMB: 64 + (pixels * 40) / 2 ** 20 };
   return jpeg.decode(bytes, { useTArray: true, ...limits });
 }
@@ -64,7 +85,8 @@ export const jpegCodec: ImageCodec<JpegHeader> = {
     if (pixels / 64 > bytes.length * 8 || !asBuffer(bytes).includes(END_OF_IMAGE, frameOffset)) {
       throw endsEarly(bytes, 'before its last pixel');
     }
-    const image = isCmyk ? decodeCmyk(bytes, pixels) : decodeWithMozjpeg(bytes);
+    const file = withoutPadding(asBuffer(bytes));
+    const image = (isCmyk ? undefined : decodeWithMozjpeg(file)) ?? decodeWithJpegJs(file, pixels);
     if (image.width !== width || image.height !== height) throw new Error('it declares two sizes');
     return image;
   },

@@ -4,7 +4,7 @@ import type { RgbaImage } from '../../asset/texture';
 import { instancesOf } from '../../texture/kernels/wasm';
 import { WASM_BASE64 } from './generated/mozjpegWasm';
 
-/** The warnings that mean lost pixels. Others, as of padding between segments, are common in good files. */
+/** The warnings that mean lost pixels. Others, as of spare bytes after a scan, are common in good files. */
 const DAMAGE = /premature end|bad \w+ code|instead of RST/i;
 
 const newInstance = instancesOf(() => WASM_BASE64);
@@ -26,8 +26,11 @@ function newDecoder(printErr: (message: string) => void): Pick<MozJPEGModule, 'd
   return options as unknown as MozJPEGModule;
 }
 
-/** Any JPEG but a CMYK one. */
-export function decodeWithMozjpeg(bytes: Uint8Array): RgbaImage {
+/**
+ * Any JPEG but a CMYK one. Gives nothing after a warning that may be harmless: the library prints only its first, so
+ * that one could hide damage.
+ */
+export function decodeWithMozjpeg(bytes: Uint8Array): RgbaImage | undefined {
   const messages: string[] = [];
   const decoder = newDecoder((message) => messages.push(message));
   let image: ImageData | null = null;
@@ -38,5 +41,6 @@ export function decodeWithMozjpeg(bytes: Uint8Array): RgbaImage {
   }
   const cause = image ? messages.find((message) => DAMAGE.test(message)) : messages.at(-1);
   if (!image || cause !== undefined) throw new Error(cause ?? 'it does not fit in memory');
+  if (messages.length > 0) return undefined;
   return { width: image.width, height: image.height, data: new Uint8Array(image.data.buffer) };
 }

@@ -167,21 +167,13 @@ export class Workbench {
   }
 
   async reloadWindow(): Promise<void> {
-    await this.replaceHost('workbench.action.reloadWindow', () => this.page.waitForEvent('load'));
-    await this.waitUntilStarted();
-  }
-
-  restartHost(): Promise<void> {
-    return this.replaceHost('workbench.action.restartExtensionHost');
-  }
-
-  private async replaceHost(command: string, expectEvent?: () => Promise<unknown>): Promise<void> {
     const hostId = () => this.inHost(() => process.pid).catch(() => undefined);
     const before = await hostId();
-    const event = expectEvent?.();
-    this.command(command).catch(() => {}); // The host ends before it can answer.
-    await event;
+    const loaded = this.page.waitForEvent('load');
+    this.command('workbench.action.reloadWindow').catch(() => {}); // The host ends before it can answer.
+    await loaded;
     await until('a new extension host', async () => ![before, undefined].includes(await hostId()));
+    await this.waitUntilStarted();
   }
 
   async setSetting(name: string, value: unknown): Promise<void> {

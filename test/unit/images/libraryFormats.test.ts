@@ -172,6 +172,15 @@ describe('a JPEG', () => {
     expect(() => pixelsOf('a.jpg', holed)).toThrow(/damaged.*premature end/);
     expect(pixelsOf('a.jpg', bytes)).toHaveLength(4096);
   });
+
+  test('is refused for lost pixels after a harmless fault too', () => {
+    const padded = [bytes.subarray(0, scan), Buffer.alloc(2), bytes.subarray(scan, scan + 30), bytes.subarray(-2)];
+    expect(() => pixelsOf('a.jpg', Buffer.concat(padded))).toThrow(/damaged/);
+    const ofLaterJfif = Buffer.from(bytes).fill(2, 11, 12);
+    expect(pixelsOf('a.jpg', ofLaterJfif)).toHaveLength(4096);
+    const holed = Buffer.concat([ofLaterJfif.subarray(0, scan + 30), bytes.subarray(-2)]);
+    expect(() => pixelsOf('a.jpg', holed)).toThrow(/damaged/);
+  });
 });
 
 test('an encoded PNG decodes to the same pixels, hidden colours included', () => {

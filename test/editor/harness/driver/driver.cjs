@@ -21,8 +21,8 @@ exports.activate = (context) => {
   const faults = [];
   const tools = { require, faults, state: {} };
   const ready = (async () => {
-    tools.helio = await vscode.extensions.getExtension('helio.helio-assets').activate();
-    tools.helio.onDidFailInPage((message) => faults.push(message));
+    tools.helio = await vscode.extensions.getExtension('helio.helio-assets')?.activate();
+    tools.helio?.onDidFailInPage((message) => faults.push(message));
   })();
 
   const server = createServer(async (request, response) => {
