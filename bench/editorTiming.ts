@@ -72,18 +72,18 @@ export async function longestBlockMs(vs: Workbench, work: () => Promise<unknown>
       const stolenTicks = readFileSync('/proc/stat', 'utf8').split(/ +/, 9)[8];
       return { worked: workedNs / 1e6, unhindered: wall - queuedNs / 1e6 - stolenTicks * 10 };
     };
-    let last = read();
-    state.longestBlock = 0;
-    state.blockTimer = setInterval(() => {
-      const now = read();
-      const block = Math.max(now.worked - last.worked, now.unhindered - last.unhindered);
-      state.longestBlock = Math.max(state.longestBlock as number, block);
-      last = now;
-    }, 2);
+    const readings = (state.readings = [read()]);
+    state.blockTimer = setInterval(() => readings.push(read()), 2);
   });
   await work();
-  return vs.inHost((_vscode, _, { state }) => {
+  const readings = await vs.inHost((_vscode, _, { state }) => {
     clearInterval(state.blockTimer as NodeJS.Timeout);
-    return state.longestBlock as number;
+    return state.readings as { worked: number; unhindered: number }[];
   });
+  const blocks = readings.slice(1).map((now, before) => {
+    // The kernel books a freeze at its next tick, a few readings later.
+    const unhindered = Math.min(...readings.slice(before + 1, before + 6).map((later) => later.unhindered));
+    return Math.max(now.worked - readings[before].worked, unhindered - readings[before].unhindered);
+  });
+  return blocks.reduce((longest, block) => Math.max(longest, block), 0);
 }

@@ -76,6 +76,7 @@ async function* measure(vs: Workbench, parseMs: number): AsyncGenerator<Row> {
   ] as const;
   const openEmpty = async () => (await timeOpening(vs, at('nothing.empty'))).readyMs;
   await openEmpty(); // The first webview of a window installs VS Code's service worker.
+  await sleep(2 * IDLE_MS); // The window is still taking in its new files.
   let idleFrames = 0;
   const empty: number[] = [];
   const ours = files.map((): number[] => []);
@@ -94,7 +95,7 @@ async function* measure(vs: Workbench, parseMs: number): AsyncGenerator<Row> {
   }
   for (const index of [0, 3, 6]) {
     const work = 'The same, a viewer’s first use in the window';
-    yield { work, input: files[index][1], unit: 'ms', value: ours[index][0], peer };
+    yield { work, input: files[index][1], unit: 'ms', value: ours[index][0] };
   }
   yield {
     work: 'Frames drawn by idle editors',

@@ -79,19 +79,23 @@ async function* inspecting(vs: Workbench, terrain: string): AsyncGenerator<Row> 
   });
   yield { work: 'Hex view, a far jump, key to rows', input, unit: 'ms', value: jump };
 
+  await vs.setSetting('workbench.tree.enableStickyScroll', false); // Its rows would take the clicks.
   await vs.command('helio.inspect');
-  const folded = vs.page.locator('.sidebar .monaco-list-row[aria-expanded=false]').last();
-  const expansion = await medianOf(async () => {
+  const rows = vs.page.locator('.sidebar .pane').first().locator('.monaco-list-rows');
+  const expansion = await medianOf(async (round) => {
+    await vs.reset();
+    await vs.open(at(copies[round]), 'helio.hex');
+    await sleep(SETTLE_MS / 2);
+    // The facts are folded, to keep the records in sight.
+    for (const facts of await rows.locator('[data-index="0"][aria-expanded=true]').all()) await facts.click();
     await sleep(SETTLE_MS / 4);
-    const row = vs.page.locator(`#${await folded.getAttribute('id')}`);
-    const level = Number(await row.getAttribute('aria-level'));
-    const child = vs.page.locator(`#${await row.getAttribute('id')}[aria-expanded=true] + [aria-level="${level + 1}"]`);
-    return bestOf(1, () =>
-      row
-        .locator('.monaco-tl-twistie')
-        .click()
-        .then(() => child.waitFor()),
-    );
+    const row = rows.locator('[aria-expanded=false]:not([data-index="0"])').first();
+    const [index, level] = [await row.getAttribute('data-index'), await row.getAttribute('aria-level')].map(Number);
+    const child = rows.locator(`[data-index="${index + 1}"][aria-level="${level + 1}"]`);
+    return bestOf(1, async () => {
+      await row.locator('.monaco-tl-twistie').click();
+      await child.waitFor();
+    });
   });
   yield { work: 'Inspect view, click to a record’s children', input, unit: 'ms', value: expansion };
   await vs.command('workbench.view.explorer');
