@@ -5,8 +5,12 @@ import type { Frame } from 'playwright-core';
 import { Workbench } from '../test/editor/harness/workbench';
 import type { Row } from './suite';
 
-/** Without webgl-debug, which the tests turn on and which checks every call. */
-export const USER_SETTINGS = { 'helio.debug.webgl': false };
+export const USER_SETTINGS = {
+  // The tests turn it on, and it checks every call.
+  'helio.debug.webgl': false,
+  // Otherwise code-server forks the extension host every few seconds to look for ports, which blocks it for 50 ms.
+  'remote.autoForwardPortsSource': 'output',
+};
 
 /** Looking for the page costs processor time, so the search starts only after this share of the opening is over. */
 const QUIET_MS = 700;

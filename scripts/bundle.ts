@@ -50,7 +50,7 @@ function vendorPlugin(found: Set<string>): Plugin {
       bundler.onResolve({ filter: /^[^./]/ }, ({ path, kind, importer }) => {
         if (RARELY_USED_BUILTIN.test(path)) return { path, namespace: 'vendor' };
         if (kind === 'entry-point' || importer.includes('node_modules')) return undefined;
-        return isBuiltin(path) || path === 'vscode' || INLINED.test(path) ? undefined : { path, namespace: 'vendor' };
+        return isBuiltin(path) || INLINED.test(path) ? undefined : { path, namespace: 'vendor' };
       });
       bundler.onLoad({ filter: /./, namespace: 'vendor' }, ({ path }) => {
         if (isBuiltin(path)) return { contents: loadOnUse(path) };
@@ -68,6 +68,17 @@ const withoutReaders: Plugin = {
     bundler.onResolve({ filter: /^\./ }, ({ kind, importer }) =>
       kind === 'dynamic-import' && basename(importer) === 'format.ts' ? { external: true } : undefined,
     );
+  },
+};
+
+/** esbuild copies an external module's exports at each import, and fifty copies of VS Code's API slow the activation. */
+const vscodeOnce: Plugin = {
+  name: 'vscode once',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'api' ? { path, external: true } : { path, namespace: 'api' },
+    );
+    bundler.onLoad({ filter: /./, namespace: 'api' }, () => ({ contents: `export * from 'vscode';` }));
   },
 };
 
@@ -101,7 +112,6 @@ export async function bundle(isRelease: boolean): Promise<Metafile[]> {
     target: 'node20',
     format: 'cjs',
     outdir: DIST,
-    external: ['vscode'],
     mainFields: ['module', 'main'],
   } satisfies BuildOptions;
   const libraries = new Set<string>();
@@ -110,7 +120,7 @@ export async function bundle(isRelease: boolean): Promise<Metafile[]> {
   const results = await Promise.all([
     build({
       ...own,
-      plugins: [withoutReaders, ...own.plugins],
+      plugins: [withoutReaders, vscodeOnce, ...own.plugins],
       entryPoints: { extension: 'src/extension/main.ts' },
       outExtension: { '.js': '.cjs' },
     }),

@@ -69,8 +69,9 @@ export function startProcess(program: string, parameters: string[], env = proces
   const child = spawn(program, parameters, { env, detached: !IS_WINDOWS, stdio: ['ignore', 'pipe', 'pipe'] });
   child.stdout.resume();
   child.stderr.resume();
-  process.once('exit', () => endProcess(child));
-  return child;
+  const end = () => endProcess(child);
+  process.once('exit', end);
+  return child.once('exit', () => process.off('exit', end));
 }
 
 export function endProcess(child: ChildProcess): void {

@@ -1,5 +1,6 @@
 // The package as a stranger gets it: outside the checkout, with none of our development dependencies.
 import { execFileSync, execSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'pathe';
 import { expect, test } from 'vitest';
 import { MANIFEST, ROOT } from '../../scripts/project';
@@ -32,4 +33,8 @@ test('the npm tarball gives a working helio and a typed library, for import and 
 
   node(join(ROOT, 'node_modules/typescript/bin/tsc'), '--strict', '--module', 'nodenext', 'esm.mts', 'common.cts');
   expect([node('esm.mjs'), node('common.cjs')]).toEqual(['bc1 28\n', 'bc1 28\n']);
+});
+
+test('the extension copies the API of VS Code once, not at each import', () => {
+  expect(readFileSync(join(ROOT, 'dist/extension.cjs'), 'utf8').match(/require\("vscode"\)/g)).toHaveLength(1);
 });

@@ -81,6 +81,8 @@ const BROWSER_FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
+const END_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+
 async function buildPackages(folder: string): Promise<string[]> {
   const driver = join(folder, 'driver.vsix');
   const { log } = console;
@@ -132,13 +134,16 @@ export async function startSession(options: SessionOptions = {}): Promise<{ addr
     ];
     window = startProcess(findChromium(), [...flags, url], { ...process.env, TMPDIR: home });
   }
+  const exit = () => process.exit(1);
   const stop = () => {
+    process.off('exit', stop);
+    for (const signal of END_SIGNALS) process.off(signal, exit);
     endProcess(window);
     endProcess(editor);
     rmSync(home, { recursive: true, force: true, maxRetries: 10 });
   };
   process.once('exit', stop);
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(1));
+  for (const signal of END_SIGNALS) process.once(signal, exit);
   const devtools = await printedBy(window, /DevTools listening on (ws:\S+)\s/);
   return { address: { devtools, driverSocket, workspace, packages }, stop };
 }
