@@ -16,7 +16,8 @@ export const test = base.extend<{ vs: Workbench; folder: string }>({
   folder: async ({ vs }, use) => {
     const folder = join(mkdtempSync(join(vs.address.workspace, 'test-')));
     await use(folder);
-    await vs.command('workbench.action.closeAllGroups');
+    const faults = await vs.reset();
     rmSync(folder, { recursive: true, force: true });
+    expect(faults).toEqual([]);
   },
 });

@@ -98,7 +98,9 @@ export class Workbench {
     argument?: Argument,
   ): Promise<Result> {
     return new Promise((resolve, reject) => {
-      request({ socketPath: this.address.driverSocket, method: 'POST', agent: false }, (response) => {
+      // A command may wait for ever on a dialog, and Vitest sets no limit on a fixture's clean-up.
+      const signal = AbortSignal.timeout(2 * TIMEOUT_MS);
+      request({ socketPath: this.address.driverSocket, method: 'POST', agent: false, signal }, (response) => {
         (json(response) as Promise<{ value: Result; error?: string }>).then(
           ({ value, error }) => (error ? reject(new Error(error)) : resolve(value)),
           reject,
