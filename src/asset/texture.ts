@@ -42,6 +42,8 @@ export interface BadSamples {
   count: number;
   /** A byte for each pixel, in which bit n is set when channel n is bad. */
   mask: Uint8Array;
+  /** By row, for the rows that have any: what the file says for each bad sample, at its place among the row's samples. */
+  written: Map<number, Float64Array>;
   first: { x: number; y: number } & Position;
 }
 
@@ -77,6 +79,10 @@ export const MAX_TEXTURE_PIXELS = 16_384 * 16_384;
 
 export function isBlockFormat(format: PixelFormat): format is BlockFormat {
   return format in BLOCK_BYTES;
+}
+
+export function isRowWritten({ finishedRows: rows }: Pick<Texture, 'finishedRows'>, y: number): boolean {
+  return !rows || (y >= rows.first && y < rows.first + rows.count);
 }
 
 export function mipSide(side: number, mip: number): number {

@@ -108,8 +108,8 @@ export interface Sketch extends Tile {
 
 /** Four stored values for each pixel of a rectangle. */
 export interface Values {
-  picture: Float32Array;
-  reference?: Float32Array;
+  picture: Float64Array;
+  reference?: Float64Array;
 }
 
 export interface Histogram {
@@ -117,7 +117,7 @@ export interface Histogram {
   low: number;
   high: number;
   isLogarithmic: boolean;
-  /** R, G, B, A. Values that are not finite are left out. */
+  /** R, G, B, A. Values that are not finite and rows that are not written are left out. */
   channels: { bins: Uint32Array; min: number; max: number; mean: number }[];
 }
 
@@ -129,6 +129,9 @@ export interface MipDamage {
 
 export interface PickedBlock extends BlockInfo {
   bytes: Uint8Array;
+  /** Of its pixels that lie within the picture, `columns` to a row. */
+  values: Values;
+  columns: number;
 }
 
 /** Answered on the worker. */
@@ -138,7 +141,7 @@ export interface TextureJobs {
   tile: Method<TileRequest, Tile | null>;
   values: Method<SurfaceRef & { rect: Rect }, Values | null>;
   histogram: Method<SurfaceRef, Histogram | null>;
-  /** For each mip. Null when the two differ in size. */
+  /** For each mip. Null when the two differ in size, or either is unfinished. */
   damage: Method<Omit<SurfaceRef, 'mip'>, MipDamage[] | null>;
   block: Method<SurfaceRef & Point, PickedBlock | null>;
   png: Method<SurfaceRef, Uint8Array | null>;

@@ -29,14 +29,10 @@ interface Entry {
 
 /** A compressed file may decode to hundreds of times its size. */
 export function weightOf({ size, asset }: Opened): number {
-  const surfaces = asset?.kind === 'texture' ? asset.surfaces.flat() : [];
-  return (
-    1 +
-    Math.max(
-      size,
-      surfaces.reduce((sum, { data }) => sum + data.byteLength, 0),
-    )
-  );
+  if (asset?.kind !== 'texture') return 1 + size;
+  const arrays = [...asset.surfaces.flat().map(({ data }) => data), ...(asset.badSamples?.written.values() ?? [])];
+  const decodedBytes = arrays.reduce((sum, { byteLength }) => sum + byteLength, 0);
+  return 1 + Math.max(size, decodedBytes);
 }
 
 /** Shares a decode between the viewer, the hover and the tree. */

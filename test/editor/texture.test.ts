@@ -65,6 +65,9 @@ test('a render is followed through truncation, deletion and renaming, with its v
   appendFileSync(path, green.subarray(0, half));
   await expect.poll(() => badges(page)).toContain('32 of 64 rows');
   await expectColours(page, [0.4, 0.3, GREEN], [0.4, 0.7, RED]);
+  const { width, height } = (await picture(page).boundingBox())!;
+  await picture(page).hover({ position: { x: width * 0.4, y: height * 0.7 } });
+  await page.getByText('Not written yet').waitFor();
   expect(await vs.inHost((vscode, file) => vscode.languages.getDiagnostics(vscode.Uri.file(file)).length, path)).toBe(
     0,
   );
@@ -96,6 +99,8 @@ test('a UTF-16 P3 with bad samples is drawn, marked and explained, with a jump t
   await expect.poll(shares).toEqual([true, true, true, true]);
   await press(page, 'm');
   await expect.poll(shares).toEqual([true, true, true, false]);
+  await picture(page).hover();
+  await expect.poll(() => page.locator('.values').textContent()).toBe('R 0 G 300 B NaN ');
   expect(await page.locator('.banner').innerText()).toContain('2 bad samples');
   await page.getByRole('button', { name: 'Go to line 5' }).click();
   await expect.poll(() => vs.inHost((vscode) => vscode.window.activeTextEditor?.selection.start.line)).toBe(4);
@@ -249,6 +254,7 @@ test('a cooked texture opens against its source, and its worst block is taken ap
   await expect
     .poll(() => page.locator('.panel').textContent())
     .toMatch(/Block at 20, 8.*Endpoints.*Palette.*Indices.*Bytes/);
+  expect(await page.locator('.change [aria-label="art.png"] span').nth(5).getAttribute('title')).toContain('0, 255, 0');
   await press(page, 'Enter');
   await vs.viewer({ viewer: 'hex' });
 });

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import { hexText } from '../../src/asset/records';
-import type { PickedBlock, Point } from '../../src/protocol/texture';
+import type { PickedBlock, Point, ValueFormat } from '../../src/protocol/texture';
 import { type BlockPart, partColourText } from '../../src/texture/blockInfo';
 import type { Rgba } from '../../src/texture/rgba';
-import { cssColour, isLightColour } from './values';
+import type { View } from './layout';
+import { cssColour, isLightColour, shownColour, storedTexts } from './values';
 
 const PART_NAMES: Partial<Record<string, string>> = { r: 'Red', g: 'Green', b: 'Blue', a: 'Alpha' };
 
@@ -55,9 +56,33 @@ function Part({ part, picked }: { part: BlockPart; picked: number }): VNode {
   );
 }
 
-export function BlockDetails({ block, pick }: { block: PickedBlock; pick: Point }): VNode {
+function BeforeAndAfter({ block: { values, columns }, view }: { block: PickedBlock; view: View }): VNode | null {
+  const { picture, reference } = view.scene;
+  const grid = (label: string, all: Float64Array, format: ValueFormat): VNode => (
+    <span class="cells pixels" aria-label={label} style={{ gridTemplateColumns: `repeat(${columns}, 14px)` }}>
+      {Array.from({ length: all.length / 4 }, (_, texel) => {
+        const stored = [...all.subarray(texel * 4, texel * 4 + 4)];
+        const texts = storedTexts(stored, format).map(({ text }) => text);
+        const background = cssColour(shownColour(view, stored, format));
+        return <span key={texel} style={{ background }} title={`${label}: ${texts.join(', ')}`} />;
+      })}
+    </span>
+  );
+  if (!values.reference || !reference) return null;
+  return (
+    <dl class="facts block">
+      <dt>Change</dt>
+      <dd class="change">
+        {grid(reference.name, values.reference, reference)} → {grid('Stored', values.picture, picture)}
+      </dd>
+    </dl>
+  );
+}
+
+export function BlockDetails({ block, pick, view }: { block: PickedBlock; pick: Point; view: View }): VNode {
   return (
     <>
+      <BeforeAndAfter block={block} view={view} />
       {block.parts.map((part) => (
         <Part key={part.channels} part={part} picked={(pick.y & 3) * 4 + (pick.x & 3)} />
       ))}

@@ -120,7 +120,7 @@ export function Panel(props: PanelProps): VNode {
     <>
       {pick && !actions.reveal.disabled && (
         <Section title={isBlocks ? `Block at ${pick.x & ~3}, ${pick.y & ~3}` : `Pixel ${pick.x}, ${pick.y}`}>
-          {block && <BlockDetails block={block} pick={pick} />}
+          {block && <BlockDetails block={block} pick={pick} view={view} />}
           <div class="panel-body">
             <ActionLink action={actions.reveal} text="Show in the file" />
           </div>

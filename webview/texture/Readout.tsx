@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { faceName } from '../../src/asset/texture';
+import { faceName, isRowWritten } from '../../src/asset/texture';
 import type { ValueFormat } from '../../src/protocol/texture';
 import type { Controls } from './actions';
 import type { View } from './layout';
@@ -36,13 +36,16 @@ export function Readout({ controls: { stage, view } }: { controls: Controls }): 
       </span>
     );
   }
-  const { x, y, face, values } = probe;
+  const { x, y, face } = probe;
+  const isWritten = isRowWritten(scene.picture, y);
+  const values = isWritten ? probe.values : undefined;
   return (
     <>
       <span class="position">
         {options.showsCross && `${faceName(scene.picture, face)} `}
         {x}, {y}{' '}
       </span>
+      {!isWritten && <span class="muted">Not written yet</span>}
       {values && (
         <span class="values">
           <Stored view={view} values={values.picture} format={scene.picture} />

@@ -48,8 +48,15 @@ const CHANNEL_NAMES: Record<string, string> = { R: 'Red', G: 'Green', B: 'Blue',
 
 /** Picks a pixel and zooms in on it, far enough to read its value. */
 export function focusOn({ stage, set }: Omit<Controls, 'view'>, { mip, x, y }: Point & { mip: number }): void {
-  const isBlocks = stage.view !== undefined && isBlockFormat(stage.view.scene.picture.pixelFormat);
-  set({ mip, pick: { x, y }, ...(isBlocks && { showsGrid: true }) });
+  const { view } = stage;
+  const isBlocks = view !== undefined && isBlockFormat(view.scene.picture.pixelFormat);
+  set({ mip, pick: { x, y } });
+  // The split goes to the block's left edge, which leaves all of the block on the picture's side.
+  if (isBlocks)
+    set({
+      showsGrid: true,
+      split: Math.max(0.01, 0.5 - (2 * FOCUS_TEXEL_SIDE * devicePixelRatio) / view.canvas.width),
+    });
   stage.reveal(
     isBlocks ? { x: x & ~3, y: y & ~3, width: 4, height: 4 } : { x, y, width: 1, height: 1 },
     FOCUS_TEXEL_SIDE,

@@ -1,6 +1,6 @@
 // What is drawn over the picture: frames, grids, values and markers.
 import type { Rect, Region } from '../../src/asset/links';
-import { faceName, isBlockFormat } from '../../src/asset/texture';
+import { faceName, isBlockFormat, isRowWritten } from '../../src/asset/texture';
 import { themeColor } from '../shell/theme';
 import { onCanvas, type Placement, splitX, type Texel, texelsWithin, type View } from './layout';
 import { type ChannelText, differenceTexts, isLightColour, shownColour, storedTexts, type ValueCache } from './values';
@@ -84,10 +84,10 @@ export class Overlay {
   private textsAt(view: View, texel: Texel, canvasX: number): { texts: ChannelText[]; backdrop: Backdrop } {
     const { scene, options } = view;
     const { mode, channel } = options;
-    const values = this.values.at(view, texel);
+    const showsReference = mode === 'flip' || (mode === 'split' && canvasX < splitX(view));
+    const values = showsReference || isRowWritten(scene.picture, texel.y) ? this.values.at(view, texel) : undefined;
     if (values && (mode === 'difference' || mode === 'heat'))
       return { texts: differenceTexts(values, scene), backdrop: 'unknown' };
-    const showsReference = mode === 'flip' || (mode === 'split' && canvasX < splitX(view));
     const [stored, format] = showsReference ? [values?.reference, scene.reference] : [values?.picture, scene.picture];
     if (!stored || !format) return { texts: [], backdrop: 'unknown' };
     const shown = channel === null ? stored : [stored[channel], stored[channel], stored[channel], format.maxValue];
@@ -98,10 +98,8 @@ export class Overlay {
 
   private printValues(view: View, placement: Placement, inSight: Rect): void {
     const { size, options } = view;
-    const fontSize = Math.min(
-      placement.width / size.width / (view.scene.picture.maxValue === 255 ? 4.8 : 6.5),
-      16 * devicePixelRatio,
-    );
+    const side = placement.width / size.width;
+    const fontSize = Math.min(side / (view.scene.picture.maxValue === 255 ? 4.8 : 6.5), 16 * devicePixelRatio);
     this.setFont(fontSize, 'center', themeColor('editor-font-family', 'monospace'));
     for (let y = inSight.y; y < inSight.y + inSight.height; y++) {
       for (let x = inSight.x; x < inSight.x + inSight.width; x++) {
@@ -110,7 +108,8 @@ export class Overlay {
         texts
           .filter(({ index }) => options.channel === null || index === options.channel)
           .forEach(({ name, text }, line, lines) => {
-            this.print(text, centre.x, centre.y + (line - (lines.length - 1) / 2) * fontSize * 1.1, backdrop, name);
+            const lineY = centre.y + (line - (lines.length - 1) / 2) * fontSize * 1.1;
+            this.print(text, centre.x, lineY, backdrop, name, side * 0.85);
           });
       }
     }
@@ -126,10 +125,17 @@ export class Overlay {
     Object.assign(this.pen, { font: `${size}px ${family}`, textAlign, textBaseline: 'middle', ...outline });
   }
 
-  private print(text: string, x: number, y: number, backdrop: Backdrop = 'unknown', channel = ''): void {
+  private print(
+    text: string,
+    x: number,
+    y: number,
+    backdrop: Backdrop = 'unknown',
+    channel = '',
+    maxWidth?: number,
+  ): void {
     this.pen.fillStyle = (TEXT_COLOURS[channel] ?? ['#ffffff', '#000000'])[backdrop === 'light' ? 1 : 0];
-    if (backdrop === 'unknown') this.pen.strokeText(text, x, y);
-    this.pen.fillText(text, x, y);
+    if (backdrop === 'unknown') this.pen.strokeText(text, x, y, maxWidth);
+    this.pen.fillText(text, x, y, maxWidth);
   }
 
   /** A lone marked pixel is too small to notice. */

@@ -70,7 +70,10 @@ export function valueText(value: number, maxDigits = 9): string {
 
 export function storedTexts(values: readonly number[], format: ValueFormat, maxDigits?: number): ChannelText[] {
   if (format.isInkBitmap) return [{ name: 'Bit', index: 0, text: values[0] === 0 ? '1' : '0' }];
-  return storedChannels(format).map((channel) => ({ ...channel, text: valueText(values[channel.index], maxDigits) }));
+  // A bad sample such as -2147483648 is known by its digits.
+  const isInFull = (value: number): boolean => !maxDigits && format.pixelFormat !== 'rgba32f' && Number.isFinite(value);
+  const textOf = (value: number): string => (isInFull(value) ? String(value) : valueText(value, maxDigits));
+  return storedChannels(format).map((channel) => ({ ...channel, text: textOf(values[channel.index]) }));
 }
 
 /** The picture's values less the reference's, in the picture's units. */

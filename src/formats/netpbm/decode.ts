@@ -86,7 +86,7 @@ function refuseTextSamples({ bytes, end, positionOf }: RasterResult, { magic }: 
 }
 
 function reportBadSamples(
-  { faults, firstFault, mask }: PixelSink,
+  { faults, firstFault, mask, written }: PixelSink,
   { positionOf }: RasterResult,
   { maxval, coding }: Header,
   diagnostics: Diagnostic[],
@@ -102,7 +102,7 @@ function reportBadSamples(
     message: `${countOf(count, 'bad sample')} (${kinds}), drawn clamped. The first is “${text}” in pixel ${x}, ${y}. ${cure}`,
     ...position,
   });
-  return { count, mask, first: { x, y, ...position } };
+  return { count, mask, written, first: { x, y, ...position } };
 }
 
 function textModeWarning({ magic, end }: Header, text: NetpbmText): Diagnostic {

@@ -24,6 +24,7 @@ export class PixelSink {
   /** `at` is its index in the bytes that were read. */
   firstFault?: { x: number; y: number; at: number; text: string };
   mask?: Uint8Array;
+  readonly written = new Map<number, Float64Array>();
   private readonly opaque: number;
 
   constructor(
@@ -58,12 +59,15 @@ export class PixelSink {
   }
 
   /** `sample` counts from the start of row `y`. */
-  flag(fault: Fault, y: number, sample: number, at: number, text: string | number): void {
+  flag(fault: Fault, y: number, sample: number, at: number, value: number, text?: string): void {
     const { width, height, depth } = this.header;
     const x = Math.floor(sample / depth);
     this.mask ??= new Uint8Array(width * height);
     this.mask[y * width + x] |= CHANNEL_BITS[depth - 1][sample % depth];
+    let row = this.written.get(y);
+    if (!row) this.written.set(y, (row = new Float64Array(width * depth)));
+    row[sample] = value;
     this.faults.set(fault, (this.faults.get(fault) ?? 0) + 1);
-    this.firstFault ??= { x, y, at, text: String(text) };
+    this.firstFault ??= { x, y, at, text: text ?? String(value) };
   }
 }

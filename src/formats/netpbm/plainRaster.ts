@@ -81,7 +81,7 @@ export class PlainRaster {
       return false;
     }
     const fault = faultOf(value, header.maxval);
-    if (fault) this.sink?.flag(fault, y, sample, start, word);
+    if (fault) this.sink?.flag(fault, y, sample, start, value, word);
     const clamped = Math.round(Math.min(Math.max(value || 0, 0), header.maxval));
     row[sample] = header.coding === 'digit' ? 255 * (1 - clamped) : clamped;
     this.at = end;

@@ -1,4 +1,5 @@
 // As in cooking, `skipHidden` counts no colour error where the reference is fully transparent.
+import { isRowWritten } from '../../asset/texture';
 import type { MipDamage } from '../../protocol/texture';
 import { compareImages } from '../../texture/metrics';
 import { Plane } from './plane';
@@ -15,8 +16,7 @@ function byteDifference(a: Uint8Array, b: Uint8Array, skipHidden: boolean): Uint
   return difference;
 }
 
-/** Taken at full size and only then halved: the errors of a block cancel out in a halved picture. */
-export function differenceOf(picture: Plane, reference: Plane, skipHidden: boolean): Plane {
+function wholeDifference(picture: Plane, reference: Plane, skipHidden: boolean): Plane {
   const a = picture.decoded();
   const b = reference.stretched(a.surface);
   const { width, height, data: first } = a.surface;
@@ -29,6 +29,19 @@ export function differenceOf(picture: Plane, reference: Plane, skipHidden: boole
   const [firstMax, secondMax] = [a.format.maxValue, b.format.maxValue];
   for (let at = 0; at < data.length; at++) data[at] = Math.abs(first[at] / firstMax - second[at] / secondMax);
   return new Plane({ ...format, pixelFormat: 'rgba32f', maxValue: 1 }, { width, height, data });
+}
+
+/** Taken at full size and only then halved: the errors of a block cancel out in a halved picture. */
+export function differenceOf(picture: Plane, reference: Plane, skipHidden: boolean): Plane {
+  const difference = wholeDifference(picture, reference, skipHidden);
+  const { width, height, data } = difference.surface;
+  for (let y = 0; y < height; y++) {
+    const isInBoth = [picture, reference].every(({ format }) =>
+      isRowWritten(format, Math.floor(((y + 0.5) * format.height) / height)),
+    );
+    if (!isInBoth) data.fill(0, y * width * 4, (y + 1) * width * 4);
+  }
+  return difference;
 }
 
 export function damageOf(picture: Plane, reference: Plane, skipHidden: boolean): MipDamage {

@@ -64,7 +64,8 @@ function floatHistogram(data: Float32Array): Histogram {
 
 export function histogramOf(plane: Plane): Histogram {
   const { surface, format } = plane.decoded();
-  const { data } = surface;
+  const { first, count } = format.finishedRows ?? { first: 0, count: surface.height };
+  const data = surface.data.subarray(first * surface.width * 4, (first + count) * surface.width * 4);
   if (data instanceof Float32Array) return floatHistogram(data);
   return integerHistogram(data, format.maxValue, isBlockFormat(plane.format.pixelFormat) ? BLOCK_BINS : BINS);
 }

@@ -39,7 +39,7 @@ export class Reference {
   get info(): ReferenceInfo {
     const { texture, picture, label } = this;
     const mips = picture.surfaces[0].map((_, mip): Size => levelSize(texture, mip));
-    const stretched = `It is ${texture.width} × ${texture.height}, and is stretched to fit.`;
+    const stretched = `${label.name} is ${texture.width} × ${texture.height}, and is stretched to fit.`;
     const isSameSize = texture.width === picture.width && texture.height === picture.height;
     return { ...valueFormatOf(texture), name: label.name, mips, caution: isSameSize ? label.caution : stretched };
   }

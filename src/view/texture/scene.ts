@@ -19,6 +19,7 @@ import { blockOffset, explainBlock } from '../../texture/blockInfo';
 import { damageOf, differenceOf } from './difference';
 import { type Plane, planesOf } from './plane';
 import type { Reference } from './reference';
+import { storedValues } from './storedValues';
 
 /** Their halved copies outlast a change of reference, and are shared by editors of one file. */
 const planesOfTexture = new WeakMap<Texture, Plane[][]>();
@@ -84,25 +85,26 @@ export class TextureScene {
 
   values(face: number, mip: number, rect: Rect): Values {
     const picture = this.plane(face, mip);
-    const valuesOf = (plane: Plane): Float32Array =>
-      new Float32Array(plane.stretched(picture.surface, rect).surface.data);
+    const valuesOf = (plane: Plane): Float64Array => storedValues(plane, picture.surface, rect);
     return { picture: valuesOf(picture), reference: this.reference && valuesOf(this.reference.plane(face, mip)) };
   }
 
   damage(face: number): MipDamage[] | null {
     const { reference, texture } = this;
-    const size = reference?.plane(face, 0).surface;
-    if (!reference || size?.width !== texture.width || size.height !== texture.height) return null;
+    const other = reference?.plane(face, 0).format;
+    if (!reference || other?.width !== texture.width || other.height !== texture.height) return null;
+    if (texture.finishedRows ?? other.finishedRows) return null;
     return this.planes[face].map((plane, mip) => damageOf(plane, reference.plane(face, mip), reference.skipsHidden));
   }
 
   block(face: number, mip: number, { x, y }: Point): PickedBlock | null {
     const { pixelFormat } = this.texture;
     if (!isBlockFormat(pixelFormat)) return null;
-    const { width, data } = this.plane(face, mip).surface;
+    const { width, height, data } = this.plane(face, mip).surface;
     const offset = blockOffset(pixelFormat, width, x, y);
     const bytes = (data as Uint8Array).subarray(offset, offset + BLOCK_BYTES[pixelFormat]);
-    return { ...explainBlock(pixelFormat, bytes), bytes };
+    const rect = { x, y, width: Math.min(4, width - x), height: Math.min(4, height - y) };
+    return { ...explainBlock(pixelFormat, bytes), bytes, columns: rect.width, values: this.values(face, mip, rect) };
   }
 
   private pixelTile(request: TileRequest): TilePixels {

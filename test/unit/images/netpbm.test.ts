@@ -122,7 +122,11 @@ describe('faulty files', () => {
   test('bad samples are clamped, counted and marked, and the first has its line', () => {
     const { values, texture, diagnostics } = decode('P3\n3 1\n255\n1 2 3\n256 -2147483648 1.5\n-nan(ind) 1.#INF 7.0\n');
     expect(values).toEqual([1, 2, 3, 255, 255, 0, 2, 255, 0, 255, 7, 255]);
-    expect(texture.badSamples).toEqual({ count: 5, mask: Uint8Array.of(0, 7, 3), first: { x: 1, y: 0, line: 5 } });
+    expect(texture.badSamples).toMatchObject({
+      count: 5,
+      mask: Uint8Array.of(0, 7, 3),
+      first: { x: 1, y: 0, line: 5 },
+    });
     expect(diagnostics).toMatchObject([{ severity: 'error', line: 5 }]);
     expect(diagnostics[0].message).toContain('2 above maxval, 1 negative, 1 fractional, 1 not a number');
   });

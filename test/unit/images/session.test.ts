@@ -133,3 +133,21 @@ test('a histogram counts stored values, and leaves out those that are not finite
   expect(channels[0]).toMatchObject({ min: 1, mean: 128, max: 255 });
   expect([isLogarithmic, channels[0].bins.reduce((sum, count) => sum + count)]).toEqual([true, 2]);
 });
+
+test.for([
+  ['P3 2 1 255 1 2 3 nan 2147483647 -0.1\n', [NaN, 2147483647, -0.1, 255]],
+  ['P2 2 1 15 1 -5\n', [-5, -5, -5, 15]],
+  ['P7\nWIDTH 2\nHEIGHT 1\nDEPTH 2\nMAXVAL 9\nENDHDR\n\x01\x02\x03\x40', [3, 3, 3, 64]],
+])('a bad sample is read out as it was written: %j', async ([text, expected]) => {
+  const { scene } = await sceneOf(decode(text));
+  expect([...scene.values(0, 0, { x: 0, y: 0, width: 2, height: 1 }).picture.subarray(4)]).toEqual(expected);
+});
+
+test('rows that are not written have no part in the histogram, the difference or a PSNR', async () => {
+  const unfinished = await sceneOf(column(200), 'P2 1 3 255 190 9 9\n');
+  expect(histogramOf(unfinished.scene.plane(0, 0)).channels[0]).toMatchObject({ min: 200, mean: 200 });
+  for (const { scene, tile } of [unfinished, await sceneOf(column(190, 9, 9), 'P2 1 3 255 200\n')]) {
+    expect([...tile({ layer: 'difference' }).pixels.data]).toEqual([10, 10, 10, ...Array(9).fill(0)]);
+    expect(scene.damage(0)).toBeNull();
+  }
+});
