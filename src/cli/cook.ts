@@ -24,6 +24,7 @@ export function addCookCommand(program: Command): void {
     .addOption(new Option('--quality <quality>', 'best searches longer for each block').choices(QUALITIES))
     .addOption(new Option('--check', 'write nothing, and exit 1 if anything is stale').conflicts(['force', 'watch']))
     .option('--min-psnr <dB>', 'fail a texture whose PSNR is lower', decibels)
+    .option('--strict', 'fail on a warning, such as a missing texture, and on an orphaned output')
     .addOption(new Option('--force', 'replace outputs that were edited or have no .meta').conflicts('watch'))
     .option('--watch', 'keep running, and cook again after each change')
     .option('--json', 'print one JSON object a line')

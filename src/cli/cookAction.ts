@@ -3,7 +3,7 @@ import { toDiagnostic } from '../asset/diagnostics';
 import type { CookOptions } from '../cook/importer';
 import type { CookReport, CookRequest } from '../cook/request';
 import { runCook } from '../cook/run';
-import { summaryText } from '../cook/summary';
+import { summaryText, tallyOf } from '../cook/summary';
 import { resolve } from '../io/paths';
 import { UNWATCHED_TASK } from '../io/task';
 import { newsOf, printReport } from './cookReport';
@@ -14,6 +14,7 @@ export interface CookArguments extends Partial<Pick<CookOptions, 'target' | 'qua
   out?: string;
   check?: boolean;
   minPsnr?: number;
+  strict?: boolean;
   force?: boolean;
   watch?: boolean;
   json?: boolean;
@@ -22,7 +23,7 @@ export interface CookArguments extends Partial<Pick<CookOptions, 'target' | 'qua
 }
 
 function requestOf(paths: string[], options: CookArguments): CookRequest {
-  const { compress, target, quality, out, check, force, minPsnr, jobs, importer } = options;
+  const { compress, target, quality, out, check, force, minPsnr, strict, jobs, importer } = options;
   return {
     mode: 'cook',
     paths: paths.map((path) => resolve(path)),
@@ -31,6 +32,7 @@ function requestOf(paths: string[], options: CookArguments): CookRequest {
     check,
     force,
     minPsnr,
+    strict,
     workers: jobs,
     importerModules: importer?.map((path) => resolve(path)),
     mayBlock: true,
@@ -58,8 +60,7 @@ export async function cookAndReport(paths: string[], options: CookArguments): Pr
   const request = requestOf(paths, options);
   let latest = await cookWithBar(request);
   await printReport(latest, options.json);
-  if (latest.results.length > 0 || latest.diagnostics.length === 0)
-    printMessage(summaryText(latest.results, latest.ignoredCount));
+  if (latest.results.length > 0 || latest.diagnostics.length === 0) printMessage(summaryText(tallyOf(latest)));
   if (!options.watch) return;
   const { watchCook } = await import('../cook/watch');
   await watchCook(request, latest, {

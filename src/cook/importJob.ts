@@ -132,6 +132,10 @@ export function importSource(survey: Survey, job: CookJob): Imported {
   for (const name of asset.dependencies ?? [])
     if (!dependencies.has(resolve(folderOf(source), name))) readDependency(name);
 
+  diagnostics.unshift(...(asset.diagnostics ?? []));
+  const warnings = diagnostics
+    .filter(({ severity }) => severity === 'warning')
+    .map(({ message, file, line }) => ({ message, file: file && route(resolve(folderOf(source), file)), line }));
   const worstBlock = asset.quality?.at(0)?.worstBlock;
   const record: CookRecord = {
     metaVersion: META_VERSION,
@@ -145,11 +149,12 @@ export function importSource(survey: Survey, job: CookJob): Imported {
     dependencies: unlessEmpty(dependencies.values()),
     lookups: unlessEmpty(lookups.values()),
     uses: unlessEmpty(uses.values()),
+    warnings: unlessEmpty(warnings),
     meta: asset.meta,
     // Rounded, so that the last digits of a logarithm cannot differ between machines.
     psnr: asset.quality?.map(({ psnr }) => (Number.isFinite(psnr) ? Number(psnr.toFixed(3)) : null)),
     worstBlock: worstBlock && { x: worstBlock.x, y: worstBlock.y },
   };
   const output = outputStem + asset.runtimeExt;
-  return { output, payload: asset.payload, record, diagnostics: [...(asset.diagnostics ?? []), ...diagnostics] };
+  return { output, payload: asset.payload, record, diagnostics };
 }

@@ -36,6 +36,8 @@ export interface CookRecord {
   lookups?: { folder: string; name: string; found: string | null }[];
   /** Other sources that the payload refers to, with where it expects their outputs. */
   uses?: { source: string; output: string | null }[];
+  /** What the import warned of, for a check to repeat. */
+  warnings?: { message: string; file?: string; line?: number }[];
   meta: AssetMeta;
   /** For each mip of a lossy texture. Null where nothing was lost. */
   psnr?: (number | null)[];
@@ -83,6 +85,9 @@ const FIELD_CHECKS = Object.entries({
     objectWith(({ folder, name, found }) => isRoute(folder) && isText(name) && isRouteOrNull(found)),
   ),
   uses: optionalList(objectWith(({ source, output }) => isRoute(source) && isRouteOrNull(output))),
+  warnings: optionalList(
+    objectWith(({ message, file, line }) => isText(message) && optional(isRoute)(file) && optional(isNumber)(line)),
+  ),
   meta: objectWith(({ format }) => isText(format)),
   psnr: optionalList((level) => level === null || isNumber(level)),
   worstBlock: optional(objectWith(({ x, y }) => Number.isInteger(x) && Number.isInteger(y))),

@@ -23,6 +23,8 @@ export interface CookRequest extends SurveySettings {
   isUnattended?: boolean;
   /** A texture whose full-size mip has a lower PSNR fails. */
   minPsnr?: number;
+  /** A warning or an orphan is an error. */
+  strict?: boolean;
   /** The most threads to use. Default: one for each core. */
   workers?: number;
   /** The caller has nothing else to do, so a small run may cook on its thread and save the start of another. */

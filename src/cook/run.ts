@@ -8,13 +8,14 @@ import { removeFile } from '../io/staging';
 import { type Pace, paceOf, type Task } from '../io/task';
 import { cookOne, type JobResult } from './cookOne';
 import { statIfAllowed } from './folders';
+import { gated, nothingToCheck, recordedWarnings } from './gates';
 import type { CookJob } from './importJob';
 import type { Pool } from './pool';
 import { type CookRecord, META_EXTENSION } from './record';
 import type { CookReport, CookRequest, CookResult, Outcome } from './request';
 import { select, type Selected } from './selection';
 import { escapeOf, judge, judgeStray, optionChanges, rivalOf, stateFrom } from './staleness';
-import { type CookState, pathOf, psnrText } from './status';
+import { type CookState, pathOf } from './status';
 import { Survey } from './survey';
 import { cookedPathOf, type Recipe, recipeOf, targetOfSource, usableRecord } from './target';
 
@@ -137,8 +138,10 @@ class Run {
     if (!this.writes || (before.state === 'fresh' && !this.isReimport(target))) {
       this.follow(target, usableRecord(target));
       const outcome: Outcome = before.state === 'fresh' ? 'unchanged' : 'outdated';
+      const { check, strict } = this.request;
+      const diagnostics = outcome === 'unchanged' && (check || strict) ? recordedWarnings(target) : [];
       // Extending a spread copy is slow in V8, and this is the path of every asset in a check.
-      return this.finish(Object.assign(before, { outcome, diagnostics: [] }));
+      return this.finish(Object.assign(before, { outcome, diagnostics }));
     }
     if (this.request.isUnattended && isInTheWay(before))
       return this.finish({ ...before, outcome: 'refused', diagnostics: [] });
@@ -221,14 +224,6 @@ class Run {
   }
 
   private finish(result: CookResult): undefined {
-    const { minPsnr } = this.request;
-    const { outcome, psnr } = result;
-    const isCurrent = outcome === 'cooked' || outcome === 'unchanged';
-    if (minPsnr !== undefined && isCurrent && typeof psnr === 'number' && psnr < minPsnr) {
-      const message = `Its PSNR is ${psnrText(psnr)}, below the ${minPsnr} dB asked for. Raise its quality, or turn its compression off.`;
-      result.outcome = 'failed';
-      result.diagnostics = [...result.diagnostics, error(message)];
-    }
     this.results.push(result);
   }
 }
@@ -253,6 +248,9 @@ export async function runCook(request: CookRequest, task: Task): Promise<CookRep
     outcome: 'listed',
     diagnostics: [],
   }));
-  const results = [...run.results, ...listed].sort((a, b) => (pathOf(a) < pathOf(b) ? -1 : 1));
+  if (request.check && run.results.length + diagnostics.length === 0) diagnostics.push(nothingToCheck(ignoredCount));
+  const results = [...run.results, ...listed]
+    .map((result) => gated(result, request))
+    .sort((a, b) => (pathOf(a) < pathOf(b) ? -1 : 1));
   return { results, diagnostics, ignoredCount, folders: [...new Set([...folders, ...run.folders])] };
 }

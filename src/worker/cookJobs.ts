@@ -13,16 +13,15 @@ import type { CookRequest, CookResult } from '../cook/request';
 import { runCook } from '../cook/run';
 import { PATIENCE_MS, stateIn } from '../cook/stateOfFile';
 import { type CookState, pathOf } from '../cook/status';
-import { summaryText } from '../cook/summary';
+import { type Tally, tallyOf } from '../cook/summary';
 import { Survey } from '../cook/survey';
 import { removeFile } from '../io/staging';
 import type { JobContext } from './job';
 
 /** A run of thousands of assets, cut down to what the host's main thread needs of it. */
 export interface CookDigest {
-  summary: string;
+  tally: Tally;
   total: number;
-  cookedCount: number;
   /** Those with something to tell, those that were asked about, and all of a run of a few. */
   results: CookResult[];
   diagnostics: Diagnostic[];
@@ -50,17 +49,14 @@ export const jobs = {
     { request, askedAbout }: { request: CookRequest; askedAbout: string[] },
     context: JobContext,
   ): Promise<CookDigest> {
-    const { results, diagnostics, ignoredCount } = await runCook(
-      { ...request, confinedTo: context.confinedTo },
-      context.task,
-    );
+    const report = await runCook({ ...request, confinedTo: context.confinedTo }, context.task);
+    const { results, diagnostics } = report;
     const asked = new Set(askedAbout);
     const isTelling = (result: CookResult): boolean =>
       result.diagnostics.length > 0 || result.outcome === 'refused' || asked.has(pathOf(result));
     return {
-      summary: summaryText(results, ignoredCount),
+      tally: tallyOf(report),
       total: results.length,
-      cookedCount: results.filter(({ outcome }) => outcome === 'cooked').length,
       results: results.length <= FEW ? results : results.filter(isTelling),
       diagnostics,
     };

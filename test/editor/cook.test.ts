@@ -42,6 +42,11 @@ test('a selection cooks, a bad source goes to Problems, and an edited output is 
     expect(readFileSync(output)).toHaveLength(size);
   }
 
+  appendFileSync(output, 'mine');
+  await Promise.all([vs.command('helio.cook', a, [a, b]), dialogButton(vs, 'Replace').click()]);
+  await toast(vs, '1 cooked, 1 up to date.').waitFor();
+  expect(await toast(vs, 'not replaced').count()).toBe(0);
+
   await vs.typeInto(bad.file, 'v 1 0 0\nv 0 1 0\n');
   await vs.command('workbench.action.files.newUntitledFile');
   await Promise.all([vs.command('helio.cook', bad), dialogButton(vs, 'Save and Continue').click()]);

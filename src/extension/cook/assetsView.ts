@@ -9,7 +9,7 @@ import { type CookState, pathOf, STATE_LABELS, stateText } from '../../cook/stat
 import { figuresOf } from '../../cook/summary';
 import { registerCommand } from '../commands';
 import { assetHover } from '../inspect/assetHover';
-import { confirm } from '../ui/dialogs';
+import { askToPick, confirm } from '../ui/dialogs';
 import { type Cooking, diskFolderPaths } from './cooking';
 import { STATE_LOOKS } from './stateLook';
 
@@ -148,7 +148,7 @@ export function registerAssetsView(cooking: Cooking): void {
   });
   registerCommand(cooking, 'helio.assets.sort', async () => {
     const current = ORDER_CHOICES.find(({ order }) => order === currentOrder());
-    const choice = await vscode.window.showQuickPick(ORDER_CHOICES, {
+    const choice = await askToPick(ORDER_CHOICES, {
       placeHolder: `Sort assets by (now: ${current?.label})`,
     });
     if (!choice) return;

@@ -6,13 +6,13 @@ import { AssetError } from '../../asset/diagnostics';
 import { looksLikeAsset } from '../../catalog/identify';
 import type { CookRequest, CookResult } from '../../cook/request';
 import { pathOf } from '../../cook/status';
-import { figuresOf } from '../../cook/summary';
+import { figuresOf, summaryText } from '../../cook/summary';
 import { isInside } from '../../io/references';
 import type { CookDigest } from '../../worker/cookJobs';
 import { registerCommand } from '../commands';
 import { isOnDisk, toPath, toUri } from '../locations';
 import { activeUri, targetUri } from '../targets';
-import { confirm, notify } from '../ui/dialogs';
+import { askToPick, confirm, notify } from '../ui/dialogs';
 import { diagnosticText, labelText, listText } from '../ui/plainText';
 import { withProgress } from '../ui/progress';
 import { saveInputs } from '../ui/unsavedEdits';
@@ -30,9 +30,7 @@ async function askForPaths(): Promise<readonly vscode.Uri[]> {
   }));
   const browse = { label: '$(file) Choose Files...', uri: undefined };
   const choice =
-    folders.length === 0
-      ? browse
-      : await vscode.window.showQuickPick([...folders, browse], { placeHolder: 'What should be cooked?' });
+    folders.length === 0 ? browse : await askToPick([...folders, browse], { placeHolder: 'What should be cooked?' });
   if (choice !== browse) return choice?.uri ? [choice.uri] : [];
   return (await vscode.window.showOpenDialog({ canSelectMany: true, openLabel: 'Cook' })) ?? [];
 }
@@ -61,7 +59,16 @@ const runs =
   (): unknown =>
     vscode.commands.executeCommand(command, ...parameters);
 
-function tell({ summary, total, results, diagnostics }: CookDigest): void {
+/** One run's digest, after a second has cooked what it refused. */
+function withReplaced(first: CookDigest, second: CookDigest): CookDigest {
+  const tally = { ...first.tally, refused: 0 };
+  for (const outcome of ['cooked', 'unchanged', 'refused', 'failed'] as const) tally[outcome] += second.tally[outcome];
+  const others = first.results.filter(({ outcome }) => outcome !== 'refused');
+  return { ...first, tally, results: [...others, ...second.results] };
+}
+
+function tell({ tally, total, results, diagnostics }: CookDigest): void {
+  const summary = summaryText(tally);
   const all = [
     ...diagnostics,
     ...results.flatMap((result) => result.diagnostics.map((found) => ({ file: pathOf(result), ...found }))),
@@ -73,7 +80,7 @@ function tell({ summary, total, results, diagnostics }: CookDigest): void {
   const warning = all.find(({ severity }) => severity === 'warning');
   const severity = warning ? 'warning' : 'info';
   const note = warning ? ` ${diagnosticText(warning)}` : '';
-  const only = total === 1 && ['cooked', 'unchanged'].includes(results[0].outcome) ? results[0] : undefined;
+  const only = total === 1 && ['cooked', 'unchanged'].includes(results.at(0)?.outcome ?? '') ? results[0] : undefined;
   if (only?.output === undefined)
     return notify(severity, summary + note, {
       ...problems,
@@ -117,9 +124,9 @@ async function cook(cooking: Cooking, mode: CookRequest['mode'], paths: string[]
   };
   const digest = await run();
   const refused = digest.results.filter(({ outcome }) => outcome === 'refused');
-  if (refused.length === 0 || refused.length < digest.total) tell(digest);
   if (refused.length > 0 && (await confirmReplacing(refused)))
-    tell(await run(refused.flatMap(({ output }) => output ?? [])));
+    tell(withReplaced(digest, await run(refused.flatMap(({ output }) => output ?? []))));
+  else if (refused.length === 0 || refused.length < digest.total) tell(digest);
 }
 
 export function registerCookCommands(cooking: Cooking): void {

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { ChangeQueue } from '../../cook/changeQueue';
+import { summaryText } from '../../cook/summary';
 import { isInside } from '../../io/references';
 import { toPath } from '../locations';
 import { tellInStatusBar } from '../ui/dialogs';
@@ -19,7 +20,7 @@ export function registerCookOnChange({ extension, jobs, log, importers, changes,
       changes.isWanted = true;
       const digest = await jobs.run('cook', 'cook', { request, askedAbout: problems.owners });
       problems.show(digest);
-      if (digest.cookedCount > 0) tellInStatusBar(`$(flame) ${digest.summary}`);
+      if (digest.tally.cooked > 0) tellInStatusBar(`$(flame) ${summaryText(digest.tally)}`);
     },
     (error) => log.error('Cooking on change:', error),
   );

@@ -21,6 +21,14 @@ export async function confirm(question: string, detail: string, button: string):
   return (await vscode.window.showWarningMessage(question, { modal: true, detail }, button)) === button;
 }
 
+/** A quick pick that stays open when a viewer finishes loading and takes the focus. */
+export function askToPick<Item extends vscode.QuickPickItem>(
+  items: readonly Item[] | Thenable<readonly Item[]>,
+  options: vscode.QuickPickOptions,
+): Thenable<Item | undefined> {
+  return vscode.window.showQuickPick(items, { ...options, ignoreFocusOut: true });
+}
+
 /** The dialog also offers other file systems, whose paths mean nothing to the disk. */
 export async function askWhereToSave(options: vscode.SaveDialogOptions): Promise<string | undefined> {
   const uri = await vscode.window.showSaveDialog(options);

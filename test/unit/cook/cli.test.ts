@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, copyFileSync, readFileSync, statSync } from 'node:fs';
+import { appendFileSync, copyFileSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'pathe';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -29,6 +29,31 @@ describe('helio cook', () => {
     expect(cook(first, '.').status).toBe(0);
     expect(cook(join(second, 'm'), '..', '--jobs', '3').stderr).toContain('7 cooked.');
     expect(contentsOf(second)).toEqual(contentsOf(first));
+  });
+
+  test('a check repeats the warnings of the cook, and --strict fails on them and on an orphan', () => {
+    const folder = tempFolder({
+      'helio.json': '{"out":"out"}',
+      'art/m.obj': texturedTriangle('m.mtl'),
+      'art/m.mtl': 'newmtl skin\nmap_Kd gone.ppm\n',
+      'art/a.ppm': ppm(),
+    });
+    const warning = /^art\/m\.mtl:2: warning: .*gone\.ppm.*/m.exec(cook(folder, '.').stderr)[0];
+    expect(cook(folder, '.', '--check')).toMatchObject({ status: 0, stderr: expect.stringContaining(warning) });
+    expect(cook(folder, '.', '--strict')).toMatchObject({ status: 1, stderr: expect.stringContaining(warning) });
+    writeFiles(folder, { 'art/gone.ppm': ppm() });
+    expect(cook(folder, '.', '--strict').status).toBe(0);
+    rmSync(join(folder, 'art/a.ppm'));
+    expect([cook(folder, '.', '--check').status, cook(folder, '.', '--check', '--strict').status]).toEqual([0, 1]);
+  });
+
+  test.for([
+    [{ 'a.txt': '' }, 'Name a folder'],
+    [{ '.git/HEAD': '', '.gitignore': 'art', 'art/a.ppm': ppm() }, 'no source'],
+  ])('a check that finds no source fails', ([files, cure]) => {
+    const folder = tempFolder(files);
+    expect(cook(folder, '.', '--check')).toMatchObject({ status: 1, stderr: expect.stringContaining(cure) });
+    expect(cook(folder, '.').status).toBe(0);
   });
 
   test('exits 1 for a stale, poor, foreign or bad asset, each named with its reason', () => {
