@@ -10,7 +10,7 @@ import { geometryBox, geometryBytes } from './modelFiles';
 import { type PaintName, PAINTS, rasterise } from './paint';
 import { type Piece, PLAIN_COLORS, SHAPES } from './shapes';
 
-export const MAP_FOLDER = 'Maps/SingleMissions/Island';
+const MAP_FOLDER = 'Maps/SingleMissions/Island';
 
 const TILE_KINDS: Partial<Record<PaintName, [folder: string, type: string]>> = {
   grass: ['Grass', 'TT_GRASS'],

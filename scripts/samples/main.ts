@@ -6,7 +6,7 @@ import { encodePng } from '../../src/formats/png/encode';
 import { writeFile } from '../../src/io/staging';
 import { ROOT } from '../project';
 import { ddsBytes } from './ddsFile';
-import { gameData, MAP_FOLDER, materialImage } from './gameData';
+import { gameData, materialImage } from './gameData';
 import { mtlText, objText } from './modelFiles';
 import { rasterise, sunDecal } from './paint';
 import { spheres } from './rayTracer';
@@ -25,7 +25,7 @@ rmSync(SAMPLES, { recursive: true, force: true });
 
 const render = rasterise(WIDTH, HEIGHT, spheres(WIDTH, HEIGHT));
 await write('pictures/spheres.ppm', [`P6\n${WIDTH} ${HEIGHT}\n255\n`, render.data.filter((_, at) => at % 4 !== 3)]);
-await write('pictures/sun.png', encodePng(rasterise(128, 128, sunDecal)));
+await write('pictures/sun.pam', ['P7\nWIDTH 128\nHEIGHT 128\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n', rasterise(128, 128, sunDecal).data]);
 await write('pictures/sun.dds', ddsBytes(rasterise(128, 128, sunDecal)));
 
 const lighthouse = SHAPES.Lighthouse();
@@ -35,6 +35,6 @@ for (const name of ['rock', 'tower', 'roof'] as const) await write(`models/textu
 
 for (const [name, content] of gameData()) await write(join('homm5', name), content);
 
-// sun.png stays uncooked, for the walkthrough to cook.
+// sun.pam stays uncooked, for the walkthrough to cook.
 helio('cook', 'pictures/spheres.ppm', 'models');
-helio('pack', join('homm5', MAP_FOLDER), 'homm5/Maps/Island.h5m');
+helio('pack', 'homm5', 'homm5/Maps/Island.h5m');

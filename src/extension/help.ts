@@ -3,6 +3,7 @@ import { statOnDisk } from '../io/disk';
 import { registerCommand } from './commands';
 import { toPath } from './locations';
 import type { Services } from './services';
+import { askToPick } from './ui/dialogs';
 
 /** For the walkthrough, whose steps name a sample and the command to run on it. */
 function registerSamples(services: Services): void {
@@ -12,13 +13,19 @@ function registerSamples(services: Services): void {
   const samples = vscode.Uri.joinPath(vscode.Uri.file(globalStorageUri.fsPath), `samples-${version}`);
 
   registerCommand(services, 'helio.openSamples', async (name?: string, command: string = 'helio.preview') => {
-    if (!statOnDisk(toPath(samples)))
-      await vscode.workspace.fs.copy(vscode.Uri.joinPath(extensionUri, 'samples'), samples);
+    // A sample that the user has deleted comes back.
+    for (const part of ['.', name ?? '.']) {
+      const copy = vscode.Uri.joinPath(samples, part);
+      if (!statOnDisk(toPath(copy)))
+        await vscode.workspace.fs.copy(vscode.Uri.joinPath(extensionUri, 'samples', part), copy);
+    }
     if (name === undefined)
       return vscode.commands.executeCommand('vscode.openFolder', samples, { forceNewWindow: true });
     // Every step runs this one command, so it is by this key that VS Code knows which to tick off.
     await vscode.commands.executeCommand('setContext', 'helio.lastSample', `${command} ${name}`);
-    return vscode.commands.executeCommand(command, vscode.Uri.joinPath(samples, name));
+    await vscode.commands.executeCommand(command, vscode.Uri.joinPath(samples, name));
+    if (command !== 'helio.cook') return undefined;
+    return vscode.commands.executeCommand('helio.preview', vscode.Uri.joinPath(samples, name.replace(/\w+$/, 'htex')));
   });
 }
 
@@ -33,7 +40,7 @@ async function openManual({ extension }: Services): Promise<void> {
     }),
   );
   pages.sort((a, b) => a.label.localeCompare(b.label));
-  const page = await vscode.window.showQuickPick(pages, { title: 'Helio Manual', matchOnDescription: true });
+  const page = await askToPick(pages, { title: 'Helio Manual', matchOnDescription: true });
   if (page) await vscode.commands.executeCommand('markdown.showPreview', page.uri);
 }
 

@@ -65,4 +65,7 @@ test('a step of the walkthrough opens its sample and ticks off only itself', asy
   await steps.first().getByRole('button', { name: 'Open a Ray-Traced PPM' }).last().click();
   await vs.viewer({ fileName: 'spheres.ppm' });
   await expect.poll(() => steps.locator('.complete').count()).toBe(1);
+  await steps.filter({ hasText: 'Cook, and see the damage' }).click();
+  await steps.getByRole('button', { name: 'Cook a Picture and Open It' }).last().click();
+  await (await vs.viewer({ fileName: 'sun.htex' })).getByText(/^PSNR \d/).waitFor();
 });
