@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { countOf, formatBytes } from '../asset/description';
 import { AssetError, toDiagnostic } from '../asset/diagnostics';
 import { resolve } from '../io/paths';
+import { dataRootOf } from '../mapMaking/dataRoot';
 import { MAP_MODES, type MapMode } from '../mapMaking/names';
 import { openContext } from './context';
 import { printDiagnostics, printLines, printMessage, shortPath } from './output';
@@ -47,6 +48,11 @@ async function packAction(folder: string, output: string, { mode }: { mode?: Map
   const { packMap } = await import('../mapMaking/packMap');
   const result = await packMap({ folder: resolve(folder), output: resolve(output), mode }, openContext().task);
   printDiagnostics(undefined, result.diagnostics);
+  const root = dataRootOf(resolve(folder));
+  if (root?.otherFolders.length) {
+    const message = `Only the map’s folder is packed. Pack this one to include ${root.otherFolders.join(', ')} too.`;
+    printDiagnostics(root.path, [{ severity: 'warning', message }]);
+  }
   printMessage(
     `Packed ${result.mapFolders.join(', ')} into ${output}: ${countOf(result.memberCount, 'file')}, ${formatBytes(result.bytes)}.`,
   );

@@ -1,4 +1,5 @@
 import { join, relative } from 'pathe';
+import { hasArchiveName } from '../archive/archiveNames';
 import { AssetError } from '../asset/diagnostics';
 import { parseTerrain } from '../homm5/terrain/parse';
 import { MANIFEST_NAME, ORIGINAL_NAME } from '../homm5/terrain/planeFolder';
@@ -24,6 +25,8 @@ export async function exportPlanes(
 ): Promise<string[]> {
   if (/\.xdb$/i.test(terrainPath))
     throw new AssetError('Planes come from one floor. Name the map’s GroundTerrain.bin or UndergroundTerrain.bin.');
+  if (hasArchiveName(terrainPath))
+    throw new AssetError('This is an archive. Add the path of its GroundTerrain.bin, as helio ls lists it.');
   const original = await readFile(files, terrainPath);
   const terrain = parseTerrain(original, terrainPath);
   const heightScale = chooseHeightScale(terrain);

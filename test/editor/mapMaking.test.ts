@@ -1,9 +1,9 @@
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { join } from 'pathe';
 import { expect } from 'vitest';
 import { ROOT } from '../../scripts/project';
-import { writeFiles } from '../support/files';
+import { helio, writeFiles } from '../support/files';
 import { paintPlane } from '../support/paint';
 import { screenPixels } from './harness/pixels';
 import { test } from './harness/test';
@@ -68,4 +68,23 @@ test('export, paint, reimport and pack: the open viewer follows, and the archive
       .then(() => acceptInput(/\.planes$/)),
   ]);
   expect(existsSync(join(folder, 'Island/Maps/Multiplayer/Island/GroundTerrain.planes/height.png'))).toBe(true);
+
+  await vs.viewer({ fileName: 'GroundTerrain.bin' });
+
+  rmSync(terrain); // The archive was extracted over the first map's folder.
+  // As if the archive had come with a model of its own.
+  writeFiles(folder, { 'Island/MapObjects/tower.xdb': '<Model/>' });
+  await Promise.all([
+    vs.command('helio.packMap', { file: join(folder, 'Island/Maps/Multiplayer/Island/GroundTerrain.bin') }),
+    vs.page
+      .getByText('With MapObjects', { exact: true })
+      .waitFor()
+      // As a viewer does when it has loaded.
+      .then(() => vs.command('workbench.action.focusActiveEditorGroup'))
+      .then(() => vs.pick('All of Island'))
+      .then(() => acceptInput(/test-\w+.Island\.h5m$/))
+      .then(() => vs.page.getByText(/already exists/).waitFor())
+      .then(() => acceptInput(/Island\.h5m$/)),
+  ]);
+  expect(helio(['ls', join(folder, 'Island.h5m')]).stdout).toContain('MapObjects/tower.xdb');
 });

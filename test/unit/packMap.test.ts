@@ -44,6 +44,10 @@ test('a data root keeps its layout, and members outside the map are named', () =
     'GameMechanics/Peasant.xdb',
     'Maps/Multiplayer/Duel/GroundTerrain.bin',
   ]);
+  const alone = helio(['pack', join(root, 'mod/Maps/Multiplayer/Duel'), join(root, 'Alone.h5m')]);
+  expect(alone.stderr).toContain('Pack this one to include GameMechanics too');
+  const planes = helio(['terrain', 'export', join(root, 'Duel.h5m'), join(root, 'planes')]);
+  expect(planes).toMatchObject({ status: 1, stderr: expect.stringContaining('This is an archive') });
 });
 
 test.for(['.', 'Maps/Multiplayer/Duel'])('planes in the map’s own folder are left out when %s is packed', (packed) => {

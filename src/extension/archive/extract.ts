@@ -6,7 +6,7 @@ import { registerCommand } from '../commands';
 import { enclosingArchive, isOnDisk, toPath, toUri } from '../locations';
 import type { Services } from '../services';
 import { targetUri } from '../targets';
-import { notify, showFolderAction } from '../ui/dialogs';
+import { askToPick, notify, showFolderAction } from '../ui/dialogs';
 import { labelText, listText } from '../ui/plainText';
 import { withProgress } from '../ui/progress';
 
@@ -17,7 +17,7 @@ async function askForFolder(path: string): Promise<vscode.Uri | undefined> {
     ...(beside ? [{ label: '$(new-folder) Beside the archive', description: labelText(beside), beside }] : []),
     { label: '$(folder-opened) Choose a folder...', beside: undefined },
   ];
-  const choice = await vscode.window.showQuickPick(items, { title: `Extract ${basename(path)} to` });
+  const choice = await askToPick(items, { title: `Extract ${basename(path)} to` });
   if (!choice || choice.beside) return choice?.beside ? toUri(choice.beside) : undefined;
   const defaultUri = beside ? toUri(dirname(beside)) : undefined;
   const options = { canSelectFiles: false, canSelectFolders: true, openLabel: 'Extract Here', defaultUri };

@@ -8,7 +8,7 @@ import { type ExportFormat, exportFormatOf, exportFormatsOf, type SurfaceChoice 
 import { statOnDisk } from '../../io/disk';
 import { enclosingArchive, isOnDisk, toPath } from '../locations';
 import type { Services } from '../services';
-import { askWhereToSave, confirm, notify } from '../ui/dialogs';
+import { askToPick, askWhereToSave, confirm, notify } from '../ui/dialogs';
 import { diagnosticText } from '../ui/plainText';
 import { withProgress } from '../ui/progress';
 import { saveInputs } from '../ui/unsavedEdits';
@@ -22,7 +22,7 @@ const FORMAT_HINTS: Record<ExportFormat, string> = {
 async function pickFormat(formats: readonly ExportFormat[]): Promise<ExportFormat | undefined> {
   if (formats.length === 1) return formats[0];
   const items = formats.map((format) => ({ format, label: format.toUpperCase(), description: FORMAT_HINTS[format] }));
-  return (await vscode.window.showQuickPick(items, { title: 'Export As' }))?.format;
+  return (await askToPick(items, { title: 'Export As' }))?.format;
 }
 
 async function pickFace(faceCount: number, isCube: boolean): Promise<number | undefined> {
@@ -31,7 +31,7 @@ async function pickFace(faceCount: number, isCube: boolean): Promise<number | un
     face,
     label: faceName({ isCube, faceCount }, face),
   }));
-  return (await vscode.window.showQuickPick(items, { title: 'Export As' }))?.face;
+  return (await askToPick(items, { title: 'Export As' }))?.face;
 }
 
 /** Beside the source or its archive, where that is on disk. */

@@ -7,7 +7,7 @@ import { currentEnvironment, GAME_DATA_SETTING } from '../environment';
 import { isOnDisk, toPath, toUri } from '../locations';
 import type { Services } from '../services';
 import { targetUri } from '../targets';
-import { confirm, notify } from '../ui/dialogs';
+import { askToPick, confirm, notify } from '../ui/dialogs';
 import { labelText } from '../ui/plainText';
 import { isXdb, placeOf } from './xdbDocuments';
 
@@ -67,7 +67,7 @@ async function showCopies(services: Services, argument: unknown, named: unknown)
   }));
   const hint =
     currentEnvironment().gameData.length > 0 ? '' : ' No game folder is set, so only this root was searched.';
-  const choice = await vscode.window.showQuickPick(items, {
+  const choice = await askToPick(items, {
     title: `Copies of /${gamePath}`,
     placeHolder: `Pick one to open it.${hint}`,
   });

@@ -4,12 +4,13 @@ import { countOf, formatBytes } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { listOnDisk, statOnDisk } from '../../io/disk';
 import { isInside } from '../../io/references';
+import { dataRootOf } from '../../mapMaking/dataRoot';
 import { type MapMode, modeOfFolder } from '../../mapMaking/names';
 import { isOnDisk, toPath, toUri } from '../locations';
 import type { Services } from '../services';
 import { activeUri, targetUri } from '../targets';
-import { askWhereToSave, notify } from '../ui/dialogs';
-import { diagnosticText } from '../ui/plainText';
+import { askToPick, askWhereToSave, notify } from '../ui/dialogs';
+import { diagnosticText, labelText } from '../ui/plainText';
 import { withProgress } from '../ui/progress';
 import { saveInputs } from '../ui/unsavedEdits';
 
@@ -38,16 +39,40 @@ async function chooseFolder(argument: unknown): Promise<string | undefined> {
   return chosen && toPath(chosen[0]);
 }
 
+interface Scope {
+  folder: string;
+  suggestedOutput: string;
+}
+
+/** A map may have come with its own models and rules, or lie in the whole game's data. Only the user knows which. */
+async function chooseScope(folder: string): Promise<Scope | undefined> {
+  const whole = (path: string): Scope => ({ folder: path, suggestedOutput: `${path}.h5m` });
+  const root = dataRootOf(folder);
+  if (!root) return whole(folder);
+  const isExtracted = statOnDisk(`${root.path}.h5m`) !== undefined;
+  const alone = { folder, suggestedOutput: join(dirname(dirname(folder)), `${basename(folder)}.h5m`) };
+  if (root.otherFolders.length === 0) return isExtracted ? whole(root.path) : alone;
+  const others = labelText(root.otherFolders.join(', '));
+  const items = [
+    { label: 'Only the map’s folder', detail: `Leaves out ${others}`, ...alone },
+    { label: `All of ${labelText(basename(root.path))}`, detail: `With ${others}`, ...whole(root.path) },
+  ];
+  return askToPick(isExtracted ? items.reverse() : items, { title: 'What should be packed?' });
+}
+
 export async function packMapCommand({ jobs, log }: Services, argument: unknown): Promise<void> {
-  const folder = await chooseFolder(argument);
-  if (folder === undefined || !(await saveInputs((path) => isInside(folder, path)))) return;
+  const chosen = await chooseFolder(argument);
+  const scope = chosen && (await chooseScope(chosen));
+  if (!scope) return;
+  const { folder, suggestedOutput } = scope;
+  if (!(await saveInputs((path) => isInside(folder, path)))) return;
   const needsMode = holdsTerrain(folder) && modeOfFolder(folder) === undefined;
   const choice = needsMode
-    ? await vscode.window.showQuickPick(MODE_CHOICES, { title: 'Where should the game list the map?' })
+    ? await askToPick(MODE_CHOICES, { title: 'Where should the game list the map?' })
     : undefined;
   if (needsMode && !choice) return;
 
-  const defaultUri = toUri(join(dirname(folder), `${basename(folder)}.h5m`));
+  const defaultUri = toUri(suggestedOutput);
   const output = await askWhereToSave({ title: 'Pack Map', defaultUri, filters: { 'HoMM5 map': ['h5m'] } });
   if (output === undefined) return;
   const request = { folder, output, mode: choice?.mode };
@@ -57,7 +82,8 @@ export async function packMapCommand({ jobs, log }: Services, argument: unknown)
 
   const warnings = result.diagnostics.map(diagnosticText);
   for (const warning of warnings) log.warn(warning);
-  const summary = `Packed ${result.mapFolders.join(', ')}: ${countOf(result.memberCount, 'file')}, ${formatBytes(result.bytes)}.`;
+  const place = vscode.workspace.asRelativePath(toUri(output));
+  const summary = `Packed ${result.mapFolders.join(', ')} into ${place}: ${countOf(result.memberCount, 'file')}, ${formatBytes(result.bytes)}.`;
   const notes = [
     result.backup && `Backup: ${basename(result.backup)}.`,
     warnings[0],

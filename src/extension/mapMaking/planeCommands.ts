@@ -2,13 +2,13 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, parse } from 'pathe';
 import * as vscode from 'vscode';
 import { AssetError } from '../../asset/diagnostics';
-import { isPlaneFolder, MANIFEST_NAME, ORIGINAL_NAME } from '../../homm5/terrain/planeFolder';
+import { hasPlanesOnDisk, MANIFEST_NAME, ORIGINAL_NAME } from '../../homm5/terrain/planeFolder';
 import { statOnDisk } from '../../io/disk';
 import { resolve } from '../../io/paths';
 import { enclosingArchive, isOnDisk, toPath, toUri } from '../locations';
 import type { Services } from '../services';
 import { activeUri, targetUri } from '../targets';
-import { askWhereToSave, confirm, notify, showFolderAction } from '../ui/dialogs';
+import { askToPick, askWhereToSave, confirm, notify, showFolderAction } from '../ui/dialogs';
 import { diagnosticText, labelText } from '../ui/plainText';
 import { saveInputs } from '../ui/unsavedEdits';
 
@@ -20,7 +20,7 @@ const pathLabel = (path: string): string => labelText(vscode.workspace.asRelativ
 async function choosePath(paths: string[], title: string): Promise<string | undefined> {
   if (paths.length < 2) return paths[0];
   const items = paths.map((path) => ({ path, label: pathLabel(path) }));
-  return (await vscode.window.showQuickPick(items, { title }))?.path;
+  return (await askToPick(items, { title }))?.path;
 }
 
 /** Beside the terrain, or beside its archive. */
@@ -34,7 +34,7 @@ function planesFolderOf(terrainPath: string): string {
 async function editableCopyOf(terrainPath: string): Promise<string | undefined> {
   const archive = enclosingArchive(terrainPath);
   if (archive === undefined) return terrainPath;
-  const choice = await vscode.window.showQuickPick(
+  const choice = await askToPick(
     [
       {
         label: 'Extract the archive first',
@@ -64,6 +64,7 @@ export async function exportPlanesCommand({ jobs }: Services, argument: unknown)
       title: 'Export Terrain Planes',
       prompt: 'The folder for the images',
       value: suggested,
+      ignoreFocusOut: true,
       valueSelection: [dirname(suggested).length + 1, suggested.length],
     })
     .then((name) => name && resolve(dirname(suggested), name));
@@ -89,8 +90,7 @@ export async function exportPlanesCommand({ jobs }: Services, argument: unknown)
   );
 }
 
-const holdsPlanes = (folder: string): boolean =>
-  isOnDisk(folder) && isPlaneFolder((name) => statOnDisk(join(folder, name)) !== undefined);
+const holdsPlanes = (folder: string): boolean => isOnDisk(folder) && hasPlanesOnDisk(folder);
 
 /** It asks, unless just one folder was exported from the terrain or map at `path`. */
 async function findPlanesFolder({ jobs }: Services, path: string | undefined): Promise<string | undefined> {
@@ -113,7 +113,7 @@ async function findPlanesFolder({ jobs }: Services, path: string | undefined): P
     );
   const own = items.filter(({ terrain }) => terrain !== undefined && terrains.includes(terrain));
   if (own.length === 1) return own[0].folder;
-  return (await vscode.window.showQuickPick(own.length > 0 ? own : items, { title: 'Reimport which planes?' }))?.folder;
+  return (await askToPick(own.length > 0 ? own : items, { title: 'Reimport which planes?' }))?.folder;
 }
 
 export async function reimportTerrainCommand(services: Services, argument: unknown): Promise<void> {

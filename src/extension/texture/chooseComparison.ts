@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { Comparison } from '../../protocol/texture';
 import { extensionsOf } from '../editors/selectors';
 import type { Services } from '../services';
+import { askToPick } from '../ui/dialogs';
 import { labelText } from '../ui/plainText';
 
 const MAX_LISTED_FILES = 2000;
@@ -86,7 +87,7 @@ async function choicesFor(services: Services, uri: vscode.Uri): Promise<Choice[]
 
 export async function chooseComparison(services: Services, uri: vscode.Uri): Promise<Comparison | undefined> {
   const placeHolder = `Compare ${basename(uri.path)} with…`;
-  const choice = await vscode.window.showQuickPick(choicesFor(services, uri), {
+  const choice = await askToPick(choicesFor(services, uri), {
     placeHolder,
     matchOnDescription: true,
   });

@@ -1,4 +1,6 @@
 // The files of a folder of exported terrain planes, which cooking and packing leave out.
+import { join } from 'pathe';
+import { statOnDisk } from '../../io/disk';
 
 /** Describes the folder. */
 export const MANIFEST_NAME = 'terrain.json';
@@ -12,6 +14,10 @@ export const WRITTEN_NAME = 'reimported.sha256';
 /** Other programs have files named terrain.json too. */
 export function isPlaneFolder(holds: (name: string) => boolean): boolean {
   return holds(MANIFEST_NAME) && holds(ORIGINAL_NAME);
+}
+
+export function hasPlanesOnDisk(folder: string): boolean {
+  return isPlaneFolder((name) => statOnDisk(join(folder, name)) !== undefined);
 }
 
 /** Within a plane folder. Any PNG counts, since an added layer's image may have any name. */
