@@ -15,6 +15,7 @@ import {
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { Bounds, Model, Vec3 } from '../../src/asset/model';
 import { HOME_VIEW } from '../../src/mesh/draw/studio';
+import { isDrag } from '../shell/clicks';
 import { loadState, saveState } from '../shell/savedState';
 import { boxOf } from './meshBuffers';
 
@@ -42,11 +43,18 @@ export interface OrbitOptions {
   motion?: 'free' | 'ground' | 'flat';
 }
 
+/** A box around the target that fills a canvas of this shape. */
+interface Fit {
+  size: Vec3;
+  aspect: number;
+}
+
 interface SavedCamera {
   position: Vec3;
   target: Vec3;
   isOrthographic: boolean;
   subject: Bounds;
+  fit?: Fit;
 }
 
 /** OrbitControls tells of a move only above a fixed length, which a tiny model never reaches. */
@@ -83,6 +91,9 @@ export class Orbit {
   private isEnabled = true;
   /** Framed for a stand-in, and not moved since. */
   private isProvisional = false;
+  /** What was last framed, until the user moves the camera. */
+  private fit?: Fit;
+  private readonly listening = new AbortController();
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
@@ -90,10 +101,12 @@ export class Orbit {
     private readonly options: OrbitOptions = {},
   ) {
     this.isOrthographic = options.motion === 'flat' || (this.saved?.isOrthographic ?? false);
+    this.dropFitOnGestures();
   }
 
   /** Up to date with the canvas's shape, and with a depth range that suits the subject. */
   get camera(): PerspectiveCamera | OrthographicCamera {
+    if (this.fit && this.fit.aspect !== this.aspect) this.fitTo(this.fit.size);
     const { perspective, orthographic, aspect, distance } = this;
     const { center, radius } = this.subject ? sphereOf(this.subject) : new Sphere(undefined, 1);
     const depth = center.sub(perspective.position).dot(perspective.getWorldDirection(new Vector3()));
@@ -140,6 +153,7 @@ export class Orbit {
     if (saved && (isPreview || isSameSubject(sphereOf(saved.subject), sphere))) {
       this.perspective.position.set(...saved.position);
       controls.target.set(...saved.target);
+      this.fit = saved.fit;
       if (isPreview) this.subject = saved.subject;
       controls.update();
     } else {
@@ -154,31 +168,26 @@ export class Orbit {
   }
 
   lookFrom({ azimuth, elevation }: Direction): void {
+    this.fit = undefined;
     const spherical = new Spherical(this.distance, MathUtils.degToRad(90 - elevation), MathUtils.degToRad(azimuth));
     const toWorld = new Quaternion().setFromUnitVectors(new Vector3(0, 1, 0), this.perspective.up);
     this.perspective.position.setFromSpherical(spherical.makeSafe()).applyQuaternion(toWorld).add(this.target);
     this.controls?.update();
   }
 
-  /** Fills the view with the box, from the present direction. */
+  /** Fills the view with the box, from the present direction. It stays fitted through resizes until the user moves. */
   frame(bounds = this.subject): void {
     if (!bounds || !this.subject) return;
-    const { perspective, aspect } = this;
-    const { center } = sphereOf(bounds);
-    const toView = perspective.quaternion.clone().invert();
-    let distance = 0;
-    for (let corner = 0; corner < 8; corner++) {
-      const point = new Vector3(...[0, 1, 2].map((axis) => bounds[(corner >> axis) & 1 ? 'max' : 'min'][axis]));
-      const { x, y, z } = point.sub(center).applyQuaternion(toView);
-      const across = Math.max(Math.abs(x) / aspect, Math.abs(y)) / HALF_VIEW;
-      distance = Math.max(
-        distance,
-        this.isOrthographic ? across * ORTHOGRAPHIC_MARGIN : across * PERSPECTIVE_MARGIN + z,
-      );
-    }
-    this.target.copy(center);
-    perspective.position.set(0, 0, distance || sphereOf(this.subject).radius);
-    perspective.position.applyQuaternion(perspective.quaternion).add(center);
+    const box = boxOf(bounds);
+    box.getCenter(this.target);
+    this.fitTo(box.getSize(new Vector3()).toArray());
+    this.controls?.update();
+  }
+
+  /** Follows a subject that has moved, so a fitted view stays fitted. */
+  shift(offset: Vector3): void {
+    this.perspective.position.add(offset);
+    this.target.add(offset);
     this.controls?.update();
   }
 
@@ -189,17 +198,20 @@ export class Orbit {
 
   /** In degrees. */
   turn(right: number, up: number): void {
+    this.fit = undefined;
     this.controls?.rotateLeft(MathUtils.degToRad(-right));
     this.controls?.rotateUp(MathUtils.degToRad(up));
   }
 
   /** Moves the picture by this many pixels. */
   pan(right: number, down: number): void {
+    this.fit = undefined;
     this.controls?.pan(right, down);
   }
 
   /** Above 1 moves closer. */
   zoom(factor: number): void {
+    this.fit = undefined;
     this.controls?.dollyOut(factor);
   }
 
@@ -212,6 +224,7 @@ export class Orbit {
   }
 
   dispose(): void {
+    this.listening.abort();
     this.controls?.dispose();
   }
 
@@ -221,6 +234,42 @@ export class Orbit {
 
   private get saved(): SavedCamera | undefined {
     return loadState(this.options.stateKey ?? 'camera');
+  }
+
+  private fitTo(size: Vec3): void {
+    const { perspective, aspect, subject } = this;
+    const toView = perspective.quaternion.clone().invert();
+    let distance = 0;
+    for (let corner = 0; corner < 8; corner++) {
+      const point = new Vector3(...size.map((side, axis) => side * (((corner >> axis) & 1) - 0.5)));
+      const { x, y, z } = point.applyQuaternion(toView);
+      const across = Math.max(Math.abs(x) / aspect, Math.abs(y)) / HALF_VIEW;
+      distance = Math.max(
+        distance,
+        this.isOrthographic ? across * ORTHOGRAPHIC_MARGIN : across * PERSPECTIVE_MARGIN + z,
+      );
+    }
+    perspective.position.set(0, 0, distance || (subject ? sphereOf(subject).radius : 1));
+    perspective.position.applyQuaternion(perspective.quaternion).add(this.target);
+    perspective.updateMatrixWorld();
+    this.fit = { size, aspect };
+  }
+
+  /** The controls' own events would count a click with a shaky hand as a move. */
+  private dropFitOnGestures(): void {
+    const { canvas } = this;
+    // Captured, to come before the controls save the camera.
+    const options = { capture: true, passive: true, signal: this.listening.signal };
+    let press: PointerEvent | undefined;
+    const onMove = (event: PointerEvent): void => {
+      if (this.isDragging && press && isDrag(press, event)) this.fit = undefined;
+    };
+    const onWheel = (): void => {
+      if (this.isEnabled) this.fit = undefined;
+    };
+    canvas.addEventListener('pointerdown', (event) => (press = event), options);
+    canvas.addEventListener('pointermove', onMove, options);
+    canvas.addEventListener('wheel', onWheel, options);
   }
 
   /** OrbitControls reads the up axis once, so another axis needs new controls. */
@@ -246,10 +295,10 @@ export class Orbit {
   }
 
   private moved(): void {
-    const { perspective, target, isOrthographic, subject } = this;
+    const { perspective, target, isOrthographic, subject, fit } = this;
     this.isProvisional = false;
     perspective.updateMatrixWorld();
-    const pose = { position: perspective.position.toArray(), target: target.toArray(), isOrthographic, subject };
+    const pose = { position: perspective.position.toArray(), target: target.toArray(), isOrthographic, subject, fit };
     saveState(this.options.stateKey ?? 'camera', pose);
     this.onChange();
   }

@@ -126,10 +126,7 @@ export class MapScene {
     if (!before || before.land.ground.floor === land.ground.floor) return;
     const { orbit } = this.stage;
     if (orbit.isOrthographic) return;
-    const rise = land.usualHeight - before.land.usualHeight;
-    orbit.camera.position.z += rise;
-    orbit.target.z += rise;
-    orbit.zoom(1);
+    orbit.shift(new Vector3(0, 0, land.usualHeight - before.land.usualHeight));
   }
 
   private refreshShadows(): void {
