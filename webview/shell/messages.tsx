@@ -24,15 +24,21 @@ function ActionButton({ action, kind }: { action: FileAction; kind: 'button' | '
 }
 
 function DiagnosticText({ diagnostic }: { diagnostic: Diagnostic }): VNode {
-  const { file, line, offset, message } = diagnostic;
+  const { file, line, offset, message, needsGameData } = diagnostic;
   const fileName = file?.split('/').at(-1);
   const place = [fileName !== settings.fileName && fileName, positionText(diagnostic)].filter(Boolean).join(', ');
+  // The file that refers to a missing one often has the same name, so naming it would seem to offer the missing one.
+  const target = needsGameData ? 'the first reference' : place;
   return (
     <span class="message">
       {message}{' '}
       {positionText(diagnostic) && (
-        <button class="link" onClick={() => void callShell('goTo', { file, line, offset })}>
-          Go to {place}
+        <button
+          class="link"
+          title={`${file ?? settings.fileName}, ${positionText(diagnostic)}`}
+          onClick={() => void callShell('goTo', { file, line, offset })}
+        >
+          Go to {target}
         </button>
       )}
     </span>
