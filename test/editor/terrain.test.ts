@@ -27,7 +27,7 @@ const quarters = makeTerrain({
 const meadow = writeTerrain(makeTerrain({ tilesX: TILES }));
 
 const monster = (name: string, x: number, y: number) =>
-  `<Item href="#n:inline(AdvMapMonster)" id="${name}"><AdvMapMonster><Pos><x>${x}</x><y>${y}</y><z>0</z></Pos><Name>${name}</Name><Amount>77</Amount></AdvMapMonster></Item>`;
+  `<Item href="#n:inline(AdvMapMonster)" id="${name}"><AdvMapMonster><Pos><x>${x}</x><y>${y}</y><z>0</z></Pos><Name>${name}</Name><Amount>77</Amount><CombatScript>CombatScript.xdb</CombatScript></AdvMapMonster></Item>`;
 const descriptor = (...items: string[]) =>
   [
     '<AdvMapDesc>',
@@ -99,9 +99,31 @@ test('a terrain on its own is drawn north up, with its views, readout, bytes and
   await expect.poll(() => hex.locator('body').textContent()).toContain('Cell 5, 12');
   await hex.locator('#bytes .digits > *').nth(40).click();
   await page.getByLabel('Legend: Height').waitFor();
-  await canvasOf(page).press('f'); // The hex view has taken half of the width.
   const isOutline = (red: number, green: number, blue: number) => red > 240 && Math.abs(green - 153) < 15 && blue < 50;
   await expect.poll(async () => (await screenPixels(canvasOf(page))).share(isOutline)).toBeGreaterThan(0);
+
+  // The hex view has taken half of the width.
+  const isWholeInView = async () => {
+    const { at } = await screenPixels(canvasOf(page));
+    return [0.02, 0.98].every((x) => String(at(x, 0.5)) === String(at(0.02, 0.02)));
+  };
+  await page.getByRole('button', { name: 'Side panel', pressed: false }).click();
+  await page.locator('.panel').waitFor();
+  await expect.poll(isWholeInView).toBe(true);
+  await page.getByRole('button', { name: 'Side panel' }).click();
+  await canvasOf(page).press('Shift+ArrowUp');
+  await page.getByRole('button', { name: 'Side panel', pressed: false }).click();
+  await expect.poll(isWholeInView).toBe(false);
+
+  const toolbarAt = (width: number) =>
+    page.getByRole('toolbar').evaluate((toolbar, pixels) => {
+      toolbar.style.width = `${pixels}px`;
+      const tops = [...toolbar.querySelectorAll<HTMLElement>('.tools .tool')].map(({ offsetTop }) => offsetTop);
+      return { rows: new Set(tops).size, floorsTogether: tops.at(-1) === tops.at(-2) };
+    }, width);
+  // A map with objects has two more buttons, for which this is 460.
+  expect((await toolbarAt(408)).rows).toBe(1);
+  for (const width of [380, 340, 300]) expect((await toolbarAt(width)).floorsTogether).toBe(true);
 });
 
 test('a map follows its descriptor and terrain, and draws nothing for a rewrite of the same content', async ({
@@ -148,9 +170,24 @@ test('a map follows its descriptor and terrain, and draws nothing for a rewrite 
   await expect.poll(shownLine).toContain('id="Ogre"');
   // The XML has halved the editor, so the panel has given way.
   await page.getByRole('button', { name: 'Side panel', pressed: false }).click();
-  await page.getByLabel('Search objects').fill('imp');
-  await page.getByRole('option', { name: 'Imp' }).click();
+  const script = page.locator('.panel').getByRole('region', { name: 'Selected object' }).getByText('CombatScript');
+  await script.first().waitFor();
+  expect(await script.evaluateAll((texts) => texts.map(({ clientHeight }) => clientHeight < 20))).toEqual([true, true]);
+  expect(await page.locator('.stage .selection').count()).toBe(0);
+  const outline = await page.locator('.heading .swatch').evaluate((swatch) => getComputedStyle(swatch).borderColor);
+  // A middle grey shows in light and dark themes alike.
+  expect(Math.abs(Number(/[\d.]+/.exec(outline)) - 0.5)).toBeLessThan(0.15);
+
+  const search = page.getByLabel('Search objects');
+  await search.fill('monster');
+  await search.press('ArrowDown');
   await expect.poll(shownLine).toContain('id="Imp"');
+  await vs.page.keyboard.press('ArrowDown');
+  await expect.poll(shownLine).toContain('id="Ogre"');
+  await search.press('Enter');
+  await expect.poll(shownLine).toContain('id="Imp"');
+  await page.getByRole('option', { name: 'Ogre' }).click();
+  await expect.poll(shownLine).toContain('id="Ogre"');
   await expect.poll(async () => hueOf((await screenPixels(canvasOf(page))).at(0.5, 0.5))).toBe('red');
 });
 
@@ -159,6 +196,18 @@ test('a broken descriptor leaves the terrain drawn, with a message', async ({ vs
   const { page, huesAt } = await openFromAbove(vs, join(folder, 'GroundTerrain.bin'));
   expect(await page.locator('.banner').textContent()).toContain('map.xdb, line 3');
   await expect.poll(() => huesAt([12, 12])).toEqual(['green']);
+});
+
+test('a missing texture’s link does not name the tile document, which is called the same', async ({ vs, folder }) => {
+  const tile = 'MapObjects/_(AdvMapTile)/Grass/Grass.xdb';
+  writeFiles(folder, {
+    'Maps/Duel/GroundTerrain.bin': writeTerrain(makeTerrain({ tilesX: TILES, layers: { 'Grass/Grass': () => 255 } })),
+    [tile]: '<AdvMapTile>\n<Texture href="/Textures/Grass.xdb#xpointer(/Texture)"/>\n</AdvMapTile>',
+  });
+  const page = await vs.open(join(folder, 'Maps/Duel/GroundTerrain.bin'));
+  const link = page.locator('.message', { hasText: '/Textures/Grass.xdb was not found' }).getByRole('button');
+  expect(await link.textContent()).toBe('Go to the first reference');
+  expect(await link.getAttribute('title')).toContain(`${tile}, line 2`);
 });
 
 test('the sample’s descriptor shows models and tile textures, also after a lost context', async ({ vs, folder }) => {

@@ -16,6 +16,8 @@ interface ViewerProps {
   toolbar: ComponentChildren;
   keys: readonly KeyBinding[];
   panel?: ComponentChildren;
+  /** The part of the panel that lies over the picture while the panel is closed. */
+  withoutPanel?: ComponentChildren;
   /** The line under the picture, for what is under the cursor. */
   readout?: ComponentChildren;
   /** Replaces the report's diagnostics in the banner. */
@@ -33,7 +35,7 @@ function cover({ asset, hasWebgl = true }: ViewerProps): VNode | undefined {
 
 /** The frame that all viewers share: toolbar, picture, side panel, readout, keys and messages. */
 export function Viewer(props: ViewerProps): VNode {
-  const { asset, toolbar, panel, readout, children } = props;
+  const { asset, toolbar, panel, withoutPanel, readout, children } = props;
   const [showsPanel, setShowsPanel] = usePanel();
   const [showsKeys, setShowsKeys] = useState(false);
   const keys: KeyBinding[] = [
@@ -71,6 +73,7 @@ export function Viewer(props: ViewerProps): VNode {
         </div>
         <main class="stage">
           {children}
+          {!showsPanel && withoutPanel}
           {(isLoading || asset.progress !== undefined) && <progress aria-label="Loading" value={asset.progress} />}
           {isLoading && !asset.hasPicture && <p class="loading muted">Reading {settings.fileName}…</p>}
           {!card && (

@@ -105,19 +105,18 @@ export function Checkbox({
   );
 }
 
-/** Ctrl+F focuses it, so a page has one at most. */
-export function SearchBox({
-  label,
-  value,
-  onChange,
-}: {
+interface SearchBoxProps {
   label: string;
   value: string;
   onChange: (value: string) => void;
-}): VNode {
+  onKeyDown?: (event: KeyboardEvent) => void;
+}
+
+/** Ctrl+F focuses it, so a page has one at most. */
+export function SearchBox({ label, value, onChange, onKeyDown }: SearchBoxProps): VNode {
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => {
-    const onKeyDown = (event: KeyboardEvent): void => {
+    const focusOnFind = (event: KeyboardEvent): void => {
       if (!(event.ctrlKey || event.metaKey) || event.shiftKey || event.altKey || event.key.toLowerCase() !== 'f')
         return;
       event.preventDefault();
@@ -125,8 +124,8 @@ export function SearchBox({
       input.current?.focus();
       input.current?.select();
     };
-    document.addEventListener('keydown', onKeyDown);
-    return () => document.removeEventListener('keydown', onKeyDown);
+    document.addEventListener('keydown', focusOnFind);
+    return () => document.removeEventListener('keydown', focusOnFind);
   }, []);
   return (
     <input
@@ -136,6 +135,7 @@ export function SearchBox({
       aria-label={label}
       value={value}
       onInput={(event) => onChange(event.currentTarget.value)}
+      onKeyDown={onKeyDown}
     />
   );
 }

@@ -103,8 +103,12 @@ function Page(): VNode {
     },
   ];
 
-  const panel = (
-    <>
+  const selectionCard = (isFloating: boolean): VNode | undefined =>
+    content && selected !== undefined ? (
+      <SelectionCard content={content} index={selected} isFloating={isFloating} onClose={() => select(undefined)} />
+    ) : undefined;
+  const sections = (
+    <div class="sections">
       {land && content && (
         <Section title={`Objects (${formatCount(content.objects.length)})`}>
           <ObjectList content={content} floor={land.ground.floor} selected={selected} onSelect={select} />
@@ -123,7 +127,7 @@ function Page(): VNode {
         </Section>
       )}
       {asset.report?.description && <FileSection report={asset.report} />}
-    </>
+    </div>
   );
   const legends = [
     wash?.legend,
@@ -139,7 +143,13 @@ function Page(): VNode {
       hasWebgl={state.hasWebgl}
       toolbar={<Toolbar {...tools} />}
       keys={keys}
-      panel={panel}
+      panel={
+        <>
+          {sections}
+          {selectionCard(false)}
+        </>
+      }
+      withoutPanel={selectionCard(true)}
       diagnostics={mergeDiagnostics(asset.report?.diagnostics ?? [], map?.diagnostics ?? [], hasOwnList)}
       readout={
         map && spot ? (
@@ -160,9 +170,6 @@ function Page(): VNode {
       />
       {legends.some(Boolean) && (
         <div class="legends flyout">{legends.map((legend) => legend && <Legend key={legend.title} {...legend} />)}</div>
-      )}
-      {content && selected !== undefined && (
-        <SelectionCard content={content} index={selected} onClose={() => select(undefined)} />
       )}
     </Viewer>
   );

@@ -97,7 +97,7 @@ export function Toolbar({ map, options, change, setFloor, frame, isTopView, togg
         />
       ))}
       {map && map.floors.length > 1 && (
-        <>
+        <span class="floors">
           <Separator />
           {(['surface', 'underground'] as const).map((each) => (
             <ToolButton
@@ -109,7 +109,7 @@ export function Toolbar({ map, options, change, setFloor, frame, isTopView, togg
               onClick={() => setFloor(each)}
             />
           ))}
-        </>
+        </span>
       )}
     </>
   );

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { formatCount } from '../../../src/asset/description';
 import type { Floor } from '../../../src/asset/terrain';
 import type { MapContent } from '../../../src/protocol/terrain';
@@ -26,6 +26,7 @@ export function ObjectList({ content, floor, selected, onSelect }: ObjectListPro
   const [query, setQuery] = useSavedState('objectQuery', '');
   const [open, setOpen] = useState<string[]>([]);
   const [heading, setHeading] = useState<string>();
+  const root = useRef<HTMLDivElement>(null);
   const entries = useMemo(() => {
     const all = content.objects.map((object, index) => {
       const { category } = kindOf(object, content);
@@ -59,6 +60,16 @@ export function ObjectList({ content, floor, selected, onSelect }: ObjectListPro
     setHeading(undefined);
     onSelect(row);
   };
+  const moveCursor = (row: Row): void => choose(row, ({ category }) => setHeading(category));
+  const enterResults = (event: KeyboardEvent): void => {
+    if (event.isComposing || rows.length === 0) return;
+    const firstMatch = query.trim() ? rows.find((row) => typeof row === 'number') : undefined;
+    if (event.key === 'Enter' && firstMatch !== undefined) moveCursor(firstMatch);
+    if (event.key !== 'ArrowDown') return;
+    event.preventDefault();
+    root.current?.querySelector<HTMLElement>('[role=listbox]')?.focus();
+    moveCursor(firstMatch ?? rows[0]);
+  };
   const render = (row: Row): VNode => {
     if (typeof row !== 'number') {
       return (
@@ -83,8 +94,8 @@ export function ObjectList({ content, floor, selected, onSelect }: ObjectListPro
     typeof row === 'number' ? !heading && row === selected : row.category === heading,
   );
   return (
-    <div class="objects" style={{ '--rows': rows.length }}>
-      <SearchBox label="Search objects" value={query} onChange={setQuery} />
+    <div class="objects" ref={root} style={{ '--rows': rows.length }}>
+      <SearchBox label="Search objects" value={query} onChange={setQuery} onKeyDown={enterResults} />
       {rows.length === 0 ? (
         <p class="note muted">{query ? 'No object matches.' : 'The descriptor places no objects.'}</p>
       ) : (
@@ -93,7 +104,7 @@ export function ObjectList({ content, floor, selected, onSelect }: ObjectListPro
           count={rows.length}
           row={(index) => render(rows[index])}
           selected={cursor < 0 ? undefined : cursor}
-          onSelect={(index) => choose(rows[index], ({ category }) => setHeading(category))}
+          onSelect={(index) => moveCursor(rows[index])}
           onActivate={(index) => choose(rows[index], toggle)}
         />
       )}

@@ -21,15 +21,15 @@ function placementFacts({ objects, shared }: MapContent, index: number): Fact[] 
   ];
 }
 
-export function SelectionCard({
-  content,
-  index,
-  onClose,
-}: {
+interface SelectionCardProps {
   content: MapContent;
   index: number;
+  /** Over the picture, and not in the side panel. */
+  isFloating: boolean;
   onClose: () => void;
-}): VNode {
+}
+
+export function SelectionCard({ content, index, isFloating, onClose }: SelectionCardProps): VNode {
   const [properties, setProperties] = useState<Fact[]>([]);
   useEffect(() => {
     const stop = new AbortController();
@@ -40,7 +40,7 @@ export function SelectionCard({
   const documentPath = content.shared[object.shared]?.documentPath;
   const goTo = (file: string, line: number): void => void callShell('goTo', { file, line });
   return (
-    <section class="selection flyout" aria-label="Selected object">
+    <section class={isFloating ? 'selection flyout' : 'selection'} aria-label="Selected object">
       <header>
         <Swatch color={kindOf(object, content).color} />
         <strong class="grow">{object.name}</strong>
