@@ -110,9 +110,9 @@ test('a terrain on its own is drawn north up, with its views, readout, bytes and
   await page.getByRole('button', { name: 'Side panel', pressed: false }).click();
   await page.locator('.panel').waitFor();
   await expect.poll(isWholeInView).toBe(true);
-  await page.getByRole('button', { name: 'Side panel' }).click();
-  await canvasOf(page).press('Shift+ArrowUp');
-  await page.getByRole('button', { name: 'Side panel', pressed: false }).click();
+  // Once moved, the camera stays: the map would be whole if the slightly narrower stage had refitted it.
+  await canvasOf(page).press('+');
+  await page.locator('.stage').evaluate(({ style }) => (style.marginRight = '4px'));
   await expect.poll(isWholeInView).toBe(false);
 
   const toolbarAt = (width: number) =>
