@@ -188,6 +188,7 @@ test('a map follows its descriptor and terrain, and draws nothing for a rewrite 
   await expect.poll(shownLine).toContain('id="Imp"');
   await page.getByRole('option', { name: 'Ogre' }).click();
   await expect.poll(shownLine).toContain('id="Ogre"');
+  await expect.poll(() => vs.inHost((vscode) => vscode.window.activeTextEditor === undefined)).toBe(true);
   await expect.poll(async () => hueOf((await screenPixels(canvasOf(page))).at(0.5, 0.5))).toBe('red');
 });
 

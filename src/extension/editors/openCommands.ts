@@ -15,10 +15,16 @@ export function registerOpenCommands(services: Services): void {
       if (line === undefined) return vscode.commands.executeCommand('vscode.openWith', uri, 'default');
       // A jump keeps the picture in sight.
       const shown = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
+      const selection = new vscode.Selection(line - 1, 0, line - 1, 0);
+      // Opening it again would make its group the active one, whatever keeps the focus.
+      if (shown && place?.preserveFocus) {
+        shown.selection = selection;
+        return shown.revealRange(selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+      }
       return vscode.commands.executeCommand('vscode.openWith', uri, 'default', {
         viewColumn: shown?.viewColumn ?? vscode.ViewColumn.Beside,
         preserveFocus: place?.preserveFocus,
-        selection: new vscode.Range(line - 1, 0, line - 1, 0),
+        selection,
       });
     },
   );
