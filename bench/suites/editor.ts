@@ -16,7 +16,9 @@ const IDLE_MS = 2000;
 /** As VS Code reports it, in a window at rest: the figure is wall time, and a busy window takes both cores. */
 async function activationMs([extension, driver]: string[]): Promise<number> {
   const times: number[] = [];
-  for (let round = 0; round < 3; round++) {
+  // Now and then VS Code does not list an extension that was installed while it ran.
+  for (let attempt = 0; times.length < 3; attempt++) {
+    if (attempt === 8) throw new Error('VS Code does not list the extension as running');
     await Workbench.with({ packages: [driver], settings: USER_SETTINGS }, async (vs) => {
       await sleep(IDLE_MS);
       // The host hears of the new extension before it activates it, and waits there for the installation to end.
@@ -26,8 +28,10 @@ async function activationMs([extension, driver]: string[]): Promise<number> {
       await vs.command('workbench.extensions.installExtension', { file: extension });
       await sleep(2 * IDLE_MS);
       await vs.command('workbench.action.showRuntimeExtensions');
-      const row = vs.page.locator('.runtime-extensions-editor .extension').filter({ hasText: 'Helio Assets' });
-      times.push(Number(/(\d+)ms/.exec(await row.filter({ hasText: /\dms/ }).innerText())?.[1]));
+      await sleep(IDLE_MS);
+      const rows = vs.page.locator('.runtime-extensions-editor .extension').filter({ hasText: 'Helio Assets' });
+      const time = /(\d+)ms/.exec((await rows.allInnerTexts()).join());
+      if (time) times.push(Number(time[1]));
     });
   }
   return median(times);

@@ -19,7 +19,7 @@ const FILES = [
 /** Longer than the worker's idle time, after which it ends. */
 const SETTLE_MS = 65_000;
 
-async function settledMemory(vs: Workbench): Promise<{ rss: number; heapUsed: number }> {
+async function settledMemory(vs: Workbench): Promise<NodeJS.MemoryUsage> {
   await vs.reset();
   await sleep(SETTLE_MS);
   return vs.inHost((_vscode, _, { require }) => {
@@ -43,6 +43,7 @@ export const run: Suite = async function* () {
     return (
       [
         ['heap', 'heapUsed'],
+        ['buffers', 'external'],
         ['resident memory', 'rss'],
       ] as const
     ).map(([name, key]) => ({

@@ -48,7 +48,7 @@ export const run: Suite = async function* () {
     });
     yield { ...(await time('Parse a terrain', () => parseTerrain(bytes, 'GroundTerrain.bin'))), peer: hashing };
     yield { ...(await time('Write a terrain back', () => writeTerrain(terrain, bytes))), peer: hashing };
-    yield await time('Composite the layers', () => wireGround(terrain));
+    yield await time('Composite the layers', () => wireGround({ ...terrain })); // A copy, since the result is remembered.
     yield await time('Light and mesh the ground', () => groundMesh(terrain, findCuts(terrain), bakeLight(terrain)));
     yield {
       ...(await time(`Top view of ${TOP_VIEW_SIDE} pixels`, () => topView(terrain, TOP_VIEW_SIDE / tiles))),
