@@ -5,7 +5,6 @@ import { lutImporter, metaOf, ppm, TETRAHEDRON } from '../support/cooking';
 import { helio, writeFiles } from '../support/files';
 import { test } from './harness/test';
 
-const toast = (vs, text) => vs.page.locator('.notification-list-item-message').filter({ hasText: text }).first();
 const dialogButton = (vs, name) => vs.page.locator('.monaco-dialog-box').getByRole('button', { name, exact: true });
 
 const problemsOf = (vs, path) =>
@@ -25,7 +24,7 @@ test('a selection cooks, a bad source goes to Problems, and an edited output is 
   writeFiles(folder, { 'a.ppm': ppm(1), 'b.obj': TETRAHEDRON, 'bad.obj': 'v 0 0 0\nf 1 2 3\n', 'other.ppm': ppm() });
   const [a, b, bad] = ['a.ppm', 'b.obj', 'bad.obj'].map((name) => ({ file: join(folder, name) }));
   await vs.command('helio.cook', a, [a, b, bad]);
-  await toast(vs, '2 cooked, 1 failed. bad.obj, line 2').waitFor();
+  await expect.poll(() => vs.notifications()).toContain('2 cooked, 1 failed. bad.obj, line 2');
   expect(await problemsOf(vs, bad.file)).toEqual([expect.stringMatching(/^2: /)]);
   expect(existsSync(join(folder, 'other.htex'))).toBe(false);
 
@@ -44,8 +43,8 @@ test('a selection cooks, a bad source goes to Problems, and an edited output is 
 
   appendFileSync(output, 'mine');
   await Promise.all([vs.command('helio.cook', a, [a, b]), dialogButton(vs, 'Replace').click()]);
-  await toast(vs, '1 cooked, 1 up to date.').waitFor();
-  expect(await toast(vs, 'not replaced').count()).toBe(0);
+  await expect.poll(() => vs.notifications()).toContain('1 cooked, 1 up to date.');
+  expect(await vs.notifications()).not.toContain('not replaced');
 
   await vs.typeInto(bad.file, 'v 1 0 0\nv 0 1 0\n');
   await vs.command('workbench.action.files.newUntitledFile');

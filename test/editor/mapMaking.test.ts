@@ -26,10 +26,7 @@ test('export, paint, reimport and pack: the open viewer follows, and the archive
   const vertices = Array.from({ length: 73 * 73 }, (_, vertex) => [vertex % 73, Math.floor(vertex / 73), 255]);
   paintPlane(join(planes, 'layer-03-sand.png'), vertices);
   await vs.command('helio.reimportTerrain');
-  await vs.page
-    .getByText(/layer Sand: .* cells changed/)
-    .first()
-    .waitFor();
+  await expect.poll(() => vs.notifications()).toMatch(/layer Sand: .* cells changed/);
   await vs.command('notifications.clearAll');
   await expect.poll(green).toBeLessThan(greenBefore / 4);
   expect(readFileSync(`${terrain}.1.bak`).equals(readFileSync(ISLAND))).toBe(true);

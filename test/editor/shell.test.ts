@@ -31,10 +31,13 @@ test('a viewer that is hidden at once still lists its problem, until the file is
 test('a fault in a page is shown, never a blank view or a silent click', async ({ vs, folder }) => {
   writeFiles(folder, { 'a.ppm': 'P3 1 1 255 0 0 0\n' });
   const page = await vs.open(join(folder, 'a.ppm'));
-  await page.evaluate(`dispatchEvent(
-    new PromiseRejectionEvent('unhandledrejection', { promise: Promise.resolve(), reason: new Error('no luck') })
-  )`);
-  await page.locator('.banner', { hasText: 'no luck' }).waitFor();
+  // A late watcher event may load the new file again, which rightly clears the banner.
+  const bannerAfterFault = () =>
+    page.evaluate(`dispatchEvent(
+      new PromiseRejectionEvent('unhandledrejection', { promise: Promise.resolve(), reason: new Error('no luck') })
+    );
+    new Promise(requestAnimationFrame).then(() => document.querySelector('.banner')?.textContent ?? '')`);
+  await expect.poll(bannerAfterFault).toContain('no luck');
   await page.evaluate(`document.createElementNS = () => {
     delete document.createElementNS;
     throw new Error('no room');
@@ -42,7 +45,7 @@ test('a fault in a page is shown, never a blank view or a silent click', async (
   await page.getByRole('button', { name: 'Keys' }).click();
   expect(await page.getByRole('alert').textContent()).toContain('no room');
   expect(await page.getAttribute('body', 'data-state')).toBe('error');
-  await expect.poll(() => vs.inHost((_vscode, _, { faults }) => faults.length)).toBe(2);
+  await expect.poll(() => vs.inHost((_vscode, _, { faults }) => faults.join())).toMatch(/no luck.*no room/);
   await vs.reset();
 });
 

@@ -1,6 +1,6 @@
 // What the page shows when its own code fails, so that the view is never blank and no click goes unanswered.
 import type { ComponentChildren } from 'preact';
-import { useEffect, useErrorBoundary, useState } from 'preact/hooks';
+import { useErrorBoundary, useLayoutEffect, useState } from 'preact/hooks';
 import { AssetError, type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
 import { isAbort, reportFault } from './host';
 import { FailureCard } from './messages';
@@ -32,7 +32,8 @@ export function FaultBoundary({ children }: { children: ComponentChildren }): Co
 /** The last failure that nothing else handled, until `load` changes. */
 export function useFailedAction(load: unknown): Diagnostic[] {
   const [failed, setFailed] = useState<Diagnostic[]>([]);
-  useEffect(() => {
+  // At once: a later clean-up would wipe a failure of the new load.
+  useLayoutEffect(() => {
     const show = ({ reason }: PromiseRejectionEvent): void => {
       if (!isAbort(reason)) setFailed([{ ...toDiagnostic(reason), severity: 'warning' }]);
     };

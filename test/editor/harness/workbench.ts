@@ -197,6 +197,14 @@ export class Workbench {
     await this.page.locator('.quick-input-list .monaco-list-row').filter({ hasText: label }).first().click();
   }
 
+  /** Read from the notification centre, since VS Code shows no toast for the fourth message within a second. */
+  async notifications(): Promise<string> {
+    await this.command('notifications.showList');
+    const texts = await this.page.locator('.notifications-center .notification-list-item-message').allTextContents();
+    await this.command('notifications.hideList');
+    return texts.join('\n');
+  }
+
   /** Closes whatever a test left open, and gives the page faults since the last reset. */
   async reset(): Promise<string[]> {
     if (await this.page.locator('.monaco-dialog-box').count()) await this.page.keyboard.press('Escape');
