@@ -85,6 +85,16 @@ export function isRowWritten({ finishedRows: rows }: Pick<Texture, 'finishedRows
   return !rows || (y >= rows.first && y < rows.first + rows.count);
 }
 
+/** The samples of the rows that are written, and the index of the first. */
+export function writtenSamples(
+  { finishedRows }: Pick<Texture, 'finishedRows'>,
+  { width, height, data }: Surface,
+): { start: number; data: Surface['data'] } {
+  const { first, count } = finishedRows ?? { first: 0, count: height };
+  const start = first * width * 4;
+  return { start, data: data.subarray(start, start + count * width * 4) };
+}
+
 export function mipSide(side: number, mip: number): number {
   return Math.max(1, side >> mip);
 }

@@ -2,7 +2,6 @@ import { type Command, Option } from 'commander';
 import { countOf, formatBytes } from '../asset/description';
 import { AssetError, toDiagnostic } from '../asset/diagnostics';
 import { resolve } from '../io/paths';
-import { dataRootOf } from '../mapMaking/dataRoot';
 import { MAP_MODES, type MapMode } from '../mapMaking/names';
 import { openContext } from './context';
 import { printDiagnostics, printLines, printMessage, shortPath } from './output';
@@ -46,6 +45,7 @@ async function reimportAction(
 
 async function packAction(folder: string, output: string, { mode }: { mode?: MapMode }): Promise<void> {
   const { packMap } = await import('../mapMaking/packMap');
+  const { dataRootOf } = await import('../mapMaking/dataRoot');
   const result = await packMap({ folder: resolve(folder), output: resolve(output), mode }, openContext().task);
   printDiagnostics(undefined, result.diagnostics);
   const root = dataRootOf(resolve(folder));

@@ -132,8 +132,8 @@ export function importSource(survey: Survey, job: CookJob): Imported {
   for (const name of asset.dependencies ?? [])
     if (!dependencies.has(resolve(folderOf(source), name))) readDependency(name);
 
-  diagnostics.unshift(...(asset.diagnostics ?? []));
-  const warnings = diagnostics
+  const all = [...(asset.diagnostics ?? []), ...diagnostics];
+  const warnings = all
     .filter(({ severity }) => severity === 'warning')
     .map(({ message, file, line }) => ({ message, file: file && route(resolve(folderOf(source), file)), line }));
   const worstBlock = asset.quality?.at(0)?.worstBlock;
@@ -156,5 +156,5 @@ export function importSource(survey: Survey, job: CookJob): Imported {
     worstBlock: worstBlock && { x: worstBlock.x, y: worstBlock.y },
   };
   const output = outputStem + asset.runtimeExt;
-  return { output, payload: asset.payload, record, diagnostics };
+  return { output, payload: asset.payload, record, diagnostics: all };
 }

@@ -1,4 +1,4 @@
-import { isBlockFormat } from '../../asset/texture';
+import { isBlockFormat, writtenSamples } from '../../asset/texture';
 import type { Histogram } from '../../protocol/texture';
 import type { Plane } from './plane';
 
@@ -64,8 +64,7 @@ function floatHistogram(data: Float32Array): Histogram {
 
 export function histogramOf(plane: Plane): Histogram {
   const { surface, format } = plane.decoded();
-  const { first, count } = format.finishedRows ?? { first: 0, count: surface.height };
-  const data = surface.data.subarray(first * surface.width * 4, (first + count) * surface.width * 4);
+  const { data } = writtenSamples(format, surface);
   if (data instanceof Float32Array) return floatHistogram(data);
   return integerHistogram(data, format.maxValue, isBlockFormat(plane.format.pixelFormat) ? BLOCK_BINS : BINS);
 }

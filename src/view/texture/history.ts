@@ -1,4 +1,4 @@
-import type { Texture } from '../../asset/texture';
+import { type Texture, writtenSamples } from '../../asset/texture';
 import { bytesOf } from '../../rpc/arrays';
 
 function hasSameLayout(a: Texture, b: Texture): boolean {
@@ -21,9 +21,9 @@ function isSameRender(a: Texture, b: Texture): boolean {
 function drawnOver(texture: Texture, backdrop?: Texture): Texture {
   const { finishedRows, width, height } = texture;
   if (!finishedRows || !backdrop || !hasSameLayout(texture, backdrop)) return texture;
-  const start = finishedRows.first * width * 4;
+  const written = writtenSamples(texture, texture.surfaces[0][0]);
   const data = backdrop.surfaces[0][0].data.slice();
-  data.set(texture.surfaces[0][0].data.subarray(start, start + finishedRows.count * width * 4), start);
+  data.set(written.data, written.start);
   return { ...texture, surfaces: [[{ width, height, data }]] };
 }
 
