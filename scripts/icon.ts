@@ -1,6 +1,6 @@
 // Draws media/icon.png: a cube that shines like a sun.
 import { join } from 'pathe';
-import { encodePng } from '../src/formats/png/encode';
+import { encodePng } from '../src/formats/png/writer';
 import { writeFile } from '../src/io/staging';
 import { ROOT } from './project';
 import { smoothstep } from './samples/noise';

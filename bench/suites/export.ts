@@ -7,7 +7,7 @@ import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { countOf } from '../../src/asset/description';
 import { expectKind } from '../../src/catalog/open';
 import { exportAsset } from '../../src/export/exportAsset';
-import { thumbnailPng } from '../../src/thumbnail/thumbnail';
+import { thumbnailPng } from '../../src/viewers/thumbnail/thumbnail';
 import { openPath, testContext } from '../../test/support/assets';
 import { sheetObj } from '../../test/support/models';
 import { bestOf, cached, type Suite } from '../suite';

@@ -3,7 +3,7 @@ import { Uint8ArrayReader, ZipReader } from '@zip.js/zip.js';
 import { dirname, join } from 'pathe';
 import { SaxesParser } from 'saxes';
 import which from 'which';
-import { openArchive } from '../../src/archive/archiveIndex';
+import { openArchive } from '../../src/formats/zip/archiveIndex';
 import { formatCount } from '../../src/asset/description';
 import { expectKind, openAsset } from '../../src/catalog/open';
 import { readOnDisk } from '../../src/io/disk';

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import jpeg from 'jpeg-js';
 import type { RgbaImage } from '../../src/asset/texture';
 import { decodeImage } from '../../src/formats/decodeImage';
-import { encodePng } from '../../src/formats/png/encode';
+import { encodePng } from '../../src/formats/png/writer';
 import { binaryPpm, LARGE_PICTURE as LARGE, pictureFile, plainPpm, type Size } from '../inputs/netpbm';
 import { bestOfBoth, nativePeer, type Row, runProgram, type Suite } from '../suite';
 

@@ -1,13 +1,13 @@
 // No other program reads these files, so the peer is a floor: the time to hash or compress the same bytes.
 import { createHash } from 'node:crypto';
-import { encodePng } from '../../src/formats/png/encode';
+import { encodePng } from '../../src/formats/png/writer';
 import { parseTerrain } from '../../src/homm5/terrain/parse';
 import { topView } from '../../src/homm5/terrain/topView';
 import { writeTerrain } from '../../src/homm5/terrain/write';
-import { bakeLight } from '../../src/mesh/ground/light';
-import { groundMesh } from '../../src/mesh/ground/mesh';
-import { findCuts } from '../../src/mesh/ground/shape';
-import { wireGround } from '../../src/view/terrain/ground';
+import { bakeLight } from '../../src/homm5/ground/light';
+import { groundMesh } from '../../src/homm5/ground/mesh';
+import { findCuts } from '../../src/homm5/ground/shape';
+import { wireGround } from '../../src/homm5/viewer/ground';
 import { makeTerrain } from '../../test/support/terrains';
 import { bestOf, type Suite } from '../suite';
 

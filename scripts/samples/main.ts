@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'pathe';
-import { encodePng } from '../../src/formats/png/encode';
+import { encodePng } from '../../src/formats/png/writer';
 import { writeFile } from '../../src/io/staging';
 import { ROOT } from '../project';
 import { ddsBytes } from './ddsFile';

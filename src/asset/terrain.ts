@@ -1,5 +1,5 @@
 import { countOf, type Description, formatNumber } from './description';
-import { documentName } from './documentName';
+import { documentName } from '../homm5/xdb/documentName';
 import type { Vec3 } from './model';
 
 /** Cell (x, y) is `cells[y * width + x]`. Row 0 is the southern edge. */

@@ -1,4 +1,4 @@
-import { archiveFormat } from '../archive/format';
+import { archiveFormat } from '../formats/zip/format';
 import type { Format } from '../asset/format';
 import { bmpFormat } from '../formats/bmp/format';
 import { ddsFormat } from '../formats/dds/format';

@@ -1,6 +1,6 @@
 import { delimiter } from 'node:path';
 import { type Command, Option } from 'commander';
-import { withArchives } from '../archive/archiveFileSystem';
+import { withArchives } from '../formats/zip/archiveFileSystem';
 import type { OpenContext } from '../asset/format';
 import { disk } from '../io/disk';
 import { resolve } from '../io/paths';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { toDiagnostic } from '../asset/diagnostics';
-import type { DumpOptions } from '../inspect/dump/dump';
+import type { DumpOptions } from '../viewers/inspect/dump/dump';
 import { resolve } from '../io/paths';
 import { openContext } from './context';
 import { printable, printDiagnostics } from './output';
@@ -19,7 +19,7 @@ export function addDumpCommand(program: Command): void {
     .option('--all', 'print every element of long arrays and lists')
     .option('--depth <levels>', 'print only this many levels', wholeNumber(1))
     .action(async (file: string, options: DumpOptions) => {
-      const { dump } = await import('../inspect/dump/dump');
+      const { dump } = await import('../viewers/inspect/dump/dump');
       const path = resolve(file);
       const diagnostics = await dump(path, options, openContext(), { write, escape: printable }).catch(
         (error: unknown) => [toDiagnostic(error)],

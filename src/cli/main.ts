@@ -2,12 +2,12 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { toDiagnostic } from '../asset/diagnostics';
 import { lacksAddressSpace, rerunInSmallAddressSpace } from './addressSpace';
-import { addArchiveCommands } from './archive';
+import { addArchiveCommands } from '../homm5/cli/mod';
 import { addCookCommand } from './cook';
 import { addDumpCommand } from './dump';
 import { addExportCommand } from './export';
 import { addInfoCommand } from './info';
-import { addMapMakingCommands } from './mapMaking';
+import { addMapMakingCommands } from '../homm5/cli/map';
 import { EXIT_USAGE, printDiagnostics } from './output';
 
 const program = new Command('helio')

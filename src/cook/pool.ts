@@ -1,6 +1,6 @@
 import { toDiagnostic } from '../asset/diagnostics';
-import { dispatchTo, type Method } from '../rpc/peer';
-import { WorkerHandle } from '../rpc/threads';
+import { dispatchTo, type Method } from '../io/rpc/peer';
+import { WorkerHandle } from '../io/rpc/threads';
 import type { JobResult } from './cookOne';
 import type { CookJob } from './importJob';
 import type { SurveySettings } from './survey';

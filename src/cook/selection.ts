@@ -1,6 +1,6 @@
 // From the paths that were named to the assets in them.
 import { join } from 'pathe';
-import { enclosingArchiveOnDisk } from '../archive/onDisk';
+import { enclosingArchiveOnDisk } from '../formats/zip/onDisk';
 import { AssetError, type Diagnostic, toDiagnostic } from '../asset/diagnostics';
 import { isCompilerObject } from '../catalog/identify';
 import { readRange } from '../io/byteSource';

@@ -1,7 +1,7 @@
 // A cooking thread. It serves one run, so what its survey remembers stays true.
 import { parentPort } from 'node:worker_threads';
-import { dispatchTo, type Handlers } from '../rpc/peer';
-import { connectThread } from '../rpc/threads';
+import { dispatchTo, type Handlers } from '../io/rpc/peer';
+import { connectThread } from '../io/rpc/threads';
 import { cookOne } from './cookOne';
 import type { CookWorkerCalls } from './pool';
 import { Survey } from './survey';

@@ -45,18 +45,18 @@ async function pngOf(
   const image =
     asset.kind === 'texture'
       ? await surfaceOf(asset, choice)
-      : await (await import('../thumbnail/thumbnail')).pictureOf(asset, side, context, warnings);
+      : await (await import('../viewers/thumbnail/thumbnail')).pictureOf(asset, side, context, warnings);
   if (!image) throw new AssetError('There is nothing to draw, so there is no picture to export.');
-  return (await import('../formats/png/encode')).encodePng(image);
+  return (await import('../formats/png/writer')).encodePng(image);
 }
 
 async function writeModel(model: Model, outputs: Outputs, context: OpenContext, warnings: Diagnostic[]): Promise<void> {
   if (!model.parts.some(({ count }) => count > 0))
     throw new AssetError('The model has no triangles, lines or points, so there is nothing to export.');
-  const images = await (await import('./modelImages')).ModelImages.load(model, context, warnings);
+  const images = await (await import('../formats/modelImages')).ModelImages.load(model, context, warnings);
   if (exportFormatOf(outputs.target) === 'obj')
-    await (await import('./obj')).writeObj(model, images, outputs, context.task);
-  else await outputs.addTarget(await (await import('./glb')).glbBytes(model, images, context.task, warnings));
+    await (await import('../formats/obj/writer')).writeObj(model, images, outputs, context.task);
+  else await outputs.addTarget(await (await import('../formats/gltf/writer')).glbBytes(model, images, context.task, warnings));
 }
 
 /** Replaces `target`, unless the source is made from it. It replaces no other file. */

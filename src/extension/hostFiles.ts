@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { AssetError } from '../asset/diagnostics';
 import type { EntryType } from '../io/fileSystem';
-import type { Handlers } from '../rpc/peer';
+import type { Handlers } from '../io/rpc/peer';
 import type { HostFileCalls } from '../worker/calls';
 import { toUri } from './locations';
 

@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import type { DecodeProgress } from '../asset/format';
-import { type Caller, type CallOptions, dispatchTo } from '../rpc/peer';
-import { WorkerHandle } from '../rpc/threads';
+import { type Caller, type CallOptions, dispatchTo } from '../io/rpc/peer';
+import { WorkerHandle } from '../io/rpc/threads';
 import type { Area, JobsOf } from '../worker/areas';
 import type { WorkerCalls } from '../worker/calls';
 import { currentEnvironment } from './environment';

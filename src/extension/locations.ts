@@ -1,8 +1,8 @@
 // The core knows files by path, and VS Code by URI. This is the one place that converts.
 import { normalize } from 'pathe';
 import * as vscode from 'vscode';
-import { enclosingArchiveNames } from '../archive/archiveNames';
-import { enclosingArchiveOnDisk } from '../archive/onDisk';
+import { enclosingArchiveNames } from '../formats/zip/archiveNames';
+import { enclosingArchiveOnDisk } from '../formats/zip/onDisk';
 import { MOUNT_PATTERN } from '../worker/calls';
 
 /** Archive members have URIs of this scheme, whose path is the core's path into the archive. */

@@ -1,16 +1,16 @@
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
 import { type Format, HEAD_BYTES } from '../asset/format';
 import type { Texture } from '../asset/texture';
-import { bmpCodec } from './bmp/decode';
+import { bmpCodec } from './bmp/reader';
 import { bmpFormat } from './bmp/format';
 import { decodeWith } from './imageCodec';
-import { jpegCodec } from './jpeg/decode';
+import { jpegCodec } from './jpeg/reader';
 import { jpegFormat } from './jpeg/format';
 import { decodeNetpbm } from './netpbm/decode';
 import { netpbmFormat } from './netpbm/format';
-import { pngCodec } from './png/decode';
+import { pngCodec } from './png/reader';
 import { pngFormat } from './png/format';
-import { tgaCodec } from './tga/decode';
+import { tgaCodec } from './tga/reader';
 import { tgaFormat } from './tga/format';
 
 /** The formats that source art comes in. */

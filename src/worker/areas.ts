@@ -3,17 +3,17 @@
  * may export `prepare` too.
  */
 export const AREAS = {
-  texture: () => import('./textureJobs'),
-  model: () => import('./modelJobs'),
-  terrain: () => import('./terrainJobs'),
-  archive: () => import('./archiveJobs'),
-  hex: () => import('./hexJobs'),
-  inspect: () => import('./inspectJobs'),
-  objText: () => import('./objTextJobs'),
-  homm5: () => import('./homm5Jobs'),
-  export: () => import('./exportJobs'),
-  cook: () => import('./cookJobs'),
-  mapMaking: () => import('./mapMakingJobs'),
+  texture: () => import('../viewers/texture/jobs'),
+  model: () => import('../viewers/model/jobs'),
+  terrain: () => import('../homm5/viewer/jobs'),
+  archive: () => import('../viewers/archive/jobs'),
+  hex: () => import('../viewers/inspect/hexJobs'),
+  inspect: () => import('../viewers/inspect/jobs'),
+  objText: () => import('../viewers/objText/jobs'),
+  homm5: () => import('../homm5/xdbText/jobs'),
+  export: () => import('../export/jobs'),
+  cook: () => import('../cook/jobs'),
+  mapMaking: () => import('../homm5/planes/jobs'),
 };
 
 export type Area = keyof typeof AREAS;

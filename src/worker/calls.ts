@@ -1,7 +1,7 @@
 import type { DecodeProgress, Environment } from '../asset/format';
 import type { Report } from '../asset/report';
 import type { DirectoryEntry, FileStat } from '../io/fileSystem';
-import type { Method } from '../rpc/peer';
+import type { Method } from '../io/rpc/peer';
 import type { Area } from './areas';
 
 /** Names an editor's document. It carries the path, so that a restarted worker can open the file again. */

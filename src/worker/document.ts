@@ -3,7 +3,7 @@ import type { FileSystem } from '../io/fileSystem';
 import { stampOf } from '../io/stamp';
 import { type AssetCache, MAX_POLLED_PATHS } from './assetCache';
 import { MOUNT_PATTERN } from './calls';
-import type { JobContext, OpenDocument } from './job';
+import type { JobContext, OpenDocument } from '../catalog/job';
 
 /** What the worker knows of one editor: the version of its file that it shows, and whether that is still current. */
 export class EditorDocument implements OpenDocument {

@@ -1,16 +1,16 @@
 // The extension's worker thread: all decoding happens here, so that the host's main thread never blocks.
 import { parentPort } from 'node:worker_threads';
-import { withArchives } from '../archive/archiveFileSystem';
+import { withArchives } from '../formats/zip/archiveFileSystem';
 import type { DecodeProgress, Environment } from '../asset/format';
 import { reportOf } from '../catalog/open';
 import type { Task } from '../io/task';
-import { dispatchTo, type Handlers } from '../rpc/peer';
-import { connectThread } from '../rpc/threads';
+import { dispatchTo, type Handlers } from '../io/rpc/peer';
+import { connectThread } from '../io/rpc/threads';
 import { AREAS } from './areas';
 import { AssetCache } from './assetCache';
 import type { EditorRef, HostFileCalls, WorkerCalls } from './calls';
 import { EditorDocument } from './document';
-import type { JobContext, ViewerContext } from './job';
+import type { JobContext, ViewerContext } from '../catalog/job';
 import { mountedFiles } from './mountedFiles';
 
 const FALLBACK_THUMBNAIL_SIDE = 768;
@@ -58,7 +58,7 @@ const handlers: Handlers<WorkerCalls> = {
 
   async thumbnail({ editor, environment }, { signal }) {
     const context = viewerContext(editor, jobContext(environment, { signal, report() {} }));
-    const [{ asset }, { thumbnailPng }] = await Promise.all([context.shown(), import('../thumbnail/thumbnail')]);
+    const [{ asset }, { thumbnailPng }] = await Promise.all([context.shown(), import('../viewers/thumbnail/thumbnail')]);
     return (asset && (await thumbnailPng(asset, FALLBACK_THUMBNAIL_SIDE, context))) ?? null;
   },
 

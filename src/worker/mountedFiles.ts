@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { type ByteSource, memorySource } from '../io/byteSource';
 import { disk } from '../io/disk';
 import type { FileSystem } from '../io/fileSystem';
-import type { Caller } from '../rpc/peer';
+import type { Caller } from '../io/rpc/peer';
 import { type HostFileCalls, MOUNT_PATTERN } from './calls';
 
 /** The disk, plus the file systems that only VS Code can reach, such as `git:`. */

@@ -7,7 +7,7 @@ import { binaryPpm, plainPpm } from '../../bench/inputs/netpbm';
 import { photoLike } from '../../bench/inputs/photo';
 import type { RgbaImage } from '../../src/asset/texture';
 import { expectKind } from '../../src/catalog/open';
-import { encodePng } from '../../src/formats/png/encode';
+import { encodePng } from '../../src/formats/png/writer';
 import { toRgba8 } from '../../src/texture/pixels';
 import { openPath } from '../support/assets';
 import { ddsFile } from '../support/dds';

@@ -1,6 +1,6 @@
 import { type Diagnostic, toDiagnostic, UNEXPECTED } from '../../src/asset/diagnostics';
 import { openAsset, peekReport, reportOf } from '../../src/catalog/open';
-import { thumbnailPng } from '../../src/thumbnail/thumbnail';
+import { thumbnailPng } from '../../src/viewers/thumbnail/thumbnail';
 import { memoryFiles, testContext } from '../support/assets';
 import { checkRecords } from '../support/records';
 import type { Seed } from './seeds';

@@ -6,7 +6,7 @@ import { SURFACE } from '../../scripts/samples/island';
 import { geometryBytes } from '../../scripts/samples/modelFiles';
 import { PAINTS, rasterise, sunDecal } from '../../scripts/samples/paint';
 import { SHAPES } from '../../scripts/samples/shapes';
-import { encodePng } from '../../src/formats/png/encode';
+import { encodePng } from '../../src/formats/png/writer';
 import { newFileDraft, RecordDraft, u32Draft } from '../../src/homm5/container/writer';
 import { defaultRegistry } from '../../src/index';
 

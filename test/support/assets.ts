@@ -1,5 +1,5 @@
 import { basename, dirname } from 'pathe';
-import { withArchives } from '../../src/archive/archiveFileSystem';
+import { withArchives } from '../../src/formats/zip/archiveFileSystem';
 import type { OpenContext } from '../../src/asset/format';
 import { openAsset } from '../../src/catalog/open';
 import { memorySource } from '../../src/io/byteSource';

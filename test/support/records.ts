@@ -1,6 +1,6 @@
 import { UNEXPECTED } from '../../src/asset/diagnostics';
 import { payloadOffset, type RecordNode } from '../../src/asset/records';
-import { openRecords } from '../../src/inspect/openRecords';
+import { openRecords } from '../../src/viewers/inspect/openRecords';
 import { memorySource } from '../../src/io/byteSource';
 import { memoryFiles, testContext } from './assets';
 

@@ -12,7 +12,7 @@ import { describe, expect, test } from 'vitest';
 import type { Model } from '../../src/asset/model';
 import { expectKind } from '../../src/catalog/open';
 import { exportAsset } from '../../src/export/exportAsset';
-import { TextWriter } from '../../src/export/textWriter';
+import { TextWriter } from '../../src/formats/obj/textWriter';
 import { openPath, testContext } from '../support/assets';
 import { corpusFiles, corpusPath, describeCorpus, expected } from '../support/corpus';
 import { ddsFile } from '../support/dds';

@@ -5,10 +5,10 @@ import { defaultMaterial, type Material, type Model } from '../../src/asset/mode
 import { expectKind, openAsset } from '../../src/catalog/open';
 import { appearancesOf, type ImageTraits, traitsOf } from '../../src/mesh/draw/appearance';
 import { indicesOf, layOut } from '../../src/mesh/draw/layout';
-import type { PackedArray } from '../../src/protocol/scene';
-import { ModelView } from '../../src/view/model/modelView';
-import { packMesh } from '../../src/view/model/wireMesh';
-import { wireTextures } from '../../src/view/model/wireTextures';
+import type { PackedArray } from '../../src/viewers/model/sceneMessages';
+import { ModelView } from '../../src/viewers/model/modelView';
+import { packMesh } from '../../src/viewers/model/wireMesh';
+import { wireTextures } from '../../src/viewers/model/wireTextures';
 import { memoryFiles, openBytes, testContext } from '../support/assets';
 import { ddsFile } from '../support/dds';
 import { BLUE, CLEAR, paintedSquares, pngOf, RED, sheetObj } from '../support/models';

@@ -3,10 +3,10 @@ import { join } from 'pathe';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../scripts/project';
 import { AssetError } from '../../src/asset/diagnostics';
-import { bytesOf } from '../../src/rpc/arrays';
-import { dispatchTo, Peer } from '../../src/rpc/peer';
-import { receiveInPieces, sendInPieces } from '../../src/rpc/pieces';
-import { WorkerHandle } from '../../src/rpc/threads';
+import { bytesOf } from '../../src/io/rpc/arrays';
+import { dispatchTo, Peer } from '../../src/io/rpc/peer';
+import { receiveInPieces, sendInPieces } from '../../src/io/rpc/pieces';
+import { WorkerHandle } from '../../src/io/rpc/threads';
 import { tempFolder } from '../support/files';
 
 /** A page and a host, joined as VS Code joins them. */

@@ -6,10 +6,10 @@ import { paintGround, shortlistLayers } from '../../src/homm5/terrain/paint';
 import { parseTerrain } from '../../src/homm5/terrain/parse';
 import type { TileImage } from '../../src/homm5/terrain/tileImages';
 import { topView } from '../../src/homm5/terrain/topView';
-import { bakeLight } from '../../src/mesh/ground/light';
-import { layerLook } from '../../src/mesh/ground/look';
-import { groundMesh } from '../../src/mesh/ground/mesh';
-import { findCuts, groundHeight } from '../../src/mesh/ground/shape';
+import { bakeLight } from '../../src/homm5/ground/light';
+import { layerLook } from '../../src/homm5/ground/look';
+import { groundMesh } from '../../src/homm5/ground/mesh';
+import { findCuts, groundHeight } from '../../src/homm5/ground/shape';
 import { describeCorpus, readCorpus } from '../support/corpus';
 import { makeTerrain, tilePath } from '../support/terrains';
 

@@ -3,7 +3,7 @@ import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
 import type { Diagnostic } from '../../src/asset/diagnostics';
 import { openAsset } from '../../src/catalog/open';
-import { pictureOf, thumbnailPng } from '../../src/thumbnail/thumbnail';
+import { pictureOf, thumbnailPng } from '../../src/viewers/thumbnail/thumbnail';
 import { memoryFiles, testContext } from '../support/assets';
 import { ddsFile } from '../support/dds';
 import { type Files, GUID, mapFiles, modelFiles, under } from '../support/homm5';

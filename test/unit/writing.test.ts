@@ -1,9 +1,9 @@
 import { chmodSync, chownSync, lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'pathe';
 import { describe, expect, test } from 'vitest';
-import { saveRange } from '../../src/inspect/byteRanges';
+import { saveRange } from '../../src/viewers/inspect/byteRanges';
 import { writeFile } from '../../src/io/staging';
-import { keepBackup } from '../../src/mapMaking/backup';
+import { keepBackup } from '../../src/homm5/planes/backup';
 import { testContext } from '../support/assets';
 import { ppm } from '../support/cooking';
 import { helio, tempFolder } from '../support/files';

@@ -4,7 +4,7 @@ import { type Fact, formatBytes, formatCount } from '../../src/asset/description
 import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
 import { factsOf, type Report } from '../../src/asset/report';
 import { formatTime } from '../../src/asset/time';
-import type { ArchiveHostCalls, ArchiveRow, MemberPreview } from '../../src/protocol/archive';
+import type { ArchiveHostCalls, ArchiveRow, MemberPreview } from '../../src/viewers/archive/messages';
 import { FactList, FileSection, Icon, Section, ToolButton } from '../shell/controls';
 import { call } from './calls';
 import { isOpenable, openRow } from './openRow';

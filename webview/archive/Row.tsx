@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { formatBytes, formatCount } from '../../src/asset/description';
 import { formatTime } from '../../src/asset/time';
-import type { ArchiveRow, RowKind } from '../../src/protocol/archive';
+import type { ArchiveRow, RowKind } from '../../src/viewers/archive/messages';
 import { Icon } from '../shell/controls';
 import type { IconName } from '../shell/icons';
 import { isOpenable, openRow } from './openRow';

@@ -1,4 +1,4 @@
-import type { ArchiveHostCalls, ArchiveJobs } from '../../src/protocol/archive';
+import type { ArchiveHostCalls, ArchiveJobs } from '../../src/viewers/archive/messages';
 import { viewerCaller } from '../shell/host';
 
 export const call = viewerCaller<ArchiveJobs & ArchiveHostCalls>();

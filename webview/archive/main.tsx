@@ -2,7 +2,7 @@ import './archive.css';
 import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { countOf } from '../../src/asset/description';
-import type { ArchiveRow, RowQuery } from '../../src/protocol/archive';
+import type { ArchiveRow, RowQuery } from '../../src/viewers/archive/messages';
 import { SearchBox, ToolButton } from '../shell/controls';
 import type { KeyBinding } from '../shell/keys';
 import { useSavedState } from '../shell/savedState';

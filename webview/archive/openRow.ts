@@ -1,4 +1,4 @@
-import type { ArchiveRow } from '../../src/protocol/archive';
+import type { ArchiveRow } from '../../src/viewers/archive/messages';
 import { call } from './calls';
 
 export function isOpenable({ kind }: ArchiveRow): boolean {

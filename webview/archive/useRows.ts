@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { type ArchiveRow, type RowPage, type RowQuery, ROWS_PER_PAGE } from '../../src/protocol/archive';
+import { type ArchiveRow, type RowPage, type RowQuery, ROWS_PER_PAGE } from '../../src/viewers/archive/messages';
 import { loadState, saveState } from '../shell/savedState';
 import { call } from './calls';
 

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { countOf, type Fact, formatCount } from '../../src/asset/description';
 import { MARK_NOTES, offsetText } from '../../src/asset/records';
-import type { ByteRange, ByteRole, RecordRow } from '../../src/protocol/hex';
+import type { ByteRange, ByteRole, RecordRow } from '../../src/viewers/inspect/messages';
 import { Checkbox, FactList, Icon, Section } from '../shell/controls';
 
 const READOUT_TYPES = ['u8', 'u16', 'u32', 'f32'];

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { clamp } from '../../src/asset/numbers';
-import type { ByteRange } from '../../src/protocol/hex';
+import type { ByteRange } from '../../src/viewers/inspect/messages';
 import type { PageStore } from './pageStore';
 import { Row } from './Row';
 import { Scrollbar } from './Scrollbar';

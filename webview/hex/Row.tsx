@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { clamp } from '../../src/asset/numbers';
-import { type ByteRange, unpackStyle } from '../../src/protocol/hex';
+import { type ByteRange, unpackStyle } from '../../src/viewers/inspect/messages';
 import { type BytePage, PAGE_BYTES } from './pageStore';
 
 const DIGITS = Array.from({ length: 256 }, (_, byte) => byte.toString(16).toUpperCase().padStart(2, '0'));

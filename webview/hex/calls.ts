@@ -1,4 +1,4 @@
-import type { HexEvents, HexHostCalls, HexJobs } from '../../src/protocol/hex';
+import type { HexEvents, HexHostCalls, HexJobs } from '../../src/viewers/inspect/messages';
 import { viewerCaller, viewerEventHook } from '../shell/host';
 
 export const call = viewerCaller<HexJobs & HexHostCalls>();

@@ -1,4 +1,4 @@
-import type { ByteRange, HexSelection } from '../../src/protocol/hex';
+import type { ByteRange, HexSelection } from '../../src/viewers/inspect/messages';
 
 /** The bytes from `anchor` to `cursor`, both included, in either order. */
 export interface Selection {

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { RecordRow } from '../../src/protocol/hex';
+import type { RecordRow } from '../../src/viewers/inspect/messages';
 import { call } from './calls';
 import type { Selection } from './selection';
 

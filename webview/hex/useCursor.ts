@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { clamp } from '../../src/asset/numbers';
-import type { ByteRange, HexSelection, RecordRow } from '../../src/protocol/hex';
+import type { ByteRange, HexSelection, RecordRow } from '../../src/viewers/inspect/messages';
 import { useSavedState } from '../shell/savedState';
 import { call, useHexEvent } from './calls';
 import type { HexActions } from './keys';

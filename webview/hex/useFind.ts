@@ -1,5 +1,5 @@
 import { useRef, useState } from 'preact/hooks';
-import type { ByteRange } from '../../src/protocol/hex';
+import type { ByteRange } from '../../src/viewers/inspect/messages';
 import { useSavedState } from '../shell/savedState';
 import { call } from './calls';
 import { parseHex } from './parse';

@@ -1,4 +1,4 @@
-import type { ModelJobs } from '../../src/protocol/model';
+import type { ModelJobs } from '../../src/viewers/model/messages';
 import { viewerCaller } from '../shell/host';
 
 export const call = viewerCaller<ModelJobs>();

@@ -1,4 +1,4 @@
-import type { DefectLines } from '../../src/protocol/model';
+import type { DefectLines } from '../../src/viewers/model/messages';
 
 /** For x, y and z. These and the next read on dark and on light backgrounds. */
 export const AXIS_COLORS = ['#e5484d', '#46a758', '#3e8bff'];

@@ -13,7 +13,7 @@ import {
 import { type Bounds, defaultMaterial, type Model, type TextureMap, type Vec3 } from '../../src/asset/model';
 import { longestSide } from '../../src/mesh/bounds';
 import { type DrawMesh, layOut } from '../../src/mesh/draw/layout';
-import type { DefectLines } from '../../src/protocol/model';
+import type { DefectLines } from '../../src/viewers/model/messages';
 import { isLightTheme } from '../shell/theme';
 import { AXIS_COLORS, DEFECTS, HIGHLIGHT_COLOR } from './colors';
 

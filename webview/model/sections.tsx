@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { type Fact, formatCount, formatNumber } from '../../src/asset/description';
 import type { Material, Vec3 } from '../../src/asset/model';
-import type { ModelJobs } from '../../src/protocol/model';
+import type { ModelJobs } from '../../src/viewers/model/messages';
 import { Checkbox, FactList, Section } from '../shell/controls';
 import { DEFECTS } from './colors';
 import { call } from './calls';

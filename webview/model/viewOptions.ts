@@ -1,4 +1,4 @@
-import type { FirstMesh } from '../../src/protocol/model';
+import type { FirstMesh } from '../../src/viewers/model/messages';
 
 const SHADING_LABELS = {
   shaded: 'Shaded',

@@ -11,7 +11,7 @@ import {
 import type { Diagnostic } from '../../src/asset/diagnostics';
 import type { TextureMap } from '../../src/asset/model';
 import { type ImageTraits, traitsOf, type TraitsLookup } from '../../src/mesh/draw/appearance';
-import type { TextureSupport, WireTexture } from '../../src/protocol/scene';
+import type { TextureSupport, WireTexture } from '../../src/viewers/model/sceneMessages';
 import { enableBlockFormats, GL_BLOCK_FORMATS } from '../shell/blockFormats';
 
 const SAMPLE_SIDE = 256;

@@ -1,6 +1,6 @@
 import type { DrawMesh } from '../../src/mesh/draw/layout';
-import type { PackedArray, WireMesh } from '../../src/protocol/scene';
-import { viewAs } from '../../src/rpc/arrays';
+import type { PackedArray, WireMesh } from '../../src/viewers/model/sceneMessages';
+import { viewAs } from '../../src/io/rpc/arrays';
 
 function isPacked(value: unknown): value is PackedArray {
   return typeof value === 'object' && value !== null && 'packedAs' in value;

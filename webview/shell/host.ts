@@ -1,8 +1,8 @@
 // The page's line to the extension host.
 import { useEffect, useRef } from 'preact/hooks';
-import type { EventMessage, PageSettings, ShellCalls, ShellEvents } from '../../src/protocol/shell';
-import { type Api, type Caller, dispatchTo, Peer } from '../../src/rpc/peer';
-import { receiveInPieces, type WireMessage } from '../../src/rpc/pieces';
+import type { EventMessage, PageSettings, ShellCalls, ShellEvents } from '../../src/viewers/messages';
+import { type Api, type Caller, dispatchTo, Peer } from '../../src/io/rpc/peer';
+import { receiveInPieces, type WireMessage } from '../../src/io/rpc/pieces';
 
 export const vscode = acquireVsCodeApi<Record<string, unknown>>();
 export const settings = JSON.parse(decodeURIComponent(document.body.dataset.settings ?? '')) as PageSettings;

@@ -4,7 +4,7 @@ import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { type Diagnostic, positionText } from '../../src/asset/diagnostics';
 import { KIND_LABELS } from '../../src/asset/kinds';
 import { factsOf, type Report } from '../../src/asset/report';
-import type { FileAction } from '../../src/protocol/shell';
+import type { FileAction } from '../../src/viewers/messages';
 import { FactList, Icon, ToolButton } from './controls';
 import { callShell, settings } from './host';
 import type { IconName } from './icons';

@@ -1,8 +1,8 @@
 import { countOf } from '../../src/asset/description';
 import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
 import type { Floor } from '../../src/asset/terrain';
-import type { TextureSupport } from '../../src/protocol/scene';
-import type { GroundDetail, GroundReply, MapContent, MapReply, TerrainJobs } from '../../src/protocol/terrain';
+import type { TextureSupport } from '../../src/viewers/model/sceneMessages';
+import type { GroundDetail, GroundReply, MapContent, MapReply, TerrainJobs } from '../../src/homm5/viewer/messages';
 import { TextureSet } from '../scene/textureSet';
 import { unpackMesh } from '../scene/unpack';
 import { callShell, viewerCaller } from '../shell/host';

@@ -1,6 +1,6 @@
 import type { Vec3 } from '../../src/asset/model';
-import { hexColor } from '../../src/mesh/ground/look';
-import type { MapContent, PlacedObject } from '../../src/protocol/terrain';
+import { hexColor } from '../../src/homm5/ground/look';
+import type { MapContent, PlacedObject } from '../../src/homm5/viewer/messages';
 
 export type MarkerShape = 'tree' | 'rock' | 'pebble' | 'gem' | 'pin' | 'house' | 'tower';
 

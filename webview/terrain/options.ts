@@ -1,5 +1,5 @@
 import type { Rect, Region } from '../../src/asset/links';
-import type { Ground } from '../../src/protocol/terrain';
+import type { Ground } from '../../src/homm5/viewer/messages';
 import type { View } from './washes';
 
 /** The toolbar's state, which survives a reload of the window. */

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { formatNumber } from '../../src/asset/description';
 import type { PicturePick } from '../../src/asset/links';
-import { cellNear, flagName, riverAt } from '../../src/mesh/ground/shape';
+import { cellNear, flagName, riverAt } from '../../src/homm5/ground/shape';
 import type { LoadedMap } from './mapLoader';
 import { Swatch } from './panels/Legend';
 import type { Spot } from './scene/land';

@@ -1,8 +1,8 @@
 // What is laid over whole tiles: where a hero can walk, and the selected object's footprint.
 import type { Grid } from '../../src/asset/terrain';
-import { hexColor } from '../../src/mesh/ground/look';
-import { riverAt, CORNERS, LAST_OPEN_CAVE_FLAG, RIVER_THRESHOLD } from '../../src/mesh/ground/shape';
-import type { MapContent, PlacedObject } from '../../src/protocol/terrain';
+import { hexColor } from '../../src/homm5/ground/look';
+import { riverAt, CORNERS, LAST_OPEN_CAVE_FLAG, RIVER_THRESHOLD } from '../../src/homm5/ground/shape';
+import type { MapContent, PlacedObject } from '../../src/homm5/viewer/messages';
 import type { Land } from './scene/land';
 import type { LegendData } from './washes';
 

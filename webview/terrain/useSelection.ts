@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { MapContent, PlacedObject } from '../../src/protocol/terrain';
+import type { MapContent, PlacedObject } from '../../src/homm5/viewer/messages';
 import { callShell } from '../shell/host';
 import { useSavedState } from '../shell/savedState';
 import type { MapState } from './useMap';

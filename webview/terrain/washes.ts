@@ -3,9 +3,9 @@ import { formatNumber } from '../../src/asset/description';
 import type { Vec3 } from '../../src/asset/model';
 import { clamp } from '../../src/asset/numbers';
 import { type Grid, heightRange, valueCounts } from '../../src/asset/terrain';
-import { hexColor, mixColors } from '../../src/mesh/ground/look';
-import { flagName, GROUND_FLAG, isRamp, RIVER_THRESHOLD, tierOf } from '../../src/mesh/ground/shape';
-import type { Ground } from '../../src/protocol/terrain';
+import { hexColor, mixColors } from '../../src/homm5/ground/look';
+import { flagName, GROUND_FLAG, isRamp, RIVER_THRESHOLD, tierOf } from '../../src/homm5/ground/shape';
+import type { Ground } from '../../src/homm5/viewer/messages';
 
 export const VIEWS = {
   ground: 'Ground',

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { hexText } from '../../src/asset/records';
-import type { PickedBlock, Point, ValueFormat } from '../../src/protocol/texture';
+import type { PickedBlock, Point, ValueFormat } from '../../src/viewers/texture/messages';
 import { type BlockPart, partColourText } from '../../src/texture/blockInfo';
 import type { Rgba } from '../../src/texture/rgba';
 import type { View } from './layout';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Histogram } from '../../src/protocol/texture';
+import type { Histogram } from '../../src/viewers/texture/messages';
 import type { View } from './layout';
 import { storedChannels } from './options';
 import { valueText } from './values';

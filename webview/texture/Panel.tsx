@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Report } from '../../src/asset/report';
 import { isBlockFormat } from '../../src/asset/texture';
-import { type Comparison, levelSize, type MipDamage } from '../../src/protocol/texture';
+import { type Comparison, levelSize, type MipDamage } from '../../src/viewers/texture/messages';
 import { FileSection, Section, Select, Slider, ToolButton } from '../shell/controls';
 import { type Actions, chooseMip, type Controls, focusOn } from './actions';
 import { BlockDetails } from './BlockDetails';

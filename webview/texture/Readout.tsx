@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { faceName, isRowWritten } from '../../src/asset/texture';
-import type { ValueFormat } from '../../src/protocol/texture';
+import type { ValueFormat } from '../../src/viewers/texture/messages';
 import type { Controls } from './actions';
 import type { View } from './layout';
 import { type ChannelText, cssColour, differenceTexts, shownColour, storedTexts } from './values';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { formatNumber } from '../../src/asset/description';
 import { faceName, isBlockFormat } from '../../src/asset/texture';
-import { levelSize } from '../../src/protocol/texture';
+import { levelSize } from '../../src/viewers/texture/messages';
 import { Checkbox, Dropdown, Select, Separator, Slider, ToolButton } from '../shell/controls';
 import { type Action, type Actions, chooseMip, type Controls } from './actions';
 import { call } from './calls';

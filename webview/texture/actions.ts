@@ -2,7 +2,7 @@
 import { clamp } from '../../src/asset/numbers';
 import type { Report } from '../../src/asset/report';
 import { isBlockFormat } from '../../src/asset/texture';
-import { levelSize, type Point } from '../../src/protocol/texture';
+import { levelSize, type Point } from '../../src/viewers/texture/messages';
 import { callShell } from '../shell/host';
 import type { IconName } from '../shell/icons';
 import type { KeyBinding } from '../shell/keys';

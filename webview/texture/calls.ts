@@ -1,4 +1,4 @@
-import type { TextureHostCalls, TextureJobs } from '../../src/protocol/texture';
+import type { TextureHostCalls, TextureJobs } from '../../src/viewers/texture/messages';
 import { viewerCaller } from '../shell/host';
 
 export const call = viewerCaller<TextureJobs & TextureHostCalls>();

@@ -1,5 +1,5 @@
 import { clamp } from '../../src/asset/numbers';
-import type { Point } from '../../src/protocol/texture';
+import type { Point } from '../../src/viewers/texture/messages';
 import { isDrag } from '../shell/clicks';
 import { type Texel, texelAt } from './layout';
 import type { Stage } from './stage';

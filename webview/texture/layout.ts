@@ -1,7 +1,7 @@
 // Where the picture lies on the canvas. Lengths are in device pixels.
 import type { Rect } from '../../src/asset/links';
 import { clamp } from '../../src/asset/numbers';
-import { levelSize, type Point, type Scene, type Size } from '../../src/protocol/texture';
+import { levelSize, type Point, type Scene, type Size } from '../../src/viewers/texture/messages';
 import type { Options } from './options';
 
 /** In units of the picture, so that it frames the same part of every mip, and of a render at a new resolution. */

@@ -1,4 +1,4 @@
-import type { Comparison, PictureInfo, Point, Scene } from '../../src/protocol/texture';
+import type { Comparison, PictureInfo, Point, Scene } from '../../src/viewers/texture/messages';
 import { settings } from '../shell/host';
 
 export type CompareMode = 'off' | 'split' | 'flip' | 'difference' | 'heat';

@@ -1,6 +1,6 @@
 import type { Rect } from '../../src/asset/links';
 import { type BlockFormat, isBlockFormat } from '../../src/asset/texture';
-import type { Layer, TilePixels } from '../../src/protocol/texture';
+import type { Layer, TilePixels } from '../../src/viewers/texture/messages';
 import { enableBlockFormats, GL_BLOCK_FORMATS } from '../shell/blockFormats';
 import { isLightTheme } from '../shell/theme';
 import type { View } from './layout';

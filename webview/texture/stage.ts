@@ -6,7 +6,7 @@ import {
   type Size,
   type Sketch,
   type SketchRequest,
-} from '../../src/protocol/texture';
+} from '../../src/viewers/texture/messages';
 import { createGl, frameScheduler } from '../shell/gl';
 import { loadState, saveState } from '../shell/savedState';
 import { onThemeChange } from '../shell/theme';

@@ -8,7 +8,7 @@ import {
   type TileAddress,
   tileRect,
   topLevel,
-} from '../../src/protocol/texture';
+} from '../../src/viewers/texture/messages';
 import { onCanvas, type Placement, splitX, texelsWithin, type View } from './layout';
 
 export interface PlannedTile extends TileAddress {

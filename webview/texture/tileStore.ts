@@ -1,4 +1,4 @@
-import type { Tile } from '../../src/protocol/texture';
+import type { Tile } from '../../src/viewers/texture/messages';
 import { isAbort } from '../shell/host';
 import { call } from './calls';
 import type { GpuTile, TileRenderer } from './renderer';

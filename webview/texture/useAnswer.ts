@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { TextureJobs } from '../../src/protocol/texture';
+import type { TextureJobs } from '../../src/viewers/texture/messages';
 import { call } from './calls';
 
 /**

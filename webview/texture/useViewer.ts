@@ -3,7 +3,7 @@ import type { RefObject } from 'preact';
 import { useCallback, useEffect, useLayoutEffect, useReducer, useRef, useState } from 'preact/hooks';
 import { toDiagnostic } from '../../src/asset/diagnostics';
 import type { Report } from '../../src/asset/report';
-import type { Against, Comparison, TextureEvents } from '../../src/protocol/texture';
+import type { Against, Comparison, TextureEvents } from '../../src/viewers/texture/messages';
 import { callShell, viewerEventHook } from '../shell/host';
 import { loadState, saveState } from '../shell/savedState';
 import { type AssetState, useAsset, useHighlight } from '../shell/useAsset';

@@ -1,7 +1,7 @@
 // Stored values, for the readout and for printing in the pixels.
 import { formatNumber } from '../../src/asset/description';
 import { clamp } from '../../src/asset/numbers';
-import type { Scene, ValueFormat, Values } from '../../src/protocol/texture';
+import type { Scene, ValueFormat, Values } from '../../src/viewers/texture/messages';
 import type { Rgba } from '../../src/texture/rgba';
 import { call } from './calls';
 import type { Texel, View } from './layout';

@@ -3,7 +3,7 @@ import { countOf, formatNumber } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { Material, Model } from '../../asset/model';
 import type { PartChunk } from '../../formats/hmesh/partChunk';
-import { writeHmesh } from '../../formats/hmesh/write';
+import { writeHmesh } from '../../formats/hmesh/writer';
 import { assembleModel } from '../../formats/obj/assemble';
 import { type FileRequest, type FoundFile, loadMaterials } from '../../formats/obj/materials';
 import { parseBytes } from '../../formats/obj/stream';

@@ -3,7 +3,7 @@ import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { Surface, Texture } from '../../asset/texture';
 import { decodeImage, SOURCE_IMAGE_EXTENSIONS } from '../../formats/decodeImage';
 import type { HtexFormat } from '../../formats/htex/header';
-import { writeHtex } from '../../formats/htex/write';
+import { writeHtex } from '../../formats/htex/writer';
 import { rgbRowsOf } from '../../formats/netpbm/rgbRows';
 import { encodeBlocks, type EncodedFormat } from '../../texture/encode';
 import { ErrorTally } from '../../texture/metrics';

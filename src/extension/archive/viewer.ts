@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { hasArchiveName, isSafeMemberName } from '../../archive/archiveNames';
+import { hasArchiveName, isSafeMemberName } from '../../formats/zip/archiveNames';
 import { AssetError } from '../../asset/diagnostics';
-import type { ArchiveHostCalls, RowKind } from '../../protocol/archive';
-import type { Handlers } from '../../rpc/peer';
+import type { ArchiveHostCalls, RowKind } from '../../viewers/archive/messages';
+import type { Handlers } from '../../io/rpc/peer';
 import type { ViewType } from '../editors/viewTypes';
 import { toUri } from '../locations';
 import type { Services } from '../services';

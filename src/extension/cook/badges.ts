@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { looksLikeAsset } from '../../catalog/identify';
 import { ChangeQueue } from '../../cook/changeQueue';
 import { psnrText, stateText } from '../../cook/status';
-import type { Badge } from '../../worker/cookJobs';
+import type { Badge } from '../../cook/jobs';
 import { toPath } from '../locations';
 import type { Cooking } from './cooking';
 import { STATE_LOOKS } from './stateLook';

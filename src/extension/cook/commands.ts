@@ -8,7 +8,7 @@ import type { CookRequest, CookResult } from '../../cook/request';
 import { pathOf } from '../../cook/status';
 import { figuresOf, summaryText } from '../../cook/summary';
 import { isInside } from '../../io/references';
-import type { CookDigest } from '../../worker/cookJobs';
+import type { CookDigest } from '../../cook/jobs';
 import { registerCommand } from '../commands';
 import { isOnDisk, toPath, toUri } from '../locations';
 import { activeUri, targetUri } from '../targets';

@@ -4,7 +4,7 @@ import { ChangeQueue } from '../../cook/changeQueue';
 import { statIfAllowed } from '../../cook/folders';
 import { pathOf } from '../../cook/status';
 
-import type { CookDigest } from '../../worker/cookJobs';
+import type { CookDigest } from '../../cook/jobs';
 import { toProblem } from '../editors/problems';
 import { toPath, toUri } from '../locations';
 import type { Services } from '../services';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { ViewerName } from '../../protocol/shell';
+import type { ViewerName } from '../../viewers/messages';
 import type { JobRunner } from '../jobRunner';
 import { Editor, type EditorOwner, type ViewerHost } from './editor';
 import { VIEW_TYPES, type ViewType } from './viewTypes';

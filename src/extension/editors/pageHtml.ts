@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { PageSettings, ViewerName } from '../../protocol/shell';
+import type { PageSettings, ViewerName } from '../../viewers/messages';
 
 /** The page runs only our bundle, and can fetch nothing but our own files. */
 export function pageHtml(

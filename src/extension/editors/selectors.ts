@@ -1,6 +1,6 @@
 // Which editor is for which file name. package.json says so, and this reads it from there.
 import picomatch from 'picomatch';
-import type { ViewerName } from '../../protocol/shell';
+import type { ViewerName } from '../../viewers/messages';
 import type { Services } from '../services';
 import { VIEW_TYPES, type ViewType } from './viewTypes';
 

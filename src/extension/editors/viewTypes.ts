@@ -1,5 +1,5 @@
 import type { AssetKind } from '../../asset/kinds';
-import type { ViewerName } from '../../protocol/shell';
+import type { ViewerName } from '../../viewers/messages';
 
 /** The custom editors of package.json, and the page that each starts with. */
 export const VIEW_TYPES = {

@@ -6,7 +6,7 @@ import { KIND_LABELS } from '../../asset/kinds';
 import { factsOf } from '../../asset/report';
 import { type CookState, STATE_LABELS } from '../../cook/status';
 import { figuresOf } from '../../cook/summary';
-import type { Inspection } from '../../inspect/inspection';
+import type { Inspection } from '../../viewers/inspect/inspection';
 import { STATE_LOOKS } from '../cook/stateLook';
 import { toPath, toUri } from '../locations';
 import type { Services } from '../services';

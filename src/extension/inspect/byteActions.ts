@@ -2,7 +2,7 @@
 import { basename, dirname, join } from 'pathe';
 import * as vscode from 'vscode';
 import { countOf } from '../../asset/description';
-import type { FileRange } from '../../inspect/byteRanges';
+import type { FileRange } from '../../viewers/inspect/byteRanges';
 import { isOnDisk, toPath, toUri } from '../locations';
 import type { Services } from '../services';
 import { askWhereToSave, tellInStatusBar } from '../ui/dialogs';

@@ -2,7 +2,7 @@ import { basename, join } from 'pathe';
 import * as vscode from 'vscode';
 import type { Report } from '../../asset/report';
 import { looksLikeAsset } from '../../catalog/identify';
-import type { RecordRow } from '../../protocol/hex';
+import type { RecordRow } from '../../viewers/inspect/messages';
 import { PathWatcher } from '../editors/pathWatcher';
 import { onDidChangeEnvironment } from '../environment';
 import { toPath } from '../locations';

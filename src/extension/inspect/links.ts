@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { AssetError } from '../../asset/diagnostics';
 import type { PicturePick, Region } from '../../asset/links';
-import type { HexEvents, HexSelection, RecordRow } from '../../protocol/hex';
+import type { HexEvents, HexSelection, RecordRow } from '../../viewers/inspect/messages';
 import type { Editor } from '../editors/editor';
 import { toPath } from '../locations';
 import type { Services } from '../services';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { pathCandidates } from '../../inspect/pathCandidates';
+import { pathCandidates } from '../../viewers/inspect/pathCandidates';
 import { toPath, toUri } from '../locations';
 import type { Services } from '../services';
 import { signalOf } from '../ui/progress';

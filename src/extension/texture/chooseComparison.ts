@@ -1,6 +1,6 @@
 import { basename, dirname } from 'pathe';
 import * as vscode from 'vscode';
-import type { Comparison } from '../../protocol/texture';
+import type { Comparison } from '../../viewers/texture/messages';
 import { extensionsOf } from '../editors/selectors';
 import type { Services } from '../services';
 import { askToPick } from '../ui/dialogs';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { CompareRequest, TextureEvents, TextureHostCalls } from '../../protocol/texture';
-import type { Handlers } from '../../rpc/peer';
+import type { CompareRequest, TextureEvents, TextureHostCalls } from '../../viewers/texture/messages';
+import type { Handlers } from '../../io/rpc/peer';
 import { registerCommand } from '../commands';
 import type { Editor } from '../editors/editor';
 import { toPath } from '../locations';

@@ -5,5 +5,5 @@ export const bmpFormat: Format = {
   label: 'BMP',
   claimsName: hasExtension('.bmp'),
   matches: (head) => startsWith(head, 'BM') && head[14] >= 12 && startsWith(head, '\0\0\0', 15),
-  load: async () => (await import('./decode')).reader,
+  load: async () => (await import('./reader')).reader,
 };

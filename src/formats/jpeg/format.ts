@@ -5,5 +5,5 @@ export const jpegFormat: Format = {
   label: 'JPEG',
   claimsName: hasExtension('.jpg', '.jpeg'),
   matches: (head) => startsWith(head, '\xff\xd8\xff'),
-  load: async () => (await import('./decode')).reader,
+  load: async () => (await import('./reader')).reader,
 };

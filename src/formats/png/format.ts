@@ -5,5 +5,5 @@ export const pngFormat: Format = {
   label: 'PNG',
   claimsName: hasExtension('.png'),
   matches: (head) => startsWith(head, '\x89PNG\r\n\x1a\n'),
-  load: async () => (await import('./decode')).reader,
+  load: async () => (await import('./reader')).reader,
 };

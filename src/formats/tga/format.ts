@@ -9,5 +9,5 @@ export const tgaFormat: Format = {
   label: 'TGA',
   claimsName: claimsName,
   matches: (head, path) => claimsName(path) && head[1] <= 1 && IMAGE_TYPES.includes(head[2]),
-  load: async () => (await import('./decode')).reader,
+  load: async () => (await import('./reader')).reader,
 };

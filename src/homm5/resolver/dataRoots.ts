@@ -1,6 +1,6 @@
 // Which folder the paths that start with a slash are counted from. Nothing marks it, so its subfolders are the evidence.
 import { basename, dirname, join } from 'pathe';
-import { hasArchiveName } from '../../archive/archiveNames';
+import { hasArchiveName } from '../../formats/zip/archiveNames';
 import type { FileSystem } from '../../io/fileSystem';
 
 /** These occur at a data root and hardly anywhere else. */

@@ -1,6 +1,6 @@
 import { join } from 'pathe';
-import { type ArchiveIndex, openArchive } from '../../archive/archiveIndex';
-import { hasArchiveName } from '../../archive/archiveNames';
+import { type ArchiveIndex, openArchive } from '../../formats/zip/archiveIndex';
+import { hasArchiveName } from '../../formats/zip/archiveNames';
 import { type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
 import type { FileSystem } from '../../io/fileSystem';
 import type { References } from '../../io/references';

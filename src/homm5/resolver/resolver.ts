@@ -1,6 +1,6 @@
 // Turns the game's paths into files, for the editor and the command line alike.
 import { dirname, join, normalize, relative } from 'pathe';
-import { openArchive } from '../../archive/archiveIndex';
+import { openArchive } from '../../formats/zip/archiveIndex';
 import type { FormatInput } from '../../asset/format';
 import { isRemoteReference } from '../../io/references';
 import { findOwnRoots } from './dataRoots';

@@ -3,8 +3,8 @@
 // A frame then costs the same with 64 layers as with 4, and a layer that misses the shortlist loses only its grain.
 import type { Vec3 } from '../../asset/model';
 import type { Terrain } from '../../asset/terrain';
-import { BARE_GROUND, type LayerLook, layerLook, LIQUID_COLORS, PATTERNS } from '../../mesh/ground/look';
-import { riverAt } from '../../mesh/ground/shape';
+import { BARE_GROUND, type LayerLook, layerLook, LIQUID_COLORS, PATTERNS } from '../ground/look';
+import { riverAt } from '../ground/shape';
 import type { TileImage } from './tileImages';
 
 /** Textures that one tile blends. */

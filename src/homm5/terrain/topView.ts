@@ -11,11 +11,11 @@ import {
   SUN,
   SUN_LIGHT,
   TILES_PER_TEXTURE,
-} from '../../mesh/ground/look';
-import { findCuts, GROUND_FLAG, SEA_LEVEL } from '../../mesh/ground/shape';
+} from '../ground/look';
+import { findCuts, GROUND_FLAG, SEA_LEVEL } from '../ground/shape';
 import type { RgbaImage } from '../../asset/texture';
 import { shrink } from '../../texture/resize';
-import { bakeLight, bakeNormals, drawnHeights } from '../../mesh/ground/light';
+import { bakeLight, bakeNormals, drawnHeights } from '../ground/light';
 import { paintGround, SHORTLIST_LENGTH, shortlistLayers } from './paint';
 import type { TileImage } from './tileImages';
 

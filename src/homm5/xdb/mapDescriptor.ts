@@ -1,7 +1,7 @@
 import { basename } from 'pathe';
 import type { Fact } from '../../asset/description';
 import { type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
-import { documentName } from '../../asset/documentName';
+import { documentName } from './documentName';
 import type { GameMap, MapObject, SharedObject } from '../../asset/map';
 import type { Floor } from '../../asset/terrain';
 import { withSource } from '../../io/fileSystem';

@@ -1,4 +1,4 @@
-import { documentName } from '../../asset/documentName';
+import { documentName } from './documentName';
 import { defaultMaterial, type Material, type TextureMap } from '../../asset/model';
 import type { Documents, XdbNode } from './documents';
 import { child, childFlag, childItems, childText } from './xml';

@@ -1,9 +1,9 @@
 // Goes through every document of a folder or an archive, without holding up the thread's other jobs.
-import type { ArchiveIndex } from '../../archive/archiveIndex';
-import { isSafeMemberName } from '../../archive/archiveNames';
-import { readMemberBatch } from '../../archive/zipBatch';
-import type { ZipMember } from '../../archive/zipDirectory';
-import { readMember, readMemberHead } from '../../archive/zipMember';
+import type { ArchiveIndex } from '../../formats/zip/archiveIndex';
+import { isSafeMemberName } from '../../formats/zip/archiveNames';
+import { readMemberBatch } from '../../formats/zip/zipBatch';
+import type { ZipMember } from '../../formats/zip/zipDirectory';
+import { readMember, readMemberHead } from '../../formats/zip/zipMember';
 import { type ByteSource, readAll } from '../../io/byteSource';
 import { type FileSystem, withSource } from '../../io/fileSystem';
 import { type Pace, paceOf, UNWATCHED_TASK } from '../../io/task';

@@ -4,7 +4,7 @@ import { describe as describeAsset } from '../../../src/asset/asset';
 import { UNEXPECTED } from '../../../src/asset/diagnostics';
 import { BLOCK_BYTES, type BlockFormat } from '../../../src/asset/texture';
 import { expectKind, startReading } from '../../../src/catalog/open';
-import { writeHtex } from '../../../src/formats/htex/write';
+import { writeHtex } from '../../../src/formats/htex/writer';
 import { memorySource } from '../../../src/io/byteSource';
 import { explainBlock } from '../../../src/texture/blockInfo';
 import { toRgba8 } from '../../../src/texture/pixels';

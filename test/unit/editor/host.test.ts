@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { join } from 'pathe';
 import { expect, test, vi } from 'vitest';
-import { registerModelSearch } from '../../../src/extension/homm5/modelSearch';
+import { registerModelSearch } from '../../../src/homm5/extension/mod/modelSearch';
 import { enclosingArchive } from '../../../src/extension/locations';
 import { tempFolder } from '../../support/files';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { openArchive } from '../../../src/archive/archiveIndex';
-import { type RowQuery, ROWS_PER_PAGE } from '../../../src/protocol/archive';
-import { ArchiveBrowser } from '../../../src/view/archive/browser';
+import { openArchive } from '../../../src/formats/zip/archiveIndex';
+import { type RowQuery, ROWS_PER_PAGE } from '../../../src/viewers/archive/messages';
+import { ArchiveBrowser } from '../../../src/viewers/archive/browser';
 import { memoryFiles } from '../../support/assets';
 import { type Files, geometryFile, mapFiles, modelFiles, zipOf } from '../../support/homm5';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { openAsset } from '../../../src/catalog/open';
 import { LinkedText } from '../../../src/homm5/xdbText/linkedText';
-import { jobs } from '../../../src/worker/homm5Jobs';
+import { jobs } from '../../../src/homm5/xdbText/jobs';
 import { memoryFiles, testContext } from '../../support/assets';
 import {
   descriptor,

@@ -4,7 +4,7 @@ import jpeg from 'jpeg-js';
 import { describe, expect, test } from 'vitest';
 import { AssetError } from '../../../src/asset/diagnostics';
 import { decodeImage } from '../../../src/formats/decodeImage';
-import { encodePng } from '../../../src/formats/png/encode';
+import { encodePng } from '../../../src/formats/png/writer';
 import { toRgba8 } from '../../../src/texture/pixels';
 
 const pixelsOf = (name: string, bytes: Uint8Array) => [...toRgba8(decodeImage(bytes, name, [])).data];

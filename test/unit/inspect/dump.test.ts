@@ -1,7 +1,7 @@
 import { join } from 'pathe';
 import { expect, test } from 'vitest';
-import { dump, type DumpOptions } from '../../../src/inspect/dump/dump';
-import { DumpOutput } from '../../../src/inspect/dump/output';
+import { dump, type DumpOptions } from '../../../src/viewers/inspect/dump/dump';
+import { DumpOutput } from '../../../src/viewers/inspect/dump/output';
 import { memoryFiles, testContext } from '../../support/assets';
 import { helio, tempFolder } from '../../support/files';
 import { gradientPpm, terrainWithCells } from '../../support/inspected';

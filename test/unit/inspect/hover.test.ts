@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { openAsset } from '../../../src/catalog/open';
-import { inspect } from '../../../src/inspect/inspection';
-import { pathCandidates } from '../../../src/inspect/pathCandidates';
-import { jobs } from '../../../src/worker/inspectJobs';
+import { inspect } from '../../../src/viewers/inspect/inspection';
+import { pathCandidates } from '../../../src/viewers/inspect/pathCandidates';
+import { jobs } from '../../../src/viewers/inspect/jobs';
 import { memoryFiles, testContext } from '../../support/assets';
 import { gradientPpm } from '../../support/inspected';
 

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { formatShare } from '../../../src/asset/terrain';
-import { PATTERNS } from '../../../src/mesh/ground/look';
-import type { LayerInfo, TileTextures } from '../../../src/protocol/terrain';
+import { PATTERNS } from '../../../src/homm5/ground/look';
+import type { LayerInfo, TileTextures } from '../../../src/homm5/viewer/messages';
 import { ToolButton } from '../../shell/controls';
 import { callShell } from '../../shell/host';
 import { DETAIL_SIDE, detailPixels } from '../scene/detail';

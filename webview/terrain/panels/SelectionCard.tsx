@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { countOf, type Fact, formatNumber } from '../../../src/asset/description';
-import type { MapContent } from '../../../src/protocol/terrain';
+import type { MapContent } from '../../../src/homm5/viewer/messages';
 import { FactList, ToolButton } from '../../shell/controls';
 import { callShell } from '../../shell/host';
 import { callTerrain } from '../mapLoader';

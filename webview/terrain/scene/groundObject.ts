@@ -16,11 +16,11 @@ import {
 } from 'three';
 import type { Rect } from '../../../src/asset/links';
 import type { Grid } from '../../../src/asset/terrain';
-import { bakeLight } from '../../../src/mesh/ground/light';
-import { MAX_TEXTURED_LAYERS } from '../../../src/mesh/ground/look';
-import { groundMesh } from '../../../src/mesh/ground/mesh';
-import { SEA_LEVEL } from '../../../src/mesh/ground/shape';
-import type { Coat, TileTextures } from '../../../src/protocol/terrain';
+import { bakeLight } from '../../../src/homm5/ground/light';
+import { MAX_TEXTURED_LAYERS } from '../../../src/homm5/ground/look';
+import { groundMesh } from '../../../src/homm5/ground/mesh';
+import { SEA_LEVEL } from '../../../src/homm5/ground/shape';
+import type { Coat, TileTextures } from '../../../src/homm5/viewer/messages';
 import common from '../shaders/common.glsl';
 import groundFragment from '../shaders/ground.frag.glsl';
 import groundVertex from '../shaders/ground.vert.glsl';

@@ -1,7 +1,7 @@
 import { Box3, Box3Helper, type LineBasicMaterial, Vector3 } from 'three';
 import type { Rect } from '../../../src/asset/links';
 import { type Grid, TILE_SIZE } from '../../../src/asset/terrain';
-import type { TextureSupport } from '../../../src/protocol/scene';
+import type { TextureSupport } from '../../../src/viewers/model/sceneMessages';
 import type { Stage } from '../../scene/stage';
 import { textureSupport } from '../../scene/textureSet';
 import type { LoadedMap } from '../mapLoader';

@@ -1,8 +1,8 @@
 import { Box3, Group, type InstancedMesh, Matrix4, type Ray, Vector3 } from 'three';
 import { TILE_SIZE } from '../../../src/asset/terrain';
 import type { DrawMesh } from '../../../src/mesh/draw/layout';
-import { SUN } from '../../../src/mesh/ground/look';
-import type { MapContent, PlacedObject } from '../../../src/protocol/terrain';
+import { SUN } from '../../../src/homm5/ground/look';
+import type { MapContent, PlacedObject } from '../../../src/homm5/viewer/messages';
 import { boxOf } from '../../scene/meshBuffers';
 import { ModelObject } from '../../scene/modelObject';
 import { createLighting } from '../../scene/surfaceMaterial';

@@ -12,7 +12,7 @@ import {
   WebGLRenderTarget,
 } from 'three';
 import type { Bounds } from '../../../src/asset/model';
-import { SUN } from '../../../src/mesh/ground/look';
+import { SUN } from '../../../src/homm5/ground/look';
 import { boxOf } from '../../scene/meshBuffers';
 
 const SIDE = 2048;

@@ -9,8 +9,8 @@ import {
   type Texture,
 } from 'three';
 import { type Grid, TILE_SIZE } from '../../../src/asset/terrain';
-import * as look from '../../../src/mesh/ground/look';
-import { SEA_LEVEL } from '../../../src/mesh/ground/shape';
+import * as look from '../../../src/homm5/ground/look';
+import { SEA_LEVEL } from '../../../src/homm5/ground/shape';
 
 const float = (value: number): string => value.toFixed(4);
 const vec3 = (values: readonly number[]): string => `vec3(${values.map(float).join()})`;

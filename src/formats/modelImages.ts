@@ -1,0 +1,111 @@
+// A model's textures as files that other programs read: PNG and JPEG are copied, and the rest become PNG.
+import type { Diagnostic } from '../asset/diagnostics';
+import type { OpenContext } from '../asset/format';
+import type { MapSlot, Model, TextureMap } from '../asset/model';
+import type { RgbaImage } from '../asset/texture';
+import { loadMaterialImages } from '../catalog/materialImages';
+import { expectKind, openAsset } from '../catalog/open';
+import { encodePng } from './png/writer';
+import { readFile } from '../io/fileSystem';
+import { type Appearance, appearancesOf, type ImageTraits, texturePathsOf, traitsOf } from '../mesh/draw/appearance';
+import { toRgba8 } from '../texture/pixels';
+
+export interface ImageFile {
+  bytes: Uint8Array;
+  type: 'png' | 'jpeg';
+}
+
+/** An image and what is to be done to it. Equal recipes give equal files. */
+export interface Recipe {
+  /** White where there is none. */
+  path?: string;
+  alpha: 'keep' | 'drop' | 'unmultiply';
+  /** Works out the blue of a two-channel normal map. */
+  fillsBlue?: boolean;
+  /** Another image, whose channel becomes this one's alpha. */
+  mask?: { path: string; channel: number };
+  /** Copies alpha to the colours: some readers take an opacity map's alpha, and others its grey. */
+  isMask?: boolean;
+}
+
+interface Source {
+  format?: string;
+  traits: ImageTraits;
+  hasBlue: boolean;
+}
+
+function applyMask(image: RgbaImage, mask: RgbaImage, channel: number): RgbaImage {
+  const [width, height] = [Math.max(image.width, mask.width), Math.max(image.height, mask.height)];
+  const texel = (from: RgbaImage, x: number, y: number): number =>
+    (Math.floor((y * from.height) / height) * from.width + Math.floor((x * from.width) / width)) * 4;
+  const data = new Uint8Array(width * height * 4);
+  for (let y = 0, to = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      for (let from = texel(image, x, y), end = from + 3; from < end; from++) data[to++] = image.data[from];
+      data[to++] = mask.data[texel(mask, x, y) + channel];
+    }
+  }
+  return { width, height, data };
+}
+
+function retouch({ data }: RgbaImage, { alpha, fillsBlue, isMask }: Recipe): void {
+  const pixels = new Uint8ClampedArray(data.buffer, data.byteOffset, data.length);
+  for (let at = 0; at < pixels.length; at += 4) {
+    const opacity = pixels[at + 3];
+    if (alpha === 'drop') pixels[at + 3] = 255;
+    if (alpha === 'unmultiply' && opacity > 0) for (let c = at; c < at + 3; c++) pixels[c] *= 255 / opacity;
+    if (isMask) pixels[at] = pixels[at + 1] = pixels[at + 2] = opacity;
+    if (fillsBlue)
+      pixels[at + 2] =
+        127.5 + Math.sqrt(Math.max(0, 127.5 ** 2 - (pixels[at] - 127.5) ** 2 - (pixels[at + 1] - 127.5) ** 2));
+  }
+}
+
+export class ModelImages {
+  private constructor(
+    readonly appearances: Appearance[],
+    private readonly sources: Map<string, Source>,
+    private readonly context: OpenContext,
+  ) {}
+
+  /** Keeps no pixels, as all of a large model's together may not fit in memory. */
+  static async load(model: Model, context: OpenContext, warnings: Diagnostic[]): Promise<ModelImages> {
+    const { byPath, failures } = await loadMaterialImages(texturePathsOf(model), context, async (path) => {
+      const opened = await openAsset(path, context);
+      const texture = expectKind(opened, 'texture');
+      return { format: opened.format?.id, traits: traitsOf(toRgba8(texture).data), hasBlue: texture.channels !== 'rg' };
+    });
+    warnings.push(...failures);
+    return new ModelImages(
+      appearancesOf(model, (path) => byPath.get(path)?.traits),
+      byPath,
+      context,
+    );
+  }
+
+  recipe(look: Appearance, slot: MapSlot, { path, premultiplied }: TextureMap): Recipe {
+    const source = path === null ? undefined : this.sources.get(path);
+    if (path === null || !source) return { alpha: 'keep' };
+    if (slot !== 'diffuse' || source.traits.alpha === 'opaque')
+      return { path, alpha: 'keep', fillsBlue: (slot === 'normal' && !source.hasBlue) || undefined };
+    if (!look.usesDiffuseAlpha) return { path, alpha: look.maps.opacity ? 'keep' : 'drop' };
+    return { path, alpha: premultiplied ? 'unmultiply' : 'keep' };
+  }
+
+  async file(recipe: Recipe): Promise<ImageFile> {
+    const { path, alpha, fillsBlue, mask, isMask } = recipe;
+    const type = path && this.sources.get(path)?.format;
+    if (path && (type === 'png' || type === 'jpeg') && alpha === 'keep' && !fillsBlue && !mask && !isMask)
+      return { bytes: await readFile(this.context.files, path), type };
+    const image = path ? await this.pixels(path) : { width: 1, height: 1, data: new Uint8Array(4).fill(255) };
+    retouch(image, recipe);
+    return {
+      bytes: encodePng(mask ? applyMask(image, await this.pixels(mask.path), mask.channel) : image),
+      type: 'png',
+    };
+  }
+
+  private async pixels(path: string): Promise<RgbaImage> {
+    return toRgba8(expectKind(await openAsset(path, this.context), 'texture'));
+  }
+}

@@ -1,0 +1,101 @@
+import { parse } from 'pathe';
+import { formatNumber } from '../../asset/description';
+import type { MapSlot, Model, TextureMap } from '../../asset/model';
+import type { Task } from '../../io/task';
+import type { Appearance } from '../../mesh/draw/appearance';
+import type { ModelImages, Recipe } from '../modelImages';
+import { type ObjMaterials, objName, objText } from './writeGeometry';
+import type { Outputs } from '../../export/outputs';
+
+const MAP_KEYWORDS: Record<MapSlot, string> = {
+  diffuse: 'map_Kd',
+  ambient: 'map_Ka',
+  specular: 'map_Ks',
+  shininess: 'map_Ns',
+  emissive: 'map_Ke',
+  opacity: 'map_d',
+  bump: 'map_Bump',
+  normal: 'norm',
+};
+const ILLUMINATION = { unlit: 0, diffuse: 1, specular: 2 };
+
+const numbers = (...values: number[]): string => values.map((value) => formatNumber(value, 7)).join(' ');
+
+function mapLine(slot: MapSlot, { offset, scale, clamp, strength }: TextureMap, fileName: string): string {
+  const options = [
+    offset && `-o ${numbers(...offset, 0)}`,
+    scale && `-s ${numbers(...scale, 1)}`,
+    clamp?.every(Boolean) && '-clamp on',
+    strength !== undefined && `-bm ${numbers(strength)}`,
+  ];
+  return [MAP_KEYWORDS[slot], ...options, fileName].filter(Boolean).join(' ');
+}
+
+function uniqueNames(wanted: readonly string[]): string[] {
+  const taken = new Set<string>();
+  const lastNumbers = new Map<string, number>();
+  return wanted.map((raw) => {
+    const stem = objName(raw) || 'material';
+    let name = stem;
+    let number = lastNumbers.get(stem) ?? 1;
+    while (taken.has(name)) name = `${stem}_${++number}`;
+    lastNumbers.set(stem, number);
+    taken.add(name);
+    return name;
+  });
+}
+
+async function writeLibrary(model: Model, images: ModelImages, outputs: Outputs): Promise<ObjMaterials> {
+  const fileNames = new Map<string, string>();
+  const fileFor = async (recipe: Recipe): Promise<string> => {
+    const key = JSON.stringify(recipe);
+    let name = fileNames.get(key);
+    if (name === undefined) {
+      const { bytes, type } = await images.file(recipe);
+      const stem = parse(recipe.path ?? '').name + (recipe.isMask ? '-alpha' : '');
+      fileNames.set(key, (name = await outputs.addBeside(stem, type === 'png' ? '.png' : '.jpg', bytes)));
+    }
+    return name;
+  };
+  const mapLines = async (look: Appearance, isAlphaDeclared: boolean): Promise<string[]> => {
+    const lines: string[] = [];
+    for (const [slot, map] of Object.entries(look.maps) as [MapSlot, TextureMap][]) {
+      const recipe = images.recipe(look, slot, map);
+      lines.push(mapLine(slot, map, await fileFor(recipe)));
+      if (slot === 'diffuse' && isAlphaDeclared && look.usesDiffuseAlpha && !look.isInvisible)
+        lines.push(mapLine('opacity', map, await fileFor({ ...recipe, isMask: true })));
+    }
+    return lines;
+  };
+
+  const names = uniqueNames([...model.materials.map(({ name }) => name), 'default']);
+  // OBJ has no way back to "no material", so a part without one that follows a part with one needs its own.
+  const needsDefault = model.parts.some(({ material }, index) => material < 0 && model.parts[index - 1]?.material >= 0);
+  const blocks: string[] = [];
+  for (const [index, look] of images.appearances.slice(0, needsDefault ? undefined : -1).entries()) {
+    const stored = model.materials.at(index);
+    const lines = [
+      `newmtl ${names[index]}`,
+      `Ka ${numbers(...look.ambient)}`,
+      `Kd ${numbers(...look.diffuse)}`,
+      `Ks ${numbers(...look.specular)}`,
+      `Ke ${numbers(...look.emissive)}`,
+      `Ns ${numbers(look.shininess)}`,
+      `d ${numbers(look.opacity)}`,
+      `illum ${ILLUMINATION[look.lighting]}`,
+      ...(await mapLines(look, stored?.alphaMode !== 'auto')),
+    ];
+    blocks.push(`${lines.join('\n')}\n`);
+  }
+  const library = await outputs.addBeside(
+    parse(outputs.target).name,
+    '.mtl',
+    new TextEncoder().encode(blocks.join('\n')),
+  );
+  return { library, names };
+}
+
+export async function writeObj(model: Model, images: ModelImages, outputs: Outputs, task: Task): Promise<void> {
+  const materials = model.materials.length > 0 ? await writeLibrary(model, images, outputs) : undefined;
+  await outputs.addTarget(objText(model, materials, task));
+}

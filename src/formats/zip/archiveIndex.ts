@@ -1,0 +1,142 @@
+import { LRUCache } from 'lru-cache';
+import { type ByteSource, memorySource } from '../../io/byteSource';
+import { type DirectoryEntry, type FileStat, type FileSystem, withSource } from '../../io/fileSystem';
+import { foldName } from '../../io/folderListing';
+import { isSafeMemberName } from './archiveNames';
+import { readZipDirectory, type ZipDirectory, type ZipMember } from './zipDirectory';
+import { isStored, readMember, storedSource } from './zipMember';
+
+const systemError = (code: string, path: string): Error => Object.assign(new Error(`${code}: ${path}`), { code });
+
+/** A viewer, the inspector and the hex view each open the same member within moments. */
+const inflated = new LRUCache<ZipMember, Uint8Array>({
+  maxSize: 256 << 20,
+  sizeCalculation: (bytes) => bytes.length + 1,
+  ttl: 10_000,
+  ttlAutopurge: true,
+});
+
+/** The later in the directory wins a tie. */
+const newerOf = (earlier: ZipMember | undefined, later: ZipMember): ZipMember =>
+  earlier && earlier.modifiedMs > later.modifiedMs ? earlier : later;
+
+/** One version of an archive, by member name. Letter case is ignored, as the game does. It holds no file open. */
+export class ArchiveIndex {
+  private byFoldedName?: Map<string, ZipMember>;
+  /** Where several members' names fold alike, the newest of each spelling. */
+  private readonly twins = new Map<string, ZipMember>();
+  private folders?: Map<string, DirectoryEntry[]>;
+
+  constructor(
+    private readonly files: FileSystem,
+    readonly path: string,
+    private readonly modifiedMs: number,
+    readonly directory: ZipDirectory,
+  ) {}
+
+  /** The newest member of this name, in whatever spelling. */
+  newestAlike(name: string): ZipMember | undefined {
+    return this.members().get(foldName(name));
+  }
+
+  /** The newest that is spelt exactly so, or else the newest alike. */
+  member(name: string): ZipMember | undefined {
+    const member = this.newestAlike(name);
+    return member && (this.twins.get(name) ?? member);
+  }
+
+  stat(name: string): FileStat | undefined {
+    const member = this.member(name);
+    if (member) return { type: 'file', size: member.size, modifiedMs: member.modifiedMs };
+    return this.list(name) && { type: 'directory', size: 0, modifiedMs: this.modifiedMs };
+  }
+
+  /** The top level is ''. */
+  list(name: string): DirectoryEntry[] | undefined {
+    return (this.folders ??= this.buildFolders()).get(name.toLowerCase());
+  }
+
+  async open(name: string): Promise<ByteSource> {
+    const member = this.member(name);
+    if (!member) throw systemError(this.list(name) ? 'EISDIR' : 'ENOENT', `${this.path}/${name}`);
+    if (!isStored(member)) {
+      const bytes = inflated.get(member) ?? (await this.withBytes((archive) => readMember(archive, member)));
+      inflated.set(member, bytes);
+      return memorySource(bytes);
+    }
+    const archive = await this.files.open(this.path);
+    try {
+      return { ...(await storedSource(archive, member)), close: () => archive.close() };
+    } catch (error) {
+      await archive.close();
+      throw error;
+    }
+  }
+
+  /** Opens the archive once, for reading many members. */
+  withBytes<T>(use: (archive: ByteSource) => Promise<T>): Promise<T> {
+    return withSource(this.files, this.path, use);
+  }
+
+  private members(): Map<string, ZipMember> {
+    if (this.byFoldedName) return this.byFoldedName;
+    const members = new Map<string, ZipMember>();
+    for (const member of this.directory.members) {
+      if (!isSafeMemberName(member.name)) continue;
+      const key = foldName(member.name);
+      const rival = members.get(key);
+      members.set(key, newerOf(rival, member));
+      if (rival)
+        for (const twin of [rival, member]) this.twins.set(twin.name, newerOf(this.twins.get(twin.name), twin));
+    }
+    return (this.byFoldedName = members);
+  }
+
+  private buildFolders(): Map<string, DirectoryEntry[]> {
+    const folders = new Map<string, DirectoryEntry[]>([['', []]]);
+    const folderAt = (path: string): DirectoryEntry[] => {
+      let entries = folders.get(path.toLowerCase());
+      if (entries) return entries;
+      entries = folders.get('') ?? [];
+      let key = '';
+      for (const name of path.split('/')) {
+        key += (key && '/') + name.toLowerCase();
+        if (!folders.has(key)) {
+          entries.push({ name, type: 'directory' });
+          folders.set(key, []);
+        }
+        entries = folders.get(key) ?? [];
+      }
+      return entries;
+    };
+    this.directory.folderNames.filter(isSafeMemberName).forEach(folderAt);
+    for (const { name } of this.members().values()) {
+      const slash = name.lastIndexOf('/');
+      folderAt(name.slice(0, Math.max(0, slash))).push({ name: name.slice(slash + 1), type: 'file' });
+    }
+    return folders;
+  }
+}
+
+interface Listing {
+  stat: FileStat;
+  index: Promise<ArchiveIndex>;
+}
+
+const listings = new WeakMap<FileSystem, LRUCache<string, Listing>>();
+
+/** Lists an archive. The result is kept for as long as the file's size and time stamp hold. */
+export async function openArchive(files: FileSystem, path: string, known?: FileStat): Promise<ArchiveIndex> {
+  const stat = known ?? (await files.stat(path));
+  if (!stat) throw systemError('ENOENT', path);
+  const cache = listings.get(files) ?? new LRUCache<string, Listing>({ max: 2048 });
+  listings.set(files, cache);
+  const kept = cache.get(path);
+  if (kept?.stat.size === stat.size && kept.stat.modifiedMs === stat.modifiedMs) return kept.index;
+  const index = withSource(files, path, readZipDirectory).then(
+    (directory) => new ArchiveIndex(files, path, stat.modifiedMs, directory),
+  );
+  cache.set(path, { stat, index });
+  index.catch(() => cache.delete(path)); // The file may only have been locked.
+  return index;
+}

@@ -1,0 +1,25 @@
+import { countOf } from '../../asset/description';
+import type { FormatReader } from '../../asset/format';
+import { openArchive } from './archiveIndex';
+import { isSafeMemberName } from './archiveNames';
+
+export const archiveReader: FormatReader = {
+  async decode({ files, path, diagnostics }) {
+    const { members, folderNames, fault } = (await openArchive(files, path)).directory;
+    if (fault) diagnostics.push(fault);
+    const warn = (found: typeof members, what: string): void => {
+      if (found.length === 0) return;
+      const message = `${countOf(found.length, 'member')} cannot be opened, such as ${found[0].name}: ${what}.`;
+      diagnostics.push({ severity: 'warning', message });
+    };
+    warn(
+      members.filter(({ isEncrypted }) => isEncrypted),
+      'the archive is encrypted. Unpack it with its password in a ZIP tool',
+    );
+    warn(
+      members.filter(({ name }) => !isSafeMemberName(name)),
+      'the name leads out of the archive or is no valid path',
+    );
+    return { kind: 'archive', members, directoryCount: folderNames.length };
+  },
+};

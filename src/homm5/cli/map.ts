@@ -1,0 +1,91 @@
+import { type Command, Option } from 'commander';
+import { countOf, formatBytes } from '../../asset/description';
+import { AssetError, toDiagnostic } from '../../asset/diagnostics';
+import { resolve } from '../../io/paths';
+import { MAP_MODES, type MapMode } from '../planes/names';
+import { openContext } from '../../cli/context';
+import { printDiagnostics, printLines, printMessage, shortPath } from '../../cli/output';
+
+async function exportAction(file: string, folder: string, { force }: { force?: boolean }): Promise<void> {
+  const { exportPlanes } = await import('../planes/exportPlanes');
+  const terrainPath = resolve(file);
+  try {
+    const names = await exportPlanes({ terrainPath, folder: resolve(folder), force }, openContext().files);
+    printMessage(
+      `Wrote ${countOf(names.length, 'file')} to ${folder}. Paint the images, then run helio terrain reimport.`,
+    );
+  } catch (error) {
+    printDiagnostics(terrainPath, [toDiagnostic(error)]);
+  }
+}
+
+async function reimportAction(
+  folderName: string,
+  outputName: string | undefined,
+  { force }: { force?: boolean },
+): Promise<void> {
+  const { exportedTerrainPath, reimportTerrain } = await import('../planes/reimportTerrain');
+  const folder = resolve(folderName);
+  const output = outputName === undefined ? exportedTerrainPath(folder) : resolve(outputName);
+  const { outcome, changes, backup, diagnostics } = await reimportTerrain({ folder, output, force });
+  printDiagnostics(undefined, diagnostics);
+  if (outcome === 'refused') {
+    const message =
+      'Something else has changed this terrain since the export, so it was left alone. Export it again, or add --force to replace it.';
+    throw new AssetError(message, { file: output });
+  }
+  await printLines(
+    changes.length > 0
+      ? changes.map(({ plane, change }) => `${plane}: ${change}`)
+      : ['No plane differs from the original.'],
+  );
+  if (outcome === 'unchanged') printMessage(`${shortPath(output)} is up to date.`);
+  else printMessage(`Wrote ${shortPath(output)}.${backup ? ` What it replaced is in ${shortPath(backup)}.` : ''}`);
+}
+
+async function packAction(folder: string, output: string, { mode }: { mode?: MapMode }): Promise<void> {
+  const { packMap } = await import('../pack/packMap');
+  const { dataRootOf } = await import('../pack/dataRoot');
+  const result = await packMap({ folder: resolve(folder), output: resolve(output), mode }, openContext().task);
+  printDiagnostics(undefined, result.diagnostics);
+  const root = dataRootOf(resolve(folder));
+  if (root?.otherFolders.length) {
+    const message = `Only the map’s folder is packed. Pack this one to include ${root.otherFolders.join(', ')} too.`;
+    printDiagnostics(root.path, [{ severity: 'warning', message }]);
+  }
+  printMessage(
+    `Packed ${result.mapFolders.join(', ')} into ${output}: ${countOf(result.memberCount, 'file')}, ${formatBytes(result.bytes)}.`,
+  );
+  if (result.backup) printMessage(`What it replaced is in ${shortPath(result.backup)}.`);
+}
+
+export function addMapMakingCommands(program: Command): void {
+  program
+    .command('pack')
+    .description('pack a HoMM5 map folder into a .h5m archive')
+    .argument('<dir>', 'a map’s folder, or a data root with the map under Maps/')
+    .argument('<out.h5m>')
+    .addOption(
+      new Option(
+        '--mode <mode>',
+        'the folder under Maps/ (default: the one that <dir> is in, else SingleMissions)',
+      ).choices(MAP_MODES),
+    )
+    .action(packAction);
+
+  const terrain = program.command('terrain').description('edit a HoMM5 terrain as images');
+  terrain
+    .command('export')
+    .description('write a terrain’s planes as grey PNG images')
+    .argument('<file>')
+    .argument('<dir>')
+    .option('--force', 'replace an earlier export in <dir>')
+    .action(exportAction);
+  terrain
+    .command('reimport')
+    .description('write a terrain from painted planes')
+    .argument('<dir>')
+    .argument('[out.bin]', 'default: the terrain that was exported')
+    .option('--force', 'replace a terrain that something else has changed')
+    .action(reimportAction);
+}

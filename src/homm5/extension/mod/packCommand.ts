@@ -1,0 +1,96 @@
+import { basename, dirname, join } from 'pathe';
+import * as vscode from 'vscode';
+import { countOf, formatBytes } from '../../../asset/description';
+import { AssetError } from '../../../asset/diagnostics';
+import { listOnDisk, statOnDisk } from '../../../io/disk';
+import { isInside } from '../../../io/references';
+import { dataRootOf } from '../../pack/dataRoot';
+import { type MapMode, modeOfFolder } from '../../planes/names';
+import { isOnDisk, toPath, toUri } from '../../../extension/locations';
+import type { Services } from '../../../extension/services';
+import { activeUri, targetUri } from '../../../extension/targets';
+import { askToPick, askWhereToSave, notify } from '../../../extension/ui/dialogs';
+import { diagnosticText, labelText } from '../../../extension/ui/plainText';
+import { withProgress } from '../../../extension/ui/progress';
+import { saveInputs } from '../../../extension/ui/unsavedEdits';
+
+const MODE_CHOICES: { label: string; description: string; mode: MapMode }[] = [
+  { label: 'Single player', description: 'Maps/SingleMissions', mode: 'SingleMissions' },
+  { label: 'Multiplayer', description: 'Maps/Multiplayer', mode: 'Multiplayer' },
+];
+
+const holdsTerrain = (folder: string): boolean =>
+  listOnDisk(folder).some(({ name }) => /^groundterrain\.bin$/i.test(name));
+
+async function chooseFolder(argument: unknown): Promise<string | undefined> {
+  const uri = argument === undefined ? activeUri() : targetUri(argument);
+  const path = uri && toPath(uri);
+  if (path !== undefined && isOnDisk(path)) {
+    if (statOnDisk(path)?.type === 'directory') return path;
+    if (holdsTerrain(dirname(path))) return dirname(path);
+  } else if (argument !== undefined) {
+    throw new AssetError('Only a folder on disk can be packed. Extract the archive first.');
+  }
+  const chosen = await vscode.window.showOpenDialog({
+    title: 'The map’s folder',
+    canSelectFolders: true,
+    canSelectFiles: false,
+  });
+  return chosen && toPath(chosen[0]);
+}
+
+interface Scope {
+  folder: string;
+  suggestedOutput: string;
+}
+
+/** A map may have come with its own models and rules, or lie in the whole game's data. Only the user knows which. */
+async function chooseScope(folder: string): Promise<Scope | undefined> {
+  const whole = (path: string): Scope => ({ folder: path, suggestedOutput: `${path}.h5m` });
+  const root = dataRootOf(folder);
+  if (!root) return whole(folder);
+  const isExtracted = statOnDisk(`${root.path}.h5m`) !== undefined;
+  const alone = { folder, suggestedOutput: join(dirname(dirname(folder)), `${basename(folder)}.h5m`) };
+  if (root.otherFolders.length === 0) return isExtracted ? whole(root.path) : alone;
+  const others = labelText(root.otherFolders.join(', '));
+  const items = [
+    { label: 'Only the map’s folder', detail: `Leaves out ${others}`, ...alone },
+    { label: `All of ${labelText(basename(root.path))}`, detail: `With ${others}`, ...whole(root.path) },
+  ];
+  return askToPick(isExtracted ? items.reverse() : items, { title: 'What should be packed?' });
+}
+
+export async function packMapCommand({ jobs, log }: Services, argument: unknown): Promise<void> {
+  const chosen = await chooseFolder(argument);
+  const scope = chosen && (await chooseScope(chosen));
+  if (!scope) return;
+  const { folder, suggestedOutput } = scope;
+  if (!(await saveInputs((path) => isInside(folder, path)))) return;
+  const needsMode = holdsTerrain(folder) && modeOfFolder(folder) === undefined;
+  const choice = needsMode
+    ? await askToPick(MODE_CHOICES, { title: 'Where should the game list the map?' })
+    : undefined;
+  if (needsMode && !choice) return;
+
+  const defaultUri = toUri(suggestedOutput);
+  const output = await askWhereToSave({ title: 'Pack Map', defaultUri, filters: { 'HoMM5 map': ['h5m'] } });
+  if (output === undefined) return;
+  const request = { folder, output, mode: choice?.mode };
+  const result = await withProgress(`Packing ${basename(folder)}`, (task) =>
+    jobs.runApart('mapMaking', 'packMap', request, task),
+  );
+
+  const warnings = result.diagnostics.map(diagnosticText);
+  for (const warning of warnings) log.warn(warning);
+  const place = vscode.workspace.asRelativePath(toUri(output));
+  const summary = `Packed ${result.mapFolders.join(', ')} into ${place}: ${countOf(result.memberCount, 'file')}, ${formatBytes(result.bytes)}.`;
+  const notes = [
+    result.backup && `Backup: ${basename(result.backup)}.`,
+    warnings[0],
+    warnings.length > 1 && `${countOf(warnings.length - 1, 'more warning')}.`,
+  ];
+  notify(warnings.length > 0 ? 'warning' : 'info', [summary, ...notes].filter(Boolean).join(' '), {
+    Open: () => vscode.commands.executeCommand('helio.openAsset', toUri(output)),
+    ...(warnings.length > 1 ? { 'Show Warnings': () => log.show() } : {}),
+  });
+}

@@ -1,0 +1,131 @@
+// Turns painted images into a terrain that differs from the original only where they do, and by the ground rules.
+import { join } from 'pathe';
+import { AssetError, type Diagnostic } from '../../asset/diagnostics';
+import type { Floor, Grid, Terrain, TerrainLayer } from '../../asset/terrain';
+import { followRamps, followShoreline, type Ground, sinkNewRiver } from './groundRules';
+import { type HeightScale, pixelToHeight } from './heightScale';
+import type { Manifest } from './manifest';
+import { pixelPlace, type Pixels, readPlane } from './planeImage';
+import { filledGrid, layerImageName, planeImageName, planePixels } from './planes';
+
+const FLAGS: Record<Floor, readonly number[]> = {
+  surface: Array.from({ length: 15 }, (_, step) => step * 8),
+  underground: [16, 17, 19, 21, 23, 24, 26, 28, 30, 32],
+};
+
+export interface EditedTerrain {
+  terrain: Terrain;
+  /** For each layer, the original's layer that it was exported from. */
+  origins: (TerrainLayer | undefined)[];
+}
+
+function changedCells(before: Pixels, after: Pixels): number[] {
+  const cells: number[] = [];
+  for (let cell = 0; cell < before.cells.length; cell++) if (before.cells[cell] !== after.cells[cell]) cells.push(cell);
+  return cells;
+}
+
+function paintedHeights(
+  path: string,
+  original: Grid<Float32Array>,
+  exported: Grid<Uint16Array>,
+  scale: HeightScale,
+): Grid<Float32Array> {
+  const painted = readPlane(path, exported);
+  const changed = changedCells(exported, painted);
+  // Widening 8 bits to 16 multiplies by 257. A fill with such a grey is a real edit; everything moving a little is not.
+  const moved = changed.filter((cell) => Math.abs(painted.cells[cell] - exported.cells[cell]) < 257).length;
+  if (moved > changed.length / 2 && painted.cells.every((pixel) => pixel % 257 === 0)) {
+    throw new AssetError(
+      'The image has 16 bits but only 256 levels: it was reduced to 8 bits on the way. Paint it in a program’s 16-bit mode.',
+      { file: path },
+    );
+  }
+  const cells = original.cells.slice();
+  for (const cell of changed) cells[cell] = pixelToHeight(painted.cells[cell], scale);
+  return { ...original, cells };
+}
+
+function paintedFlags(path: string, original: Grid<Uint8Array>, floor: Floor): Grid<Uint8Array> {
+  const painted = readPlane(path, original);
+  const impossible = changedCells(original, painted).find((cell) => !FLAGS[floor].includes(painted.cells[cell]));
+  if (impossible === undefined) return painted;
+  const found = `The pixel ${pixelPlace(painted, impossible)} is ${painted.cells[impossible]}, which is no ${floor} flag.`;
+  throw new AssetError(`${found} Paint with a hard pencil in one of the greys ${FLAGS[floor].join(', ')}.`, {
+    file: path,
+  });
+}
+
+/** Undefined while the terrain has no such plane and nothing is painted. */
+function paintedPassability(
+  path: string,
+  original: Terrain,
+  exported: Grid<Uint8Array>,
+  diagnostics: Diagnostic[],
+): Grid<Uint8Array> | undefined {
+  const painted = readPlane(path, exported);
+  const { width, height } = exported;
+  const flipped = changedCells(exported, painted).filter(
+    (cell) => painted.cells[cell] >= 128 !== exported.cells[cell] >= 128,
+  );
+  // The plane has a cell for each vertex but is read by tile, and the game's files keep the spare ones open.
+  const tiles = flipped.filter((cell) => cell % width < original.tilesX && Math.floor(cell / width) < original.tilesY);
+  if (tiles.length < flipped.length) {
+    diagnostics.push({
+      severity: 'info',
+      file: path,
+      message: 'The top row and the right column stand for no tile, so paint there is left out.',
+    });
+  }
+  if (tiles.length === 0) return original.passability;
+  const cells = (original.passability ?? filledGrid(width, height, 1)).cells.slice();
+  for (const cell of tiles) cells[cell] = Number(painted.cells[cell] >= 128);
+  return { width, height, cells };
+}
+
+export function applyPlanes(
+  folder: string,
+  manifest: Manifest,
+  original: Terrain,
+  diagnostics: Diagnostic[],
+): EditedTerrain {
+  const exported = planePixels(original, manifest.heightScale);
+  const pathOf = (plane: keyof typeof exported): string => join(folder, planeImageName(plane));
+
+  const before: Ground = { ...original, river: exported.river };
+  const after: Ground = {
+    heights: paintedHeights(pathOf('height'), original.heights, exported.height, manifest.heightScale),
+    flags: paintedFlags(pathOf('flags'), original.flags, manifest.floor),
+    river: readPlane(pathOf('river'), exported.river),
+  };
+  const passability = paintedPassability(pathOf('passability'), original, exported.passability, diagnostics);
+
+  const { width, height } = original.flags;
+  const hasMask = original.rampMask?.width === width && original.rampMask.height === height;
+  const maskBefore = (hasMask && original.rampMask) || filledGrid(width, height, 0);
+  const mask = { ...maskBefore, cells: maskBefore.cells.slice() };
+  if (manifest.floor === 'surface') {
+    followShoreline(before, after);
+    followRamps(before, after, mask);
+  }
+  sinkNewRiver(before, after);
+
+  const unclaimed = new Map(original.layers.map((layer, index) => [layerImageName(index, layer.path), layer]));
+  const origins = manifest.layers.map(({ image }) => {
+    const origin = unclaimed.get(image);
+    unclaimed.delete(image);
+    return origin;
+  });
+  const terrain: Terrain = {
+    ...original,
+    ...after,
+    passability,
+    river: changedCells(before.river, after.river).length > 0 ? after.river : original.river,
+    rampMask: changedCells(maskBefore, mask).length > 0 ? mask : original.rampMask,
+    layers: manifest.layers.map(({ image, tile }) => ({
+      path: tile,
+      weights: readPlane(join(folder, image), original.flags),
+    })),
+  };
+  return { terrain, origins };
+}

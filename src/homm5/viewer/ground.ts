@@ -1,0 +1,62 @@
+import type { Diagnostic } from '../../asset/diagnostics';
+import type { Terrain } from '../../asset/terrain';
+import type { Opened } from '../../catalog/open';
+import { paintGround, shortlistLayers } from '../terrain/paint';
+import type { TileImage } from '../terrain/tileImages';
+import { drawnHeights } from '../ground/light';
+import type { Ground, GroundDetail, TileTextures } from './messages';
+
+const grounds = new WeakMap<Terrain, Ground>();
+
+/** All that the first picture needs. It costs the same to send with 64 layers as with one. */
+export function wireGround(terrain: Terrain): Ground {
+  const ground = grounds.get(terrain) ?? paintedGround(terrain);
+  grounds.set(terrain, ground);
+  return ground;
+}
+
+function paintedGround(terrain: Terrain): Ground {
+  const { kind: _kind, layers, heights, ...planes } = terrain;
+  const { looks, coverage, colors, patterns, liquids } = paintGround(terrain);
+  return {
+    ...planes,
+    heights: drawnHeights(heights),
+    colors,
+    patterns,
+    liquids,
+    layers: layers.map(({ path, tile }, index) => ({
+      ...looks[index],
+      path,
+      documentPath: tile?.documentPath,
+      coverage: coverage[index],
+    })),
+  };
+}
+
+function wireTileTextures(terrain: Terrain, images: (TileImage | undefined)[]): TileTextures | undefined {
+  const textured = images.flatMap((image, layer) => (image ? { image, layer } : []));
+  if (textured.length === 0) return undefined;
+  const { colors, patterns, shares } = paintGround(terrain, images);
+  const { width: side, data } = textured[0].image;
+  const pixels = new Uint8Array(data.length * textured.length);
+  textured.forEach(({ image }, index) => pixels.set(image.data, index * data.length));
+  return {
+    colors,
+    patterns,
+    side,
+    pixels,
+    layers: textured.map(({ layer }) => layer),
+    means: textured.flatMap(({ image }) => image.mean),
+    shortlists: shortlistLayers(
+      terrain,
+      textured.map(({ layer }) => shares[layer]),
+    ),
+  };
+}
+
+export async function wireDetail(terrain: Terrain, open: (path: string) => Promise<Opened>): Promise<GroundDetail> {
+  const { loadTileImages } = await import('../terrain/tileImages');
+  const diagnostics: Diagnostic[] = [];
+  const textures = wireTileTextures(terrain, await loadTileImages(terrain, open, diagnostics));
+  return { weights: terrain.layers.map(({ weights }) => weights.cells), textures, diagnostics };
+}

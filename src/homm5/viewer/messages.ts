@@ -1,0 +1,92 @@
+// The page asks in the order in which it draws: the ground in plain colours, its textures, the objects, their models.
+// A version stands for content, so a file that was rewritten unchanged sends nothing.
+import type { Fact } from '../../asset/description';
+import type { Diagnostic } from '../../asset/diagnostics';
+import type { MapObject, SharedObject } from '../../asset/map';
+import type { Floor, Terrain } from '../../asset/terrain';
+import type { LayerLook } from '../ground/look';
+import type { Method } from '../../io/rpc/peer';
+import type { TextureSupport, WireMesh, WireTexture } from '../../viewers/model/sceneMessages';
+
+export interface LayerInfo extends LayerLook {
+  path: string;
+  documentPath?: string;
+  /** The share of the map on which it shows. */
+  coverage: number;
+}
+
+/** RGBA per vertex, as homm5/terrain/paint describes them. */
+export interface Coat {
+  colors: Uint8Array;
+  patterns: Uint8Array;
+}
+
+export interface Ground extends Omit<Terrain, 'kind' | 'layers'>, Coat {
+  layers: LayerInfo[];
+  liquids: Uint8Array;
+}
+
+export interface TileTextures extends Coat {
+  side: number;
+  /** RGBA squares, one after another. Alpha is unused. */
+  pixels: Uint8Array;
+  /** For each square, the layer that it belongs to and its mean colour. */
+  layers: number[];
+  means: number[];
+  /** Per tile four squares, and their shares at its corners. */
+  shortlists: { layers: Uint8Array; shares: Uint8Array };
+}
+
+export interface GroundDetail {
+  weights: Uint8Array[];
+  textures?: TileTextures;
+  diagnostics: Diagnostic[];
+}
+
+interface Reply {
+  version: string;
+  floors: Floor[];
+  diagnostics: Diagnostic[];
+  /** Files that the reply was made from, or might be. */
+  watch: string[];
+}
+
+export interface GroundReply extends Reply {
+  path: string;
+  /** Absent when the page has this version. */
+  ground?: Ground;
+}
+
+export type PlacedObject = Omit<MapObject, 'properties'>;
+
+export interface MapContent {
+  descriptorPath: string;
+  objects: PlacedObject[];
+  shared: SharedObject[];
+}
+
+export interface MapReply extends Reply {
+  /** Null without a descriptor, and absent when the page is to keep what it has. */
+  content?: MapContent | null;
+  /** Changes when a file behind one of the models that were sent has. */
+  modelGeneration: number;
+}
+
+export interface ModelsReply {
+  /** By the order asked. `problem` is the first thing wrong with the model. */
+  models: { mesh?: WireMesh; problem?: Diagnostic }[];
+  textures: WireTexture[];
+  watch: string[];
+}
+
+/** Answered on the worker. */
+export interface TerrainJobs {
+  /** Without `floor`, or where there is no such floor, that of the opened file. */
+  ground: Method<{ floor?: Floor; known?: string }, GroundReply>;
+  /** Of the latest `ground`. */
+  detail: Method<void, GroundDetail>;
+  map: Method<{ known?: string }, MapReply>;
+  /** Of an object of the latest `map`. */
+  properties: Method<number, Fact[]>;
+  models: Method<{ paths: string[]; knownTextures: string[]; support: TextureSupport }, ModelsReply>;
+}

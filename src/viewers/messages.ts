@@ -1,0 +1,51 @@
+// The messages that every viewer shares. Each viewer's own are in a file beside this one. The page speaks first.
+import type { Position } from '../asset/diagnostics';
+import type { DecodeProgress } from '../asset/format';
+import type { PicturePick, Region } from '../asset/links';
+import type { Report } from '../asset/report';
+import type { Method } from '../io/rpc/peer';
+
+export type ViewerName = 'texture' | 'model' | 'terrain' | 'archive' | 'hex';
+
+/** Rides in the page's HTML, so that the first call need not wait for it. */
+export interface PageSettings {
+  fileName: string;
+  debugWebgl: boolean;
+}
+
+/** A button beside a message. */
+export type FileAction = 'openAsText' | 'showHexDump' | 'chooseGameFolder';
+
+/** What a page may ask of the host. */
+export interface ShellCalls {
+  /** The latest `highlight`, which a page that has just started may have missed. */
+  waitingHighlight: Method<void, Region | null>;
+  /** Decodes the file as it is now. The viewer's later calls read this version, or the last that had an asset. */
+  open: Method<void, Report, DecodeProgress>;
+  /** The page has its first picture, or a message in its place. */
+  drawn: Method;
+  /** A PNG of the asset, for a page without WebGL. */
+  thumbnail: Method<void, Uint8Array | null>;
+  /** Files that the page draws besides the asset's own dependencies. Each call replaces the list. */
+  watchAlso: Method<string[]>;
+  runAction: Method<FileAction>;
+  /** Shows a line in the text editor, or a byte in the hex view. */
+  goTo: Method<Position & { preserveFocus?: boolean }>;
+  /** Shows where an element of the picture is stored. `path` is for a picture that is made from another file. */
+  revealPick: Method<{ pick: PicturePick; path?: string }>;
+  /** A GL error or an uncaught exception. */
+  pageFault: Method<string>;
+}
+
+/** What the host tells a page. Events have no reply, as a hidden page would never give one. */
+export interface ShellEvents {
+  /** The file, or one that it depends on, was written, replaced or deleted. */
+  fileChanged: void;
+  highlight: Region | null;
+}
+
+export interface EventMessage {
+  type: 'event';
+  name: string;
+  value: unknown;
+}

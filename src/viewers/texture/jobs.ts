@@ -1,0 +1,40 @@
+import { AssetError } from '../../asset/diagnostics';
+import { expectKind } from '../../catalog/open';
+import type { TextureJobs } from './messages';
+import { histogramOf } from './histogram';
+import { prepareLevels, type TextureScene } from './scene';
+import { TextureSession } from './session';
+import type { OpenDocument, ViewerContext, ViewerJobs } from '../../catalog/job';
+
+const sessions = new WeakMap<OpenDocument, TextureSession>();
+
+function ofScene<Params extends { version: number }, Result>(
+  answer: (scene: TextureScene, params: Params) => Result,
+): (params: Params, context: ViewerContext) => Result | null {
+  return (params, { document }) => {
+    const scene = sessions.get(document)?.scene;
+    if (!scene) throw new AssetError('The decoder was restarted.');
+    return scene.version === params.version ? answer(scene, params) : null;
+  };
+}
+
+export async function prepare(context: ViewerContext): Promise<void> {
+  prepareLevels(expectKind(await context.shown(), 'texture'));
+}
+
+export const jobs: ViewerJobs<TextureJobs> = {
+  async scene({ against, sketch }, context) {
+    const session = sessions.get(context.document) ?? new TextureSession(context.document.path);
+    sessions.set(context.document, session);
+    const scene = await session.update(expectKind(await context.shown(), 'texture'), against, context);
+    return { ...scene, sketch: sketch && session.scene?.sketch(sketch) };
+  },
+  tile: ofScene((scene, request) => scene.tile(request)),
+  values: ofScene((scene, { face, mip, rect }) => scene.values(face, mip, rect)),
+  histogram: ofScene((scene, { face, mip }) => histogramOf(scene.plane(face, mip))),
+  damage: ofScene((scene, { face }) => scene.damage(face)),
+  block: ofScene((scene, { face, mip, x, y }) => scene.block(face, mip, { x, y })),
+  png: ofScene(async (scene, { face, mip }) =>
+    (await import('../../formats/png/writer')).encodePng(scene.plane(face, mip).rgba8()),
+  ),
+};

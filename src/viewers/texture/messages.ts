@@ -1,0 +1,170 @@
+import type { Rect } from '../../asset/links';
+import { type BlockFormat, mipSide, type PixelFormat, type Surface, type Texture } from '../../asset/texture';
+import type { Method } from '../../io/rpc/peer';
+import type { BlockInfo } from '../../texture/blockInfo';
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** A multiple of 4, so that tiles split no block, and below every GPU's limit. */
+export const TILE_SIDE = 512;
+
+/** A level is a surface halved that many times, for showing it small. It is not one of the file's own mips. */
+export function levelSize({ width, height }: Size, level: number): Size {
+  return { width: mipSide(width, level), height: mipSide(height, level) };
+}
+
+/** The level at which the whole surface is one tile. */
+export function topLevel({ width, height }: Size): number {
+  return Math.max(0, Math.ceil(Math.log2(Math.max(width, height) / TILE_SIDE)));
+}
+
+export function tileRect({ width, height }: Size, column: number, row: number): Rect {
+  const [x, y] = [column * TILE_SIDE, row * TILE_SIDE];
+  return { x, y, width: Math.min(TILE_SIDE, width - x), height: Math.min(TILE_SIDE, height - y) };
+}
+
+/** What a picture is compared with. */
+export type Against = { kind: 'previous' } | { kind: 'source' } | { kind: 'file'; path: string };
+
+/** How to read a texture's values. */
+export type ValueFormat = Pick<Texture, 'pixelFormat' | 'channels' | 'maxValue' | 'isInkBitmap'>;
+
+export interface PictureInfo extends Size, ValueFormat, Pick<Texture, 'isCube' | 'finishedRows'> {
+  faceCount: number;
+  mipCount: number;
+  /** Set when there are bad samples: their pixels if they are few enough to ring, else only the first. */
+  badPixels?: Point[];
+  /** The file is unfinished, and was written to a moment ago. */
+  isBeingWritten: boolean;
+}
+
+export interface ReferenceInfo extends ValueFormat {
+  name: string;
+  /** The size of what stands against each of the picture's mips. It is stretched to fit. */
+  mips: Size[];
+  /** Why the comparison may mislead. */
+  caution?: string;
+}
+
+export interface Scene {
+  /** Later calls name it, and give null once the worker has moved on to another. */
+  version: number;
+  picture: PictureInfo;
+  reference?: ReferenceInfo;
+  /** Why there is no reference. */
+  problem?: string;
+  /** Other files whose change alters the scene. */
+  dependencies: string[];
+}
+
+/** `difference` is the absolute difference of each channel, and `faults` marks the pixels with bad samples. */
+export type Layer = 'picture' | 'reference' | 'difference' | 'faults';
+
+export interface SurfaceRef {
+  version: number;
+  face: number;
+  mip: number;
+}
+
+export interface TileAddress extends Omit<SurfaceRef, 'version'> {
+  layer: Layer;
+  level: number;
+  column: number;
+  row: number;
+}
+
+export interface TileRequest extends SurfaceRef, TileAddress {
+  /** These stay compressed. */
+  gpuFormats: BlockFormat[];
+  /** Of the page's copy from an earlier version. */
+  knownHash?: string;
+}
+
+export interface TilePixels extends Surface {
+  /** `mask` has one byte for each pixel. */
+  format: PixelFormat | 'mask';
+  maxValue: number;
+}
+
+export interface Tile {
+  hash: string;
+  /** Absent when the page's copy is still right. */
+  pixels?: TilePixels;
+}
+
+export type SketchRequest = Pick<TileRequest, 'face' | 'mip' | 'gpuFormats'>;
+
+export interface Sketch extends Tile {
+  address: TileAddress;
+}
+
+/** Four stored values for each pixel of a rectangle. */
+export interface Values {
+  picture: Float64Array;
+  reference?: Float64Array;
+}
+
+export interface Histogram {
+  /** The values at the two ends of the axis. */
+  low: number;
+  high: number;
+  isLogarithmic: boolean;
+  /** R, G, B, A. Values that are not finite and rows that are not written are left out. */
+  channels: { bins: Uint32Array; min: number; max: number; mean: number }[];
+}
+
+export interface MipDamage {
+  /** In dB. Null when the two are the same. */
+  psnr: number | null;
+  worstBlock?: Point;
+}
+
+export interface PickedBlock extends BlockInfo {
+  bytes: Uint8Array;
+  /** Of its pixels that lie within the picture, `columns` to a row. */
+  values: Values;
+  columns: number;
+}
+
+/** Answered on the worker. */
+export interface TextureJobs {
+  /** `sketch` asks for a surface's top tile as well, which saves the first picture a round trip. */
+  scene: Method<{ against?: Against; sketch?: SketchRequest }, Scene & { sketch?: Sketch }>;
+  tile: Method<TileRequest, Tile | null>;
+  values: Method<SurfaceRef & { rect: Rect }, Values | null>;
+  histogram: Method<SurfaceRef, Histogram | null>;
+  /** For each mip. Null when the two differ in size, or either is unfinished. */
+  damage: Method<Omit<SurfaceRef, 'mip'>, MipDamage[] | null>;
+  block: Method<SurfaceRef & Point, PickedBlock | null>;
+  png: Method<SurfaceRef, Uint8Array | null>;
+}
+
+/** As a page remembers it. A file is named by URI, because the path of one that is not on disk lasts only a session. */
+export type Comparison = { kind: 'previous' } | { kind: 'source' } | { kind: 'file'; uri: string; name: string };
+
+export interface CompareRequest {
+  comparison: Comparison;
+  /** A pixel to zoom in on. */
+  focus?: Point & { mip: number };
+}
+
+/** Answered in the extension host. */
+export interface TextureHostCalls {
+  /** What a command has asked of this editor, given only once. */
+  takeRequest: Method<void, CompareRequest | null>;
+  pathOfUri: Method<string, string>;
+  chooseComparison: Method;
+  savePng: Method<{ face: number; mip: number }>;
+}
+
+export interface TextureEvents {
+  requestWaiting: void;
+}

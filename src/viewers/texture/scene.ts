@@ -1,0 +1,127 @@
+import { createHash } from 'node:crypto';
+import type { Rect } from '../../asset/links';
+import { BLOCK_BYTES, isBlockFormat, type Texture } from '../../asset/texture';
+import {
+  levelSize,
+  type MipDamage,
+  type PickedBlock,
+  type Point,
+  type Sketch,
+  type SketchRequest,
+  type Tile,
+  type TilePixels,
+  tileRect,
+  type TileRequest,
+  topLevel,
+  type Values,
+} from './messages';
+import { blockOffset, explainBlock } from '../../texture/blockInfo';
+import { damageOf, differenceOf } from './difference';
+import { type Plane, planesOf } from './plane';
+import type { Reference } from './reference';
+import { storedValues } from './storedValues';
+
+/** Their halved copies outlast a change of reference, and are shared by editors of one file. */
+const planesOfTexture = new WeakMap<Texture, Plane[][]>();
+
+function sharedPlanesOf(texture: Texture): Plane[][] {
+  const planes = planesOfTexture.get(texture) ?? planesOf(texture);
+  planesOfTexture.set(texture, planes);
+  return planes;
+}
+
+/** Makes the halved copies that the first picture is drawn from. */
+export function prepareLevels(texture: Texture): void {
+  sharedPlanesOf(texture)[0][0].level(topLevel(texture));
+}
+
+/** A pixel is marked if any that it stands for is, so that a lone bad sample shows at every zoom. */
+function faultTile(texture: Texture, { level, column, row }: TileRequest): TilePixels {
+  const size = levelSize(texture, level);
+  const { x: left, y: top, width, height } = tileRect(size, column, row);
+  const { mask } = texture.badSamples ?? {};
+  const data = new Uint8Array(width * height);
+  const endX = left + width === size.width ? texture.width : (left + width) << level;
+  const endY = top + height === size.height ? texture.height : (top + height) << level;
+  for (let y = top << level; mask && y < endY; y++) {
+    const rowStart = Math.min((y >> level) - top, height - 1) * width;
+    for (let x = left << level; x < endX; x++) {
+      if (mask[y * texture.width + x]) data[rowStart + Math.min((x >> level) - left, width - 1)] = 255;
+    }
+  }
+  return { width, height, data, format: 'mask', maxValue: 255 };
+}
+
+/** One version of a picture and of its reference, from which the page takes what it needs. */
+export class TextureScene {
+  private readonly planes: Plane[][];
+  private readonly differences = new Map<Plane, Plane>();
+
+  constructor(
+    readonly version: number,
+    private readonly texture: Texture,
+    private readonly reference?: Reference,
+  ) {
+    this.planes = sharedPlanesOf(texture);
+  }
+
+  plane(face: number, mip: number): Plane {
+    return this.planes[face][mip];
+  }
+
+  tile(request: TileRequest): Tile {
+    const pixels = request.layer === 'faults' ? faultTile(this.texture, request) : this.pixelTile(request);
+    const hash = createHash('sha1').update(`${pixels.format} ${pixels.maxValue}`).update(pixels.data).digest('base64');
+    return hash === request.knownHash ? { hash } : { hash, pixels };
+  }
+
+  /** Nothing if the picture has no such surface. */
+  sketch({ face, mip, gpuFormats }: SketchRequest): Sketch | undefined {
+    const plane = this.planes.at(face)?.at(mip);
+    if (!plane) return undefined;
+    const address = { layer: 'picture', face, mip, level: topLevel(plane.surface), column: 0, row: 0 } as const;
+    return { address, ...this.tile({ ...address, version: this.version, gpuFormats }) };
+  }
+
+  values(face: number, mip: number, rect: Rect): Values {
+    const picture = this.plane(face, mip);
+    const valuesOf = (plane: Plane): Float64Array => storedValues(plane, picture.surface, rect);
+    return { picture: valuesOf(picture), reference: this.reference && valuesOf(this.reference.plane(face, mip)) };
+  }
+
+  damage(face: number): MipDamage[] | null {
+    const { reference, texture } = this;
+    const other = reference?.plane(face, 0).format;
+    if (!reference || other?.width !== texture.width || other.height !== texture.height) return null;
+    if (texture.finishedRows ?? other.finishedRows) return null;
+    return this.planes[face].map((plane, mip) => damageOf(plane, reference.plane(face, mip), reference.skipsHidden));
+  }
+
+  block(face: number, mip: number, { x, y }: Point): PickedBlock | null {
+    const { pixelFormat } = this.texture;
+    if (!isBlockFormat(pixelFormat)) return null;
+    const { width, height, data } = this.plane(face, mip).surface;
+    const offset = blockOffset(pixelFormat, width, x, y);
+    const bytes = (data as Uint8Array).subarray(offset, offset + BLOCK_BYTES[pixelFormat]);
+    const rect = { x, y, width: Math.min(4, width - x), height: Math.min(4, height - y) };
+    return { ...explainBlock(pixelFormat, bytes), bytes, columns: rect.width, values: this.values(face, mip, rect) };
+  }
+
+  private pixelTile(request: TileRequest): TilePixels {
+    const plane = this.layerPlane(request).level(request.level);
+    const part = plane.crop(tileRect(plane.surface, request.column, request.row));
+    const staysAsItIs = (request.gpuFormats as string[]).includes(part.format.pixelFormat);
+    const { surface, format } = staysAsItIs ? part : part.decoded();
+    return { ...surface, format: format.pixelFormat, maxValue: format.maxValue };
+  }
+
+  private layerPlane({ layer, face, mip }: TileRequest): Plane {
+    const picture = this.plane(face, mip);
+    if (layer === 'picture' || !this.reference) return picture;
+    const reference = this.reference.plane(face, mip);
+    if (layer === 'reference') return reference;
+    const difference = this.differences.get(picture) ?? differenceOf(picture, reference, this.reference.skipsHidden);
+    this.differences.set(picture, difference);
+    return difference;
+  }
+}

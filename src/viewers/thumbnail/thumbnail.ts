@@ -1,0 +1,30 @@
+import type { Asset } from '../../asset/asset';
+import type { Diagnostic } from '../../asset/diagnostics';
+import type { OpenContext } from '../../asset/format';
+import type { RgbaImage } from '../../asset/texture';
+import { encodePng } from '../../formats/png/writer';
+
+/** A picture that fits a square of `side` pixels, or nothing for an asset without one. */
+export async function pictureOf(
+  asset: Asset,
+  side: number,
+  context: OpenContext,
+  warnings: Diagnostic[] = [],
+): Promise<RgbaImage | undefined> {
+  switch (asset.kind) {
+    case 'texture':
+      return (await import('../../texture/pixels')).fitWithin(asset, side);
+    case 'mesh':
+      return (await import('./modelPicture')).modelPicture(asset, side, context, warnings);
+    case 'terrain':
+    case 'map':
+      return (await import('../../homm5/terrain/picture')).terrainPicture(asset, side, context, warnings);
+    default:
+      return undefined;
+  }
+}
+
+export async function thumbnailPng(asset: Asset, side: number, context: OpenContext): Promise<Uint8Array | undefined> {
+  const picture = await pictureOf(asset, side, context);
+  return picture && encodePng(picture);
+}
