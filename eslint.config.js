@@ -1,35 +1,38 @@
 import js from '@eslint/js';
 import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig } from 'eslint/config';
+import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 /** The folders of src/, each of which may import only from the rows above it and from itself. */
 const LAYERS = [
   ['io'],
   ['asset'],
-  ['rpc', 'texture', 'mesh', 'archive'],
-  ['formats', 'protocol'],
-  ['homm5'],
+  ['texture', 'mesh'],
+  ['formats'],
   ['catalog'],
-  ['thumbnail', 'cook'],
-  ['inspect', 'export', 'mapMaking', 'view'],
+  ['cook'],
+  ['viewers'],
+  ['export'],
   ['worker'],
   ['extension', 'cli'],
+  ['homm5'],
 ];
 
+/** The lists through which the game's code joins the rest. */
+const JOINING_LISTS = ['catalog/formats', 'asset/asset', 'worker/areas', 'extension/main', 'cli/main'];
+
 const KERNELS = 'src/*/kernels/assembly/**';
-const NO_VSCODE = { regex: '^vscode$', message: 'Only src/extension imports vscode.' };
-const NO_FS = { regex: '^(node:)?fs(/promises)?$', message: 'Go through src/io/disk or src/io/staging.' };
+const NO_VSCODE = { regex: '^vscode$', message: 'Only a folder named extension imports vscode.' };
+const NO_DISK = { regex: '/io/(disk|staging)$', message: 'The main thread must not wait for the disk.' };
+const NO_FS = { regex: '^(node:)?fs(/promises)?$', message: 'Go through a FileSystem.' };
 
 const forbid = (...patterns) => ({ '@typescript-eslint/no-restricted-imports': ['error', { patterns }] });
 
 /** A folder's own subfolders may share a name with a layer, so the pattern counts the steps up to src/. */
 function layerRules(folder, row) {
-  const closed = LAYERS.slice(row)
-    .flat()
-    .filter((other) => other !== folder);
-  return [1, 2, 3].map((depth) => ({
-    files: [`src/${folder}/${'*/'.repeat(depth - 1)}*.ts`],
+  const rulesAt = (depth, files, closed, ...others) => ({
+    files,
     ignores: ['src/io/{disk,staging}.ts', KERNELS],
     rules: forbid(
       {
@@ -38,9 +41,25 @@ function layerRules(folder, row) {
       },
       NO_FS,
       { regex: '^pathe$', importNames: ['resolve'], message: 'It breaks on Windows shares: use src/io/paths.' },
-      ...(folder === 'extension' ? [] : [NO_VSCODE]),
+      ...others,
     ),
-  }));
+  });
+  const below = LAYERS.slice(row)
+    .flat()
+    .filter((other) => other !== folder);
+  return [1, 2, 3].flatMap((depth) => {
+    const pattern = `src/${folder}/${'*/'.repeat(depth - 1)}*.ts`;
+    return [
+      rulesAt(
+        depth,
+        [pattern],
+        [...below, 'extension', 'cli'].filter((other) => other !== folder),
+        NO_VSCODE,
+      ),
+      rulesAt(depth, [[pattern, '**/cli/**']], folder === 'cli' ? below : ['extension'], NO_VSCODE),
+      rulesAt(depth, [[pattern, '**/extension/**']], folder === 'extension' ? below : ['cli'], NO_DISK),
+    ];
+  });
 }
 
 export default defineConfig(
@@ -50,7 +69,7 @@ export default defineConfig(
   {
     rules: {
       eqeqeq: 'error',
-      'no-undef': 'off', // The compiler checks names.
+      'no-duplicate-imports': 'error',
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
     },
   },
@@ -66,6 +85,7 @@ export default defineConfig(
     },
   },
   LAYERS.flatMap((folders, row) => folders.flatMap((folder) => layerRules(folder, row))),
+  { files: JOINING_LISTS.map((name) => `src/${name}.ts`), rules: forbid(NO_FS) },
   {
     files: ['webview/**/*.{ts,tsx}'],
     plugins: { 'react-hooks': reactHooks },
@@ -76,12 +96,18 @@ export default defineConfig(
         NO_VSCODE,
         { regex: '^node:' },
         {
-          regex: '\\./src/(?!asset/|protocol/|rpc/|texture/|mesh/)',
+          regex: '\\./src/(?!asset/|io/rpc/|texture/|mesh/|homm5/ground/|.*[mM]essages$)',
           allowTypeImports: true,
           message: 'A page parses no file: it takes only types and pure helpers from src.',
         },
       ),
     },
+  },
+  // The compiler checks the source's names, and this rule those of the rest.
+  {
+    files: ['{test,bench,scripts}/**', '*.{js,ts}'],
+    languageOptions: { globals: { ...globals.node, ...globals.browser, NodeJS: 'readonly' } },
+    rules: { 'no-undef': 'error' },
   },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
 );

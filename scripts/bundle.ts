@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
-import { basename, join, relative } from 'pathe';
+import { basename, dirname, join, relative } from 'pathe';
 import { ROOT } from './project';
 
 const DIST = join(ROOT, 'dist');
@@ -61,15 +61,25 @@ function vendorPlugin(found: Set<string>): Plugin {
   };
 }
 
-/** The extension's main thread knows the formats only by name, and would compile their readers for nothing. */
-const withoutReaders: Plugin = {
-  name: 'without readers',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\./ }, ({ kind, importer }) =>
-      kind === 'dynamic-import' && basename(importer) === 'format.ts' ? { external: true } : undefined,
-    );
-  },
-};
+/**
+ * Runs a format's reader and writer only when they are first used, which a synchronous caller could not get from an
+ * import(). The extension's main thread knows the formats only by name, and is built without them.
+ */
+function formatParts(isWanted: boolean): Plugin {
+  return {
+    name: 'format parts',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^\.\/(reader|writer)$/ }, ({ path, importer, resolveDir }) =>
+        basename(importer) === 'format.ts' ? { path: join(resolveDir, path), namespace: 'part' } : undefined,
+      );
+      bundler.onLoad({ filter: /./, namespace: 'part' }, ({ path }) => {
+        const name = basename(path);
+        const getter = `get ${name}() { return require('./${name}').${name}; }`;
+        return { contents: `module.exports = { ${isWanted ? getter : ''} };`, resolveDir: dirname(path) };
+      });
+    },
+  };
+}
 
 /** esbuild copies an external module's exports at each import, and fifty copies of VS Code's API slow the activation. */
 const vscodeOnce: Plugin = {
@@ -115,12 +125,16 @@ export async function bundle(isRelease: boolean): Promise<Metafile[]> {
     mainFields: ['module', 'main'],
   } satisfies BuildOptions;
   const libraries = new Set<string>();
-  const own = { ...node, plugins: [vendorPlugin(libraries)], supported: { 'dynamic-import': false } };
+  const own = {
+    ...node,
+    plugins: [formatParts(true), vendorPlugin(libraries)],
+    supported: { 'dynamic-import': false },
+  };
 
   const results = await Promise.all([
     build({
       ...own,
-      plugins: [withoutReaders, vscodeOnce, ...own.plugins],
+      plugins: [formatParts(false), vscodeOnce, vendorPlugin(libraries)],
       entryPoints: { extension: 'src/extension/main.ts' },
       outExtension: { '.js': '.cjs' },
     }),

@@ -1,7 +1,8 @@
 // Draws media/icon.png: a cube that shines like a sun.
 import { join } from 'pathe';
 import { encodePng } from '../src/formats/png/writer';
-import { writeFile } from '../src/io/staging';
+import { disk } from '../src/io/disk';
+import { writeFile } from '../src/io/fileSystem';
 import { ROOT } from './project';
 import { smoothstep } from './samples/noise';
 import { blend, type Paint, rasterise } from './samples/paint';
@@ -33,4 +34,4 @@ const icon: Paint = (u, v) => {
   return [...color, 255 * coverage(corner)];
 };
 
-await writeFile(join(ROOT, 'media/icon.png'), encodePng(rasterise(SIDE, SIDE, icon)));
+await writeFile(disk, join(ROOT, 'media/icon.png'), encodePng(rasterise(SIDE, SIDE, icon)));

@@ -1,7 +1,8 @@
 // Seeded OBJ files: bumpy tori, written in the ways that exporters write them.
 import { writeFileSync } from 'node:fs';
 import { basename } from 'pathe';
-import { writeFile } from '../../src/io/staging';
+import { disk } from '../../src/io/disk';
+import { writeFile } from '../../src/io/fileSystem';
 import { cached } from '../suite';
 
 export interface ObjStyle {
@@ -86,7 +87,7 @@ export async function toriObj(name: string, triangleCount: number, style: ObjSty
     );
     writeFileSync(path, materials.join('\n'));
   });
-  return cached(`${name}.obj`, (path) => writeFile(path, tori(triangleCount, style, basename(library))));
+  return cached(`${name}.obj`, (path) => writeFile(disk, path, tori(triangleCount, style, basename(library))));
 }
 
 /** 3,000,000 triangles with v, vt and vn, in about 320 MB. */

@@ -3,7 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'pathe';
 import { encodePng } from '../../src/formats/png/writer';
-import { writeFile } from '../../src/io/staging';
+import { disk } from '../../src/io/disk';
+import { writeFile } from '../../src/io/fileSystem';
 import { ROOT } from '../project';
 import { ddsBytes } from './ddsFile';
 import { gameData, materialImage } from './gameData';
@@ -18,7 +19,7 @@ const [WIDTH, HEIGHT] = [480, 300];
 /** Archive members carry their files' times, so a fixed one makes the archive the same each time. */
 const MODIFIED_MS = new Date(2027, 0, 1).getTime();
 
-const write = (name: string, content: Parameters<typeof writeFile>[1]) => writeFile(join(SAMPLES, name), content, { modifiedMs: MODIFIED_MS });
+const write = (name: string, content: Parameters<typeof writeFile>[1]) => writeFile(disk, join(SAMPLES, name), content, { modifiedMs: MODIFIED_MS });
 const helio = (...parameters: string[]) => execFileSync(process.execPath, [join(ROOT, 'dist/cli.js'), ...parameters], { cwd: SAMPLES, stdio: 'inherit' });
 
 rmSync(SAMPLES, { recursive: true, force: true });

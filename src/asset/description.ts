@@ -1,4 +1,17 @@
-import type { AssetKind } from './kinds';
+export const KIND_LABELS = {
+  texture: 'Texture',
+  mesh: 'Model',
+  terrain: 'Terrain',
+  map: 'Map',
+  archive: 'Archive',
+  skeleton: 'Skeleton',
+  animation: 'Animation',
+  'ai-geometry': 'AI geometry',
+  container: 'Record container',
+  document: 'Document',
+} as const;
+
+export type AssetKind = keyof typeof KIND_LABELS;
 
 export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json | undefined };
 
@@ -37,4 +50,10 @@ const BYTE_UNITS = ['kB', 'MB', 'GB', 'TB'];
 export function formatBytes(count: number): string {
   const power = Math.min(Math.floor(Math.log10(count + 0.5) / 3), BYTE_UNITS.length);
   return power < 1 ? countOf(count, 'byte') : `${formatNumber(count / 1000 ** power, 3)} ${BYTE_UNITS[power - 1]}`;
+}
+
+/** "2007-10-05 14:30", in local time. */
+export function formatTime(milliseconds: number): string {
+  const local = milliseconds - new Date(milliseconds).getTimezoneOffset() * 60_000;
+  return new Date(local).toISOString().slice(0, 16).replace('T', ' ');
 }

@@ -1,13 +1,15 @@
+// What a format provides. Every file becomes an asset through a reader, and every asset a file through a writer.
 import type { ByteSource } from '../io/byteSource';
-import type { FileSystem } from '../io/fileSystem';
+import type { FileContent, FileSystem } from '../io/fileSystem';
 import type { References } from '../io/references';
 import type { Progress, Task } from '../io/task';
 import type { Asset } from './asset';
-import type { Description } from './description';
+import type { AssetKind, Description } from './description';
 import type { Diagnostic } from './diagnostics';
 import type { Located, PicturePick } from './links';
 import type { Model } from './model';
 import type { RecordNode } from './records';
+import type { PixelFormat, Texture } from './texture';
 
 export interface DecodeProgress extends Progress {
   /** A small stand-in for a model that is still being read. */
@@ -16,7 +18,7 @@ export interface DecodeProgress extends Progress {
 
 /** Where a file's references may lead. */
 export interface Environment {
-  /** HoMM5 game folders and archives, searched after the file's own root. */
+  /** A game's folders and archives, searched after the file's own root. */
   gameData: readonly string[];
   /** In Restricted Mode, the workspace's folders. References stay within them and the file's own folder tree. */
   confinedTo?: readonly string[];
@@ -37,8 +39,22 @@ export interface FormatInput extends OpenContext {
   diagnostics: Diagnostic[];
 }
 
+/** How a decoder reaches other files without waiting. */
+export interface Dependencies {
+  /** The file that `name` leads to from `folder`, with either slash and any letter case. */
+  find(folder: string, name: string): string | undefined;
+  /** Undefined for a file that cannot be read or has more than `maxBytes`. */
+  read(path: string, maxBytes?: number): Uint8Array | undefined;
+}
+
+export type DecodeContext = Pick<FormatInput, 'path' | 'diagnostics'> & { dependencies: Dependencies };
+
+/** A reader has `decodeBytes`, `decode` or both. With both, they are two ways into one decoder. */
 export interface FormatReader {
-  decode(input: FormatInput): Promise<Asset>;
+  /** It waits for nothing, so the library's synchronous callers can use it too. */
+  decodeBytes?(bytes: Uint8Array, context: DecodeContext): Asset;
+  /** For a file that is streamed, or whose libraries or references must be waited for. */
+  decode?(input: FormatInput): Promise<Asset>;
   /** What the header alone tells, at once however large the file is. */
   peek?(input: FormatInput): Promise<Description>;
   /** Covers the whole file, and never throws for a damaged one: the tree stops at a record marked as the fault. */
@@ -46,30 +62,82 @@ export interface FormatReader {
   locate?(input: FormatInput, pick: PicturePick): Promise<Located | undefined>;
 }
 
-/** How many bytes from the start of a file `Format.matches` sees. */
-export const HEAD_BYTES = 4096;
-
-export interface NameTest {
-  (path: string): boolean;
-  /** Where the test goes by these alone. */
-  extensions?: readonly string[];
+export interface EncodeContext {
+  /** Of the file that is being written. */
+  path: string;
+  /** Name here whatever the format cannot hold. */
+  diagnostics: Diagnostic[];
+  /** Where a file that the asset refers to is cooked to. */
+  cookedPathOf?(sourcePath: string): string | undefined;
 }
 
-/** The light half of a format, which is always loaded. */
-export interface Format {
+export interface WriteContext extends EncodeContext, OpenContext {
+  /** Throws for a file that is no readable texture. */
+  openTexture(path: string): Promise<{ texture: Texture; format: Format }>;
+  /** Adds a file beside the one that is being written, and gives the name that it got. */
+  addBeside(stem: string, extension: string, bytes: Uint8Array): Promise<string>;
+}
+
+/** A writer has one of the two. */
+export interface FormatWriter<Written extends Asset = Asset> {
+  encodeBytes?(asset: Written, context: EncodeContext): Uint8Array;
+  /** For a file that is streamed, that embeds other files or that needs some beside it. */
+  encode?(asset: Written, context: WriteContext): Promise<FileContent>;
+}
+
+/** What a format's writer can hold. The transforms before it make an asset fit. */
+export interface FormatOutput {
+  extension: string;
+  /** Of a texture. */
+  pixelFormats?: readonly PixelFormat[];
+  /** It keeps a texture's mips. Otherwise it holds one picture. */
+  hasMips?: boolean;
+  /** Only a cook writes it, and an export does not. */
+  isCookedOnly?: boolean;
+  writer(): FormatWriter;
+}
+
+/** Letter case is ignored. */
+export interface FileNames {
+  /** With the dot. */
+  extensions?: readonly string[];
+  /** Of the whole name, such as `Terrain.bin`. */
+  endings?: readonly string[];
+  /** The last folders of the path, for files that are named by a GUID alone. */
+  folders?: readonly string[];
+}
+
+/**
+ * The light half of a format, in its folder's `format.ts`. What that imports from `./reader` and `./writer` is loaded
+ * on first use: see scripts/bundle.ts.
+ */
+export interface Format extends FileNames {
   /** `format` in `helio info --json`. */
   id: string;
   label: string;
-  /** Whether a file's name suggests this format. It is only a hint. */
-  claimsName: NameTest;
-  /** Whether the bytes are this format's. A format with no magic number may weigh the name too. */
-  matches(head: Uint8Array, path: string): boolean;
-  load(): Promise<FormatReader>;
+  /** What its files usually open as, which picks the first viewer and the menus. */
+  kind: AssetKind;
+  /** The extensions that a click leaves to VS Code's own editors. Helio is then offered as a preview. */
+  previewedExtensions?: readonly string[];
+  /** The extensions whose files may be text, so that the text editor offers the viewer. */
+  textExtensions?: readonly string[];
+  /** The extensions of files that are no assets themselves, but are read with this format's. */
+  companionExtensions?: readonly string[];
+  /** Whether the first `HEAD_BYTES` are this format's. One with no magic number may weigh the name too. */
+  matches(head: Uint8Array, hasItsName: boolean): boolean;
+  reader(): FormatReader;
+  output?: FormatOutput;
 }
 
-export function hasExtension(...extensions: string[]): NameTest {
-  const test: NameTest = (path) => extensions.some((extension) => path.toLowerCase().endsWith(extension));
-  return Object.assign(test, { extensions });
+export const HEAD_BYTES = 4096;
+
+/** Whether a file's name suggests this format. It is only a hint. */
+export function claimsName({ extensions = [], endings = [], folders = [] }: FileNames, path: string): boolean {
+  const lower = path.toLowerCase();
+  const endsWith = (ending: string): boolean => lower.endsWith(ending.toLowerCase());
+  if (extensions.some(endsWith) || endings.some(endsWith)) return true;
+  const folder = folders.length > 0 && /^(.*)\/[^/.]+$/.exec(lower.replaceAll('\\', '/'))?.[1];
+  return !!folder && folders.some((name) => folder.endsWith(`/${name.toLowerCase()}`));
 }
 
 /** `magic` holds one byte in each character. */

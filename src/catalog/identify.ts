@@ -1,5 +1,5 @@
 import { AssetError } from '../asset/diagnostics';
-import { type Format, startsWith } from '../asset/format';
+import { claimsName, type Format, startsWith } from '../asset/format';
 import { hexText } from '../asset/records';
 import { FORMATS } from './formats';
 
@@ -35,16 +35,24 @@ export function isCompilerObject(head: Uint8Array): boolean {
 /** A name is a hint and the bytes decide. Throws an AssetError that says what the file is instead. */
 export function identify(head: Uint8Array, path: string): Format {
   const stranger = STRANGERS.find(([magic]) => startsWith(head, magic))?.[1];
-  const format = stranger === undefined ? FORMATS.find((candidate) => candidate.matches(head, path)) : undefined;
+  const format =
+    stranger === undefined
+      ? FORMATS.find((candidate) => candidate.matches(head, claimsName(candidate, path)))
+      : undefined;
   if (format) return format;
   if (head.length === 0) throw new AssetError('The file is empty.', { unfinished: true });
-  const expected = FORMATS.find((candidate) => candidate.claimsName(path))?.label ?? 'a format that Helio reads';
+  const expected = formatNamed(path)?.label ?? 'a format that Helio reads';
   if (stranger !== undefined) throw new AssetError(`This is ${stranger}, not ${expected}.`);
   const first = hexText(head.subarray(0, 8));
   throw new AssetError(`This is not ${expected}: it starts with the bytes ${first}.`, { offset: 0 });
 }
 
+/** The format that a file's name suggests. */
+export function formatNamed(path: string): Format | undefined {
+  return FORMATS.find((format) => claimsName(format, path));
+}
+
 /** Whether a file's name makes it worth a look. */
 export function looksLikeAsset(path: string): boolean {
-  return FORMATS.some((format) => format.claimsName(path));
+  return formatNamed(path) !== undefined;
 }

@@ -3,10 +3,13 @@ import { type Asset, describe } from '../asset/asset';
 import { AssetError, toDiagnostic } from '../asset/diagnostics';
 import { type Format, type FormatInput, type FormatReader, HEAD_BYTES, type OpenContext } from '../asset/format';
 import type { Report } from '../asset/report';
-import { type ByteSource, readRange } from '../io/byteSource';
+import { withDependencies } from '../formats/dependencies';
+import { type ByteSource, readAll, readRange } from '../io/byteSource';
 import { withSource } from '../io/fileSystem';
 import { References } from '../io/references';
 import { identify } from './identify';
+
+const MAX_WHOLE_FILE_BYTES = 2 ** 31 - 1;
 
 export interface Opened extends Omit<Report, 'description'> {
   /** Absent when nothing could be decoded. The diagnostics then say why. */
@@ -29,7 +32,15 @@ export function referencesOf(path: string, { files, confinedTo, gameData }: Open
 export async function startReading(path: string, source: ByteSource, context: OpenContext): Promise<Reading> {
   const format = identify(await readRange(source, 0, HEAD_BYTES), path);
   const input = { ...context, path, source, references: referencesOf(path, context), diagnostics: [] };
-  return { format, reader: await format.load(), input };
+  return { format, reader: format.reader(), input };
+}
+
+async function decodeWith(reader: FormatReader, input: FormatInput): Promise<Asset> {
+  if (reader.decode) return reader.decode(input);
+  if (input.source.size > MAX_WHOLE_FILE_BYTES)
+    throw new AssetError('The file is over the limit of 2 GiB for its format. Split it, or use a more compact format.');
+  const bytes = await readAll(input.source);
+  return withDependencies(input, (context) => reader.decodeBytes!(bytes, context));
 }
 
 /** Throws only when cancelled: a bad or missing file gives diagnostics, and nothing of what `read` would add. */
@@ -61,7 +72,7 @@ async function openWith<Found extends object>(
 
 /** Throws only when cancelled: a bad or missing file gives diagnostics. */
 export function openAsset(path: string, context: OpenContext): Promise<Opened> {
-  return openWith(path, context, async (reader, input) => ({ asset: await reader.decode(input) }));
+  return openWith(path, context, async (reader, input) => ({ asset: await decodeWith(reader, input) }));
 }
 
 /** What the header alone tells, at once however large the file is. A format with no header gives no description. */

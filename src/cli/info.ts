@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { hasErrors } from '../asset/diagnostics';
-import { KIND_LABELS } from '../asset/kinds';
+import { KIND_LABELS } from '../asset/description';
 import { factsOf, type Report } from '../asset/report';
 import { openAsset, reportOf } from '../catalog/open';
 import { resolve } from '../io/paths';

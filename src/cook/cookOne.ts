@@ -1,7 +1,7 @@
 import { AssetError, type Diagnostic, hasErrors, toDiagnostic } from '../asset/diagnostics';
-import { statOnDisk } from '../io/disk';
+import { disk, statOnDisk } from '../io/disk';
+import { writeFile } from '../io/fileSystem';
 import { nameOf } from '../io/paths';
-import { stageFile, writeFile } from '../io/staging';
 import { hasContent } from './digests';
 import { type CookJob, type Imported, importSource } from './importJob';
 import { type CookRecord, isForeignRecord, META_EXTENSION, readRecord, recordText } from './record';
@@ -19,18 +19,18 @@ export interface JobResult {
 
 /** Both files are whole before either is renamed, and in this order: see `isHalfReplaced`. */
 async function replace({ output, payload, record }: Imported): Promise<void> {
-  const stagedOutput = await stageFile(output, payload);
-  const stagedRecord = await stageFile(output + META_EXTENSION, recordText(record)).catch((error: unknown) => {
+  const stagedOutput = await disk.stage(output, payload);
+  const stagedRecord = await disk.stage(output + META_EXTENSION, recordText(record)).catch((error: unknown) => {
     stagedOutput.discard();
     throw error;
   });
   try {
-    stagedOutput.commit();
+    await stagedOutput.commit();
   } catch (error) {
     stagedRecord.discard();
     throw error;
   }
-  stagedRecord.commit();
+  await stagedRecord.commit();
 }
 
 /** It looks at the output only now, so that an edit made during a long import is kept too. */
@@ -46,7 +46,7 @@ async function store(survey: Survey, imported: Imported, force: boolean): Promis
   if (existing) {
     if (await hasContent(output, record.output)) {
       if (JSON.stringify(earlier) === JSON.stringify(record)) return 'unchanged';
-      await writeFile(meta, recordText(record));
+      await writeFile(disk, meta, recordText(record));
       return 'cooked';
     }
     const isAsCooked = typeof earlier === 'object' && (await hasContent(output, earlier.output));

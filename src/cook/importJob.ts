@@ -92,7 +92,7 @@ export function importSource(survey: Survey, job: CookJob): Imported {
       return findDependency(folderOf(path), nameOf(path));
     }
     const folder = resolve(folderOf(source), from);
-    const found = references.find(folder, name);
+    const found = references.findNow(folder, name);
     lookups.set(`${folder}\0${name}`, { folder: route(folder), name, found: routeOrNull(found) });
     return found;
   };

@@ -1,6 +1,5 @@
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
-import { formatBytes } from '../asset/description';
-import { KIND_LABELS } from '../asset/kinds';
+import { formatBytes, KIND_LABELS } from '../asset/description';
 import type { Report } from '../asset/report';
 import { looksLikeAsset } from '../catalog/identify';
 import { peekReport } from '../catalog/open';
@@ -15,7 +14,7 @@ import { PATIENCE_MS, stateIn } from './stateOfFile';
 import { type CookState, pathOf } from './status';
 import { type Tally, tallyOf } from './summary';
 import { Survey } from './survey';
-import { removeFile } from '../io/staging';
+import { disk } from '../io/disk';
 import type { JobContext } from '../catalog/job';
 
 /** A run of thousands of assets, cut down to what the host's main thread needs of it. */
@@ -99,8 +98,8 @@ export const jobs = {
     for (const output of outputs) {
       if ((await stateIn(survey, output))?.state !== 'orphan')
         throw new AssetError('It is no longer an orphan, so it was kept.', { file: output });
-      removeFile(output);
-      removeFile(output + META_EXTENSION);
+      await disk.remove(output);
+      await disk.remove(output + META_EXTENSION);
     }
   },
 };

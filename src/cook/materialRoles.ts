@@ -93,7 +93,7 @@ export class MaterialRoles {
     const references = this.reach.referencesOf(library);
     const find = memoised((name) =>
       candidatesFor(name, library).reduce<string | undefined>(
-        (found, place) => found ?? references.find(place.folder, place.name),
+        (found, place) => found ?? references.findNow(place.folder, place.name),
         undefined,
       ),
     );

@@ -1,13 +1,17 @@
 import { diskNow } from '../io/disk';
 import { memoised } from '../io/memoised';
 import { childOf, folderOf, nameOf } from '../io/paths';
-import { DiskReferences, isInside } from '../io/references';
+import { isInside, ReferenceSearch } from '../io/references';
 import type { Folders } from './folders';
 
 /** Where a file may lead cooking: anywhere, or in Restricted Mode into the workspace and its own folder tree. */
 export class Reach {
   private readonly referencesIn = memoised(
-    (folder) => new DiskReferences(folder, this.folders.listing, this.confinedTo && [...this.confinedTo, folder]),
+    (folder) =>
+      new ReferenceSearch(
+        { ...diskNow, listing: this.folders.listing },
+        this.confinedTo && [...this.confinedTo, folder],
+      ),
   );
 
   /** With links followed, as far as the path exists. */
@@ -25,7 +29,7 @@ export class Reach {
     private readonly confinedTo: readonly string[] | undefined,
   ) {}
 
-  referencesOf(file: string): DiskReferences {
+  referencesOf(file: string): ReferenceSearch {
     return this.referencesIn(folderOf(file));
   }
 

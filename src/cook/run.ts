@@ -4,7 +4,7 @@ import { join } from 'pathe';
 import type { Diagnostic } from '../asset/diagnostics';
 import { foldName } from '../io/folderListing';
 import { folderOf, follow, nameOf, routeTo } from '../io/paths';
-import { removeFile } from '../io/staging';
+import { disk } from '../io/disk';
 import { type Pace, paceOf, type Task } from '../io/task';
 import { cookOne, type JobResult } from './cookOne';
 import { statIfAllowed } from './folders';
@@ -188,7 +188,8 @@ class Run {
         : ({ ...before, state: 'foreign', reason: `${nameOf(output)} is in the way` } as const);
       return this.finish({ ...state, output, outcome, diagnostics });
     }
-    for (const path of [output, output + META_EXTENSION]) this.survey.folders.leftoversOf(path).forEach(removeFile);
+    for (const path of [output, output + META_EXTENSION])
+      for (const leftover of this.survey.folders.leftoversOf(path)) void disk.remove(leftover);
     this.follow(target, record);
     const after = stateFrom(['fresh', before.reason], { ...target, output }, record);
     const unapplied =

@@ -78,7 +78,7 @@ async function dependencyChange(survey: Survey, target: Target, record: CookReco
   const pathOf = (route: string | null): string | undefined => (route === null ? undefined : follow(folder, route));
   for (const lookup of record.lookups ?? []) {
     const before = pathOf(lookup.found);
-    const now = survey.reach.referencesOf(source).find(follow(folder, lookup.folder), lookup.name);
+    const now = survey.reach.referencesOf(source).findNow(follow(folder, lookup.folder), lookup.name);
     if (now !== before) return now === undefined ? `${nameOf(before ?? '')} is gone` : `${nameOf(now)} has appeared`;
   }
   for (const dependency of record.dependencies ?? []) {

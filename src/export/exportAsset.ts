@@ -1,9 +1,8 @@
 // The one implementation behind `helio export` and Export As.
 import type { Asset } from '../asset/asset';
-import { countOf } from '../asset/description';
+import { countOf, KIND_LABELS } from '../asset/description';
 import { AssetError, type Diagnostic, toDiagnostic } from '../asset/diagnostics';
 import type { OpenContext } from '../asset/format';
-import { KIND_LABELS } from '../asset/kinds';
 import type { Model } from '../asset/model';
 import type { RgbaImage, Texture } from '../asset/texture';
 import { openAsset } from '../catalog/open';
@@ -56,7 +55,10 @@ async function writeModel(model: Model, outputs: Outputs, context: OpenContext, 
   const images = await (await import('../formats/modelImages')).ModelImages.load(model, context, warnings);
   if (exportFormatOf(outputs.target) === 'obj')
     await (await import('../formats/obj/writer')).writeObj(model, images, outputs, context.task);
-  else await outputs.addTarget(await (await import('../formats/gltf/writer')).glbBytes(model, images, context.task, warnings));
+  else
+    await outputs.addTarget(
+      await (await import('../formats/gltf/writer')).glbBytes(model, images, context.task, warnings),
+    );
 }
 
 /** Replaces `target`, unless the source is made from it. It replaces no other file. */
@@ -83,7 +85,7 @@ export async function exportAsset(request: ExportRequest, context: OpenContext):
     if (asset.kind === 'mesh' && format !== 'png') await writeModel(asset, outputs, context, diagnostics);
     else await outputs.addTarget(await pngOf(asset, request, context, diagnostics));
     context.task.signal.throwIfAborted();
-    return { written: outputs.commit(), diagnostics };
+    return { written: await outputs.commit(), diagnostics };
   } catch (error) {
     // The system's own errors name no file, and would be taken for faults of the source.
     if (error instanceof Error && 'syscall' in error)

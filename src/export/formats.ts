@@ -1,6 +1,6 @@
 import { extname } from 'pathe';
 import { AssetError } from '../asset/diagnostics';
-import { type AssetKind, KIND_LABELS } from '../asset/kinds';
+import { type AssetKind, KIND_LABELS } from '../asset/description';
 
 export type ExportFormat = 'png' | 'obj' | 'glb';
 

@@ -1,4 +1,4 @@
-import type { AssetKind } from '../asset/kinds';
+import type { AssetKind } from '../asset/description';
 import { AssetError } from '../asset/diagnostics';
 import { exportAsset } from './exportAsset';
 import type { JobContext } from '../catalog/job';

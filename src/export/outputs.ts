@@ -1,9 +1,9 @@
 import { basename, dirname, join } from 'pathe';
 import { AssetError } from '../asset/diagnostics';
 import type { Opened } from '../catalog/open';
-import { disk, holdsBytes, isSameFile, statOnDisk } from '../io/disk';
+import { disk, statOnDisk } from '../io/disk';
+import { holdsBytes, throughLink, type FileContent, type StagedFile } from '../io/fileSystem';
 import { withoutExtension } from '../io/paths';
-import { type FileContent, type StagedFile, stageFile, throughLink } from '../io/staging';
 import { cookedFrom } from './cookedFrom';
 
 const MAX_STEM_LENGTH = 80;
@@ -35,18 +35,18 @@ export class Outputs {
     const authored = [...new Set([source, realSource])].flatMap(cookedFrom);
     const inputs = [source, ...dependencies, ...authored];
     if (existing) {
-      if (inputs.some((input) => isSameFile(target, input)))
+      if ((await Promise.all(inputs.map((input) => disk.isSameFile(target, input)))).includes(true))
         throw refusal('The export would replace a file that it is made from.');
       // A .meta whose source is gone, as after a renaming, tells no more than a missing one.
       const isSourceUnknown = COOKED_FORMATS.has(format?.id) && !(authored.length > 0 && statOnDisk(authored[0]));
-      if (isSourceUnknown && (haveOneStem(source, target) || haveOneStem(realSource, throughLink(target))))
+      if (isSourceUnknown && (haveOneStem(source, target) || haveOneStem(realSource, await throughLink(disk, target))))
         throw refusal(`The export would replace a file that may be the source of ${basename(source)}.`);
     }
     return new Outputs(target, inputs);
   }
 
   async addTarget(content: FileContent): Promise<void> {
-    this.staged.set(this.target, await stageFile(throughLink(this.target), content));
+    this.staged.set(this.target, await disk.stage(await throughLink(disk, this.target), content));
   }
 
   /**
@@ -57,17 +57,17 @@ export class Outputs {
     const plain = [...stem.replace(/^[-.]|[^\p{L}\p{N}._-]/gu, '_')].slice(0, MAX_STEM_LENGTH).join('');
     for (let number = 1; ; number++) {
       const path = join(dirname(this.target), `${plain}${number > 1 ? `-${number}` : ''}${extension}`);
-      const isSame = holdsBytes(path, bytes);
+      const isSame = await holdsBytes(disk, path, bytes);
       if (!isSame && (statOnDisk(path) || this.reserved.has(path.toLowerCase()))) continue;
-      if (!isSame) this.staged.set(path, await stageFile(path, bytes));
+      if (!isSame) this.staged.set(path, await disk.stage(path, bytes));
       this.reserved.add(path.toLowerCase());
       return basename(path);
     }
   }
 
   /** Gives the paths that were written. */
-  commit(): string[] {
-    for (const file of this.staged.values()) file.commit();
+  async commit(): Promise<string[]> {
+    for (const file of this.staged.values()) await file.commit();
     return [...this.staged.keys()];
   }
 

@@ -1,5 +1,5 @@
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
-import { type Format, HEAD_BYTES } from '../asset/format';
+import { claimsName, type Format, HEAD_BYTES } from '../asset/format';
 import type { Texture } from '../asset/texture';
 import { bmpCodec } from './bmp/reader';
 import { bmpFormat } from './bmp/format';
@@ -22,7 +22,7 @@ const SOURCE_IMAGES: { format: Format; decode: (bytes: Uint8Array, diagnostics: 
   { format: tgaFormat, decode: (bytes) => decodeWith(tgaCodec, bytes) },
 ];
 
-export const SOURCE_IMAGE_EXTENSIONS = SOURCE_IMAGES.flatMap(({ format }) => format.claimsName.extensions ?? []);
+export const SOURCE_IMAGE_EXTENSIONS = SOURCE_IMAGES.flatMap(({ format }) => format.extensions ?? []);
 
 /**
  * Decodes a source image in memory. A file that is cut short or has samples out of range still gives a picture, with
@@ -30,7 +30,7 @@ export const SOURCE_IMAGE_EXTENSIONS = SOURCE_IMAGES.flatMap(({ format }) => for
  */
 export function decodeImage(bytes: Uint8Array, path: string, diagnostics: Diagnostic[]): Texture {
   const head = bytes.subarray(0, HEAD_BYTES);
-  const found = SOURCE_IMAGES.find(({ format }) => format.matches(head, path));
+  const found = SOURCE_IMAGES.find(({ format }) => format.matches(head, claimsName(format, path)));
   if (found) return found.decode(bytes, diagnostics);
   if (bytes.length === 0) throw new AssetError('The file is empty.');
   const labels = SOURCE_IMAGES.map(({ format }) => format.label).join(', ');

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { join, normalize } from 'pathe';
 import type { ByteSource } from './byteSource';
 import type { DirectoryEntry, EntryType, FileStat, FileSystem } from './fileSystem';
+import { stageFile } from './staging';
 
 /** One read or write call takes at most 2 GiB. */
 const MAX_TRANSFER_BYTES = 1 << 30;
@@ -25,7 +26,7 @@ function unlessMissing<T>(read: () => T): T | undefined {
 
 export function statOnDisk(path: string): FileStat | undefined {
   const stat = unlessMissing(() => fs.statSync(path, { throwIfNoEntry: false }));
-  return stat && { type: entryType(stat), size: stat.size, modifiedMs: stat.mtimeMs };
+  return stat && { type: entryType(stat), size: stat.size, modifiedMs: stat.mtimeMs, changedMs: stat.ctimeMs };
 }
 
 export function listOnDisk(path: string): DirectoryEntry[] {
@@ -99,13 +100,10 @@ export const disk: FileSystem = {
   list: (path) => settle(() => listOnDisk(path)),
   open: (path) => settle(() => openOnDisk(path)),
   realPath: (path) => settle(() => diskNow.realPath(path)),
+  isSameFile: (path, other) => settle(() => isSameFile(path, other)),
+  stage: stageFile,
+  remove: (path) => settle(() => fs.rmSync(path, { force: true })),
 };
-
-/** Whether a regular file with exactly these bytes is there. */
-export function holdsBytes(path: string, bytes: Uint8Array): boolean {
-  const stat = statOnDisk(path);
-  return stat?.type === 'file' && stat.size === bytes.length && Buffer.compare(readOnDisk(path), bytes) === 0;
-}
 
 /** Size and time count too, since some network drives give all their files one number. */
 function identityOf(path: string): string | undefined {
@@ -117,8 +115,7 @@ function identityOf(path: string): string | undefined {
   }
 }
 
-/** Whether both paths lead to one file that exists, be it through a link or in another letter case. */
-export function isSameFile(path: string, other: string): boolean {
+function isSameFile(path: string, other: string): boolean {
   const identity = identityOf(path);
   return identity !== undefined && identity === identityOf(other);
 }

@@ -1,22 +1,7 @@
-// Writing to the disk: a file is written whole under a temporary name, and then renamed. That replaces a link rather
-// than what it leads to, so a link in a stranger's folder cannot send a write elsewhere.
+// Writing to the disk, for disk.ts: a file is written whole under a temporary name, and then renamed.
 import fs from 'node:fs';
 import { basename, dirname, join } from 'pathe';
-import { diskNow } from './disk';
-
-export type FileContent = Uint8Array | string | Iterable<Uint8Array | string> | AsyncIterable<Uint8Array | string>;
-
-export interface FileAttributes {
-  modifiedMs?: number;
-  /** The file whose owner and permissions the new one takes. Default: the one that it replaces. */
-  permissionsFrom?: string;
-}
-
-/** A whole file under a hidden temporary name beside its destination. */
-export interface StagedFile {
-  commit(): void;
-  discard(): void;
-}
+import type { FileAttributes, FileContent, StagedFile } from './fileSystem';
 
 const PERMISSION_BITS = 0o777;
 
@@ -26,11 +11,6 @@ const stagedPrefix = (destinationName: string): string => `.${destinationName.sl
 export function isStagedName(name: string, destinationName: string): boolean {
   const prefix = stagedPrefix(destinationName);
   return name.startsWith(prefix) && /^[a-z\d]+\.tmp$/.test(name.slice(prefix.length));
-}
-
-/** For an output that the user named: the file that it leads to, so that a link there stays a link. */
-export function throughLink(path: string): string {
-  return diskNow.stat(path)?.type === 'file' ? diskNow.realPath(path) : path;
 }
 
 function regularFileAt(path: string): fs.Stats | undefined {
@@ -50,7 +30,6 @@ function copyAccess(descriptor: number, { uid, gid, mode }: fs.Stats): void {
   if ((own.mode ^ mode) & PERMISSION_BITS) fs.fchmodSync(descriptor, mode & PERMISSION_BITS);
 }
 
-/** Lets several files be written in full before any of them replaces its predecessor. Makes missing folders. */
 export async function stageFile(
   path: string,
   content: FileContent,
@@ -75,8 +54,9 @@ export async function stageFile(
     throw error;
   }
   return {
-    commit() {
+    async commit() {
       try {
+        await Promise.resolve();
         fs.renameSync(temporary, path);
       } catch (error) {
         discard();
@@ -85,13 +65,4 @@ export async function stageFile(
     },
     discard,
   };
-}
-
-/** Replaces the file in one step, so that a kill or a full disk leaves the old content. */
-export async function writeFile(path: string, content: FileContent, attributes?: FileAttributes): Promise<void> {
-  (await stageFile(path, content, attributes)).commit();
-}
-
-export function removeFile(path: string): void {
-  fs.rmSync(path, { force: true });
 }

@@ -58,7 +58,10 @@ const handlers: Handlers<WorkerCalls> = {
 
   async thumbnail({ editor, environment }, { signal }) {
     const context = viewerContext(editor, jobContext(environment, { signal, report() {} }));
-    const [{ asset }, { thumbnailPng }] = await Promise.all([context.shown(), import('../viewers/thumbnail/thumbnail')]);
+    const [{ asset }, { thumbnailPng }] = await Promise.all([
+      context.shown(),
+      import('../viewers/thumbnail/thumbnail'),
+    ]);
     return (asset && (await thumbnailPng(asset, FALLBACK_THUMBNAIL_SIDE, context))) ?? null;
   },
 

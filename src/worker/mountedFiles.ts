@@ -16,6 +16,7 @@ export function mountedFiles(host: Caller<HostFileCalls>): FileSystem {
     return memorySource(bytes);
   };
   return {
+    ...disk,
     stat: (path) => (MOUNT_PATTERN.test(path) ? host('stat', path) : disk.stat(path)),
     list: (path) => (MOUNT_PATTERN.test(path) ? host('list', path) : disk.list(path)),
     open: (path) => (MOUNT_PATTERN.test(path) ? openMounted(path) : disk.open(path)),

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { arrayDraft } from '../../scripts/samples/arrayDraft';
 import { UNEXPECTED } from '../../src/asset/diagnostics';
 import { containerKind } from '../../src/homm5/container/header';
-import { readBody } from '../../src/homm5/container/reader';
+import { readBody } from '../../src/homm5/container/read';
 import { MAX_RECORD_DEPTH } from '../../src/homm5/container/recordTree';
 import { fileDraft, listDraft, newFileDraft, RecordDraft, u32Draft } from '../../src/homm5/container/writer';
 import { openBytes, openPath } from '../support/assets';

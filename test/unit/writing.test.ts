@@ -2,7 +2,8 @@ import { chmodSync, chownSync, lstatSync, readFileSync, statSync, symlinkSync } 
 import { join } from 'pathe';
 import { describe, expect, test } from 'vitest';
 import { saveRange } from '../../src/viewers/inspect/byteRanges';
-import { writeFile } from '../../src/io/staging';
+import { disk } from '../../src/io/disk';
+import { writeFile } from '../../src/io/fileSystem';
 import { keepBackup } from '../../src/homm5/planes/backup';
 import { testContext } from '../support/assets';
 import { ppm } from '../support/cooking';
@@ -14,14 +15,14 @@ describe.skipIf(process.platform === 'win32')('with permissions and links', () =
     const path = join(tempFolder({ a: 'old' }), 'a');
     chmodSync(path, mode);
     const backup = await keepBackup(path, readFileSync(path));
-    await writeFile(path, 'new');
+    await writeFile(disk, path, 'new');
     expect([path, backup].map((file) => statSync(file).mode & 0o777)).toEqual([mode, mode]);
   });
 
   test.runIf(process.getuid?.() === 0)('a file that root replaces keeps its owner', async () => {
     const path = join(tempFolder({ a: 'old' }), 'a');
     chownSync(path, 1234, 5678);
-    await writeFile(path, 'new');
+    await writeFile(disk, path, 'new');
     expect(statSync(path)).toMatchObject({ uid: 1234, gid: 5678 });
   });
 

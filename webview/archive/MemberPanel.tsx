@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { type Fact, formatBytes, formatCount } from '../../src/asset/description';
+import { type Fact, formatBytes, formatCount, formatTime } from '../../src/asset/description';
 import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
 import { factsOf, type Report } from '../../src/asset/report';
-import { formatTime } from '../../src/asset/time';
 import type { ArchiveHostCalls, ArchiveRow, MemberPreview } from '../../src/viewers/archive/messages';
 import { FactList, FileSection, Icon, Section, ToolButton } from '../shell/controls';
 import { call } from './calls';

@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
-import { formatBytes, formatCount } from '../../src/asset/description';
-import { formatTime } from '../../src/asset/time';
+import { formatBytes, formatCount, formatTime } from '../../src/asset/description';
 import type { ArchiveRow, RowKind } from '../../src/viewers/archive/messages';
 import { Icon } from '../shell/controls';
 import type { IconName } from '../shell/icons';

@@ -1,7 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Fact } from '../../src/asset/description';
-import { KIND_LABELS } from '../../src/asset/kinds';
+import { type Fact, KIND_LABELS } from '../../src/asset/description';
 import { factsOf, type Report } from '../../src/asset/report';
 import { type IconName, ICONS } from './icons';
 

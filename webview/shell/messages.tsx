@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { type Diagnostic, positionText } from '../../src/asset/diagnostics';
-import { KIND_LABELS } from '../../src/asset/kinds';
+import { KIND_LABELS } from '../../src/asset/description';
 import { factsOf, type Report } from '../../src/asset/report';
 import type { FileAction } from '../../src/viewers/messages';
 import { FactList, Icon, ToolButton } from './controls';

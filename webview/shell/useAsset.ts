@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
 import type { DecodeProgress } from '../../src/asset/format';
-import type { AssetKind } from '../../src/asset/kinds';
+import type { AssetKind } from '../../src/asset/description';
 import type { Region } from '../../src/asset/links';
 import type { Report } from '../../src/asset/report';
 import { callShell, useShellEvent } from './host';

@@ -1,4 +1,4 @@
-import type { AssetKind } from '../../asset/kinds';
+import type { AssetKind } from '../../asset/description';
 import type { ViewerName } from '../../viewers/messages';
 
 /** The custom editors of package.json, and the page that each starts with. */

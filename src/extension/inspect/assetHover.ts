@@ -1,8 +1,7 @@
 import { basename } from 'pathe';
 import * as vscode from 'vscode';
-import { countOf } from '../../asset/description';
+import { countOf, KIND_LABELS } from '../../asset/description';
 import type { Diagnostic } from '../../asset/diagnostics';
-import { KIND_LABELS } from '../../asset/kinds';
 import { factsOf } from '../../asset/report';
 import { type CookState, STATE_LABELS } from '../../cook/status';
 import { figuresOf } from '../../cook/summary';

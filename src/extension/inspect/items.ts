@@ -1,8 +1,7 @@
 // The rows of the Inspect view.
 import * as vscode from 'vscode';
-import { countOf, type Fact, formatBytes, formatCount } from '../../asset/description';
+import { type AssetKind, countOf, type Fact, formatBytes, formatCount, KIND_LABELS } from '../../asset/description';
 import { type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
-import { type AssetKind, KIND_LABELS } from '../../asset/kinds';
 import { MARK_NOTES, offsetText, payloadOf, type RecordMark } from '../../asset/records';
 import { factsOf } from '../../asset/report';
 import { type CookState, STATE_LABELS, stateText } from '../../cook/status';

@@ -1,9 +1,11 @@
-import { type Format, hasExtension, startsWith } from '../../asset/format';
+import { type Format, startsWith } from '../../asset/format';
+import { reader } from './reader';
 
 export const ddsFormat: Format = {
   id: 'dds',
   label: 'DDS texture',
-  claimsName: hasExtension('.dds'),
+  kind: 'texture',
+  extensions: ['.dds'],
   matches: (head) => startsWith(head, 'DDS '),
-  load: async () => (await import('./reader')).ddsReader,
+  reader: () => reader,
 };

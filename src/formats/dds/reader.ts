@@ -92,4 +92,4 @@ function layout(head: DataView): Layout {
   return { storage, surfaces, isCube: shape.kind === 'cube', missingMips: 'warning', diagnostics, facts };
 }
 
-export const ddsReader = surfaceReader({ name: 'DDS texture', layout, headerRecords });
+export const reader = surfaceReader({ name: 'DDS texture', layout, headerRecords });

@@ -1,9 +1,11 @@
-import { type Format, hasExtension, startsWith } from '../../asset/format';
+import { type Format, startsWith } from '../../asset/format';
+import { reader } from './reader';
 
 export const hmeshFormat: Format = {
   id: 'hmesh',
   label: 'Helio mesh',
-  claimsName: hasExtension('.hmesh'),
+  kind: 'mesh',
+  extensions: ['.hmesh'],
   matches: (head) => startsWith(head, 'MEX1') || startsWith(head, 'MEX2'),
-  load: () => import('./reader'),
+  reader: () => reader,
 };

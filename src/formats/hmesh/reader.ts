@@ -1,7 +1,7 @@
 import { dirname } from 'pathe';
 import { countOf, type Description, type Fact, formatCount } from '../../asset/description';
 import { AssetError, toDiagnostic } from '../../asset/diagnostics';
-import type { FormatInput } from '../../asset/format';
+import type { FormatInput, FormatReader } from '../../asset/format';
 import type { Located, PicturePick } from '../../asset/links';
 import { describeCounts, describeModel, type Model } from '../../asset/model';
 import { type ByteSource, readRange } from '../../io/byteSource';
@@ -22,8 +22,7 @@ import {
   VERTEX_BYTES,
 } from './layout';
 import { decodePartChunk, type PartChunk } from './partChunk';
-
-export { records } from './records';
+import { records } from './records';
 
 /** Up to this size, a full decode takes no longer than a hover may. */
 const EXACT_PEEK_BYTES = 4_000_000;
@@ -114,7 +113,7 @@ function layoutFacts({ magic, indexBytes }: Header, chunks: Chunk[]): Fact[] {
   ];
 }
 
-export async function decode(input: FormatInput): Promise<Model> {
+async function decode(input: FormatInput): Promise<Model> {
   const { source, diagnostics } = input;
   const header = await readHeader(source);
   checkHeader(header, source.size);
@@ -155,7 +154,7 @@ export async function decode(input: FormatInput): Promise<Model> {
   return header.triangleCount === 0 ? pointCloudOf(model) : model;
 }
 
-export async function peek(input: FormatInput): Promise<Description> {
+async function peek(input: FormatInput): Promise<Description> {
   if (input.source.size <= EXACT_PEEK_BYTES) return describeModel(await decode(input));
   const header = await readHeader(input.source);
   checkHeader(header, input.source.size);
@@ -164,8 +163,10 @@ export async function peek(input: FormatInput): Promise<Description> {
   return { ...counts, facts: [...counts.facts, ...layoutFacts(header, await readChunkTable(input.source, header))] };
 }
 
-export async function locate({ source }: FormatInput, pick: PicturePick): Promise<Located | undefined> {
+async function locate({ source }: FormatInput, pick: PicturePick): Promise<Located | undefined> {
   const { trianglesOffset, triangleCount, indexBytes } = await readHeader(source);
   if (pick.kind !== 'triangle' || pick.index < 0 || pick.index >= triangleCount) return undefined;
   return { offset: trianglesOffset + pick.index * 3 * indexBytes, size: 3 * indexBytes };
 }
+
+export const reader: FormatReader = { decode, peek, records, locate };

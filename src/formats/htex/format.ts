@@ -1,9 +1,11 @@
-import { type Format, hasExtension, startsWith } from '../../asset/format';
+import { type Format, startsWith } from '../../asset/format';
+import { reader } from './reader';
 
 export const htexFormat: Format = {
   id: 'htex',
   label: 'Helio texture',
-  claimsName: hasExtension('.htex'),
+  kind: 'texture',
+  extensions: ['.htex'],
   matches: (head) => startsWith(head, 'HEX1'),
-  load: async () => (await import('./reader')).htexReader,
+  reader: () => reader,
 };

@@ -60,4 +60,4 @@ function headerRecords(head: DataView): RecordNode[] {
   return offsets.length > 0 ? [...records, fieldGroup('offsets', 'Mip offsets', head, AT.offsets, offsets)] : records;
 }
 
-export const htexReader = surfaceReader({ name: 'Helio texture', layout, headerRecords });
+export const reader = surfaceReader({ name: 'Helio texture', layout, headerRecords });

@@ -1,9 +1,12 @@
-import { type Format, hasExtension, startsWith } from '../../asset/format';
+import { type Format, startsWith } from '../../asset/format';
+import { reader } from './reader';
 
 export const jpegFormat: Format = {
   id: 'jpeg',
   label: 'JPEG',
-  claimsName: hasExtension('.jpg', '.jpeg'),
+  kind: 'texture',
+  extensions: ['.jpg', '.jpeg'],
+  previewedExtensions: ['.jpg', '.jpeg'],
   matches: (head) => startsWith(head, '\xff\xd8\xff'),
-  load: async () => (await import('./reader')).reader,
+  reader: () => reader,
 };

@@ -1,15 +1,16 @@
-import { type Format, hasExtension } from '../../asset/format';
-
-const claimsName = hasExtension('.ppm', '.pgm', '.pbm', '.pnm', '.pam', '.pfm');
+import type { Format } from '../../asset/format';
+import { reader } from './reader';
 
 export const netpbmFormat: Format = {
   id: 'netpbm',
   label: 'Netpbm',
-  claimsName,
-  matches(head, path) {
+  kind: 'texture',
+  extensions: ['.ppm', '.pgm', '.pbm', '.pnm', '.pam', '.pfm'],
+  textExtensions: ['.ppm', '.pgm', '.pbm', '.pnm'],
+  matches(head, hasItsName) {
     // A byte-order mark and the zero halves of UTF-16 are passed over.
     const start = String.fromCharCode(...head.subarray(0, 64).filter((byte) => byte > 0 && byte < 0x80));
-    return (claimsName(path) ? /^\s*P[1-7Ff]/ : /^P[1-7Ff]\s+[#\dA-Z]/).test(start);
+    return (hasItsName ? /^\s*P[1-7Ff]/ : /^P[1-7Ff]\s+[#\dA-Z]/).test(start);
   },
-  load: async () => (await import('./reader')).reader,
+  reader: () => reader,
 };

@@ -1,6 +1,5 @@
-import { type Format, hasExtension, startsWith } from '../../asset/format';
-
-const claimsName = hasExtension('.obj');
+import { type Format, startsWith } from '../../asset/format';
+import { reader } from './reader';
 
 const POSITION_LINE = /(?:^|[\r\n])[ \t]*v(?:[ \t]+[-+.\d][-+.\deE]*){3}/;
 const FIRST_STATEMENT = /^\s*(?:#|(?:v[tn]?|[ogs]|mtllib|usemtl)\s)/;
@@ -8,14 +7,17 @@ const FIRST_STATEMENT = /^\s*(?:#|(?:v[tn]?|[ogs]|mtllib|usemtl)\s)/;
 export const objFormat: Format = {
   id: 'obj',
   label: 'Wavefront OBJ',
-  claimsName,
+  kind: 'mesh',
+  extensions: ['.obj'],
+  textExtensions: ['.obj'],
+  companionExtensions: ['.mtl'],
   /** Any text named .obj goes to the parser, which can say what is wrong with it. Other names must look the part. */
-  matches(head, path) {
+  matches(head, hasItsName) {
     const text = String.fromCharCode(...head);
     const hasPositions = POSITION_LINE.test(text);
-    if (!claimsName(path)) return hasPositions && FIRST_STATEMENT.test(text);
+    if (!hasItsName) return hasPositions && FIRST_STATEMENT.test(text);
     const isUtf16 = startsWith(head, '\xff\xfe') || startsWith(head, '\xfe\xff');
     return hasPositions || isUtf16 || (head.length > 0 && !head.includes(0));
   },
-  load: () => import('./reader'),
+  reader: () => reader,
 };

@@ -1,5 +1,5 @@
 import type { Description } from '../../asset/description';
-import type { FormatInput } from '../../asset/format';
+import type { FormatInput, FormatReader } from '../../asset/format';
 import { describeModel, type Model } from '../../asset/model';
 import { readAll } from '../../io/byteSource';
 import { withSource } from '../../io/fileSystem';
@@ -8,8 +8,7 @@ import { type FileRequest, type FoundFile, loadMaterials, MAX_MTL_BYTES } from '
 import { ObjParser } from './parser';
 import { estimateOf, previewOf } from './sample';
 import { streamBlocks } from './stream';
-
-export { locate, records } from './outline';
+import { locate, records } from './outline';
 
 /** Below this the model itself is on screen about as soon as a stand-in would be. */
 const PREVIEW_FROM_BYTES = 32_000_000;
@@ -25,7 +24,7 @@ async function answer({ files, references }: FormatInput, request: FileRequest):
   return { path, bytes: await read.catch(() => undefined) };
 }
 
-export async function decode(input: FormatInput): Promise<Model> {
+async function decode(input: FormatInput): Promise<Model> {
   const { source, task, diagnostics } = input;
   if (input.wantsPreview && source.size >= PREVIEW_FROM_BYTES)
     task.report({ fraction: 0, preview: await previewOf(source) });
@@ -38,6 +37,8 @@ export async function decode(input: FormatInput): Promise<Model> {
   return assembleModel(parser.contents, step.value, diagnostics);
 }
 
-export async function peek(input: FormatInput): Promise<Description> {
+async function peek(input: FormatInput): Promise<Description> {
   return input.source.size <= EXACT_PEEK_BYTES ? describeModel(await decode(input)) : estimateOf(input.source);
 }
+
+export const reader: FormatReader = { decode, peek, records, locate };

@@ -1,7 +1,6 @@
 // What windows spread over a large file tell in a few milliseconds: rough counts, and a cloud of its positions.
 import { TextDecoder } from '@exodus/bytes/encoding-lite.js';
-import type { Description } from '../../asset/description';
-import { formatCount } from '../../asset/description';
+import { type Description, formatCount } from '../../asset/description';
 import type { Model } from '../../asset/model';
 import { type ByteSource, readRange } from '../../io/byteSource';
 import { assembleModel } from './assemble';

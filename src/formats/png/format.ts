@@ -1,9 +1,12 @@
-import { type Format, hasExtension, startsWith } from '../../asset/format';
+import { type Format, startsWith } from '../../asset/format';
+import { reader } from './reader';
 
 export const pngFormat: Format = {
   id: 'png',
   label: 'PNG',
-  claimsName: hasExtension('.png'),
+  kind: 'texture',
+  extensions: ['.png'],
+  previewedExtensions: ['.png'],
   matches: (head) => startsWith(head, '\x89PNG\r\n\x1a\n'),
-  load: async () => (await import('./reader')).reader,
+  reader: () => reader,
 };

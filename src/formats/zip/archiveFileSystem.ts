@@ -36,6 +36,7 @@ export function withArchives(plain: FileSystem): FileSystem {
         : enter(path + suffix).then((place) => (place ? inside(place) : outside(path)));
 
   const files: FileSystem = {
+    ...plain,
     stat: route(plain.stat, ({ archive, name }) => archive.stat(name)),
     list: route(plain.list, ({ archive, name }) => [...(archive.list(name) ?? [])], '/'),
     open: route(plain.open, ({ archive, name }) => archive.open(name)),

@@ -1,5 +1,6 @@
-const ARCHIVE_NAME = /\.(h5[mucp]|pak|zip)$/i;
-const ARCHIVE_STEP = /\.(h5[mucp]|pak|zip)(?=\/)/gi;
+export const ARCHIVE_EXTENSIONS = ['.h5m', '.h5u', '.h5c', '.h5p', '.pak', '.zip'];
+const ARCHIVE_NAME = new RegExp(`(\\${ARCHIVE_EXTENSIONS.join('|\\')})$`, 'i');
+const ARCHIVE_STEP = new RegExp(`(\\${ARCHIVE_EXTENSIONS.join('|\\')})(?=/)`, 'gi');
 /** Four times what Windows allows a whole path by default. */
 const MAX_MEMBER_NAME_LENGTH = 1024;
 /** Of one folder's or file's name, on every common file system. */

@@ -1,9 +1,9 @@
 import { basename, dirname, join } from 'pathe';
 import { countOf } from '../../asset/description';
 import { AssetError, type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
-import { diskNow, isSameFile } from '../../io/disk';
+import { disk, diskNow } from '../../io/disk';
+import { writeFile } from '../../io/fileSystem';
 import { isInside } from '../../io/references';
-import { writeFile } from '../../io/staging';
 import { paceOf, type Task } from '../../io/task';
 import { isSafeMemberName } from './archiveNames';
 import type { Selection } from './selection';
@@ -100,7 +100,7 @@ export async function extractMembers(
       try {
         const isTaken = target.holds(name);
         const twin = newerTwinOf(member);
-        if (isTaken && twin && isSameFile(join(folder, name), join(folder, twin))) {
+        if (isTaken && twin && (await disk.isSameFile(join(folder, name), join(folder, twin)))) {
           displaced.push(`${name} is left out: ${twin} is newer, and the folder ignores letter case.`);
           continue;
         }
@@ -108,7 +108,7 @@ export async function extractMembers(
           result.kept.push(name);
           continue;
         }
-        await writeFile(join(folder, name), memberChunks(bytes, member), { modifiedMs: member.modifiedMs });
+        await writeFile(disk, join(folder, name), memberChunks(bytes, member), { modifiedMs: member.modifiedMs });
         result.written++;
       } catch (error) {
         const { code } = error as NodeJS.ErrnoException;

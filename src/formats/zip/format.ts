@@ -1,5 +1,6 @@
 import { type Format, startsWith } from '../../asset/format';
-import { hasArchiveName } from './archiveNames';
+import { ARCHIVE_EXTENSIONS } from './archiveNames';
+import { reader } from './reader';
 
 /** A member, the end of an empty archive, and the mark of an archive that was meant to span disks. */
 const MAGICS = ['PK\x03\x04', 'PK\x05\x06', 'PK\x07\x08'];
@@ -7,7 +8,9 @@ const MAGICS = ['PK\x03\x04', 'PK\x05\x06', 'PK\x07\x08'];
 export const archiveFormat: Format = {
   id: 'zip',
   label: 'ZIP archive',
-  claimsName: hasArchiveName,
+  kind: 'archive',
+  extensions: ARCHIVE_EXTENSIONS,
+  previewedExtensions: ['.zip'],
   matches: (head) => MAGICS.some((magic) => startsWith(head, magic)),
-  load: async () => (await import('./reader')).archiveReader,
+  reader: () => reader,
 };

@@ -3,7 +3,7 @@ import type { FormatReader } from '../../asset/format';
 import { openArchive } from './archiveIndex';
 import { isSafeMemberName } from './archiveNames';
 
-export const archiveReader: FormatReader = {
+export const reader: FormatReader = {
   async decode({ files, path, diagnostics }) {
     const { members, folderNames, fault } = (await openArchive(files, path)).directory;
     if (fault) diagnostics.push(fault);

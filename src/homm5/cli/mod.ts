@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import type { Selection } from '../../formats/zip/selection';
-import { countOf } from '../../asset/description';
+import { countOf, formatTime } from '../../asset/description';
 import { AssetError, toDiagnostic } from '../../asset/diagnostics';
-import { formatTime } from '../../asset/time';
 import { openAsset, referencesOf } from '../../catalog/open';
 import { resolve } from '../../io/paths';
 import { UNWATCHED_TASK } from '../../io/task';

@@ -1,11 +1,13 @@
 import type { Format } from '../../asset/format';
 import { containerKind } from './header';
+import { reader } from './reader';
 
 /** Any file in the container that no format before this one takes. */
 export const containerFormat: Format = {
   id: 'homm5-container',
   label: 'HoMM5 record container',
-  claimsName: (path) => /[\\/]AIGeometries[\\/][^\\/.]+$/i.test(path),
+  kind: 'container',
+  folders: ['bin/AIGeometries'],
   matches: (head) => containerKind(head) !== undefined,
-  load: async () => (await import('./otherFiles')).otherFileReader,
+  reader: () => reader,
 };

@@ -15,7 +15,7 @@ import { dataView, memorySource } from '../../io/byteSource';
 import { decodeText } from '../../io/text';
 import { gridLayout } from './gridLayout';
 import { headerAt, headersIn, type RecordHeader } from './header';
-import { overrunText, readContainerFile } from './reader';
+import { overrunText, readContainerFile } from './read';
 import { CONTENT_TAGS, type Items, type RecordRule, type RecordTable, SIZE_FIELDS, TOP_LEVEL_RULES } from './rules';
 
 /** Known files nest 7 deep. */

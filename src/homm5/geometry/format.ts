@@ -1,15 +1,15 @@
 import type { Format } from '../../asset/format';
 import { containerKind } from '../container/header';
-
-const claimsName = (path: string): boolean => /[\\/]bin[\\/]geometries[\\/][^\\/.]+$/i.test(path);
+import { reader } from './reader';
 
 export const geometryFormat: Format = {
   id: 'homm5-geometry',
   label: 'HoMM5 geometry',
-  claimsName,
-  matches(head, path) {
+  kind: 'mesh',
+  folders: ['bin/Geometries'],
+  matches(head, hasItsName) {
     const kind = containerKind(head);
-    return kind === 'geometry' || (kind === 'unknown' && claimsName(path));
+    return kind === 'geometry' || (kind === 'unknown' && hasItsName);
   },
-  load: async () => (await import('./reader')).geometryReader,
+  reader: () => reader,
 };

@@ -2,7 +2,7 @@ import { formatCount } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { Vec3 } from '../../asset/model';
 import { dataView } from '../../io/byteSource';
-import { type ContainerRecord, readBody } from '../container/reader';
+import { type ContainerRecord, readBody } from '../container/read';
 
 /** Per file, and groups per mesh. Real files have up to a few dozen. */
 const MAX_MESHES = 65_536;

@@ -5,7 +5,7 @@ import type { FormatInput, FormatReader } from '../../asset/format';
 import type { Model } from '../../asset/model';
 import { dataView, readRange } from '../../io/byteSource';
 import { BODY_OFFSET, headerAt } from '../container/header';
-import { readContainerFile } from '../container/reader';
+import { readContainerFile } from '../container/read';
 import { parseGeometry } from './parse';
 import { toModel, UNDRESSED } from './toModel';
 
@@ -41,7 +41,7 @@ async function peek({ source, path }: FormatInput): Promise<Description> {
   return { kind: 'mesh', summary: countOf(meshCount, 'mesh', 'meshes'), facts: [], data: {} };
 }
 
-export const geometryReader: FormatReader = {
+export const reader: FormatReader = {
   decode,
   peek,
   async records(input) {

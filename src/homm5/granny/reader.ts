@@ -102,4 +102,4 @@ async function records({ source, path }: FormatInput): Promise<RecordNode> {
   return fileRecord(basename(path), source.size, [headerRecord, ...entries, ...(data.size > 0 ? [data] : [])]);
 }
 
-export const grannyReader: FormatReader = { decode, peek: decode, records };
+export const reader: FormatReader = { decode, peek: decode, records };

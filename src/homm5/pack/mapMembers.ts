@@ -3,7 +3,7 @@ import { basename, join, relative } from 'pathe';
 import { hasArchiveName } from '../../formats/zip/archiveNames';
 import { countOf } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import { hasExtension } from '../../asset/format';
+import { claimsName } from '../../asset/format';
 import { isPlaneFile, isPlaneFolder } from '../terrain/planeFolder';
 import { diskNow, readOnDisk } from '../../io/disk';
 import { isInside } from '../../io/references';
@@ -30,7 +30,7 @@ const MAX_NAMED_STRAYS = 100;
 /** The routes from the packed folder to the map's own folder, and to those on the way. */
 const MAP_OR_ABOVE = /^(maps(\/(singlemissions|multiplayer)(\/[^/]+)?)?)?$/i;
 
-const isLeftover = hasExtension(BACKUP_EXTENSION, '~', '.orig', '.tmp');
+const isLeftover = (name: string): boolean => claimsName({ endings: [BACKUP_EXTENSION, '~', '.orig', '.tmp'] }, name);
 const isClutter = (name: string): boolean =>
   /^(\..*|cvs|thumbs\.db|desktop\.ini)$/i.test(name) || isLeftover(name) || hasArchiveName(name);
 

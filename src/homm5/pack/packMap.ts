@@ -1,8 +1,8 @@
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js/lib/zip-core-custom.js';
 import { hasArchiveName } from '../../formats/zip/archiveNames';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import { readOnDisk, statOnDisk } from '../../io/disk';
-import { throughLink, writeFile } from '../../io/staging';
+import { disk, readOnDisk, statOnDisk } from '../../io/disk';
+import { throughLink, writeFile } from '../../io/fileSystem';
 import { checkpoint, type Task } from '../../io/task';
 import { keepBackup } from '../planes/backup';
 import { planMembers } from './mapMembers';
@@ -63,6 +63,6 @@ export async function packMap({ folder, output, mode }: PackRequest, task: Task)
   // The game's editor saves into the archive itself, so the one being replaced may hold work found nowhere else.
   const previous = statOnDisk(output) && readOnDisk(output);
   const backup = previous && Buffer.compare(previous, archive) !== 0 ? await keepBackup(output, previous) : undefined;
-  await writeFile(throughLink(output), archive);
+  await writeFile(disk, await throughLink(disk, output), archive);
   return { mapFolders, memberCount: members.length, bytes: archive.length, backup, diagnostics };
 }

@@ -1,5 +1,5 @@
-import { holdsBytes, statOnDisk } from '../../io/disk';
-import { throughLink, writeFile } from '../../io/staging';
+import { disk, statOnDisk } from '../../io/disk';
+import { holdsBytes, throughLink, writeFile } from '../../io/fileSystem';
 
 export const BACKUP_EXTENSION = '.bak';
 
@@ -7,9 +7,12 @@ export const BACKUP_EXTENSION = '.bak';
 export async function keepBackup(path: string, content: Uint8Array): Promise<string> {
   for (let number = 1; ; number++) {
     const backup = `${path}.${number}${BACKUP_EXTENSION}`;
-    if (holdsBytes(backup, content)) return backup;
+    if (await holdsBytes(disk, backup, content)) return backup;
     if (statOnDisk(backup)) continue;
-    await writeFile(backup, content, { modifiedMs: statOnDisk(path)?.modifiedMs, permissionsFrom: throughLink(path) });
+    await writeFile(disk, backup, content, {
+      modifiedMs: statOnDisk(path)?.modifiedMs,
+      permissionsFrom: await throughLink(disk, path),
+    });
     return backup;
   }
 }

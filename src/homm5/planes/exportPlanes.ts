@@ -3,9 +3,8 @@ import { hasArchiveName } from '../../formats/zip/archiveNames';
 import { AssetError } from '../../asset/diagnostics';
 import { parseTerrain } from '../terrain/parse';
 import { MANIFEST_NAME, ORIGINAL_NAME } from '../terrain/planeFolder';
-import { statOnDisk } from '../../io/disk';
-import { type FileSystem, readFile } from '../../io/fileSystem';
-import { type FileContent, writeFile } from '../../io/staging';
+import { disk, statOnDisk } from '../../io/disk';
+import { type FileContent, type FileSystem, readFile, writeFile } from '../../io/fileSystem';
 import { chooseHeightScale } from './heightScale';
 import type { Manifest } from './manifest';
 import { encodePlane } from './planeImage';
@@ -53,6 +52,6 @@ export async function exportPlanes(
       { file: folder },
     );
   }
-  for (const [name, content] of outputs) await writeFile(join(folder, name), content);
+  for (const [name, content] of outputs) await writeFile(disk, join(folder, name), content);
   return [...outputs.keys()];
 }

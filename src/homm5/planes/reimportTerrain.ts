@@ -7,9 +7,9 @@ import { floorByName, parseTerrain } from '../terrain/parse';
 import { ORIGINAL_NAME, WRITTEN_NAME } from '../terrain/planeFolder';
 import { writeTerrain } from '../terrain/write';
 import { digestOf } from '../../io/digest';
-import { isSameFile, readOnDisk, statOnDisk } from '../../io/disk';
+import { disk, readOnDisk, statOnDisk } from '../../io/disk';
+import { throughLink, writeFile } from '../../io/fileSystem';
 import { resolve } from '../../io/paths';
-import { throughLink, writeFile } from '../../io/staging';
 import { decodeText } from '../../io/text';
 import { applyPlanes } from './applyPlanes';
 import { keepBackup } from './backup';
@@ -62,7 +62,7 @@ export async function reimportTerrain({ folder, output, force }: ReimportRequest
     throw new AssetError('The copy of the original terrain is missing. Export the planes again.', {
       file: originalPath,
     });
-  if (isSameFile(output, originalPath))
+  if (await disk.isSameFile(output, originalPath))
     throw new AssetError('Every reimport starts from this copy, so it cannot be the output.', { file: output });
 
   const diagnostics: Diagnostic[] = [];
@@ -79,7 +79,7 @@ export async function reimportTerrain({ folder, output, force }: ReimportRequest
 
   const backup = previous && (await keepBackup(output, previous));
   // Noted first: after a kill between the two writes, either version of the terrain is still known as ours.
-  await writeFile(join(folder, WRITTEN_NAME), `${written}${sha256(bytes)}\n`);
-  await writeFile(throughLink(output), bytes);
+  await writeFile(disk, join(folder, WRITTEN_NAME), `${written}${sha256(bytes)}\n`);
+  await writeFile(disk, await throughLink(disk, output), bytes);
   return { ...report, outcome: 'written', backup };
 }

@@ -1,15 +1,15 @@
-import { type Format, hasExtension } from '../../asset/format';
+import type { Format } from '../../asset/format';
 import { containerKind } from '../container/header';
-
-const claimsName = hasExtension('groundterrain.bin');
+import { reader } from './reader';
 
 export const terrainFormat: Format = {
   id: 'homm5-terrain',
   label: 'HoMM5 terrain',
-  claimsName,
-  matches(head, path) {
+  kind: 'terrain',
+  endings: ['GroundTerrain.bin'],
+  matches(head, hasItsName) {
     const kind = containerKind(head);
-    return kind === 'terrain' || (kind === 'unknown' && claimsName(path));
+    return kind === 'terrain' || (kind === 'unknown' && hasItsName);
   },
-  load: async () => (await import('./reader')).terrainReader,
+  reader: () => reader,
 };

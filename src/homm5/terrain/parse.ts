@@ -3,7 +3,7 @@ import { countOf } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { Floor, Grid, Terrain, TerrainLayer } from '../../asset/terrain';
 import { decodeText } from '../../io/text';
-import { type ContainerRecord, readBody } from '../container/reader';
+import { type ContainerRecord, readBody } from '../container/read';
 import { LAYER_TAGS, TAGS } from './tags';
 
 /** The game's largest maps have 320 tiles a side and about 50 layers. */

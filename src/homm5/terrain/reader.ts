@@ -2,7 +2,7 @@ import { countOf, type Description } from '../../asset/description';
 import type { FormatInput, FormatReader } from '../../asset/format';
 import { dataView, readRange } from '../../io/byteSource';
 import { BODY_OFFSET, headerAt, headersIn } from '../container/header';
-import { readContainerFile } from '../container/reader';
+import { readContainerFile } from '../container/read';
 import { resolveTiles } from '../xdb/tiles';
 import { parseTerrain } from './parse';
 import { TAGS } from './tags';
@@ -29,7 +29,7 @@ async function peek({ source }: FormatInput): Promise<Description> {
   };
 }
 
-export const terrainReader: FormatReader = {
+export const reader: FormatReader = {
   async decode(input) {
     const terrain = parseTerrain(await readContainerFile(input.source), input.path, input.diagnostics);
     await resolveTiles(terrain, input);

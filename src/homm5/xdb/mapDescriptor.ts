@@ -6,7 +6,7 @@ import type { GameMap, MapObject, SharedObject } from '../../asset/map';
 import type { Floor } from '../../asset/terrain';
 import { withSource } from '../../io/fileSystem';
 import { checkpoint } from '../../io/task';
-import { readContainerFile } from '../container/reader';
+import { readContainerFile } from '../container/read';
 import { parseTerrain } from '../terrain/parse';
 import type { Documents, XdbNode } from './documents';
 import { parseHref } from './href';

@@ -1,7 +1,7 @@
 import { AssetError, toDiagnostic } from '../../asset/diagnostics';
 import type { Model } from '../../asset/model';
 import { withSource } from '../../io/fileSystem';
-import { readContainerFile } from '../container/reader';
+import { readContainerFile } from '../container/read';
 import { type GeometryMesh, parseGeometry } from '../geometry/parse';
 import { type Dressing, toModel } from '../geometry/toModel';
 import { Documents, type XdbNode } from './documents';

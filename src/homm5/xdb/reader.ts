@@ -35,7 +35,7 @@ async function peek({ source }: FormatInput): Promise<Description> {
   };
 }
 
-export const xdbReader: FormatReader = {
+export const reader: FormatReader = {
   async decode(input) {
     const { root, fault } = parseXml(await readXmlText(input.source));
     if (fault) input.diagnostics.push(fault);

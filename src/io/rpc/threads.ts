@@ -26,10 +26,14 @@ export function connectThread<Remote extends Api<Remote>>(
 export class WorkerHandle<Remote extends Api<Remote>> {
   private live?: { worker: Worker; peer: Peer<Remote> };
 
-  /** @param dispatch Answers the worker's own calls. */
+  /**
+   * @param dispatch Answers the worker's own calls.
+   * @param onLost Is called when the worker dies, and not when it is stopped.
+   */
   constructor(
     private readonly scriptPath: string,
     private readonly dispatch: Dispatch,
+    private readonly onLost?: () => void,
   ) {}
 
   get isRunning(): boolean {
@@ -43,8 +47,10 @@ export class WorkerHandle<Remote extends Api<Remote>> {
     const worker = new Worker(this.scriptPath);
     const peer = connectThread<Remote>(worker, this.dispatch);
     const lose = (cause: string): void => {
-      if (this.live?.worker === worker) this.live = undefined;
+      const wasLive = this.live?.worker === worker;
+      if (wasLive) this.live = undefined;
       peer.disconnect(new AssetError(`The worker thread stopped before it finished: ${cause}`));
+      if (wasLive) this.onLost?.();
     };
     worker.on('error', (error) => lose(error.message));
     worker.on('exit', (code) => lose(`it exited with code ${code}.`));

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ArchiveIndex } from '../../formats/zip/archiveIndex';
-import { FORMATS } from '../../catalog/formats';
+import { formatNamed } from '../../catalog/identify';
 import { guidIndexOf } from '../../homm5/xdb/guidIndex';
 import type { FileSystem } from '../../io/fileSystem';
 import { type ArchiveRow, type RowPage, type RowQuery, ROWS_PER_PAGE } from './messages';
@@ -11,7 +11,7 @@ const PATIENCE_MS = 100;
 
 const withFormat = (row: ArchiveRow): ArchiveRow => ({
   ...row,
-  format: FORMATS.find((format) => format.claimsName(`/${row.member}`))?.id,
+  format: formatNamed(`/${row.member}`)?.id,
 });
 
 /** Serves the pages of one version of an archive, and finds its models in the background. */

@@ -5,9 +5,8 @@ import { AssetError } from '../../asset/diagnostics';
 import type { OpenContext } from '../../asset/format';
 import { hexText } from '../../asset/records';
 import { type ByteSource, readChunks, readRange } from '../../io/byteSource';
-import { isSameFile } from '../../io/disk';
-import { withSource } from '../../io/fileSystem';
-import { throughLink, writeFile } from '../../io/staging';
+import { disk } from '../../io/disk';
+import { throughLink, withSource, writeFile } from '../../io/fileSystem';
 import { checkpoint } from '../../io/task';
 import type { ByteRange } from './messages';
 
@@ -47,7 +46,7 @@ export async function rangeAsHex(range: FileRange, context: OpenContext): Promis
 
 export async function saveRange(range: FileRange & { target: string }, { files, task }: OpenContext): Promise<void> {
   const { path, target, size } = range;
-  if (isSameFile(target, enclosingArchiveOnDisk(path) ?? path))
+  if (await disk.isSameFile(target, enclosingArchiveOnDisk(path) ?? path))
     throw new AssetError('That would replace the file with a part of itself. Choose another name.');
   async function* content(source: ByteSource): AsyncGenerator<Uint8Array> {
     let saved = 0;
@@ -58,5 +57,5 @@ export async function saveRange(range: FileRange & { target: string }, { files, 
     }
     if (saved < size) throw new AssetError('The file has become shorter since these bytes were chosen. Choose again.');
   }
-  await withSource(files, path, (source) => writeFile(throughLink(target), content(source)));
+  await withSource(files, path, async (source) => writeFile(disk, await throughLink(disk, target), content(source)));
 }

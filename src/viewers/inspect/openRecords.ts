@@ -1,8 +1,7 @@
 import { AssetError, type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
 import { type Format, type FormatInput, HEAD_BYTES, type OpenContext } from '../../asset/format';
 import { fileRecord, type RecordNode } from '../../asset/records';
-import { FORMATS } from '../../catalog/formats';
-import { identify } from '../../catalog/identify';
+import { formatNamed, identify } from '../../catalog/identify';
 import { referencesOf } from '../../catalog/open';
 import { type ByteSource, readRange } from '../../io/byteSource';
 
@@ -22,7 +21,7 @@ function formatOf(head: Uint8Array, { path, diagnostics }: FormatInput): Format 
   try {
     return identify(head, path);
   } catch (error) {
-    const claimed = FORMATS.find((format) => format.claimsName(path));
+    const claimed = formatNamed(path);
     if (claimed) diagnostics.push(toDiagnostic(error));
     const hasBadMagic = error instanceof AssetError && error.details.offset === 0;
     return hasBadMagic ? claimed : undefined;
@@ -36,7 +35,7 @@ export async function openRecords(path: string, source: ByteSource, context: Ope
   let root: RecordNode | undefined;
   try {
     // What a reader finds wrong is in its tree, so its own list of diagnostics is not kept.
-    root = await (await format?.load())?.records?.({ ...input, diagnostics: [] });
+    root = await format?.reader().records?.({ ...input, diagnostics: [] });
   } catch (error) {
     context.task.signal.throwIfAborted();
     input.diagnostics.push(toDiagnostic(error));

@@ -3,6 +3,7 @@ import { basename, extname, join } from 'pathe';
 import { expect, test } from 'vitest';
 import { listingOf } from '../../../scripts/listing';
 import { MANIFEST, ROOT } from '../../../scripts/project';
+import { claimsName } from '../../../src/asset/format';
 import { FORMATS } from '../../../src/catalog/formats';
 import { extensionsOf, viewTypeFor } from '../../../src/extension/editors/selectors';
 import { GUID } from '../../support/homm5';
@@ -24,7 +25,7 @@ function isInExplorerMenu(command: string, path: string): boolean {
 }
 
 test('every format has an editor, and is offered to the inspector and the hex view', () => {
-  expect(FORMATS.filter((format) => !PATHS.some((path) => format.claimsName(path)))).toEqual([]);
+  expect(FORMATS.filter((format) => !PATHS.some((path) => claimsName(format, path)))).toEqual([]);
   for (const command of ['helio.inspect', 'helio.showHexDump'])
     expect(PATHS.filter((path) => !isInExplorerMenu(command, path))).toEqual([]);
 });

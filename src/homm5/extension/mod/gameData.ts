@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
-import { countOf } from '../../../asset/description';
+import { countOf, formatTime } from '../../../asset/description';
 import { AssetError } from '../../../asset/diagnostics';
-import { formatTime } from '../../../asset/time';
 import { registerCommand } from '../../../extension/commands';
 import { currentEnvironment, GAME_DATA_SETTING } from '../../../extension/environment';
 import { isOnDisk, toPath, toUri } from '../../../extension/locations';

@@ -2,9 +2,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { basename } from 'pathe';
 import * as vscode from 'vscode';
-import { countOf } from '../../../asset/description';
+import { countOf, formatTime } from '../../../asset/description';
 import { AssetError } from '../../../asset/diagnostics';
-import { formatTime } from '../../../asset/time';
 import type { LinkPreview, LinkTarget } from '../../xdbText/targets';
 import { onDidChangeEnvironment } from '../../../extension/environment';
 import { assetHover } from '../../../extension/inspect/assetHover';

@@ -1,0 +1,44 @@
+import type { DecodeContext, FormatInput } from '../asset/format';
+import { readAll } from '../io/byteSource';
+import { withSource } from '../io/fileSystem';
+
+/**
+ * Lets a decoder that cannot wait use files that must be waited for. A question with no answer yet finds nothing; the
+ * answers are then fetched and `decode` runs again, until it asks nothing new. So give it only the cheap part of the
+ * work, and let it change nothing outside its result.
+ */
+export async function withDependencies<Result>(
+  input: FormatInput,
+  decode: (context: DecodeContext) => Result,
+): Promise<Result> {
+  const { path, files, references, task } = input;
+  const answers = new Map<string, unknown>();
+  for (;;) {
+    const open = new Map<string, () => Promise<unknown>>();
+    const ask = <Answer>(key: string, fetch: () => Promise<Answer>): Answer | undefined => {
+      if (!answers.has(key)) open.set(key, fetch);
+      return answers.get(key) as Answer | undefined;
+    };
+    const context: DecodeContext = {
+      path,
+      diagnostics: [],
+      dependencies: {
+        find: (folder, name) => ask(`${folder}\0${name}`, () => references.find(folder, name)),
+        read: (file, maxBytes = Infinity) =>
+          ask(file, () =>
+            withSource(files, file, async (source) => (source.size > maxBytes ? undefined : readAll(source))),
+          ),
+      },
+    };
+    try {
+      const result = decode(context);
+      if (open.size === 0) return result;
+    } catch (error) {
+      if (open.size === 0) throw error;
+    } finally {
+      if (open.size === 0) for (const diagnostic of context.diagnostics) input.diagnostics.push(diagnostic);
+    }
+    for (const [key, fetch] of open) answers.set(key, await fetch().catch(() => undefined));
+    task.signal.throwIfAborted();
+  }
+}
