@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import jpeg from 'jpeg-js';
 import type { RgbaImage } from '../../src/asset/texture';
-import { decodeImage } from '../../src/formats/decodeImage';
+import { decodeImage } from '../../test/support/images';
 import { encodePng } from '../../src/formats/png/writer';
 import { binaryPpm, LARGE_PICTURE as LARGE, pictureFile, plainPpm, type Size } from '../inputs/netpbm';
 import { bestOfBoth, nativePeer, type Row, runProgram, type Suite } from '../suite';

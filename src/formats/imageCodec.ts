@@ -90,7 +90,7 @@ export function decodeWith<Header extends ImageHeader>(codec: ImageCodec<Header>
 
 export function readerOf<Header extends ImageHeader>(codec: ImageCodec<Header>): FormatReader {
   return {
-    decode: async ({ source }) => decodeWith(codec, await readImageFile(source)),
+    decodeBytes: (bytes) => decodeWith(codec, bytes),
     peek: async ({ source }) => describeOutline(checkedHeader(codec, await readImageHead(source))),
   };
 }

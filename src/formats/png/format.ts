@@ -1,5 +1,6 @@
 import { type Format, startsWith } from '../../asset/format';
 import { reader } from './reader';
+import { writer } from './writer';
 
 export const pngFormat: Format = {
   id: 'png',
@@ -9,4 +10,5 @@ export const pngFormat: Format = {
   previewedExtensions: ['.png'],
   matches: (head) => startsWith(head, '\x89PNG\r\n\x1a\n'),
   reader: () => reader,
+  output: { extension: '.png', pixelFormats: ['rgba8'], writer: () => writer },
 };

@@ -3,7 +3,7 @@ import * as fc from 'fast-check';
 import jpeg from 'jpeg-js';
 import { describe, expect, test } from 'vitest';
 import { AssetError } from '../../../src/asset/diagnostics';
-import { decodeImage } from '../../../src/formats/decodeImage';
+import { decodeImage } from '../../support/images';
 import { encodePng } from '../../../src/formats/png/writer';
 import { toRgba8 } from '../../../src/texture/pixels';
 

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { type Diagnostic, UNEXPECTED } from '../../../src/asset/diagnostics';
 import { describeTexture } from '../../../src/asset/texture';
 import { startReading } from '../../../src/catalog/open';
-import { decodeImage } from '../../../src/formats/decodeImage';
+import { decodeImage } from '../../support/images';
 import { locatePixel } from '../../../src/formats/netpbm/records';
 import { memorySource } from '../../../src/io/byteSource';
 import { openBytes, testContext } from '../../support/assets';
