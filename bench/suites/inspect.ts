@@ -6,7 +6,9 @@ import { readBytes } from '../../src/viewers/inspect/byteRanges';
 import { byteStyles } from '../../src/viewers/inspect/byteStyles';
 import { findBytes } from '../../src/viewers/inspect/find';
 import { inspect } from '../../src/viewers/inspect/inspection';
-import { forgetTree, treeOf } from '../../src/viewers/inspect/treeCache';
+import { openRecords } from '../../src/viewers/inspect/openRecords';
+import { RecordTree } from '../../src/viewers/inspect/recordTree';
+import { treeOf } from '../../src/viewers/inspect/treeCache';
 import { withSource } from '../../src/io/fileSystem';
 import { testContext } from '../../test/support/assets';
 import { terrainWithCells } from '../../test/support/inspected';
@@ -45,11 +47,12 @@ async function* viewRows(path: string, input: string, widest: string): AsyncIter
   const hover = await bestOf(3, () => inspect({ path, wantsThumbnail: true }, hoverContext));
   yield { work: 'Hover, nothing cached', input, value: hover, unit: 'ms', target: { max: 300 } };
 
-  const expand = await bestOf(3, async () => {
-    forgetTree(path);
-    const tree = await treeOf(path, context);
-    await tree.children((await tree.named(widest))[0], 0, 200);
-  });
+  const expand = await bestOf(3, () =>
+    withSource(context.files, path, async (source) => {
+      const tree = new RecordTree((await openRecords(path, source, context)).root);
+      await tree.children((await tree.named(widest))[0], 0, 200);
+    }),
+  );
   yield { work: `Open the records and a page of ${widest}`, input, value: expand, unit: 'ms', target: { max: 100 } };
 
   const tree = await treeOf(path, context);

@@ -7,13 +7,20 @@ import { toPath } from './locations';
 
 export const GAME_DATA_SETTING = 'helio.homm5.gameData';
 
+const gameDataSources: { setting: string; variable: string }[] = [];
+
+/** Names a setting and an environment variable that list a game's folders and archives. */
+export function addGameDataSource(setting: string, variable: string): void {
+  gameDataSources.push({ setting, variable });
+}
+
 /** Where references may lead, by the settings and the workspace's trust as they are now. */
 export function currentEnvironment(): Environment {
   const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => toPath(uri));
-  const named = [
-    ...vscode.workspace.getConfiguration().get<string[]>(GAME_DATA_SETTING, []),
-    ...(process.env.HOMM5_DATA?.split(delimiter) ?? []),
-  ];
+  const named = gameDataSources.flatMap(({ setting, variable }) => [
+    ...vscode.workspace.getConfiguration().get<string[]>(setting, []),
+    ...(process.env[variable]?.split(delimiter) ?? []),
+  ]);
   return {
     gameData: named
       .filter(Boolean)
@@ -26,6 +33,8 @@ export function onDidChangeEnvironment(listener: () => void): vscode.Disposable 
   return vscode.Disposable.from(
     vscode.workspace.onDidChangeWorkspaceFolders(listener),
     vscode.workspace.onDidGrantWorkspaceTrust(listener),
-    vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(GAME_DATA_SETTING) && listener()),
+    vscode.workspace.onDidChangeConfiguration(
+      (event) => gameDataSources.some(({ setting }) => event.affectsConfiguration(setting)) && listener(),
+    ),
   );
 }

@@ -3,7 +3,7 @@ import { AssetError } from '../asset/diagnostics';
 import type { EntryType } from '../io/fileSystem';
 import type { Handlers } from '../io/rpc/peer';
 import type { HostFileCalls } from '../worker/calls';
-import { toUri } from './locations';
+import { archives, toUri } from './locations';
 
 function entryType(type: vscode.FileType): EntryType {
   if (type & vscode.FileType.File) return 'file';
@@ -26,4 +26,5 @@ export const hostFiles: Handlers<HostFileCalls> = {
     vscode.workspace.fs.readFile(toUri(path)).then(undefined, (error: Error) => {
       throw new AssetError(`The file could not be read: ${error.message}`);
     }),
+  noteArchive: ({ path, isArchive }) => void archives.set(path, isArchive),
 };

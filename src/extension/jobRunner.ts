@@ -1,4 +1,4 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import type { DecodeProgress } from '../asset/format';
 import { type Caller, type CallOptions, dispatchTo } from '../io/rpc/peer';
 import { WorkerHandle } from '../io/rpc/threads';
@@ -30,11 +30,15 @@ function jobsThrough(call: Caller<WorkerCalls>): RunJob {
 /** Runs the jobs of `worker/` off the main thread. */
 export class JobRunner implements vscode.Disposable {
   private readonly shared: WorkerHandle<WorkerCalls>;
+  private readonly lost = new vscode.EventEmitter<void>();
   private users = 0;
   private idleTimer?: NodeJS.Timeout;
 
+  /** The shared worker died, and with it all that it remembered. The next call starts a new one. */
+  readonly onDidRestart = this.lost.event;
+
   constructor(private readonly scriptPath: string) {
-    this.shared = new WorkerHandle(scriptPath, dispatchTo(hostFiles));
+    this.shared = new WorkerHandle(scriptPath, dispatchTo(hostFiles), () => this.lost.fire());
   }
 
   readonly call: Caller<WorkerCalls> = async (method, params, options) => {
@@ -59,6 +63,11 @@ export class JobRunner implements vscode.Disposable {
       setTimeout(() => void worker.stop(), options?.signal?.aborted ? CLEAN_UP_MS : 0);
     }
   });
+
+  /** This is no use of the worker, or a poll would keep an idle one from returning its memory. */
+  versionsOf(paths: string[], readAtMs?: number): Promise<string[]> {
+    return this.shared.call('versions', { paths, readAtMs });
+  }
 
   /** Keeps the shared worker, and what it remembers, until the result is disposed. */
   keepAlive(): { dispose(): void } {

@@ -2,7 +2,6 @@
 import { normalize } from 'pathe';
 import * as vscode from 'vscode';
 import { enclosingArchiveNames } from '../formats/zip/archiveNames';
-import { enclosingArchiveOnDisk } from '../formats/zip/onDisk';
 import { MOUNT_PATTERN } from '../worker/calls';
 
 /** Archive members have URIs of this scheme, whose path is the core's path into the archive. */
@@ -11,9 +10,18 @@ export const ARCHIVE_SCHEME = 'helio-archive';
 /** One URI for each scheme, authority and query that has been seen. */
 const mounts: vscode.Uri[] = [];
 
+/** Which names are archives rather than folders. The worker tells of each before it gives a path that leads into it. */
+export const archives = new Map<string, boolean>();
+
 export function toPath(uri: vscode.Uri): string {
   if (uri.scheme === 'file') return normalize(uri.fsPath);
-  if (uri.scheme === ARCHIVE_SCHEME) return normalize(uri.with({ scheme: 'file' }).fsPath);
+  if (uri.scheme === ARCHIVE_SCHEME) {
+    const path = normalize(uri.with({ scheme: 'file' }).fsPath);
+    // A restored tab may lead into an archive that the worker has not met yet.
+    const innermost = enclosingArchiveNames(path).at(-1);
+    if (innermost !== undefined && !archives.has(innermost)) archives.set(innermost, true);
+    return path;
+  }
   let index = mounts.findIndex(
     ({ scheme, authority, query }) => scheme === uri.scheme && authority === uri.authority && query === uri.query,
   );
@@ -21,17 +29,9 @@ export function toPath(uri: vscode.Uri): string {
   return `/@${uri.scheme}-${index}/${uri.path.replace(/^\//, '')}`;
 }
 
-/** Lasts for one turn of the event loop, in which thousands of links may lead into one archive. */
-const archiveByName = new Map<string, string | undefined>();
-
 /** The archive that `path` leads into, if it does. */
 export function enclosingArchive(path: string): string | undefined {
-  const names = enclosingArchiveNames(path);
-  const innermost = names.at(-1);
-  if (innermost === undefined || MOUNT_PATTERN.test(path)) return names.at(0);
-  if (archiveByName.size === 0) setImmediate(() => archiveByName.clear());
-  if (!archiveByName.has(innermost)) archiveByName.set(innermost, enclosingArchiveOnDisk(path));
-  return archiveByName.get(innermost);
+  return enclosingArchiveNames(path).find((name) => archives.get(name) ?? MOUNT_PATTERN.test(name));
 }
 
 export function toUri(path: string): vscode.Uri {

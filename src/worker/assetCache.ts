@@ -1,29 +1,23 @@
 import { LRUCache } from 'lru-cache';
 import type { DecodeProgress, OpenContext } from '../asset/format';
 import { openAsset, type Opened } from '../catalog/open';
-import type { FileSystem } from '../io/fileSystem';
-import { stampOf, statsOf } from '../io/stamp';
 import type { Task } from '../io/task';
+import { versionOf } from '../io/versions';
 
 const PROGRESS_INTERVAL_MS = 100;
 
-/** A map has thousands of dependencies, which are left to the watchers. */
-export const MAX_POLLED_PATHS = 256;
-
 interface Decoded {
   opened: Opened;
-  dependencyStamp: string;
+  dependencyVersion: string;
 }
 
 /** One decode, which any number of jobs may wait for. */
 interface Entry {
-  path: string;
-  stamp: string;
+  version: string;
   decoded: Promise<Decoded>;
   waiting: Set<Task<DecodeProgress>>;
   controller: AbortController;
-  /** Set once it is done. */
-  opened?: Opened;
+  isDone?: boolean;
   preview?: DecodeProgress;
 }
 
@@ -46,43 +40,27 @@ export class AssetCache {
   });
   /** Reaches the results that an editor still holds after `recent` has let them go. */
   private readonly held = new Map<string, WeakRef<Entry>>();
+  /** Keeps an entry for as long as its result is held. */
   private readonly entryOf = new WeakMap<Opened, Entry>();
   private readonly collected = new FinalizationRegistry<string>((key) => {
     if (!this.held.get(key)?.deref()) this.held.delete(key);
   });
 
   async open(path: string, context: OpenContext): Promise<Opened> {
-    const { files, task, gameData, confinedTo } = context;
+    const { files, task, gameData, confinedTo, wantsPreview } = context;
     const key = JSON.stringify([path, gameData, confinedTo]);
-    const stamp = await stampOf(files, [path]);
+    const version = await versionOf(files, [path]);
     const known = this.recent.get(key) ?? this.held.get(key)?.deref();
-    if (known?.stamp === stamp && !known.controller.signal.aborted) {
-      const { opened, dependencyStamp } = await this.wait(known, task);
-      if (dependencyStamp === (await stampOf(files, opened.dependencies))) return opened;
+    if (known?.version === version && !known.controller.signal.aborted) {
+      const { opened, dependencyVersion } = await this.wait(known, task);
+      const isEnough =
+        wantsPreview === true || !(opened.asset && 'isPartial' in opened.asset && opened.asset.isPartial);
+      if (isEnough && dependencyVersion === (await versionOf(files, opened.dependencies))) return opened;
     }
-    return (await this.wait(this.decode(key, path, stamp, context), task)).opened;
+    return (await this.wait(this.decode(key, path, version, context), task)).opened;
   }
 
-  /** Whether the file or a dependency has changed since `opened` was decoded. */
-  async isOutdated(opened: Opened, files: FileSystem): Promise<boolean> {
-    const entry = this.entryOf.get(opened);
-    if (!entry) return false;
-    if (entry.stamp !== (await stampOf(files, [entry.path]))) return true;
-    if (opened.dependencies.length > MAX_POLLED_PATHS) return false;
-    return (await entry.decoded).dependencyStamp !== (await stampOf(files, opened.dependencies));
-  }
-
-  /** Drops what was decoded from this file, or with its help. */
-  forget(path: string): void {
-    for (const [key, reference] of this.held) {
-      const entry = reference.deref();
-      if (entry?.path !== path && !entry?.opened?.dependencies.includes(path)) continue;
-      this.held.delete(key);
-      this.recent.delete(key);
-    }
-  }
-
-  private decode(key: string, path: string, stamp: string, context: OpenContext): Entry {
+  private decode(key: string, path: string, version: string, context: OpenContext): Entry {
     const waiting = new Set<Task<DecodeProgress>>();
     const controller = new AbortController();
     let reportedAt = performance.now();
@@ -93,18 +71,15 @@ export class AssetCache {
       for (const task of waiting) task.report(progress);
     };
     const run = async (): Promise<Decoded> => {
-      const startedMs = Date.now() + 1; // File times have fractions of a millisecond.
+      const startedMs = Date.now();
       const opened = await openAsset(path, { ...context, task: { signal: controller.signal, report } });
-      entry.opened = opened;
+      entry.isDone = true;
       entry.preview = undefined;
       this.entryOf.set(opened, entry);
       if (this.held.get(key)?.deref() === entry) this.recent.set(key, entry, { size: weightOf(opened) });
-      // A dependency that was saved meanwhile may have been read before or after, so it must not count as current.
-      const stats = await statsOf(context.files, opened.dependencies);
-      const isRaced = stats.some((stat) => stat && stat.modifiedMs >= startedMs && stat.modifiedMs <= Date.now() + 1);
-      return { opened, dependencyStamp: isRaced ? '' : JSON.stringify(stats) };
+      return { opened, dependencyVersion: await versionOf(context.files, opened.dependencies, startedMs) };
     };
-    const entry: Entry = { path, stamp, waiting, controller, decoded: run() };
+    const entry: Entry = { version, waiting, controller, decoded: run() };
     this.recent.delete(key);
     this.held.set(key, new WeakRef(entry));
     this.collected.register(entry, key);
@@ -115,7 +90,7 @@ export class AssetCache {
   private async wait(entry: Entry, task: Task<DecodeProgress>): Promise<Decoded> {
     const leave = (): void => {
       entry.waiting.delete(task);
-      if (entry.waiting.size === 0 && !entry.opened) entry.controller.abort();
+      if (entry.waiting.size === 0 && !entry.isDone) entry.controller.abort();
     };
     entry.waiting.add(task);
     task.signal.addEventListener('abort', leave);

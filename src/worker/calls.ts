@@ -27,20 +27,16 @@ export interface JobCall {
 /** What the extension host asks of the worker. */
 export interface WorkerCalls {
   job: Method<JobCall, unknown, DecodeProgress>;
-  openDocument: Method<EditorCall, { report: Report; dependencies: string[] }, DecodeProgress>;
+  openDocument: Method<
+    EditorCall & { wantsPreview: boolean },
+    { report: Report; dependencies: string[] },
+    DecodeProgress
+  >;
   /** Has a viewer's area do what it can for the first picture before the page asks. */
   prepare: Method<EditorCall & { area: Area }>;
   thumbnail: Method<EditorCall, Uint8Array | null>;
-  /**
-   * Whether a file that the editor shows has changed since it was decoded, or named in `notePageFiles`. Null when the
-   * worker has been restarted and does not know the editor.
-   */
-  isOutdated: Method<EditorRef, boolean | null>;
-  /** The files that a page reads besides its decode, as they are now. Each call replaces the list. */
-  notePageFiles: Method<{ editor: EditorRef; paths: string[] }>;
   closeDocument: Method<EditorRef>;
-  /** A watcher saw a change, which a size and a time stamp alone might miss. */
-  forget: Method<string>;
+  versions: Method<{ paths: string[]; readAtMs?: number }, string[]>;
 }
 
 /** What the worker asks of the host: files that only VS Code can reach. */
@@ -48,6 +44,8 @@ export interface HostFileCalls {
   stat: Method<string, FileStat | undefined>;
   list: Method<string, DirectoryEntry[]>;
   read: Method<string, Uint8Array>;
+  /** Whether something with an archive's name is one. The host may not wait for the disk to find out. */
+  noteArchive: Method<{ path: string; isArchive: boolean }>;
 }
 
 /** A URI that is not on disk has the path `/@<scheme>-<number>/<its own path>` in the core. */

@@ -6,6 +6,7 @@ import { reportOf } from '../catalog/open';
 import type { Task } from '../io/task';
 import { dispatchTo, type Handlers } from '../io/rpc/peer';
 import { connectThread } from '../io/rpc/threads';
+import { versionsOf } from '../io/versions';
 import { AREAS } from './areas';
 import { AssetCache } from './assetCache';
 import type { EditorRef, HostFileCalls, WorkerCalls } from './calls';
@@ -25,7 +26,7 @@ function jobContext(environment: Environment, task: Task<DecodeProgress>, wantsP
 }
 
 function documentOf({ id, path }: EditorRef): EditorDocument {
-  const document = documents.get(id) ?? new EditorDocument(path, assets, files);
+  const document = documents.get(id) ?? new EditorDocument(path);
   documents.set(id, document);
   return document;
 }
@@ -44,9 +45,8 @@ const handlers: Handlers<WorkerCalls> = {
     return (jobs as Record<string, (params: unknown, context: JobContext) => unknown>)[job](params, fullContext);
   },
 
-  async openDocument({ editor, environment }, task) {
-    const document = documentOf(editor);
-    const opened = await document.open(jobContext(environment, task, !document.hasShown));
+  async openDocument({ editor, environment, wantsPreview }, task) {
+    const opened = await documentOf(editor).open(jobContext(environment, task, wantsPreview));
     return { report: reportOf(opened), dependencies: opened.dependencies };
   },
 
@@ -65,10 +65,8 @@ const handlers: Handlers<WorkerCalls> = {
     return (asset && (await thumbnailPng(asset, FALLBACK_THUMBNAIL_SIDE, context))) ?? null;
   },
 
-  isOutdated: ({ id }) => documents.get(id)?.isOutdated() ?? null,
-  notePageFiles: ({ editor, paths }) => documentOf(editor).notePageFiles(paths),
   closeDocument: ({ id }) => void documents.delete(id),
-  forget: (path) => assets.forget(path),
+  versions: ({ paths, readAtMs }) => versionsOf(files, paths, readAtMs),
 };
 
 if (!parentPort) throw new Error('This script runs only as a worker thread');

@@ -88,12 +88,8 @@ test('a picked triangle leads to its line, and the tree follows the active file'
 
   await vs.command('vscode.openWith', { file: join(folder, 'a.ppm') }, 'default');
   await expect.poll(() => treeRow(vs, 'Texture').textContent()).toContain('16 × 12');
-  await expect
-    .poll(() => {
-      writeFiles(folder, { 'a.ppm': gradientPpm(20, 10) }); // Again and again, as the watcher starts late.
-      return treeRow(vs, 'Texture').textContent();
-    })
-    .toContain('20 × 10');
+  writeFiles(folder, { 'a.ppm': gradientPpm(20, 10) });
+  await expect.poll(() => treeRow(vs, 'Texture').textContent()).toContain('20 × 10');
   await vs.command('workbench.view.explorer');
 });
 

@@ -1,5 +1,6 @@
 import { join } from 'pathe';
 import { expect } from 'vitest';
+import { ROOT } from '../../scripts/project';
 import { writeFiles } from '../support/files';
 import { test } from './harness/test';
 
@@ -31,13 +32,10 @@ test('a viewer that is hidden at once still lists its problem, until the file is
 test('a fault in a page is shown, never a blank view or a silent click', async ({ vs, folder }) => {
   writeFiles(folder, { 'a.ppm': 'P3 1 1 255 0 0 0\n' });
   const page = await vs.open(join(folder, 'a.ppm'));
-  // A late watcher event may load the new file again, which rightly clears the banner.
-  const bannerAfterFault = () =>
-    page.evaluate(`dispatchEvent(
-      new PromiseRejectionEvent('unhandledrejection', { promise: Promise.resolve(), reason: new Error('no luck') })
-    );
-    new Promise(requestAnimationFrame).then(() => document.querySelector('.banner')?.textContent ?? '')`);
-  await expect.poll(bannerAfterFault).toContain('no luck');
+  await page.evaluate(`dispatchEvent(
+    new PromiseRejectionEvent('unhandledrejection', { promise: Promise.resolve(), reason: new Error('no luck') })
+  )`);
+  expect(await page.locator('.banner').textContent()).toContain('no luck');
   await page.evaluate(`document.createElementNS = () => {
     delete document.createElementNS;
     throw new Error('no room');
@@ -60,6 +58,41 @@ test('a dismissed banner comes back when the file is mended and broken again', a
     await page.locator('body[data-state=ready]').waitFor();
   }
   expect(await page.locator('.banner').count()).toBe(0);
+});
+
+test('every viewer loads again after the worker has died', async ({ vs }) => {
+  for (const [name, viewType] of [
+    ['pictures/spheres.ppm'],
+    ['models/lighthouse.obj'],
+    ['homm5/Maps/SingleMissions/Island/GroundTerrain.bin'],
+    ['pictures/sun.dds', 'helio.hex'],
+  ]) {
+    const page = await vs.open(join(ROOT, 'samples', name), viewType);
+    await page.evaluate(`addEventListener('message', ({ data }) => {
+      if (data.name === 'fileChanged') window.answers = [];
+      else window.answers?.push(data.type);
+    })`);
+    await vs.inHost(
+      (_vscode, _, { require }) =>
+        new Promise((done) => {
+          // The worker is caught as the editor polls it.
+          const { prototype } = require('node:worker_threads').Worker;
+          const { postMessage } = prototype;
+          prototype.postMessage = function (message, ...rest) {
+            if (message?.method !== 'versions') return postMessage.call(this, message, ...rest);
+            prototype.postMessage = postMessage;
+            this.terminate().then(done);
+          };
+        }),
+    );
+    await expect
+      .poll(() => page.evaluate('window.answers?.filter((type) => type === "result").length ?? 0'), { message: name })
+      .toBeGreaterThan(1);
+    expect([await page.getAttribute('body', 'data-state'), await page.locator('.banner.error').count()], name).toEqual([
+      'ready',
+      0,
+    ]);
+  }
 });
 
 test('a step of the walkthrough opens its sample and ticks off only itself', async ({ vs }) => {

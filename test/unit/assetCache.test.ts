@@ -1,9 +1,10 @@
-import { appendFileSync, cpSync } from 'node:fs';
+import { appendFileSync, cpSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'pathe';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../scripts/project';
 import { encodePng } from '../../src/formats/png/writer';
 import { MapSession } from '../../src/homm5/viewer/mapSession';
+import { cachedByVersion, versionOf } from '../../src/io/versions';
 import { AssetCache, weightOf } from '../../src/worker/assetCache';
 import { EditorDocument } from '../../src/worker/document';
 import { openBytes, testContext } from '../support/assets';
@@ -20,12 +21,11 @@ test('jobs share one decode until the file or a dependency changes', async () =>
   expect(await open()).toBe(first);
 
   writeFiles(folder, { 'a.mtl': 'newmtl red\nKd 1 0 0\n' });
-  expect(await cache.isOutdated(first, testContext().files)).toBe(true);
   const withMaterial = await open();
-  expect(await cache.isOutdated(withMaterial, testContext().files)).toBe(false);
+  expect(await open()).toBe(withMaterial);
   expect(withMaterial.asset.materials[0].diffuse).toEqual([1, 0, 0]);
 
-  cache.forget(`${folder}/a.obj`);
+  writeFiles(folder, { 'a.obj': TRIANGLE });
   expect(await open()).not.toBe(withMaterial);
 });
 
@@ -49,7 +49,7 @@ test('a small file that decodes to much weighs what it decodes to', async () => 
 function editorOf(path) {
   const [cache, base] = [new AssetCache(), testContext()];
   const context = { ...base, open: (file) => cache.open(file, base) };
-  const document = new EditorDocument(path, cache, base.files);
+  const document = new EditorDocument(path);
   return { document, context: { ...context, document, shown: () => document.shown(context) } };
 }
 
@@ -64,13 +64,29 @@ test('a call made while the file is being opened gets the new version, or the la
   }
 });
 
-test('an editor is outdated once a file that its page reads has changed', async () => {
-  const folder = tempFolder({ 'a.bin': 'a' });
-  const { document } = editorOf(`${folder}/a.bin`);
-  document.notePageFiles([`${folder}/a.bin`, `${folder}/b.bin`]);
-  expect(await document.isOutdated()).toBe(false);
-  writeFiles(folder, { 'b.bin': 'b' });
-  expect(await document.isOutdated()).toBe(true);
+test('a version changes with every write, even one at once that keeps the size and the time stamp', async () => {
+  const [{ files }, path] = [testContext(), `${tempFolder({})}/a.bin`];
+  const versions = [await versionOf(files, [path])];
+  for (const content of 'abc') {
+    writeFileSync(path, content);
+    utimesSync(path, 1e9, 1e9);
+    versions.push(await versionOf(files, [path]));
+  }
+  expect(new Set(versions).size).toBe(4);
+  expect(await versionOf(files, [path])).toBe(versions[3]);
+  expect(await versionOf(files, [path], Date.now() - 60_000), 'written after the reading began').not.toBe(versions[3]);
+  rmSync(path);
+  expect(await versionOf(files, [path])).toBe(versions[0]);
+});
+
+test('a value is kept for its version, but not a failure, nor a file that is new on a clock of whole seconds', async () => {
+  const store = new Map();
+  let count = 0;
+  const get = (modifiedMs, make = async () => ++count) =>
+    cachedByVersion(store, '/a', { type: 'file', size: 1, modifiedMs }, make);
+  await expect(get(1, () => Promise.reject(new Error('locked')))).rejects.toThrow('locked');
+  const second = 1000 * Math.ceil(Date.now() / 1000);
+  expect([await get(1), await get(1), await get(2), await get(second), await get(second)]).toEqual([1, 1, 2, 3, 4]);
 });
 
 test('a map’s changed model is still reported after a reply that the page dropped', async () => {

@@ -21,20 +21,17 @@ export function useFile(): HexFile {
   const store = useMemo(() => new PageStore(redraw, fail), [fail]);
   const latest = useRef(0);
 
-  const load = useCallback(
-    async (hasChanged: boolean) => {
-      const version = ++latest.current;
-      try {
-        const size = await call('size', { hasChanged });
-        store.invalidate();
-        setState((before) => (version > before.version ? { size, version } : before));
-      } catch (error) {
-        if (version === latest.current) fail(error);
-      }
-    },
-    [store, fail],
-  );
-  useLayoutEffect(() => void load(false), [load]);
-  useShellEvent('fileChanged', () => void load(true));
+  const load = useCallback(async () => {
+    const version = ++latest.current;
+    try {
+      const size = await call('size', undefined);
+      store.invalidate();
+      setState((before) => (version > before.version ? { size, version } : before));
+    } catch (error) {
+      if (version === latest.current) fail(error);
+    }
+  }, [store, fail]);
+  useLayoutEffect(() => void load(), [load]);
+  useShellEvent('fileChanged', () => void load());
   return { ...state, store };
 }

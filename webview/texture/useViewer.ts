@@ -1,6 +1,6 @@
 // Joins the file, the user's options and the stage.
 import type { RefObject } from 'preact';
-import { useCallback, useEffect, useLayoutEffect, useReducer, useRef, useState } from 'preact/hooks';
+import { useCallback, useEffect, useLayoutEffect, useReducer, useState } from 'preact/hooks';
 import { toDiagnostic } from '../../src/asset/diagnostics';
 import type { Report } from '../../src/asset/report';
 import type { Against, Comparison, TextureEvents } from '../../src/viewers/texture/messages';
@@ -68,7 +68,6 @@ function useOutsideRequests(stage: Stage | undefined, set: SetOptions): void {
 export function useViewer(canvas: CanvasRef, overlay: CanvasRef): ViewerState {
   const [, render] = useReducer<number, void>((count) => count + 1, 0);
   const [session] = useState((): Session => ({ options: { ...DEFAULT_OPTIONS, ...loadState<Options>('options') } }));
-  const hasRetried = useRef(false);
 
   const asset = useAsset({
     kinds: ['texture'],
@@ -89,7 +88,6 @@ export function useViewer(canvas: CanvasRef, overlay: CanvasRef): ViewerState {
       Object.assign(session, { report, tileFault: undefined });
       // Later versions are drawn in full before the next is read, or a busy writer would keep the picture coarse.
       await stage.show(scene, before ? 'sharp' : 'coarse');
-      hasRetried.current &&= session.tileFault !== undefined;
       if (isPostponed) reload();
     },
   });
@@ -109,11 +107,8 @@ export function useViewer(canvas: CanvasRef, overlay: CanvasRef): ViewerState {
 
   useLayoutEffect(() => {
     if (!canvas.current || !overlay.current) return;
-    // A worker that was restarted has forgotten the scene, which one reload mends.
     const onFailure = (error: unknown): void => {
       session.tileFault = `Part of the picture is missing. ${toDiagnostic(error).message}`;
-      if (!hasRetried.current) reload();
-      hasRetried.current = true;
       render();
     };
     const stage = new Stage(canvas.current, overlay.current, session.options, { onChange: render, onFailure });
@@ -122,7 +117,7 @@ export function useViewer(canvas: CanvasRef, overlay: CanvasRef): ViewerState {
       onPick: (texel) => set(texel ? { face: texel.face, pick: { x: texel.x, y: texel.y } } : { pick: null }),
       onActivate: () => revealPick(stage.view, session.report),
     });
-  }, [canvas, overlay, session, set, reload]);
+  }, [canvas, overlay, session, set]);
 
   const { stage, tileFault, wasAsked } = session;
   const view = stage?.view;

@@ -8,12 +8,12 @@ import type { Task } from '../../io/task';
 import type { EventMessage, ShellCalls, ShellEvents, ViewerName } from '../../viewers/messages';
 import { type CallOptions, dispatchTo, type Handlers, Peer, type RpcMessage } from '../../io/rpc/peer';
 import { sendInPieces } from '../../io/rpc/pieces';
-import { type EditorCall, MOUNT_PATTERN } from '../../worker/calls';
+import type { EditorCall } from '../../worker/calls';
 import { currentEnvironment, onDidChangeEnvironment } from '../environment';
+import { FileWatch } from '../fileWatch';
 import type { JobRunner } from '../jobRunner';
 import { toPath, toUri } from '../locations';
 import { pageHtml } from './pageHtml';
-import { PathWatcher } from './pathWatcher';
 import { VIEW_TYPE_OF_KIND, VIEW_TYPES } from './viewTypes';
 
 /** A viewer's calls that need VS Code. Any other call of its page goes to the worker area of the same name. */
@@ -27,7 +27,8 @@ export interface EditorOwner {
   onPageFault(editor: Editor, message: string): void;
 }
 
-const POLL_MS = 2000;
+/** A file that brings the worker down is not tried for ever. */
+const MAX_RECOVERIES = 2;
 
 let nextId = 0;
 
@@ -41,11 +42,13 @@ export class Editor implements vscode.Disposable {
 
   private readonly id = nextId++;
   private readonly closed = new AbortController();
-  private readonly watcher = new PathWatcher((path) => this.reload(path));
+  private readonly watch: FileWatch;
   private readonly peer: Peer<object>;
   private handlers: object = {};
   private dependencies: string[] = [];
   private watchedForPage: string[] = [];
+  private openedAtMs = Date.now();
+  private recoveries = 0;
   /** The report is announced only then, since the status bar's repaint would compete with the first picture. */
   private hasPageDrawn = false;
   private highlighted: Region | null = null;
@@ -62,10 +65,16 @@ export class Editor implements vscode.Disposable {
       sendInPieces((message) => this.closed.signal.aborted || webview.postMessage(message)),
       (method, params, task) => this.dispatch(method, params, task),
     );
+    const follow = (): void => {
+      this.recoveries = 0;
+      this.reload();
+    };
+    this.watch = new FileWatch(owner.jobs, follow, () => this.isFollowed);
     this.subscriptions.push(
-      this.watcher,
+      this.watch,
+      owner.jobs.onDidRestart(() => this.recoveries++ < MAX_RECOVERIES && this.reload()),
       owner.jobs.keepAlive(),
-      onDidChangeEnvironment(() => this.reload()),
+      onDidChangeEnvironment(follow),
       // A hidden page is destroyed, so what it asked for can stop.
       panel.onDidChangeViewState(() => panel.visible || this.peer.disconnect(new AssetError('The page is hidden.'))),
       webview.onDidReceiveMessage((message: RpcMessage) => this.peer.receive(message)),
@@ -73,8 +82,7 @@ export class Editor implements vscode.Disposable {
     webview.options = { enableScripts: true, localResourceRoots: [owner.bundles] };
     this.showPage(viewer);
     this.watchFiles();
-    if (!MOUNT_PATTERN.test(this.path)) this.poll();
-    if (viewer !== 'hex') this.workAhead().catch(() => undefined);
+    if (this.isAssetViewer) this.workAhead().catch(() => undefined);
   }
 
   /** A hidden page misses it, so whatever must survive is also something that the page asks for when it starts. */
@@ -90,11 +98,21 @@ export class Editor implements vscode.Disposable {
     this.notify('highlight', region);
   }
 
+  /** Runs a job of the viewer's worker area on this editor's document. */
+  run(job: string, params: unknown, options?: CallOptions<DecodeProgress>): Promise<unknown> {
+    return this.owner.jobs.call('job', { ...this.workerCall(), area: this.viewer, job, params }, options);
+  }
+
   dispose(): void {
     this.closed.abort();
     this.peer.disconnect(new AssetError('The editor was closed.'));
     this.owner.jobs.call('closeDocument', this.workerCall().editor).catch(() => undefined);
     vscode.Disposable.from(...this.subscriptions).dispose();
+  }
+
+  /** The hex view and an editor that writes stay what they are, and decode only what they ask for. */
+  private get isAssetViewer(): boolean {
+    return Object.values(VIEW_TYPE_OF_KIND).some((viewType) => VIEW_TYPES[viewType] === this.viewer);
   }
 
   /** A hidden page does not load again, so the problems that it listed would stay after they were mended. */
@@ -123,53 +141,34 @@ export class Editor implements vscode.Disposable {
     });
   }
 
-  /** Watchers miss changes while they start, in folders that are new or excluded, and on some shared drives. */
-  private poll(): void {
-    const { editor } = this.workerCall();
-    const check = async (): Promise<void> => {
-      const isOutdated = this.isFollowed && (await this.owner.jobs.call('isOutdated', editor));
-      if (isOutdated === null) this.notePageFiles();
-      if (isOutdated) this.reload();
-    };
-    this.notePageFiles();
-    const timer = setInterval(() => void check().catch(() => undefined), POLL_MS);
-    this.subscriptions.push({ dispose: () => clearInterval(timer) });
-  }
-
-  private notePageFiles(): void {
-    const paths = [this.path, ...this.watchedForPage];
-    this.owner.jobs.call('notePageFiles', { editor: this.workerCall().editor, paths }).catch(() => undefined);
-  }
-
   private watchFiles(): void {
-    if (!this.closed.signal.aborted) this.watcher.watch([this.path, ...this.watchedForPage, ...this.dependencies]);
+    const paths = [this.path, ...this.watchedForPage, ...this.dependencies];
+    if (!this.closed.signal.aborted) this.watch.set(paths, this.openedAtMs);
   }
 
-  /** Decodes and draws the file again. */
-  reload(changedPath = this.path): void {
-    // A member of a rewritten archive may keep its size and time stamp.
-    const members = this.watchedForPage.filter((path) => path.startsWith(`${changedPath}/`));
-    for (const path of [changedPath, ...members]) this.owner.jobs.call('forget', path).catch(() => undefined);
-    this.notePageFiles();
+  /** Has the page load its file again. */
+  reload(): void {
     this.notify('fileChanged', undefined);
     if (!this.panel.visible && this.isFollowed) this.open({ signal: this.closed.signal }).catch(() => undefined);
   }
 
   private async open(options: CallOptions<DecodeProgress>): Promise<Report> {
-    const { report, dependencies } = await this.owner.jobs.call('openDocument', this.workerCall(), options);
+    this.openedAtMs = Date.now();
+    const call = { ...this.workerCall(), wantsPreview: !this.hasPageDrawn };
+    const { report, dependencies } = await this.owner.jobs.call('openDocument', call, options);
     this.report = report;
     this.dependencies = dependencies;
     this.watchFiles();
     if (this.hasPageDrawn || !this.panel.visible) this.owner.onReport(this);
     // The name chose the page, but the bytes decide.
     const viewType = report.description && VIEW_TYPE_OF_KIND[report.description.kind];
-    if (viewType && VIEW_TYPES[viewType] !== this.viewer) this.showPage(VIEW_TYPES[viewType]);
+    if (viewType && this.isAssetViewer && VIEW_TYPES[viewType] !== this.viewer) this.showPage(VIEW_TYPES[viewType]);
     return report;
   }
 
   private dispatch(method: string, params: unknown, task: Task<unknown>): unknown {
     if (Object.hasOwn(this.handlers, method)) return dispatchTo(this.handlers)(method, params, task);
-    return this.owner.jobs.call('job', { ...this.workerCall(), area: this.viewer, job: method, params }, task);
+    return this.run(method, params, task);
   }
 
   private shellHandlers(): Handlers<ShellCalls> {
@@ -186,7 +185,6 @@ export class Editor implements vscode.Disposable {
       thumbnail: (_, { signal }) => this.owner.jobs.call('thumbnail', this.workerCall(), { signal }),
       watchAlso: (paths) => {
         this.watchedForPage = paths;
-        this.notePageFiles();
         this.watchFiles();
       },
       runAction: (action) => run(`helio.${action}`, this.uri),

@@ -9,6 +9,7 @@ export class Editors implements vscode.Disposable {
   private readonly open = new Set<Editor>();
   private readonly hosts = new Map<ViewerName, ViewerHost>();
   private readonly changed = new vscode.EventEmitter<Editor>();
+  private readonly owner: EditorOwner;
   private readonly registrations: vscode.Disposable[];
 
   /** An editor opened, closed, gained or lost the focus, or decoded its file anew. */
@@ -16,7 +17,7 @@ export class Editors implements vscode.Disposable {
 
   constructor(extensionUri: vscode.Uri, jobs: JobRunner, onPageFault: EditorOwner['onPageFault']) {
     const bundles = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
-    const owner = {
+    this.owner = {
       jobs,
       bundles,
       hosts: this.hosts,
@@ -28,7 +29,7 @@ export class Editors implements vscode.Disposable {
         viewType,
         {
           openCustomDocument: (uri) => ({ uri, dispose() {} }),
-          resolveCustomEditor: ({ uri }, panel) => this.track(new Editor(uri, panel, viewer, owner)),
+          resolveCustomEditor: ({ uri }, panel) => void this.attach(uri, panel, viewer),
         },
         { supportsMultipleEditorsPerDocument: true },
       ),
@@ -65,7 +66,9 @@ export class Editors implements vscode.Disposable {
     vscode.Disposable.from(...this.registrations, ...this.open, this.changed).dispose();
   }
 
-  private track(editor: Editor): void {
+  /** Puts a viewer's page into a tab. A custom editor that has a provider of its own calls this too. */
+  attach(uri: vscode.Uri, panel: vscode.WebviewPanel, viewer: ViewerName): Editor {
+    const editor = new Editor(uri, panel, viewer, this.owner);
     this.open.add(editor);
     editor.subscriptions.push(
       editor.panel.onDidChangeViewState(() => this.changed.fire(editor)),
@@ -76,5 +79,6 @@ export class Editors implements vscode.Disposable {
       }),
     );
     this.changed.fire(editor);
+    return editor;
   }
 }

@@ -3,8 +3,8 @@ import * as vscode from 'vscode';
 import type { Report } from '../../asset/report';
 import { looksLikeAsset } from '../../catalog/identify';
 import type { RecordRow } from '../../viewers/inspect/messages';
-import { PathWatcher } from '../editors/pathWatcher';
 import { onDidChangeEnvironment } from '../environment';
+import { FileWatch } from '../fileWatch';
 import { toPath } from '../locations';
 import type { Services } from '../services';
 import { activeUri } from '../targets';
@@ -23,7 +23,7 @@ export class InspectView implements vscode.TreeDataProvider<InspectItem>, vscode
   readonly onDidSelect = this.selected.event;
 
   private readonly view: vscode.TreeView<InspectItem>;
-  private readonly watcher = new PathWatcher(() => this.fileChanged());
+  private readonly watch: FileWatch;
   private readonly disposables: vscode.Disposable[];
   private items?: InspectItems;
   private lastActive?: vscode.Uri;
@@ -36,9 +36,10 @@ export class InspectView implements vscode.TreeDataProvider<InspectItem>, vscode
 
   constructor(private readonly services: Services) {
     this.view = vscode.window.createTreeView('helio.inspect', { treeDataProvider: this, showCollapseAll: true });
+    this.watch = new FileWatch(services.jobs, () => this.reloadSoon());
     this.disposables = [
       this.view,
-      this.watcher,
+      this.watch,
       this.changed,
       this.selected,
       this.view.onDidChangeVisibility(() => this.reload()),
@@ -103,11 +104,12 @@ export class InspectView implements vscode.TreeDataProvider<InspectItem>, vscode
   private async topRows(items: InspectItems): Promise<InspectItem[]> {
     const path = toPath(items.uri);
     this.lastReport = this.editorReport();
+    const readAtMs = Date.now();
     const inspection = await this.services.jobs.run('inspect', 'inspect', { path, isThorough: !!this.lastReport });
     if (items === this.items && this.view.visible) {
       const workspace = inspection.cook && vscode.workspace.getWorkspaceFolder(items.uri);
       const rules = workspace ? [join(toPath(workspace.uri), 'helio.json')] : [];
-      this.watcher.watch([path, ...rules, ...inspection.dependencies]);
+      this.watch.set([path, ...rules, ...inspection.dependencies], readAtMs);
       if (inspection.cook?.state === 'checking') this.reloadSoon();
     }
     return items.top(inspection);
@@ -131,14 +133,6 @@ export class InspectView implements vscode.TreeDataProvider<InspectItem>, vscode
     if (this.view.visible && !this.lastReport && this.editorReport()) this.reloadSoon();
   }
 
-  private fileChanged(): void {
-    if (!this.items) return;
-    const { jobs } = this.services;
-    const path = toPath(this.items.uri);
-    jobs.run('inspect', 'forgetRecords', path).catch(() => undefined);
-    this.reloadSoon();
-  }
-
   private reloadSoon(): void {
     this.reloadTimer ??= setTimeout(() => this.reload(), RELOAD_MS);
   }
@@ -146,7 +140,7 @@ export class InspectView implements vscode.TreeDataProvider<InspectItem>, vscode
   private reload(): void {
     clearTimeout(this.reloadTimer);
     this.reloadTimer = undefined;
-    if (!this.view.visible || !this.items) this.watcher.watch([]);
+    if (!this.view.visible || !this.items) this.watch.set([]);
     if (!this.view.visible) return;
     // New rows cancel a reveal that is under way, so it is made again.
     this.waitingChain ??= this.revealingChain;

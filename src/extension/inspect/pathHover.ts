@@ -5,10 +5,14 @@ import type { Services } from '../services';
 import { signalOf } from '../ui/progress';
 import { assetHover } from './assetHover';
 
-/** These have hovers of their own, which know how their format finds a file. */
-function hasOwnHover({ languageId, uri }: vscode.TextDocument, before: string): boolean {
-  if (languageId.startsWith('wavefront-')) return !before.trimStart().startsWith('#');
-  return /\.xdb$/i.test(uri.path) && /\bhref\s*=\s*(?:"[^"]*|'[^']*)$/.test(before);
+/** @param before The line's text in front of the cursor. */
+type HoverClaim = (document: vscode.TextDocument, before: string) => boolean;
+
+const claims: HoverClaim[] = [];
+
+/** For a format that has hovers of its own, which know how it finds a file. */
+export function claimHovers(claim: HoverClaim): void {
+  claims.push(claim);
 }
 
 export async function pathHover(
@@ -19,7 +23,7 @@ export async function pathHover(
 ): Promise<vscode.Hover | undefined> {
   const { text } = document.lineAt(line);
   const candidates = pathCandidates(text, character);
-  if (candidates.length === 0 || hasOwnHover(document, text.slice(0, character))) return undefined;
+  if (candidates.length === 0 || claims.some((claim) => claim(document, text.slice(0, character)))) return undefined;
   const own = vscode.workspace.getWorkspaceFolder(document.uri);
   const folders = [...(own ? [own] : []), ...(vscode.workspace.workspaceFolders ?? [])].map(({ uri }) => toPath(uri));
   try {

@@ -2,16 +2,13 @@ import { readBytes } from './byteRanges';
 import { byteStyles } from './byteStyles';
 import { findBytes } from './find';
 import { chainOf } from './recordTree';
-import { forgetTree, treeOf } from './treeCache';
+import { treeOf } from './treeCache';
 import { withSource } from '../../io/fileSystem';
 import type { HexJobs } from './messages';
 import type { ViewerJobs } from '../../catalog/job';
 
 export const jobs: ViewerJobs<HexJobs> = {
-  size({ hasChanged }, { files, document }) {
-    if (hasChanged) forgetTree(document.path);
-    return withSource(files, document.path, ({ size }) => Promise.resolve(size));
-  },
+  size: (_, { files, document }) => withSource(files, document.path, ({ size }) => Promise.resolve(size)),
   bytes: (range, context) => readBytes({ ...range, path: context.document.path }, context),
   styles: async (range, context) => byteStyles(await treeOf(context.document.path, context), range),
   chainAt: async (offset, context) => chainOf(await (await treeOf(context.document.path, context)).at(offset)),

@@ -6,7 +6,7 @@ import { inspect } from './inspection';
 import type { Page } from './pages';
 import type { PathCandidate } from './pathCandidates';
 import { chainOf } from './recordTree';
-import { forgetTree, treeOf } from './treeCache';
+import { treeOf } from './treeCache';
 import { withSource } from '../../io/fileSystem';
 import type { RecordRow } from './messages';
 import type { JobContext } from '../../catalog/job';
@@ -22,7 +22,6 @@ export const jobs = {
   inspect,
   rangeAsHex,
   saveRange,
-  forgetRecords: forgetTree,
 
   async rootRecord(path: string, context: JobContext): Promise<RecordRow> {
     return (await treeOf(path, context)).root.row;

@@ -52,8 +52,7 @@ export interface FindRequest {
 
 /** Answered on the worker. */
 export interface HexJobs {
-  /** `hasChanged` drops the records that are remembered of the file. */
-  size: Method<{ hasChanged: boolean }, number>;
+  size: Method<void, number>;
   bytes: Method<ByteRange, Uint8Array>;
   /** One packed ByteStyle for each byte. Apart from `bytes`, as a large file's records may be slower to come. */
   styles: Method<ByteRange, Uint8Array>;

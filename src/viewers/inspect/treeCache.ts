@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { OpenContext } from '../../asset/format';
 import type { ByteSource } from '../../io/byteSource';
 import type { FileSystem } from '../../io/fileSystem';
+import { cachedByVersion, type Versioned } from '../../io/versions';
 import { openRecords } from './openRecords';
 import { RecordTree } from './recordTree';
 
@@ -33,39 +34,31 @@ function lingeringSource(files: FileSystem, path: string, size: number): ByteSou
   };
 }
 
-interface Entry {
-  stamp: string;
-  tree: Promise<RecordTree>;
-  building: AbortController;
-}
-
-const recent = new LRUCache<string, Entry>({ max: 4, ttl: 120_000, ttlAutopurge: true, updateAgeOnGet: true });
-
-async function build(path: string, size: number, context: OpenContext): Promise<RecordTree> {
-  const { root } = await openRecords(path, lingeringSource(context.files, path, size), context);
-  return new RecordTree(root);
-}
+/** A tree outlives the job that first asked for it, so its making has a signal of its own. */
+const building = new Map<string, AbortController>();
+const recent = new LRUCache<string, Versioned<RecordTree>>({
+  max: 4,
+  ttl: 120_000,
+  ttlAutopurge: true,
+  updateAgeOnGet: true,
+});
 
 /** The records of the file as it is now. The hex view and the Inspect view share them. */
 export async function treeOf(path: string, context: OpenContext): Promise<RecordTree> {
   const stat = await context.files.stat(path);
-  const stamp = JSON.stringify(stat ?? null);
-  const known = recent.get(path);
-  if (known?.stamp === stamp) return known.tree;
-  known?.building.abort();
-  // The tree outlives the job that first asked for it, so it cannot depend on that job's task.
-  const building = new AbortController();
-  const task = { signal: building.signal, report() {} };
-  const tree = build(path, stat?.size ?? 0, { ...context, task }).catch((error: unknown) => {
-    if (building.signal.aborted) return treeOf(path, context);
-    forgetTree(path);
-    throw error;
+  return cachedByVersion(recent, path, stat, async () => {
+    const controller = new AbortController();
+    building.get(path)?.abort();
+    building.set(path, controller);
+    try {
+      const source = lingeringSource(context.files, path, stat?.size ?? 0);
+      const task = { signal: controller.signal, report() {} };
+      return new RecordTree((await openRecords(path, source, { ...context, task })).root);
+    } catch (error) {
+      if (controller.signal.aborted) return await treeOf(path, context);
+      throw error;
+    } finally {
+      if (building.get(path) === controller) building.delete(path);
+    }
   });
-  recent.set(path, { stamp, tree, building });
-  return tree;
-}
-
-/** For a change that a size and a time stamp might miss. */
-export function forgetTree(path: string): void {
-  recent.delete(path);
 }

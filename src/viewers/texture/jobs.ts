@@ -1,4 +1,3 @@
-import { AssetError } from '../../asset/diagnostics';
 import { expectKind } from '../../catalog/open';
 import type { TextureJobs } from './messages';
 import { histogramOf } from './histogram';
@@ -13,8 +12,7 @@ function ofScene<Params extends { version: number }, Result>(
 ): (params: Params, context: ViewerContext) => Result | null {
   return (params, { document }) => {
     const scene = sessions.get(document)?.scene;
-    if (!scene) throw new AssetError('The decoder was restarted.');
-    return scene.version === params.version ? answer(scene, params) : null;
+    return scene?.version === params.version ? answer(scene, params) : null;
   };
 }
 

@@ -37,7 +37,8 @@ function pictureInfo(texture: Texture, isBeingWritten: boolean): PictureInfo {
 export class TextureSession {
   scene?: TextureScene;
   private history?: RenderHistory;
-  private nextVersion = 0;
+  /** A restarted worker must not repeat the numbers that the page has seen. */
+  private nextVersion = Date.now();
 
   constructor(private readonly path: string) {}
 

@@ -3,19 +3,22 @@ import { setImmediate } from 'node:timers/promises';
 import { join } from 'pathe';
 import { expect, test, vi } from 'vitest';
 import { registerModelSearch } from '../../../src/homm5/extension/mod/modelSearch';
+import { hostFiles } from '../../../src/extension/hostFiles';
 import { enclosingArchive } from '../../../src/extension/locations';
+import { mountedFiles } from '../../../src/worker/mountedFiles';
 import { tempFolder } from '../../support/files';
 
 vi.mock('vscode', () => ({ workspace: { onDidSaveTextDocument() {} } }));
 
-test('the disk is asked once in a turn whether a name is an archive or a folder', async () => {
+test('the worker tells the host whether a name is an archive or a folder', async () => {
+  const files = mountedFiles(async (method, params) => hostFiles[method](params));
   const archive = join(tempFolder(), 'data.pak');
   writeFileSync(archive, '');
+  await files.stat(archive);
   expect(enclosingArchive(`${archive}/a`)).toBe(archive);
   rmSync(archive);
   mkdirSync(archive);
-  expect(enclosingArchive(`${archive}/b`)).toBe(archive);
-  await setImmediate();
+  await files.stat(archive);
   expect(enclosingArchive(`${archive}/b`)).toBeUndefined();
 });
 
