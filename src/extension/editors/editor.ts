@@ -10,7 +10,7 @@ import { type CallOptions, dispatchTo, type Handlers, Peer, type RpcMessage } fr
 import { sendInPieces } from '../../io/rpc/pieces';
 import type { EditorCall } from '../../worker/calls';
 import { currentEnvironment, onDidChangeEnvironment } from '../environment';
-import { FileWatch } from '../fileWatch';
+import { FileWatch } from './fileWatch';
 import type { JobRunner } from '../jobRunner';
 import { toPath, toUri } from '../locations';
 import { pageHtml } from './pageHtml';

@@ -4,7 +4,7 @@ import type { Report } from '../../asset/report';
 import { looksLikeAsset } from '../../catalog/identify';
 import type { RecordRow } from '../../viewers/inspect/messages';
 import { onDidChangeEnvironment } from '../environment';
-import { FileWatch } from '../fileWatch';
+import { FileWatch } from '../editors/fileWatch';
 import { toPath } from '../locations';
 import type { Services } from '../services';
 import { activeUri } from '../targets';
