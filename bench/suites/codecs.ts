@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'pathe';
-import { BLOCK_BYTES, type BlockFormat, type RgbaImage } from '../../src/asset/texture';
-import { decodeImage } from '../../src/formats/decodeImage';
+import { type BlockFormat, type RgbaImage } from '../../src/asset/texture';
 import { blocksAlong, decodeBlocks } from '../../src/texture/blocks/decode';
-import { encodeBlocks, type EncodedFormat } from '../../src/texture/encode';
+import { CODECS } from '../../src/texture/codecs';
+import { encodeBlocks } from '../../src/texture/encode';
 import { compareImages } from '../../src/texture/metrics';
 import { mipChain } from '../../src/texture/mips';
 import { toRgba8 } from '../../src/texture/pixels';
+import { decodeImage } from '../../test/support/images';
 import { photoPpm } from '../inputs/netpbm';
 import { photoLike } from '../inputs/photo';
 import { bestOf, nativePeer, type Row, runHelio, runProgram, type Suite } from '../suite';
@@ -37,12 +38,12 @@ function runStb(program: string | undefined, images: RgbaImage[], format: 'bc1' 
   for (const path of [input, output]) rmSync(path);
   let end = 0;
   const blocks = images.map(({ width, height }) =>
-    all.subarray(end, (end += blocksAlong(width) * blocksAlong(height) * BLOCK_BYTES[format])),
+    all.subarray(end, (end += blocksAlong(width) * blocksAlong(height) * CODECS[format].blockBytes)),
   );
   return { ms, blocks };
 }
 
-async function encode(images: RgbaImage[], format: EncodedFormat, isBest: boolean, runs: number) {
+async function encode(images: RgbaImage[], format: BlockFormat, isBest: boolean, runs: number) {
   let blocks: Uint8Array[] = [];
   const ms = await bestOf(runs, () => (blocks = images.map((image) => encodeBlocks(image, format, { isBest }))));
   return { ms, psnr: meanPsnr(images, format, blocks) };
@@ -88,7 +89,7 @@ async function* etc2Rows(input: string, images: RgbaImage[]): AsyncIterable<Row>
 
 async function* corpusRows(stb: string | undefined, corpus: string): AsyncIterable<Row> {
   const folder = join(corpus, 'photos');
-  const photos = readdirSync(folder).map((name) => toRgba8(decodeImage(readFileSync(join(folder, name)), name, [])));
+  const photos = readdirSync(folder).map((name) => toRgba8(decodeImage(readFileSync(join(folder, name)), name)));
   const recorded = JSON.parse(readFileSync(join(corpus, 'expected.json'), 'utf8')).photos as Record<
     string,
     { bc1Psnr: { rgbcx10: number } }

@@ -1,19 +1,7 @@
 import { countOf, type Description, type Fact, formatCount, type Json } from './description';
 import { AssetError, type Position } from './diagnostics';
 
-/** Bytes in each 4 x 4 block. */
-export const BLOCK_BYTES = {
-  bc1: 8,
-  bc2: 16,
-  bc3: 16,
-  bc4: 8,
-  bc5: 16,
-  bc7: 16,
-  'etc2-rgb8': 8,
-  'etc2-rgba8': 16,
-} as const;
-
-export type BlockFormat = keyof typeof BLOCK_BYTES;
+export type BlockFormat = 'bc1' | 'bc2' | 'bc3' | 'bc4' | 'bc5' | 'bc7' | 'etc2-rgb8' | 'etc2-rgba8';
 
 /**
  * How a surface's data is laid out. Uncompressed pixels always have four channels, R, G, B, A, with grey copied to the
@@ -78,7 +66,7 @@ export const MAX_TEXTURE_SIDE = 65_535;
 export const MAX_TEXTURE_PIXELS = 16_384 * 16_384;
 
 export function isBlockFormat(format: PixelFormat): format is BlockFormat {
-  return format in BLOCK_BYTES;
+  return !format.startsWith('rgba');
 }
 
 export function isRowWritten({ finishedRows: rows }: Pick<Texture, 'finishedRows'>, y: number): boolean {
@@ -109,13 +97,13 @@ export function checkTextureSize(width: number, height: number, position: Positi
 }
 
 /** What a header tells, with no pixels read. */
-export interface TextureOutline extends Pick<Texture, 'width' | 'height' | 'storedAs' | 'facts' | 'data'> {
+export interface TextureHeader extends Pick<Texture, 'width' | 'height' | 'storedAs' | 'facts' | 'data'> {
   mipCount?: number;
   faces?: number;
 }
 
-export function describeOutline(outline: TextureOutline): Description {
-  const { width, height, storedAs, mipCount = 1, faces = 1 } = outline;
+export function describeHeader(header: TextureHeader): Description {
+  const { width, height, storedAs, mipCount = 1, faces = 1 } = header;
   const size = `${width} × ${height}`;
   return {
     kind: 'texture',
@@ -124,14 +112,14 @@ export function describeOutline(outline: TextureOutline): Description {
       { label: 'Size', value: size },
       { label: 'Pixels', value: storedAs },
       { label: 'Mips', value: String(mipCount) },
-      ...(outline.facts ?? []),
+      ...(header.facts ?? []),
     ],
-    data: { width, height, mipCount, faces, pixelFormat: storedAs, ...outline.data },
+    data: { width, height, mipCount, faces, pixelFormat: storedAs, ...header.data },
   };
 }
 
 export function describeTexture(texture: Texture): Description {
-  return describeOutline({ ...texture, mipCount: texture.surfaces[0].length, faces: texture.surfaces.length });
+  return describeHeader({ ...texture, mipCount: texture.surfaces[0].length, faces: texture.surfaces.length });
 }
 
 const CUBE_FACES = ['+X', '-X', '+Y', '-Y', '+Z', '-Z'];
@@ -141,3 +129,7 @@ export function faceName({ isCube, faceCount }: { isCube?: boolean; faceCount: n
   if (!isCube) return `Layer ${face}`;
   return `${faceCount > 6 ? `Cube ${Math.floor(face / 6)} face` : 'Face'} ${CUBE_FACES[face % 6]}`;
 }
+
+export const BLOCK_BYTES = { bc1: 8, bc2: 16, bc3: 16, bc4: 8, bc5: 16, bc7: 16, 'etc2-rgb8': 8, 'etc2-rgba8': 16 };
+export type TextureOutline = TextureHeader;
+export const describeOutline = describeHeader;

@@ -1,7 +1,8 @@
-import { BLOCK_BYTES, type BlockFormat } from '../asset/texture';
+import { type BlockFormat } from '../asset/texture';
 import { dataView } from '../io/byteSource';
-import { blocksAlong, decodeBlockRow, UNPACKERS } from './blocks/decode';
+import { blocksAlong, decodeBlockRow } from './blocks/decode';
 import { Part, type PartChannels } from './blocks/part';
+import { CODECS } from './codecs';
 import { OPAQUE, type Rgba, unpackRgba } from './rgba';
 
 /** Some of a block's channels. Its colours are ready to show: opaque without alpha, and grey for a single channel. */
@@ -40,15 +41,15 @@ function explainPart({ channels, mode, endpoints, endpointCount, palette, palett
 /** Takes apart the block at the start of `bytes`. */
 export function explainBlock(format: BlockFormat, bytes: Uint8Array): BlockInfo {
   const parts = [new Part(), new Part()];
-  const partCount = UNPACKERS[format](dataView(bytes), 0, parts[0], parts[1]);
+  const partCount = CODECS[format].decode(dataView(bytes), 0, parts[0], parts[1]);
   const texels = new Int32Array(16);
-  decodeBlockRow(format, bytes.subarray(0, BLOCK_BYTES[format]), texels, 4);
+  decodeBlockRow(format, bytes.subarray(0, CODECS[format].blockBytes), texels, 4);
   return { parts: parts.slice(0, partCount).map(explainPart), texels: Array.from(texels, unpackRgba) };
 }
 
 /** Where the block that holds a pixel starts, in the data of a surface `width` pixels wide. */
 export function blockOffset(format: BlockFormat, width: number, x: number, y: number): number {
-  return ((y >> 2) * blocksAlong(width) + (x >> 2)) * BLOCK_BYTES[format];
+  return ((y >> 2) * blocksAlong(width) + (x >> 2)) * CODECS[format].blockBytes;
 }
 
 /** One of a part's colours as text: "#FF8000", with alpha "#FF800080", and for a single channel "128". */

@@ -1,9 +1,8 @@
 import { AssetError } from '../asset/diagnostics';
 import type { RgbaImage } from '../asset/texture';
 import { loadKernels, loadStrip, strideOf } from './kernels/kernels';
-import type { AnyImage } from './rgba';
 
-interface Comparison {
+export interface MipQuality {
   /** 10 log10(255² / MSE) in dB, over R, G and B, and over A too when either image uses it. Infinity for no error. */
   psnr: number;
   /** The top left pixel of the 4 x 4 block with the largest error, if there is any error. */
@@ -20,10 +19,10 @@ export class ErrorTally {
   private error = 0;
   private usesAlpha = false;
   private worstError = 0;
-  private worstBlock: Comparison['worstBlock'];
+  private worstBlock: MipQuality['worstBlock'];
 
   constructor(
-    private readonly reference: AnyImage,
+    private readonly reference: RgbaImage,
     private readonly options: CompareOptions,
   ) {}
 
@@ -52,13 +51,13 @@ export class ErrorTally {
     this.worstBlock = { x: 4 * kernels.rowWorstBlock.value, y: top };
   }
 
-  result(): Comparison {
+  result(): MipQuality {
     const samples = this.reference.width * this.reference.height * (this.usesAlpha ? 4 : 3);
     return { psnr: 10 * Math.log10((255 ** 2 * samples) / this.error), worstBlock: this.worstBlock };
   }
 }
 
-export function compareImages(reference: RgbaImage, other: RgbaImage, options: CompareOptions = {}): Comparison {
+export function compareImages(reference: RgbaImage, other: RgbaImage, options: CompareOptions = {}): MipQuality {
   const { width, height } = reference;
   if (other.width !== width || other.height !== height) {
     throw new AssetError(`A ${width} × ${height} image has no PSNR against one of ${other.width} × ${other.height}.`);

@@ -1,6 +1,6 @@
 import { isBlockFormat, type RgbaImage, type Texture } from '../asset/texture';
 import { decodeBlocks } from './blocks/decode';
-import { shrink } from './resize';
+import { shrink } from './mips';
 import { blankImage, clampByte } from './rgba';
 
 /**
@@ -8,11 +8,9 @@ import { blankImage, clampByte } from './rgba';
  * 8-bit RGBA already is given as it is, not copied.
  */
 export function toRgba8({ surfaces, pixelFormat, maxValue }: Texture, face = 0, mip = 0): RgbaImage {
+  if (pixelFormat === 'rgba8' && maxValue === 255) return surfaces[face][mip] as RgbaImage;
   const { width, height, data } = surfaces[face][mip];
-  if (data instanceof Uint8Array) {
-    if (isBlockFormat(pixelFormat)) return decodeBlocks(pixelFormat, data, width, height);
-    if (maxValue === 255) return { width, height, data };
-  }
+  if (isBlockFormat(pixelFormat)) return decodeBlocks(pixelFormat, data as Uint8Array, width, height);
   const image = blankImage(width, height);
   const bytes = image.data;
   const toByte = (value: number): number => clampByte((value * 255) / maxValue + 0.5);

@@ -3,15 +3,6 @@ import type { RgbaImage } from '../asset/texture';
 
 export type Rgba = [red: number, green: number, blue: number, alpha: number];
 
-/** An image whose packed texels are made a row at a time, which spares a large one a copy of itself in memory. */
-export interface ImageRows {
-  width: number;
-  height: number;
-  readRow(y: number, target: Int32Array): void;
-}
-
-export type AnyImage = RgbaImage | ImageRows;
-
 export const OPAQUE = 0xff << 24;
 
 export function unpackRgba(colour: number): Rgba {
@@ -37,16 +28,39 @@ export function packedTexels({ data }: RgbaImage): Int32Array {
   return new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length / 4);
 }
 
-export function wholeImage(image: AnyImage): RgbaImage {
-  if (!('readRow' in image)) return image;
-  const whole = blankImage(image.width, image.height);
+/** Writes the packed texels of row `y` to the start of `target`. Rows are asked for in any order. */
+type RowReader = (y: number, target: Int32Array) => void;
+
+const ROW_READERS = new WeakMap<RgbaImage, RowReader>();
+
+function makeWhole(this: RgbaImage): Uint8Array {
+  const whole = blankImage(this.width, this.height);
   const texels = packedTexels(whole);
-  for (let y = 0; y < image.height; y++) image.readRow(y, texels.subarray(y * image.width));
-  return whole;
+  for (let y = 0; y < this.height; y++) readRow(this, y, texels.subarray(y * this.width));
+  ROW_READERS.delete(this);
+  return Object.defineProperty(this, 'data', { value: whole.data, writable: true }).data;
+}
+
+/** An image whose `data` is made on first use. `readRow` does without it, which spares a cook a copy of the image. */
+export function imageOfRows(width: number, height: number, reader: RowReader): RgbaImage {
+  const data = { get: makeWhole, enumerable: true, configurable: true };
+  const image = Object.defineProperty({ width, height }, 'data', data) as RgbaImage;
+  ROW_READERS.set(image, reader);
+  return image;
+}
+
+export function readRow(image: RgbaImage, y: number, target: Int32Array): void {
+  const reader = ROW_READERS.get(image);
+  if (reader) return reader(y, target);
+  const rowBytes = 4 * image.width;
+  new Uint8Array(target.buffer, target.byteOffset, rowBytes).set(image.data.subarray(y * rowBytes, (y + 1) * rowBytes));
 }
 
 export function usesAlpha(image: RgbaImage): boolean {
-  const texels = packedTexels(image);
-  for (let at = 0; at < texels.length; at++) if ((texels[at] & OPAQUE) !== OPAQUE) return true;
+  const row = new Int32Array(image.width);
+  for (let y = 0; y < image.height; y++) {
+    readRow(image, y, row);
+    for (let x = 0; x < row.length; x++) if ((row[x] & OPAQUE) !== OPAQUE) return true;
+  }
   return false;
 }

@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
 import { photoLike } from '../../bench/inputs/photo';
-import { BLOCK_BYTES, type BlockFormat } from '../../src/asset/texture';
+import { type BlockFormat } from '../../src/asset/texture';
 import { explainBlock } from '../../src/texture/blockInfo';
 import { decodeBlocks } from '../../src/texture/blocks/decode';
+import { CODECS } from '../../src/texture/codecs';
 import { encodeBlocks } from '../../src/texture/encode';
 import { test } from './harness/test';
 
@@ -81,7 +82,7 @@ async function decodeOnGpu(page: Page, format: BlockFormat, blocks: Uint8Array) 
 }
 
 function randomBlocks(format: BlockFormat) {
-  const blocks = createHash('shake128', { outputLength: (SIDE / 4) ** 2 * BLOCK_BYTES[format] })
+  const blocks = createHash('shake128', { outputLength: (SIDE / 4) ** 2 * CODECS[format].blockBytes })
     .update(format)
     .digest();
   // A BC7 mode is the count of leading zero bits, so chance alone would seldom give the last ones.
@@ -128,7 +129,7 @@ test('those inputs reach every mode of BC7 and ETC2', () => {
     new Set(
       Array.from(
         { length: (SIDE / 4) ** 2 },
-        (_, block) => explainBlock(format, blocks.subarray(block * BLOCK_BYTES[format])).parts[0].mode,
+        (_, block) => explainBlock(format, blocks.subarray(block * CODECS[format].blockBytes)).parts[0].mode,
       ),
     ).size;
   expect(modeCount('bc7', randomBlocks('bc7'))).toBe(8);

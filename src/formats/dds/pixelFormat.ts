@@ -47,6 +47,7 @@ function dxgiStorage(name: string, storedAs: string): Storage | undefined {
   if (!layout) return undefined;
   if (/^BC[1-57]$/.test(layout)) {
     const storage = plainStorage(layout.toLowerCase() as BlockFormat, storedAs);
+    if (layout === 'BC1') return { ...storage, channels: 'rgba' };
     return type === 'SNORM' ? { ...storage, convert: toUnsignedBlocks } : storage;
   }
   if (name === 'R11G11B10_FLOAT') return { ...PACKED_FLOATS, storedAs };

@@ -1,5 +1,7 @@
 import { type Format, startsWith } from '../../asset/format';
+import { HTEX_FORMATS } from './header';
 import { reader } from './reader';
+import { writer } from './writer';
 
 export const htexFormat: Format = {
   id: 'htex',
@@ -8,4 +10,5 @@ export const htexFormat: Format = {
   extensions: ['.htex'],
   matches: (head) => startsWith(head, 'HEX1'),
   reader: () => reader,
+  output: { extension: '.htex', pixelFormats: HTEX_FORMATS, hasMips: true, isCookedOnly: true, writer: () => writer },
 };

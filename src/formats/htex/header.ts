@@ -1,4 +1,4 @@
-import { plainStorage, type Storage } from '../surfaces/layout';
+import type { TextureFormat } from '../../texture/codecs';
 
 export const MAGIC = 'HEX1';
 
@@ -8,15 +8,4 @@ export const AT = { width: 4, height: 6, format: 8, mipCount: 9, flags: 10, offs
 export const LINEAR_FLAG = 1;
 
 /** By the number in the header. */
-export const HTEX_FORMATS = ['rgba8', 'bc1', 'bc3', 'etc2-rgb8', 'etc2-rgba8'] as const;
-
-export type HtexFormat = (typeof HTEX_FORMATS)[number];
-
-export function formatName(format: HtexFormat): string {
-  return format.toUpperCase().replace('-', ' ');
-}
-
-export function storageOf(format: HtexFormat, linear: boolean): Storage {
-  // Alpha makes a texture BC3, so BC1 is opaque here.
-  return { ...plainStorage(format, formatName(format)), linear, ...(format === 'bc1' && { channels: 'rgb' }) };
-}
+export const HTEX_FORMATS: readonly TextureFormat[] = ['rgba8', 'bc1', 'bc3', 'etc2-rgb8', 'etc2-rgba8'];

@@ -2,9 +2,10 @@ import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { type Field, type RecordNode } from '../../asset/records';
 import { checkTextureSize } from '../../asset/texture';
-import { fullMipCount, type Layout, measureMip } from '../surfaces/layout';
+import { formatLabel } from '../../texture/codecs';
+import { fullMipCount, type Layout, measureMip, plainStorage } from '../surfaces/layout';
 import { fieldGroup, requireHeader, surfaceReader } from '../surfaces/reader';
-import { AT, formatName, HTEX_FORMATS, LINEAR_FLAG, MAGIC, storageOf } from './header';
+import { AT, HTEX_FORMATS, LINEAR_FLAG, MAGIC } from './header';
 
 const CURE = 'Cook the texture again.';
 
@@ -15,7 +16,7 @@ function layout(head: DataView): Layout {
   const formatNumber = head.getUint8(AT.format);
   const format = HTEX_FORMATS.at(formatNumber);
   if (!format) {
-    const known = HTEX_FORMATS.map((name, number) => `${number} (${formatName(name)})`).join(', ');
+    const known = HTEX_FORMATS.map((name, number) => `${number} (${formatLabel(name)})`).join(', ');
     throw new AssetError(`The pixel format is ${formatNumber}, not one of ${known}. ${CURE}`, { offset: AT.format });
   }
   const mipCount = head.getUint8(AT.mipCount);
@@ -27,7 +28,7 @@ function layout(head: DataView): Layout {
   let end = AT.offsets + 4 * mipCount;
   requireHeader(head, end);
   const linear = (head.getUint8(AT.flags) & LINEAR_FLAG) !== 0;
-  const storage = storageOf(format, linear);
+  const storage = { ...plainStorage(format), linear };
   const mips = Array.from({ length: mipCount }, (_, mip) => {
     const offset = head.getUint32(AT.offsets + 4 * mip, true);
     if (offset < end) {
@@ -50,7 +51,7 @@ function headerRecords(head: DataView): RecordNode[] {
     { name: 'Magic', type: 'u8', count: 4, value: MAGIC },
     { name: 'Width', type: 'u16' },
     { name: 'Height', type: 'u16' },
-    { name: 'Format', type: 'u8', value: `${byteAt(AT.format)} (${format ? formatName(format) : 'unknown'})` },
+    { name: 'Format', type: 'u8', value: `${byteAt(AT.format)} (${format ? formatLabel(format) : 'unknown'})` },
     { name: 'Mip count', type: 'u8' },
     { name: 'Flags', type: 'u8', value: `${flags} (${flags & LINEAR_FLAG ? 'linear data' : 'sRGB colour'})` },
     { name: 'Reserved', type: 'u8', count: 5, mark: 'padding' },

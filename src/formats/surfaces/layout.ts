@@ -1,15 +1,8 @@
 // What DDS and .htex have in common: a header, then raw surfaces at known offsets.
 import type { Diagnostic, Severity } from '../../asset/diagnostics';
-import {
-  BLOCK_BYTES,
-  type BlockFormat,
-  isBlockFormat,
-  mipSide,
-  type PixelFormat,
-  type Surface,
-  type Texture,
-} from '../../asset/texture';
+import { isBlockFormat, mipSide, type PixelFormat, type Surface, type Texture } from '../../asset/texture';
 import { blocksAlong } from '../../texture/blocks/decode';
+import { CODECS, formatLabel, type TextureFormat } from '../../texture/codecs';
 
 /** How a file stores its pixels. */
 export interface Storage extends Pick<Texture, 'pixelFormat' | 'storedAs' | 'channels' | 'maxValue' | 'linear'> {
@@ -38,12 +31,9 @@ export interface Layout extends Pick<Texture, 'isCube' | 'facts' | 'data'> {
   diagnostics: Diagnostic[];
 }
 
-const BLOCK_CHANNELS: Partial<Record<BlockFormat, Texture['channels']>> = { bc4: 'l', bc5: 'rg', 'etc2-rgb8': 'rgb' };
-
-export function plainStorage(pixelFormat: 'rgba8' | BlockFormat, storedAs: string): Storage {
-  const channels = (pixelFormat !== 'rgba8' && BLOCK_CHANNELS[pixelFormat]) || 'rgba';
-  const unitBytes = pixelFormat === 'rgba8' ? 4 : BLOCK_BYTES[pixelFormat];
-  return { pixelFormat, storedAs, channels, maxValue: 255, linear: channels === 'l' || channels === 'rg', unitBytes };
+export function plainStorage(pixelFormat: TextureFormat, storedAs = formatLabel(pixelFormat)): Storage {
+  const { channels, maxValue, blockBytes: unitBytes } = CODECS[pixelFormat];
+  return { pixelFormat, storedAs, channels, maxValue, linear: channels === 'l' || channels === 'rg', unitBytes };
 }
 
 /** How many pixels, or blocks, cover a side. */

@@ -3,7 +3,7 @@ import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import { type FormatInput, type FormatReader, HEAD_BYTES } from '../../asset/format';
 import type { Located, PicturePick } from '../../asset/links';
 import { type Field, fields, fileRecord, markedBytes, parent, type RecordNode } from '../../asset/records';
-import { describeOutline, faceName, isBlockFormat, type Surface, type Texture } from '../../asset/texture';
+import { describeHeader, faceName, isBlockFormat, type Texture } from '../../asset/texture';
 import { dataView, readRange } from '../../io/byteSource';
 import { blockOffset } from '../../texture/blockInfo';
 import type { Layout, StoredSurface } from './layout';
@@ -57,24 +57,22 @@ function wholeSurfaces(layout: Layout, fileSize: number, diagnostics: Diagnostic
   return faces.map((mips) => mips.slice(0, mipCount));
 }
 
-function textureOf({ storage, isCube, facts, data }: Layout, surfaces: Surface[][]): Texture {
-  const { pixelFormat, storedAs, channels, maxValue, linear } = storage;
-  const { width, height } = surfaces[0][0];
-  const hasAllFaces = isCube && surfaces.length % 6 === 0;
-  return {
-    kind: 'texture',
-    width,
-    height,
-    pixelFormat,
-    storedAs,
-    channels,
-    maxValue,
-    linear,
-    surfaces,
-    isCube: hasAllFaces,
+function textureOf(
+  layout: Layout,
+  faces: StoredSurface[][],
+  bytesOf: (surface: StoredSurface) => Uint8Array<ArrayBuffer>,
+): Texture {
+  const {
+    storage: { convert, unitBytes, ...values },
     facts,
     data,
-  };
+  } = layout;
+  const surfaces = faces.map((mips) =>
+    mips.map((mip) => ({ width: mip.width, height: mip.height, data: convert?.(bytesOf(mip)) ?? bytesOf(mip) })),
+  );
+  const { width, height } = faces[0][0];
+  const isCube = layout.isCube && faces.length % 6 === 0;
+  return { kind: 'texture', width, height, ...values, surfaces, isCube, facts, data };
 }
 
 function locatePixel({ storage, surfaces }: Layout, pick: PicturePick, fileSize: number): Located | undefined {
@@ -93,22 +91,28 @@ function locatePixel({ storage, surfaces }: Layout, pick: PicturePick, fileSize:
 export function surfaceReader(file: SurfaceFile): FormatReader {
   const headOf = async ({ source }: FormatInput): Promise<DataView> => dataView(await readRange(source, 0, HEAD_BYTES));
   return {
+    decodeBytes(bytes, { diagnostics }) {
+      const layout = file.layout(dataView(bytes));
+      diagnostics.push(...layout.diagnostics);
+      const faces = wholeSurfaces(layout, bytes.length, diagnostics);
+      return textureOf(layout, faces, ({ offset, size }) => new Uint8Array(bytes.subarray(offset, offset + size)));
+    },
+
+    // Each surface is read straight into its own buffer, so a large file is in memory once.
     async decode(input) {
       const { source, diagnostics, task } = input;
       const layout = file.layout(await headOf(input));
       diagnostics.push(...layout.diagnostics);
-      const surfaces: Surface[][] = [];
-      for (const mips of wholeSurfaces(layout, source.size, diagnostics)) {
-        const face: Surface[] = [];
-        for (const { width, height, offset, size } of mips) {
-          task.signal.throwIfAborted();
-          const bytes = await readRange(source, offset, size);
-          if (bytes.length < size) throw new AssetError('The file became shorter while it was read. Open it again.');
-          face.push({ width, height, data: layout.storage.convert?.(bytes) ?? bytes });
-        }
-        surfaces.push(face);
+      const faces = wholeSurfaces(layout, source.size, diagnostics);
+      const read = new Map<StoredSurface, Uint8Array<ArrayBuffer>>();
+      for (const surface of faces.flat()) {
+        task.signal.throwIfAborted();
+        const bytes = await readRange(source, surface.offset, surface.size);
+        if (bytes.length < surface.size)
+          throw new AssetError('The file became shorter while it was read. Open it again.');
+        read.set(surface, bytes);
       }
-      return textureOf(layout, surfaces);
+      return textureOf(layout, faces, (surface) => read.get(surface)!);
     },
 
     async peek(input) {
@@ -116,7 +120,7 @@ export function surfaceReader(file: SurfaceFile): FormatReader {
       const faces = wholeSurfaces(layout, input.source.size, input.diagnostics);
       const { width, height } = faces[0][0];
       const { storedAs } = layout.storage;
-      return describeOutline({ ...layout, width, height, storedAs, mipCount: faces[0].length, faces: faces.length });
+      return describeHeader({ ...layout, width, height, storedAs, mipCount: faces[0].length, faces: faces.length });
     },
 
     async records(input) {

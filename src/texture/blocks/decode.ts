@@ -1,21 +1,9 @@
-import { BLOCK_BYTES, type BlockFormat, type RgbaImage } from '../../asset/texture';
+import { type BlockFormat, type RgbaImage } from '../../asset/texture';
 import { dataView } from '../../io/byteSource';
+import { CODECS } from '../codecs';
 import { blankImage, packedTexels } from '../rgba';
-import { unpackBc7 } from './bc7';
-import { unpackEtc2Rgb, unpackEtc2Rgba } from './etc2';
-import { Part, type Unpack } from './part';
-import { colourPalette, unpackBc1, unpackBc2, unpackBc3, unpackBc4, unpackBc5 } from './s3tc';
-
-export const UNPACKERS: Record<BlockFormat, Unpack> = {
-  bc1: unpackBc1,
-  bc2: unpackBc2,
-  bc3: unpackBc3,
-  bc4: unpackBc4,
-  bc5: unpackBc5,
-  bc7: unpackBc7,
-  'etc2-rgb8': unpackEtc2Rgb,
-  'etc2-rgba8': unpackEtc2Rgba,
-};
+import { Part } from './part';
+import { colourPalette } from './s3tc';
 
 const FIRST = new Part();
 const SECOND = new Part();
@@ -43,10 +31,9 @@ function decodeBc1Row(view: DataView, count: number, strip: Int32Array, stride: 
 /** Decodes a row of blocks into four rows of packed texels that lie `stride` texels apart. */
 export function decodeBlockRow(format: BlockFormat, blocks: Uint8Array, strip: Int32Array, stride: number): void {
   const view = dataView(blocks);
-  const size = BLOCK_BYTES[format];
+  const { blockBytes: size, decode: unpack } = CODECS[format];
   const count = Math.floor(blocks.length / size);
   if (format === 'bc1') return decodeBc1Row(view, count, strip, stride);
-  const unpack = UNPACKERS[format];
   const { palette, rows } = FIRST;
   const { palette: extra, rows: extraRows } = SECOND;
   for (let block = 0; block < count; block++) {
@@ -66,7 +53,7 @@ export function decodeBlocks(format: BlockFormat, blocks: Uint8Array, width: num
   const image = blankImage(width, height);
   const texels = packedTexels(image);
   const stride = 4 * blocksAlong(width);
-  const rowBytes = blocksAlong(width) * BLOCK_BYTES[format];
+  const rowBytes = blocksAlong(width) * CODECS[format].blockBytes;
   const strip = new Int32Array(4 * stride);
   for (let top = 0, at = 0; top < height; top += 4, at += rowBytes) {
     decodeBlockRow(format, blocks.subarray(at, at + rowBytes), strip, stride);

@@ -1,32 +1,28 @@
 // The WebAssembly kernels and their memory, which holds one row of blocks at a time and so stays in the CPU's cache.
-import { MAX_TEXTURE_SIDE } from '../../asset/texture';
+import { MAX_TEXTURE_SIDE, type RgbaImage } from '../../asset/texture';
 import { blocksAlong } from '../blocks/decode';
-import type { AnyImage } from '../rgba';
+import { readRow } from '../rgba';
 import { WASM_BASE64 } from './generated/textureWasm';
 import { instancesOf } from './wasm';
 
 /** A byte offset in the kernels' memory. */
 type Address = number;
 
-type ColourEncoder = (
+export type EncoderName = `encode${'Bc1' | 'Bc3' | 'Etc2Rgb' | 'Etc2Rgba'}`;
+
+/** Only BC1 heeds `measures`, and then sets the row's errors as compareRow does. */
+type Encoder = (
   strip: Address,
   stride: number,
-  blockCount: number,
+  count: number,
   out: Address,
-  blockBytes: number,
   isBest: boolean,
-  /** Only BC1 can. */
   measures: boolean,
 ) => void;
-type AlphaEncoder = (strip: Address, stride: number, blockCount: number, out: Address, isBest: boolean) => void;
 
-interface Exports {
+interface Exports extends Record<EncoderName, Encoder> {
   memory: WebAssembly.Memory;
   allocate(size: number): Address;
-  encodeBc1Row: ColourEncoder;
-  encodeEtc2Row: ColourEncoder;
-  encodeRampRow: AlphaEncoder;
-  encodeEacRow: AlphaEncoder;
   fillHiddenRow(strip: Address, stride: number, blockCount: number): void;
   compareRow(
     reference: Address,
@@ -89,19 +85,12 @@ function mirrored(position: number, side: number): number {
   return position < side ? position : Math.max(position & ~3, 2 * side - 1 - position);
 }
 
-/** Copies one row to the start of `target`. */
-export function loadRow(image: AnyImage, y: number, target: Int32Array): void {
-  if ('readRow' in image) return image.readRow(y, target);
-  const rowBytes = 4 * image.width;
-  new Uint8Array(target.buffer, target.byteOffset, rowBytes).set(image.data.subarray(y * rowBytes, (y + 1) * rowBytes));
-}
-
 /** Copies four rows from `top` on into a strip, padded to whole blocks. */
-export function loadStrip(image: AnyImage, top: number, strip: Int32Array): void {
+export function loadStrip(image: RgbaImage, top: number, strip: Int32Array): void {
   const { width, height } = image;
   for (let y = 0; y < 4; y++) {
     const row = strip.subarray(y * strideOf(width));
-    loadRow(image, mirrored(top + y, height), row);
+    readRow(image, mirrored(top + y, height), row);
     for (let x = width; x < 4 * blocksAlong(width); x++) row[x] = row[mirrored(x, width)];
   }
 }

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { expectKind } from '../../../src/catalog/open';
-import { decodeImage } from '../../../src/formats/decodeImage';
 import { toRgba8 } from '../../../src/texture/pixels';
 import { openBytes, openPath } from '../../support/assets';
 import { corpusPath, describeCorpus, expected, readCorpus } from '../../support/corpus';
 import { ddsFile, type DdsOptions } from '../../support/dds';
+import { decodeImage } from '../../support/images';
 import { largestDifference } from './images';
 
 const ONE = { width: 1, height: 1 };
@@ -99,7 +99,7 @@ describeCorpus('corpus DDS files', () => {
     expect(texture).toMatchObject({ width, height, ...(format !== 'masks' && { storedAs: format }) });
     expect(texture.surfaces.map((mips) => mips.length)).toEqual(Array(faces).fill(mipCount));
     for (const [face, png] of reference.entries()) {
-      const pillow = toRgba8(decodeImage(readCorpus(png), png, []));
+      const pillow = toRgba8(decodeImage(readCorpus(png), png));
       expect(largestDifference(toRgba8(texture, face).data, pillow.data)).toBeLessThanOrEqual(tolerance);
     }
     // Pillow rounds blocks as we do, but 5- and 6-bit masks down.

@@ -1,15 +1,16 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { photoLike } from '../../../bench/inputs/photo';
-import { decodeImage } from '../../../src/formats/decodeImage';
+import type { BlockFormat } from '../../../src/asset/texture';
 import { explainBlock } from '../../../src/texture/blockInfo';
-import { encodeBlocks, type EncodedFormat } from '../../../src/texture/encode';
+import { encodeBlocks } from '../../../src/texture/encode';
 import { compareImages, ErrorTally } from '../../../src/texture/metrics';
 import { toRgba8 } from '../../../src/texture/pixels';
 import { describeCorpus, expected, readCorpus } from '../../support/corpus';
+import { decodeImage } from '../../support/images';
 import { anyColour, anyImage, imageOf, largestDifference, roundTrip, texelAt, texelsOf } from './images';
 
-const FORMATS: EncodedFormat[] = ['bc1', 'bc3', 'etc2-rgb8', 'etc2-rgba8'];
+const FORMATS: BlockFormat[] = ['bc1', 'bc3', 'etc2-rgb8', 'etc2-rgba8'];
 const psnrOf = (...[image, ...rest]: Parameters<typeof roundTrip>) =>
   compareImages(image, roundTrip(image, ...rest)).psnr;
 
@@ -23,7 +24,7 @@ const stepped = (bits: number) => (step: number) =>
 const ETC_STEPS = signed([2, 8, 5, 17, 9, 29, 13, 42, 18, 60, 24, 80, 33, 106, 47, 183]);
 
 /** Each way in which a format makes one colour, as the values that red, green and blue can then take. */
-const FLAT_MODES: Partial<Record<EncodedFormat, number[][][]>> = {
+const FLAT_MODES: Partial<Record<BlockFormat, number[][][]>> = {
   bc1: [2, 3].map((steps) => [5, 6, 5].map((bits) => mixes(bits, steps))),
   bc3: [[5, 6, 5].map((bits) => mixes(bits, 3))],
   'etc2-rgb8': [
@@ -44,7 +45,7 @@ test.each(Object.entries(FLAT_MODES))('a flat colour is as near as %s allows', (
       const [first, ...others] = texelsOf(
         roundTrip(
           imageOf(3, 2, () => colour),
-          format as EncodedFormat,
+          format as BlockFormat,
         ),
       );
       expect(others).toEqual(Array(5).fill(first));
@@ -194,7 +195,7 @@ describe.each(['bc3', 'etc2-rgba8'] as const)('%s alpha', (format) => {
 describeCorpus('the corpus photos', () => {
   test('reach stb_dxt HIGHQUAL by default, and come within 0.1 dB of rgbcx level 10 at best', () => {
     for (const [path, { bc1Psnr }] of Object.entries<{ bc1Psnr: Record<string, number> }>(expected().photos)) {
-      const image = toRgba8(decodeImage(readCorpus(path), path, []));
+      const image = toRgba8(decodeImage(readCorpus(path), path));
       expect(psnrOf(image, 'bc1'), path).toBeGreaterThan(bc1Psnr.stbHighQual);
       expect(psnrOf(image, 'bc1', { isBest: true }), path).toBeGreaterThan(bc1Psnr.rgbcx10 - 0.1);
       expect(psnrOf(image, 'etc2-rgb8'), path).toBeGreaterThan(bc1Psnr.stbHighQual);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import type { RgbaImage } from '../../../src/asset/texture';
+import type { BlockFormat, RgbaImage, Texture } from '../../../src/asset/texture';
 import { decodeBlocks } from '../../../src/texture/blocks/decode';
-import { encodeBlocks, type EncodedFormat, type EncodeOptions } from '../../../src/texture/encode';
+import { encodeBlocks, type EncodeOptions } from '../../../src/texture/encode';
 
 /** Alpha is 255 where `colour` gives three channels. */
 export function imageOf(width: number, height: number, colour: (x: number, y: number) => number[]): RgbaImage {
@@ -23,7 +23,7 @@ export function largestDifference(a: ArrayLike<number>, b: ArrayLike<number>) {
   return largest;
 }
 
-export function roundTrip(image: RgbaImage, format: EncodedFormat, options?: EncodeOptions) {
+export function roundTrip(image: RgbaImage, format: BlockFormat, options?: EncodeOptions) {
   return decodeBlocks(format, encodeBlocks(image, format, options), image.width, image.height);
 }
 
@@ -34,3 +34,16 @@ export const anyImage = (maxSide: number) =>
   });
 
 export const anyColour = fc.array(fc.integer({ min: 0, max: 255 }), { minLength: 3, maxLength: 3 });
+
+export const textureOf = (surfaces: Texture['surfaces'][0], rest: Partial<Texture> = {}): Texture => ({
+  kind: 'texture',
+  width: surfaces[0].width,
+  height: surfaces[0].height,
+  pixelFormat: 'rgba8',
+  storedAs: '',
+  channels: 'rgba',
+  maxValue: 255,
+  linear: false,
+  surfaces: [surfaces],
+  ...rest,
+});

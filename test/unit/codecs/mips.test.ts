@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import type { RgbaImage, Texture } from '../../../src/asset/texture';
 import { mipChain } from '../../../src/texture/mips';
 import { fitWithin, toRgba8 } from '../../../src/texture/pixels';
-import { anyColour, anyImage, imageOf, largestDifference, texelAt, texelsOf } from './images';
+import { anyColour, anyImage, imageOf, largestDifference, texelAt, texelsOf, textureOf } from './images';
 
 const toLight = (byte: number) => (byte / 255 <= 0.04045 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4);
 const toByte = (light: number) => 255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055);
@@ -80,19 +80,6 @@ test('the mips of a normal map hold unit vectors', () => {
       }
     }),
   );
-});
-
-const textureOf = (surfaces: Texture['surfaces'][0], rest: Partial<Texture> = {}): Texture => ({
-  kind: 'texture',
-  width: surfaces[0].width,
-  height: surfaces[0].height,
-  pixelFormat: 'rgba8',
-  storedAs: '',
-  channels: 'rgba',
-  maxValue: 255,
-  linear: false,
-  surfaces: [surfaces],
-  ...rest,
 });
 
 test('fitWithin keeps the shape, never enlarges, and starts from the smallest mip that is large enough', () => {

@@ -2,28 +2,32 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { describe as describeAsset } from '../../../src/asset/asset';
 import { UNEXPECTED } from '../../../src/asset/diagnostics';
-import { BLOCK_BYTES, type BlockFormat } from '../../../src/asset/texture';
+import type { BlockFormat, Texture } from '../../../src/asset/texture';
 import { expectKind, startReading } from '../../../src/catalog/open';
 import { writeHtex } from '../../../src/formats/htex/writer';
 import { memorySource } from '../../../src/io/byteSource';
 import { explainBlock } from '../../../src/texture/blockInfo';
 import { toRgba8 } from '../../../src/texture/pixels';
+import { GL_BLOCK_FORMATS } from '../../../webview/shell/blockFormats';
 import { openBytes, testContext } from '../../support/assets';
 import { ddsFile } from '../../support/dds';
 import { checkRecords } from '../../support/records';
+import { textureOf } from './images';
 
 const counting = (length: number) => Uint8Array.from({ length }, (_, at) => 37 * at + 1);
 const RED_AND_BLUE = [0x00, 0xf8, 0x1f, 0x00, 0xe4, 0, 0, 0];
 
+const htexOf = (width: number, height: number, sizes: number[], rest: Partial<Texture>) =>
+  writeHtex(
+    textureOf(
+      sizes.map((size) => ({ width, height, data: counting(size) })),
+      rest,
+    ),
+  );
+
 const FILES = {
-  'blocks.htex': writeHtex({
-    width: 5,
-    height: 3,
-    format: 'etc2-rgba8',
-    linear: false,
-    mips: [32, 16, 16].map(counting),
-  }),
-  'pixels.htex': writeHtex({ width: 3, height: 2, format: 'rgba8', linear: true, mips: [24, 4].map(counting) }),
+  'blocks.htex': htexOf(5, 3, [32, 16, 16], { pixelFormat: 'etc2-rgba8' }),
+  'pixels.htex': htexOf(3, 2, [24, 4], { linear: true }),
   'cube.dds': ddsFile({ width: 2, height: 2, mipCount: 2, fourCc: 'DXT1', caps2: 0xfe00 }, counting(96)),
   'bc7.dds': ddsFile({ width: 6, height: 4, dxgi: 98 }, counting(35)),
   'masks.dds': ddsFile(
@@ -89,7 +93,7 @@ test.each([
   expect(diagnostics).toEqual([{ severity: 'error', offset, message: expect.stringMatching(message) }]);
 });
 
-test.each(Object.keys(BLOCK_BYTES) as BlockFormat[])(
+test.each(Object.keys(GL_BLOCK_FORMATS) as BlockFormat[])(
   'the palettes and indices that explain a %s block give its texels',
   (format) => {
     fc.assert(

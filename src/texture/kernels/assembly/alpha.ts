@@ -1,9 +1,20 @@
 // The alpha halves of BC3 and ETC2 RGBA8. Both choose among eight values, here the lanes of an i16x8 palette.
 import { ALPHA_STEPS } from '../../blocks/etc2Tables';
-import { transposed, byteDistance, clamp, highestByte, loadChannel, lowestByte, squares, sumLanes } from './lanes';
+import {
+  transposed,
+  byteDistance,
+  clamp,
+  highestByte,
+  loadChannel,
+  lowestByte,
+  squares,
+  sumLanes,
+  packColour,
+  spreadColour,
+} from './lanes';
 
 /** Above any error that a palette can give, so that fully opaque and fully transparent texels stay so. */
-const MISSED_EXTREME = 1 << 21;
+const EXTREME_PENALTY = 1 << 21;
 
 function entryOf(paletteBytes: v128, entry: i32): v128 {
   return i8x16.swizzle(paletteBytes, i8x16.splat(<i8>entry));
@@ -24,7 +35,7 @@ function errorOf(alphas: v128, palette: v128): i32 {
   const error = sumLanes(
     i32x4.add(squares(i16x8.extend_low_i8x16_u(nearest)), squares(i16x8.extend_high_i8x16_u(nearest))),
   );
-  return v128.any_true(v128.and(nearest, isExtreme(alphas))) ? error + MISSED_EXTREME : error;
+  return v128.any_true(v128.and(nearest, isExtreme(alphas))) ? error + EXTREME_PENALTY : error;
 }
 
 /** Sixteen 3-bit indices, with the first texel's lowest. */
@@ -131,14 +142,14 @@ function tryEac(alphas: v128, base: i32, multiplier: i32, table: i32): void {
   bestHeader = header;
 }
 
-function searchEac(alphas: v128, low: i32, high: i32, reach: i32): void {
+function searchEac(alphas: v128, low: i32, high: i32, radius: i32): void {
   tryEac(alphas, low + 3, 1, TABLE_WITH_ZERO);
   for (let table = 0; table < 16 && bestError > 0; table++) {
     const down = -load<i16>(EAC_TABLES + 16 * table, 6);
     const fitting = (high - low) / (2 * down - 1);
     for (let multiplier = max(1, fitting); multiplier <= min(15, fitting + 1); multiplier++) {
       const centre = (low + high + multiplier + 1) >> 1;
-      for (let base = centre - reach; base <= centre + reach; base++) tryEac(alphas, base, multiplier, table);
+      for (let base = centre - radius; base <= centre + radius; base++) tryEac(alphas, base, multiplier, table);
       if (low === 0) tryEac(alphas, down * multiplier, multiplier, table);
       if (high === 255) tryEac(alphas, 255 - (down - 1) * multiplier, multiplier, table);
     }
@@ -160,4 +171,29 @@ export function encodeEacRow(strip: usize, stride: usize, blockCount: i32, out: 
     else searchEac(alphas, low, high, isBest ? 2 : 0);
     store<u64>(out, bswap<u64>(indicesOf(alphas, eacPalette(bestHeader))) | bestHeader);
   }
+}
+
+/**
+ * A block has few colours to spend. Where only some of its texels can be seen, the others take their mean colour, so
+ * that whatever a paint program left under alpha 0 does not tint them.
+ */
+export function fillHiddenRow(strip: usize, stride: usize, blockCount: i32): void {
+  for (let block = strip; block < strip + 16 * blockCount; block += 16) {
+    const hidden = i8x16.bitmask(i8x16.eq(loadChannel(block, stride, 3), i8x16.splat(0)));
+    if (hidden === 0 || hidden === 0xffff) continue;
+    let sum = i32x4.splat(0);
+    let weight = 0;
+    for (let texel = 0; texel < 16; texel++) {
+      const colour = load<i32>(texelAt(block, stride, texel));
+      sum = i32x4.add(sum, i32x4.mul(spreadColour(colour), i32x4.splat(colour >>> 24)));
+      weight += colour >>> 24;
+    }
+    const mean = f32x4.nearest(f32x4.div(f32x4.convert_i32x4_s(sum), f32x4.splat(<f32>weight)));
+    const fill = packColour(i32x4.trunc_sat_f32x4_s(mean)) & 0xffffff;
+    for (let texel = 0; texel < 16; texel++) if ((hidden >> texel) & 1) store<i32>(texelAt(block, stride, texel), fill);
+  }
+}
+
+function texelAt(block: usize, stride: usize, texel: i32): usize {
+  return block + stride * (texel >> 2) + 4 * (texel & 3);
 }

@@ -1,7 +1,7 @@
 // BC1 blocks, and the colour half of BC3 blocks.
 import { BEST_ENDS, BEST_HAS_FOUR, searchEndpoints } from './bc1Fit';
 import { flatBlock, flatError, flatSteps } from './bc1Flat';
-import { all, COLOUR, findAxis, findLine, loadTexels, MEAN, stepsBack, TEXELS, toPairs } from './bc1Group';
+import { all, COLOUR, findAxis, findLine, loadTexels, MEAN, negatedSteps, TEXELS, toPairs } from './bc1Group';
 import { addBlockError, startRow } from './compare';
 import { squares } from './lanes';
 
@@ -27,7 +27,7 @@ function writeBlocks(out: usize, blockBytes: usize): void {
   const hasFour = v128.load(BEST_HAS_FOUR);
   findLine(BEST_ENDS, hasFour);
   for (let pair: usize = 0; pair < 8; pair++)
-    v128.store(STEPS + 16 * pair, i16x8.neg(stepsBack(TEXELS + COLOUR * pair)));
+    v128.store(STEPS + 16 * pair, i16x8.neg(negatedSteps(TEXELS + COLOUR * pair)));
   for (let channel: usize = 0; channel < COLOUR; channel += 16) {
     const mean = v128.load(MEAN + channel);
     v128.store(END_BYTES + channel, toPairs(f32x4.add(v128.load(BEST_ENDS + channel), mean)));

@@ -8,11 +8,11 @@ import {
   AXIS,
   COLOUR,
   findLine,
-  findReach,
+  findExtent,
   MEAN,
   mulAdd,
-  REACH,
-  stepsBack,
+  EXTENT,
+  negatedSteps,
   storeColour,
   sumPairs,
   TEXELS,
@@ -25,7 +25,7 @@ export const BEST_ENDS = memory.data(2 * 48, 16);
 export const BEST_HAS_FOUR = memory.data(16, 16);
 const BEST_ERROR = memory.data(16, 16);
 
-/** Each start scales the texels' reach on the two sides, and gives the number of steps. */
+/** Each start scales the texels' extent on the two sides, and gives the number of steps. */
 const BEST_STARTS = memory.data<f32>([
   0.75, 0.75, 3, 1.7, 0.9, 3, 0.9, 1.7, 3, 1.1, 0.65, 3, 0.65, 1.1, 3, 0.9, 0.9, 2,
 ]);
@@ -33,12 +33,12 @@ const BEST_START_COUNT = 6;
 
 /** Blocks whose squared distances from their mean add up to less also try the endpoints of that flat colour. */
 const NEARLY_FLAT: f32 = 64;
-/** Pulls a solution towards the previous endpoints, which settles it when all texels have one index. */
+/** Moves a solution towards the previous endpoints, which settles it when all texels have one index. */
 const DAMPING: f32 = 0.01;
 
 function startOnAxis(lowScale: f32, highScale: f32): void {
-  const low = f32x4.mul(v128.load(REACH), all(lowScale));
-  const high = f32x4.mul(v128.load(REACH, 16), all(highScale));
+  const low = f32x4.mul(v128.load(EXTENT), all(lowScale));
+  const high = f32x4.mul(v128.load(EXTENT, 16), all(highScale));
   for (let channel: usize = 0; channel < COLOUR; channel += 16) {
     v128.store(ENDS + channel, f32x4.mul(v128.load(AXIS + channel), low));
     v128.store(ENDS + COLOUR + channel, f32x4.mul(v128.load(AXIS + channel), high));
@@ -55,14 +55,14 @@ function startFlat(): void {
 }
 
 // With u as a texel's share of the second endpoint, the indices come down to AA, AB and BB, the sums of (1 - u)²,
-// (1 - u)u and u², and to each channel's pull, the sum of u times the texel's distance from the mean.
+// (1 - u)u and u², and to each channel's moment, the sum of u times the texel's distance from the mean.
 // These live in memory, and the solve runs in short loops, because V8 would otherwise repeat the divisions for each
 // channel, in one chain that is too long for the CPU to overlap.
 const AA = memory.data(16, 16);
 const AB = memory.data(16, 16);
 const BB = memory.data(16, 16);
-const PULLS = memory.data(48, 16);
-/** What the pull on the first and on the second endpoint do to the first, and how the second follows. */
+const MOMENTS = memory.data(48, 16);
+/** What the moments of the first and of the second endpoint do to the first, and how the second follows. */
 const SOLUTION = memory.data(48, 16);
 /** Two candidates for each of two endpoints. */
 const CANDIDATES = memory.data(4 * 48, 16);
@@ -85,12 +85,12 @@ function assignTexels(steps: i32): void {
     green = sum,
     blue = sum;
   for (let texels = TEXELS; texels < TEXELS_END; texels += COLOUR) {
-    const back = stepsBack(texels);
-    sum = i16x8.sub(sum, back);
-    squareSum = i16x8.add(squareSum, i16x8.mul(back, back));
-    red = i16x8.sub(red, i16x8.mul(back, v128.load(texels)));
-    green = i16x8.sub(green, i16x8.mul(back, v128.load(texels, 16)));
-    blue = i16x8.sub(blue, i16x8.mul(back, v128.load(texels, 32)));
+    const negated = negatedSteps(texels);
+    sum = i16x8.sub(sum, negated);
+    squareSum = i16x8.add(squareSum, i16x8.mul(negated, negated));
+    red = i16x8.sub(red, i16x8.mul(negated, v128.load(texels)));
+    green = i16x8.sub(green, i16x8.mul(negated, v128.load(texels, 16)));
+    blue = i16x8.sub(blue, i16x8.mul(negated, v128.load(texels, 32)));
   }
   const share = all(steps === 3 ? 1.0 / 3 : 0.5);
   const shares = f32x4.mul(sumPairs(sum), share);
@@ -103,16 +103,21 @@ function assignTexels(steps: i32): void {
   v128.store(AB, ab);
   v128.store(BB, bb);
   storeColour(SOLUTION, f32x4.div(dampedBb, determinant), f32x4.div(ab, determinant), f32x4.div(all(1), dampedBb));
-  storeColour(PULLS, pullOf(red, 0, share, shares), pullOf(green, 16, share, shares), pullOf(blue, 32, share, shares));
+  storeColour(
+    MOMENTS,
+    momentOf(red, 0, share, shares),
+    momentOf(green, 16, share, shares),
+    momentOf(blue, 32, share, shares),
+  );
 }
 
-function pullOf(sums: v128, channel: usize, share: v128, shares: v128): v128 {
+function momentOf(sums: v128, channel: usize, share: v128, shares: v128): v128 {
   return f32x4.sub(f32x4.mul(sumPairs(sums), share), f32x4.mul(v128.load(MEAN + channel), shares));
 }
 
 /** What the indices make of the error of one channel with endpoints a and b, less a constant. */
 function channelError(channel: usize, a: v128, b: v128): v128 {
-  const cross = mulAdd(f32x4.mul(a, b), v128.load(AB), f32x4.mul(f32x4.sub(a, b), v128.load(PULLS + channel)));
+  const cross = mulAdd(f32x4.mul(a, b), v128.load(AB), f32x4.mul(f32x4.sub(a, b), v128.load(MOMENTS + channel)));
   return f32x4.add(
     mulAdd(f32x4.mul(a, a), v128.load(AA), f32x4.mul(f32x4.mul(b, b), v128.load(BB))),
     f32x4.add(cross, cross),
@@ -130,21 +135,21 @@ function valueOf(channel: usize, level: v128): v128 {
   return f32x4.sub(f32x4.floor(f32x4.mul(stored, v128.load(LEVELS + channel + 2 * COLOUR))), v128.load(MEAN + channel));
 }
 
-function secondPull(channel: usize): v128 {
-  return mulAdd(all(DAMPING), v128.load(ENDS + channel + COLOUR), v128.load(PULLS + channel));
+function secondMoment(channel: usize): v128 {
+  return mulAdd(all(DAMPING), v128.load(ENDS + channel + COLOUR), v128.load(MOMENTS + channel));
 }
 
 function idealFirstLevel(channel: usize): v128 {
-  const firstPull = f32x4.sub(f32x4.mul(all(DAMPING), v128.load(ENDS + channel)), v128.load(PULLS + channel));
+  const firstMoment = f32x4.sub(f32x4.mul(all(DAMPING), v128.load(ENDS + channel)), v128.load(MOMENTS + channel));
   return levelOf(
     channel,
-    f32x4.sub(f32x4.mul(firstPull, v128.load(SOLUTION)), f32x4.mul(secondPull(channel), v128.load(SOLUTION, 16))),
+    f32x4.sub(f32x4.mul(firstMoment, v128.load(SOLUTION)), f32x4.mul(secondMoment(channel), v128.load(SOLUTION, 16))),
   );
 }
 
 /** The best storable second endpoint to go with `first`. */
 function secondFor(channel: usize, first: v128): v128 {
-  const ideal = f32x4.mul(f32x4.sub(secondPull(channel), f32x4.mul(v128.load(AB), first)), v128.load(SOLUTION, 32));
+  const ideal = f32x4.mul(f32x4.sub(secondMoment(channel), f32x4.mul(v128.load(AB), first)), v128.load(SOLUTION, 32));
   return valueOf(channel, f32x4.nearest(levelOf(channel, ideal)));
 }
 
@@ -207,7 +212,7 @@ function fit(lowScale: f32, highScale: f32, steps: i32, refinements: i32): void 
 }
 
 export function searchEndpoints(spread: v128, allowsHalves: bool, isBest: bool): void {
-  findReach();
+  findExtent();
   v128.store(BEST_ERROR, all(f32.MAX_VALUE));
   fit(1, 1, 3, isBest ? 3 : 2);
   for (let start = BEST_STARTS; isBest && start < BEST_STARTS + 12 * BEST_START_COUNT; start += 12) {

@@ -15,13 +15,13 @@ function fillTable(steps: i32, bits: i32): void {
   // Close endpoints come first and win ties, since GPUs differ least on them.
   for (let gap = 0; gap <= top; gap++) {
     for (let low = 0; low + gap <= top; low++) {
-      offer(table, steps, widen(low, bits), widen(low + gap, bits));
-      offer(table, steps, widen(low + gap, bits), widen(low, bits));
+      tryPair(table, steps, widen(low, bits), widen(low + gap, bits));
+      tryPair(table, steps, widen(low + gap, bits), widen(low, bits));
     }
   }
 }
 
-function offer(table: usize, steps: i32, near: i32, far: i32): void {
+function tryPair(table: usize, steps: i32, near: i32, far: i32): void {
   const mixed = ((steps - 1) * near + far) / steps;
   for (let value = max(0, mixed - 2); value <= min(255, mixed + 2); value++) {
     const error = (value - mixed) * (value - mixed);

@@ -7,16 +7,16 @@ export const COLOUR: usize = 48;
 export const TEXELS = memory.data(8 * 48, 16);
 export const TEXELS_END = TEXELS + 8 * COLOUR;
 export const MEAN = memory.data(48, 16);
-/** A unit vector, and how far the texels reach along it on each side of the mean. */
+/** A unit vector, and how far the texels extend along it on each side of the mean. */
 export const AXIS = memory.data(48, 16);
-export const REACH = memory.data(32, 16);
+export const EXTENT = memory.data(32, 16);
 /** The line between two endpoints: its direction, its middle's place along that, and three thresholds from there. */
 const LINE = memory.data(7 * 16, 16);
 
 /** The length of a direction in whole numbers, at which the whole colour cube's projection still fits an i16. */
 const UNIT: f32 = 64;
 /** Half of a 5-bit step: a shorter line would round to a point and leave the interpolated colours unused. */
-const LEAST_REACH: f32 = 4;
+const LEAST_EXTENT: f32 = 4;
 
 export function all(value: f32): v128 {
   return f32x4.splat(value);
@@ -154,14 +154,14 @@ function project(texels: usize): v128 {
   );
 }
 
-export function findReach(): void {
+export function findExtent(): void {
   const x = f32x4.nearest(f32x4.mul(v128.load(AXIS), all(UNIT)));
   const y = f32x4.nearest(f32x4.mul(v128.load(AXIS, 16), all(UNIT)));
   const z = f32x4.nearest(f32x4.mul(v128.load(AXIS, 32), all(UNIT)));
   storeColour(LINE, toPairs(x), toPairs(y), toPairs(z));
   v128.store(LINE, toPairs(dotAt(MEAN, x, y, z)), 48);
-  let low = i16x8.splat(<i16>(-LEAST_REACH * UNIT));
-  let high = i16x8.splat(<i16>(LEAST_REACH * UNIT));
+  let low = i16x8.splat(<i16>(-LEAST_EXTENT * UNIT));
+  let high = i16x8.splat(<i16>(LEAST_EXTENT * UNIT));
   for (let texels = TEXELS; texels < TEXELS_END; texels += COLOUR) {
     const along = project(texels);
     low = i16x8.min_s(low, along);
@@ -169,11 +169,11 @@ export function findReach(): void {
   }
   low = i32x4.shr_s(i16x8.min_s(low, i32x4.shl(low, 16)), 16);
   high = i32x4.shr_s(i16x8.max_s(high, i32x4.shl(high, 16)), 16);
-  v128.store(REACH, f32x4.mul(f32x4.convert_i32x4_s(low), all(1 / UNIT)));
-  v128.store(REACH, f32x4.mul(f32x4.convert_i32x4_s(high), all(1 / UNIT)), 16);
+  v128.store(EXTENT, f32x4.mul(f32x4.convert_i32x4_s(low), all(1 / UNIT)));
+  v128.store(EXTENT, f32x4.mul(f32x4.convert_i32x4_s(high), all(1 / UNIT)), 16);
 }
 
-/** Prepares stepsBack for two endpoints relative to the mean. `hasFour` is set for four colours and clear for three. */
+/** Prepares negatedSteps for two endpoints relative to the mean. `hasFour` is set for four colours and clear for three. */
 export function findLine(ends: usize, hasFour: v128): void {
   const red = f32x4.sub(v128.load(ends, 48), v128.load(ends));
   const green = f32x4.sub(v128.load(ends, 64), v128.load(ends, 16));
@@ -190,7 +190,7 @@ export function findLine(ends: usize, hasFour: v128): void {
 }
 
 /** Minus the number of steps from the first endpoint to each texel's nearest colour on the line. */
-export function stepsBack(texels: usize): v128 {
+export function negatedSteps(texels: usize): v128 {
   const along = project(texels);
   const pastOuter = i16x8.add(i16x8.gt_s(along, v128.load(LINE, 64)), i16x8.gt_s(along, v128.load(LINE, 96)));
   return i16x8.add(pastOuter, i16x8.gt_s(along, v128.load(LINE, 80)));

@@ -17,7 +17,7 @@ import { tryPlanar } from './etc2Planar';
 import { packColour, spreadColour, sumLanes } from './lanes';
 
 /** Below this error, the 4-bit colours of the T and H modes seldom win. */
-const PAIR_WORTHY_ERROR = 500;
+const MIN_ERROR_FOR_PAIRS = 500;
 
 /** The error of one texel with what the last flatLevels found. */
 let flatError = 0;
@@ -79,7 +79,7 @@ function search(isBest: bool): void {
   tryHalves(0, isBest);
   tryHalves(1, isBest);
   tryPlanar(false);
-  if (bestError > 0 && (isBest || bestError > PAIR_WORTHY_ERROR || hasTwoBrightnesses())) tryPairs(isBest);
+  if (bestError > 0 && (isBest || bestError > MIN_ERROR_FOR_PAIRS || hasTwoBrightnesses())) tryPairs(isBest);
 }
 
 /** Writes 8 bytes every `blockBytes`: 8 for ETC2 RGB8, or 16 for the colour of ETC2 RGBA8. */

@@ -65,7 +65,7 @@ let foundLevels = 0;
  * The best base has the half's mean hue, but not always its mean brightness. So this walks the storable colours that
  * lie nearest to the grey line through the mean: each place on the walk raises one channel by one level, in turn.
  */
-function searchBase(half: usize, bits: i32, reach: i32, lowest: v128, highest: v128): i32 {
+function searchBase(half: usize, bits: i32, radius: i32, lowest: v128, highest: v128): i32 {
   const sums = weighedSums(half, i16x8.splat(1));
   const ideal = toLevels(f32x4.mul(f32x4.convert_i32x4_s(sums), f32x4.splat(0.125)), bits);
   const nearest = rounded(ideal);
@@ -77,7 +77,7 @@ function searchBase(half: usize, bits: i32, reach: i32, lowest: v128, highest: v
   // A lane's turn is 2 when it is the nearest to its next level, and 0 when it is the farthest.
   const turns = i32x4.neg(ahead);
 
-  // Lopsided texels are best served from somewhere between their mean and the middle of their range.
+  // Skewed texels are best served from somewhere between their mean and the middle of their range.
   const lights = v128.load(half, 48);
   let ends = i16x8.min_s(
     i16x8.shuffle(lights, i16x8.neg(lights), 0, 1, 2, 3, 8, 9, 10, 11),
@@ -85,13 +85,12 @@ function searchBase(half: usize, bits: i32, reach: i32, lowest: v128, highest: v
   );
   ends = i16x8.min_s(ends, i64x2.shr_u(ends, 32));
   ends = i16x8.min_s(ends, i64x2.shr_u(ends, 16));
-  const lopsidedness =
-    4 * (<i32>i16x8.extract_lane_s(ends, 0) - i16x8.extract_lane_s(ends, 4)) - i32x4.extract_lane(sums, 3);
-  const middle = ((lopsidedness << bits) + 1024) >> 11;
+  const skew = 4 * (<i32>i16x8.extract_lane_s(ends, 0) - i16x8.extract_lane_s(ends, 4)) - i32x4.extract_lane(sums, 3);
+  const middle = ((skew << bits) + 1024) >> 11;
 
   let best = i32.MAX_VALUE;
-  const stride = reach > 1 ? 1 : 1 + (abs(middle) + 2) / 5;
-  for (let place = min(0, middle) - reach; place <= max(0, middle) + reach; place += stride) {
+  const stride = radius > 1 ? 1 : 1 + (abs(middle) + 2) / 5;
+  for (let place = min(0, middle) - radius; place <= max(0, middle) + radius; place += stride) {
     // (turn + place) / 3, rounded down: the 300 keeps it positive, and 21846 is 65536 / 3.
     const raises = i32x4.shr_s(i32x4.dot_i16x8_s(i32x4.add(turns, i32x4.splat(place + 300)), i32x4.splat(21846)), 16);
     const levels = i32x4.min_s(i32x4.max_s(i32x4.add(nearest, i32x4.sub(raises, i32x4.splat(100))), lowest), highest);
@@ -114,7 +113,7 @@ export function halvesHeader(bits: i32, first: i32, second: i32, firstTable: i32
 }
 
 /** The true error, shifted like a score. A larger table may win after all, where its steps clamp. */
-function settleTable(half: usize, levels: i32, bits: i32, table: i32): i32 {
+function chooseTable(half: usize, levels: i32, bits: i32, table: i32): i32 {
   const error = (halfError(half, halfPalette(levels, bits, table)) << 3) | table;
   return table < 3 || table === 7
     ? error
@@ -126,11 +125,11 @@ function isPromising(scores: i32): bool {
   return scores / 25 < bestError;
 }
 
-function offer(flip: i32, bits: i32, first: i32, firstScore: i32, second: i32, secondScore: i32): void {
+function tryBases(flip: i32, bits: i32, first: i32, firstScore: i32, second: i32, secondScore: i32): void {
   if (!isPromising(firstScore + secondScore)) return;
   const half = HALVES + 2 * HALF * flip;
-  const a = settleTable(half, first, bits, firstScore & 7);
-  const b = settleTable(half + HALF, second, bits, secondScore & 7);
+  const a = chooseTable(half, first, bits, firstScore & 7);
+  const b = chooseTable(half + HALF, second, bits, secondScore & 7);
   const error = (a >> 3) + (b >> 3);
   if (error >= bestError) return;
   const inSecond = flip ? 0xcccccccc : 0xff00ff00;
@@ -139,39 +138,39 @@ function offer(flip: i32, bits: i32, first: i32, firstScore: i32, second: i32, s
   keep(error, halvesHeader(bits, first, second, a & 7, b & 7, flip), indices);
 }
 
-function searchAnyBase(half: usize, bits: i32, reach: i32): i32 {
-  return searchBase(half, bits, reach, i32x4.splat(0), i32x4.splat((1 << bits) - 1));
+function searchAnyBase(half: usize, bits: i32, radius: i32): i32 {
+  return searchBase(half, bits, radius, i32x4.splat(0), i32x4.splat((1 << bits) - 1));
 }
 
 /** Searches from `below` levels under the other half's base to 7 levels above that. */
-function searchBaseNear(half: usize, reach: i32, other: i32, below: i32): i32 {
+function searchBaseNear(half: usize, radius: i32, other: i32, below: i32): i32 {
   const lowest = i32x4.sub(spreadColour(other), i32x4.splat(below));
-  return searchBase(half, 5, reach, clampLanes(lowest, 31), clampLanes(i32x4.add(lowest, i32x4.splat(7)), 31));
+  return searchBase(half, 5, radius, clampLanes(lowest, 31), clampLanes(i32x4.add(lowest, i32x4.splat(7)), 31));
 }
 
 export function tryHalves(flip: i32, isBest: bool): void {
-  const reach = isBest ? 4 : 1;
+  const radius = isBest ? 4 : 1;
   const half = HALVES + 2 * HALF * flip;
-  const firstScore = searchAnyBase(half, 5, reach);
+  const firstScore = searchAnyBase(half, 5, radius);
   const first = foundLevels;
-  const secondScore = searchAnyBase(half + HALF, 5, reach);
+  const secondScore = searchAnyBase(half + HALF, 5, radius);
   const second = foundLevels;
   // The differential mode holds a second base from 4 levels below the first to 3 above it.
   const isNear = ((((second | 0x808080) - first + 0x040404) ^ 0x808080) & 0xf8f8f8) === 0;
   if (isNear) {
-    offer(flip, 5, first, firstScore, second, secondScore);
+    tryBases(flip, 5, first, firstScore, second, secondScore);
     if (!isBest) return;
   } else {
     if (!isPromising(firstScore + secondScore)) return;
-    const movedSecond = searchBaseNear(half + HALF, reach, first, 4);
-    offer(flip, 5, first, firstScore, foundLevels, movedSecond);
+    const movedSecond = searchBaseNear(half + HALF, radius, first, 4);
+    tryBases(flip, 5, first, firstScore, foundLevels, movedSecond);
     if (isBest) {
-      const movedFirst = searchBaseNear(half, reach, second, 3);
-      offer(flip, 5, foundLevels, movedFirst, second, secondScore);
+      const movedFirst = searchBaseNear(half, radius, second, 3);
+      tryBases(flip, 5, foundLevels, movedFirst, second, secondScore);
     }
   }
-  const coarseScore = searchAnyBase(half, 4, reach);
+  const coarseScore = searchAnyBase(half, 4, radius);
   const coarse = foundLevels;
-  const otherScore = searchAnyBase(half + HALF, 4, reach);
-  offer(flip, 4, coarse, coarseScore, foundLevels, otherScore);
+  const otherScore = searchAnyBase(half + HALF, 4, radius);
+  tryBases(flip, 4, coarse, coarseScore, foundLevels, otherScore);
 }

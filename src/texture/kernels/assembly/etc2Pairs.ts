@@ -89,7 +89,7 @@ function total(left: v128, right: v128): i32 {
 }
 
 /** Parts the texels by whether their key, an i16x8 for each half, is above its mean. */
-function trySplit(leftKeys: v128, rightKeys: v128, reach: i32): void {
+function trySplit(leftKeys: v128, rightKeys: v128, radius: i32): void {
   let threshold = total(leftKeys, rightKeys) >> 4;
   let left = i16x8.gt_s(leftKeys, i16x8.splat(<i16>threshold));
   let right = i16x8.gt_s(rightKeys, i16x8.splat(<i16>threshold));
@@ -112,7 +112,7 @@ function trySplit(leftKeys: v128, rightKeys: v128, reach: i32): void {
   const forOne = nearestDistance(oneSpread / (2 * size));
   const forOther = nearestDistance(otherSpread / (2 * (16 - size)));
   const forBoth = nearestDistance((oneSpread + otherSpread) / 48);
-  for (let shift = -reach; shift <= reach; shift++) {
+  for (let shift = -radius; shift <= radius; shift++) {
     if (<u32>(forOne + shift) < 8) tryT(other, one, forOne + shift);
     if (<u32>(forOther + shift) < 8) tryT(one, other, forOther + shift);
     if (<u32>(forBoth + shift) < 8) tryH(one, other, forBoth + shift);
