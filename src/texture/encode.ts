@@ -112,3 +112,5 @@ export function encodeTexture(source: Texture, settings: EncodeSettings = {}): E
   }
   return { texture, format, quality, diagnostics };
 }
+
+export type EncodedFormat = BlockFormat;

@@ -1,1 +1,1 @@
-export { shrink } from './mips';
+export { shrink, Shrinker } from './mips';
