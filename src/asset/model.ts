@@ -56,7 +56,7 @@ export interface ModelPart {
   /** Counted in primitives, not indices. */
   first: number;
   count: number;
-  /** In the file, but not drawn by the game. */
+  /** In the file, but not drawn by the program that it is made for. */
   undrawn?: boolean;
 }
 
@@ -88,7 +88,11 @@ export interface Model {
   materials: Material[];
   /** Over the whole file, with `origin` added. Null without vertices. */
   bounds: Bounds | null;
-  /** What only this format has to tell. */
+  /** The file that holds the triangles, where that may be another than the one that was opened. */
+  geometryPath?: string;
+  /** Under `wantsPreview`, the reader did not wait for all that belongs to the model. Opening it again does. */
+  isPartial?: boolean;
+  /** What only this format has to tell, for people and for `helio info --json`. No code reads them. */
   facts?: Fact[];
   data?: Record<string, Json>;
 }

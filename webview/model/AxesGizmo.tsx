@@ -3,7 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { Vector3 } from 'three';
 import type { Model } from '../../src/asset/model';
 import type { Direction } from '../scene/orbit';
-import { AXIS_COLORS } from './colors';
+import { AXIS_COLORS } from './overlays';
 import type { ModelScene } from './modelScene';
 import { STANDARD_VIEWS } from './viewOptions';
 

@@ -5,7 +5,7 @@ import type { ModelPart } from '../../src/asset/model';
 import { Icon, SearchBox, ToolButton } from '../shell/controls';
 import { useSavedState } from '../shell/savedState';
 import { VirtualList } from '../shell/VirtualList';
-import { isIsolated, type Outline, type OutlineRow } from './outline';
+import { isIsolated, type PartRows, type OutlineRow } from './outline';
 import type { PartControls } from './useParts';
 
 const MIN_SEARCHED_ROWS = 12;
@@ -17,7 +17,7 @@ function RowIcon({ kind, material }: OutlineRow): VNode {
 }
 
 interface OutlineListProps {
-  outline: Outline;
+  outline: PartRows;
   parts: readonly ModelPart[];
   controls: PartControls;
   onFrame: (row: OutlineRow) => void;

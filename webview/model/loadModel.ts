@@ -1,9 +1,12 @@
 import type { DrawMesh } from '../../src/mesh/draw/layout';
+import type { ModelJobs } from '../../src/viewers/model/sceneMessages';
 import type { Stage } from '../scene/stage';
 import { TextureSet, textureSupport } from '../scene/textureSet';
 import { unpackMesh } from '../scene/unpack';
-import { call } from './calls';
+import { viewerCaller } from '../shell/host';
 import type { Attributes } from './viewOptions';
+
+export const call = viewerCaller<ModelJobs>();
 
 /** Textures that take longer than this are not waited for before the first picture. */
 const TEXTURE_PATIENCE_MS = 400;
@@ -14,6 +17,7 @@ export interface LoadedModel extends Attributes {
   coarse?: DrawMesh;
   textures: TextureSet;
   geometryPath?: string;
+  isPartial?: boolean;
 }
 
 /** @param showStandIn Gets a coarse or untextured mesh, if the whole is slow to come. */
@@ -22,7 +26,7 @@ export async function loadModel({ renderer }: Stage, showStandIn: (mesh: DrawMes
   const loadMeshes = async (): Promise<Omit<LoadedModel, 'textures'>> => {
     const { mesh: wire, detail, ...facts } = await call('firstMesh', undefined);
     const first = await unpackMesh(wire);
-    const attributes = { ...facts, hasColors: first.colors !== undefined };
+    const attributes = { ...facts, hasColors: first.colors !== undefined, hasBones: first.skin !== undefined };
     timer = window.setTimeout(() => showStandIn(first), detail === 'full' ? TEXTURE_PATIENCE_MS : 0);
     if (detail === 'full') return { ...attributes, mesh: first };
     return { ...attributes, mesh: await unpackMesh(await call('fullMesh', undefined)), coarse: first };

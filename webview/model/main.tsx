@@ -18,7 +18,7 @@ import { Viewer } from '../shell/Viewer';
 import { AxesGizmo } from './AxesGizmo';
 import { type LoadedModel, loadModel } from './loadModel';
 import { ModelScene, type Presentation } from './modelScene';
-import { hiddenParts, type Outline, outlineOf, type OutlineRow } from './outline';
+import { hiddenParts, type PartRows, outlineOf, type OutlineRow } from './outline';
 import { OutlineList } from './OutlineList';
 import type { TrianglePick } from './picking';
 import { Readout } from './Readout';
@@ -34,7 +34,7 @@ const REVEALED: Diagnostic = {
 
 interface Shown {
   model: LoadedModel;
-  outline: Outline;
+  outline: PartRows;
   bounds: Bounds | null;
   warnings: Diagnostic[];
 }
@@ -81,6 +81,9 @@ function Page(): VNode {
   );
   const scene = sceneRef.current;
   const model = shown?.model;
+
+  const { reload } = asset;
+  useEffect(() => void (model?.isPartial && reload()), [model, reload]);
 
   // The later of a pick and the inspector's selection is the one that shows.
   useEffect(() => setMarked(inspected), [inspected]);

@@ -13,11 +13,10 @@ import { unpackArray } from '../scene/unpack';
 import { markPicture } from '../shell/pageState';
 import { isLightTheme, onThemeChange } from '../shell/theme';
 import { DetailSwitch } from './detailSwitch';
-import { call } from './calls';
-import type { LoadedModel } from './loadModel';
+import { call, type LoadedModel } from './loadModel';
 import { defectOverlay, gridOverlay, UNIT_SQUARE, uvBackdrop, vertexOverlay } from './overlays';
 import { pickTriangle, runsOf, type TrianglePick } from './picking';
-import { BONE_ATTRIBUTE, StyledModel } from './styledModel';
+import { StyledModel } from './styledModel';
 import { DEFAULT_VIEW, type ViewOptions } from './viewOptions';
 
 /** All that the user has chosen about the picture, short of the camera. */
@@ -171,21 +170,6 @@ export class ModelScene {
     if (this.bounds) this.spaceOrbit.setSubject(this.bounds, mesh.upAxis, isStandIn);
   }
 
-  private async fetchAttributes(full: StyledModel, { shading, isUvLayout }: ViewOptions): Promise<void> {
-    if ((shading === 'checker' || isUvLayout) && !full.buffers.has('uv'))
-      full.buffers.add('uv', new BufferAttribute(await unpackArray(await call('uvs', undefined)), 2));
-    for (const [detail, model] of [
-      ['full', full],
-      ['coarse', this.coarse],
-    ] as const) {
-      if (shading !== 'bones' || !model || model.buffers.has(BONE_ATTRIBUTE)) continue;
-      model.buffers.add(
-        BONE_ATTRIBUTE,
-        new BufferAttribute(await unpackArray(await call('boneColors', detail)), 4, true),
-      );
-    }
-  }
-
   private async update(presentation: Presentation): Promise<void> {
     this.presentation = presentation;
     const { full, stage } = this;
@@ -193,7 +177,8 @@ export class ModelScene {
     const { view, hidden, highlight } = presentation;
     const selected = new Set(presentation.selected);
     const { shading, showsEdges, cullsBackFaces, isUvLayout } = view;
-    await this.fetchAttributes(full, view);
+    if ((shading === 'checker' || isUvLayout) && !full.buffers.has('uv'))
+      full.buffers.add('uv', new BufferAttribute(await unpackArray(await call('uvs', undefined)), 2));
 
     const stateOf = (part: number): PartState => {
       // Several materials' UVs lie on top of each other, so the layout shows the selection alone.

@@ -12,7 +12,7 @@ export interface OutlineRow {
   material?: Material;
 }
 
-export interface Outline {
+export interface PartRows {
   objects: OutlineRow[];
   materials: OutlineRow[];
   byKey: Map<string, OutlineRow>;
@@ -41,7 +41,7 @@ function objectRows(parts: readonly ModelPart[]): OutlineRow[] {
   });
 }
 
-export function outlineOf({ parts, materials }: Pick<DrawMesh, 'parts' | 'materials'>): Outline {
+export function outlineOf({ parts, materials }: Pick<DrawMesh, 'parts' | 'materials'>): PartRows {
   const objects = objectRows(parts);
   const uses = new Map<string, number>();
   const materialRows = groupParts(parts, ({ material }) => material).map((members): OutlineRow => {
@@ -60,7 +60,7 @@ export function outlineOf({ parts, materials }: Pick<DrawMesh, 'parts' | 'materi
 /** For each part. What the game does not draw starts hidden, unless there is nothing else. */
 export function hiddenParts(
   parts: readonly ModelPart[],
-  { byKey }: Outline,
+  { byKey }: PartRows,
   rules: readonly VisibilityRule[],
 ): boolean[] {
   const hasDrawn = parts.some(({ undrawn, count }) => !undrawn && count > 0);

@@ -13,9 +13,19 @@ import {
 import { type Bounds, defaultMaterial, type Model, type TextureMap, type Vec3 } from '../../src/asset/model';
 import { longestSide } from '../../src/mesh/bounds';
 import { type DrawMesh, layOut } from '../../src/mesh/draw/layout';
-import type { DefectLines } from '../../src/viewers/model/messages';
+import type { DefectLines } from '../../src/viewers/model/sceneMessages';
 import { isLightTheme } from '../shell/theme';
-import { AXIS_COLORS, DEFECTS, HIGHLIGHT_COLOR } from './colors';
+
+/** For x, y and z. These and the next read on dark and on light backgrounds. */
+export const AXIS_COLORS = ['#e5484d', '#46a758', '#3e8bff'];
+
+export const DEFECTS: Record<keyof DefectLines, { label: string; color: string }> = {
+  degenerateTriangles: { label: 'Degenerate triangles', color: '#e93dd5' },
+  openEdges: { label: 'Open edges', color: '#00b4e6' },
+  nonManifoldEdges: { label: 'Non-manifold edges', color: '#ff3030' },
+};
+
+export const HIGHLIGHT_COLOR = '#ffc400';
 
 /** A group that owns its children's geometries and materials. */
 class Overlay extends Group {

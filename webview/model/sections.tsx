@@ -3,11 +3,10 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { type Fact, formatCount, formatNumber } from '../../src/asset/description';
 import type { Material, Vec3 } from '../../src/asset/model';
-import type { ModelJobs } from '../../src/viewers/model/messages';
+import type { ModelJobs } from '../../src/viewers/model/sceneMessages';
 import { Checkbox, FactList, Section } from '../shell/controls';
-import { DEFECTS } from './colors';
-import { call } from './calls';
-import type { LoadedModel } from './loadModel';
+import { DEFECTS } from './overlays';
+import { call, type LoadedModel } from './loadModel';
 
 export function numbersText(values: Vec3, digits: number): string {
   return values.map((value) => formatNumber(value, digits)).join(', ');

@@ -6,11 +6,9 @@ import { ModelObject, type Pass } from '../scene/modelObject';
 import type { PartState } from '../scene/partTable';
 import { type ShaderInputs, surfaceMaterial } from '../scene/surfaceMaterial';
 import { isLightTheme } from '../shell/theme';
-import { HIGHLIGHT_COLOR } from './colors';
+import { HIGHLIGHT_COLOR } from './overlays';
 import type { Run } from './picking';
 import type { Shading, ViewOptions } from './viewOptions';
-
-export const BONE_ATTRIBUTE = 'boneTint';
 
 /** The shadings that draw every part alike, with no materials. */
 const PLAIN_SHADINGS: Partial<Record<Shading, ShaderInputs['defines']>> = {
@@ -18,7 +16,7 @@ const PLAIN_SHADINGS: Partial<Record<Shading, ShaderInputs['defines']>> = {
   backFaces: { SHOW_BACKFACES: true },
   checker: { SHOW_CHECKER: true },
   colors: { SHOW_TINT: true },
-  bones: { SHOW_TINT: true, TINT: BONE_ATTRIBUTE },
+  bones: { SHOW_BONES: true },
 };
 
 /** Of middle brightness, to show on dark and on light surfaces. */

@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import type { ModelPart } from '../../src/asset/model';
 import { useSavedState } from '../shell/savedState';
-import { hiddenParts, isolating, type Outline, type OutlineRow, type VisibilityRule, withRule } from './outline';
+import { hiddenParts, isolating, type PartRows, type OutlineRow, type VisibilityRule, withRule } from './outline';
 
 /** Which parts are hidden and which are selected, and the ways to change that. */
 export interface PartControls {
@@ -15,7 +15,7 @@ export interface PartControls {
   showAll(): void;
 }
 
-export function useParts(parts?: readonly ModelPart[], outline?: Outline): PartControls {
+export function useParts(parts?: readonly ModelPart[], outline?: PartRows): PartControls {
   const [rules, setRules] = useSavedState<VisibilityRule[]>('visibility', []);
   const [selectedKey, setSelectedKey] = useState<string>();
   const hidden = useMemo(() => (parts && outline ? hiddenParts(parts, outline, rules) : []), [parts, outline, rules]);

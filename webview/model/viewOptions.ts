@@ -1,5 +1,3 @@
-import type { FirstMesh } from '../../src/viewers/model/messages';
-
 const SHADING_LABELS = {
   shaded: 'Shaded',
   flat: 'Flat',
@@ -33,7 +31,7 @@ export const DEFAULT_VIEW: ViewOptions = {
   isUvLayout: false,
 };
 
-export type Attributes = Pick<FirstMesh, 'hasUvs' | 'hasBones'> & { hasColors: boolean };
+export type Attributes = Record<'hasUvs' | 'hasBones' | 'hasColors', boolean>;
 
 export function shadingsFor(model?: Attributes): { value: Shading; label: string }[] {
   const needs: Partial<Record<Shading, boolean>> = {

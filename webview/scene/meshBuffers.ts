@@ -22,6 +22,8 @@ export class MeshBuffers {
     if (mesh.normals) this.attributes.octNormal = new BufferAttribute(mesh.normals, 2);
     if (mesh.uvs) this.attributes.uv = new BufferAttribute(mesh.uvs, 2);
     if (mesh.colors) this.attributes.tint = new BufferAttribute(mesh.colors, 4, true);
+    if (mesh.skin) this.attributes.bones = new BufferAttribute(mesh.skin.bones, 4);
+    if (mesh.skin) this.attributes.weights = new BufferAttribute(mesh.skin.weights, 4);
   }
 
   has(attribute: string): boolean {

@@ -70,7 +70,7 @@ export class ModelObject extends Group {
       defines: {
         HAS_NORMALS: buffers.has('octNormal'),
         HAS_UVS: buffers.has('uv'),
-        TINT: buffers.has('tint') && 'tint',
+        HAS_TINT: buffers.has('tint'),
         ...defines,
       },
       uniforms: { ...this.lighting, partTable: { value: this.table.texture }, inverseSize: { value: 1 / (size || 1) } },

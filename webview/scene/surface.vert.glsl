@@ -4,9 +4,9 @@ uniform float inverseSize;
 
 attribute float part;
 attribute vec2 octNormal;
-#ifdef TINT
-attribute vec4 TINT;
-#endif
+attribute vec4 tint;
+attribute vec4 bones;
+attribute vec4 weights;
 
 varying vec3 vView;
 varying vec3 vNormal;
@@ -27,15 +27,26 @@ vec3 unpackNormal(vec2 folded) {
   return n;
 }
 
+// Bones with nearby numbers, which are often neighbours, get hues far apart.
+vec3 boneColor() {
+  vec3 sum = vec3(0.0);
+  for (int slot = 0; slot < 4; slot++)
+    sum += weights[slot] * cos(6.283185 * (fract(bones[slot] * 0.618034) - vec3(0.0, 1.0, 2.0) / 3.0));
+  float total = dot(weights, vec4(1.0));
+  return total > 0.0 ? 0.588 + 0.412 * sum / total : vec3(0.627);
+}
+
 void main() {
   vDiffuse = partRow(0);
   vSpecular = partRow(1);
   vEmissive = partRow(2);
   vAmbient = partRow(3);
-#if defined(TINT) && defined(SHOW_TINT)
-  vDiffuse.rgb = TINT.rgb;
-#elif defined(TINT)
-  vDiffuse.rgb *= TINT.rgb;
+#if defined(SHOW_BONES)
+  vDiffuse.rgb = boneColor();
+#elif defined(SHOW_TINT)
+  vDiffuse.rgb = tint.rgb;
+#elif defined(HAS_TINT)
+  vDiffuse.rgb *= tint.rgb;
 #endif
 #ifdef HAS_UVS
   vUv = uv;

@@ -73,8 +73,7 @@ function parseGroup(record: ContainerRecord): Record<keyof typeof ARRAYS, Packed
 
 /** The meshes as views of `bytes`, with their indices unchecked. */
 export function readMeshLayout(bytes: Uint8Array, diagnostics?: Diagnostic[]): GeometryMesh[] {
-  let vertexCount = 0;
-  let triangleCount = 0;
+  let [vertexCount, triangleCount] = [0, 0];
   const meshes = readBody(bytes, diagnostics).child(2, 'list of meshes').list(MAX_MESHES);
   return meshes.map((mesh) =>
     mesh.list(MAX_MESHES).map((record) => {

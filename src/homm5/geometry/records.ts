@@ -1,7 +1,7 @@
 import { countOf, formatNumber } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import type { Located, PicturePick, Region } from '../../asset/links';
-import { type Field, fieldChildren, scalarsText } from '../../asset/records';
+import { type Field, fieldChildren, type RecordNode, scalarsText } from '../../asset/records';
 import type { Items, RecordRule, RecordTable } from '../container/rules';
 import {
   ARRAYS,
@@ -64,15 +64,28 @@ export function geometryTable(bytes: Uint8Array): RecordTable {
     const group = groupAt(items);
     return group && first >= 0 && count > 0 ? { kind: 'vertices', first: group.firstVertex + first, count } : undefined;
   };
-  const vertexOfPosition = (items: Items): ((position: number) => Region | undefined) => {
-    const group = groupAt(items);
-    let uses: Int32Array | undefined;
-    return (position) => group && vertices(items, (uses ??= firstUses(group)).at(position) ?? -1);
-  };
   const perVertex = {
     shape: 'array',
     region: (items: Items) => vertices(items, 0, groupAt(items)?.vertices.count),
   } as const;
+  const perPosition = (
+    name: string,
+    stride: number,
+    describe: (view: DataView, offset: number) => Pick<RecordNode, 'type' | 'value' | 'children'>,
+  ): RecordRule => ({
+    ...perVertex,
+    name,
+    stride,
+    element(items) {
+      const group = groupAt(items);
+      let uses: Int32Array | undefined;
+      return (index, view, offset) => ({
+        name: `Position ${index}`,
+        region: group && vertices(items, (uses ??= firstUses(group)).at(index) ?? -1),
+        ...describe(view, offset),
+      });
+    },
+  });
   const indexPerVertex = (name: string): RecordRule => ({
     ...perVertex,
     name,
@@ -95,20 +108,10 @@ export function geometryTable(bytes: Uint8Array): RecordTable {
       region: (items) => triangles([groupAt(items)]),
       value: (items) => groupAt(items) && countOf(groupAt(items)?.triangles.count ?? 0, 'triangle'),
     },
-    [`${GROUP}/${ARRAYS.positions.tag}`]: {
-      ...perVertex,
-      name: 'Positions',
-      stride: ARRAYS.positions.stride,
-      element(items) {
-        const regionOf = vertexOfPosition(items);
-        return (index, view) => ({
-          name: `Position ${index}`,
-          type: 'f32[3]',
-          value: scalarsText(view, 0, 'f32', 3),
-          region: regionOf(index),
-        });
-      },
-    },
+    [`${GROUP}/${ARRAYS.positions.tag}`]: perPosition('Positions', ARRAYS.positions.stride, (view) => ({
+      type: 'f32[3]',
+      value: scalarsText(view, 0, 'f32', 3),
+    })),
     [`${GROUP}/${ARRAYS.vertices.tag}`]: {
       ...perVertex,
       name: 'Render vertices',
@@ -121,21 +124,11 @@ export function geometryTable(bytes: Uint8Array): RecordTable {
         children: fieldChildren(view, offset, vertexFields(view)),
       }),
     },
-    [`${GROUP}/${ARRAYS.skin.tag}`]: {
-      ...perVertex,
-      name: 'Skin',
-      stride: ARRAYS.skin.stride,
-      element(items) {
-        const regionOf = vertexOfPosition(items);
-        return (index, view, offset) => ({
-          name: `Position ${index}`,
-          type: 'skin',
-          value: `bones ${scalarsText(view, 20, 'u8', 4)} · weights ${scalarsText(view, 0, 'f32', 4)}`,
-          region: regionOf(index),
-          children: fieldChildren(view, offset, SKIN_LAYOUT),
-        });
-      },
-    },
+    [`${GROUP}/${ARRAYS.skin.tag}`]: perPosition('Skin', ARRAYS.skin.stride, (view, offset) => ({
+      type: 'skin',
+      value: `bones ${scalarsText(view, 20, 'u8', 4)} · weights ${scalarsText(view, 0, 'f32', 4)}`,
+      children: fieldChildren(view, offset, SKIN_LAYOUT),
+    })),
     [`${GROUP}/${ARRAYS.positionIndices.tag}`]: indexPerVertex('Position of each vertex'),
     [`${GROUP}/6`]: indexPerVertex('First vertex at the same position'),
     [`${GROUP}/${ARRAYS.triangles.tag}`]: {
@@ -143,15 +136,12 @@ export function geometryTable(bytes: Uint8Array): RecordTable {
       shape: 'array',
       stride: ARRAYS.triangles.stride,
       region: (items) => triangles([groupAt(items)]),
-      element(items) {
-        const group = groupAt(items);
-        return (index, view) => ({
-          name: `Triangle ${index}`,
-          type: 'u16[3]',
-          value: scalarsText(view, 0, 'u16', 3),
-          region: group && { kind: 'triangles', first: group.firstTriangle + index, count: 1 },
-        });
-      },
+      element: (items) => (index, view) => ({
+        name: `Triangle ${index}`,
+        type: 'u16[3]',
+        value: scalarsText(view, 0, 'u16', 3),
+        region: groupAt(items) && { kind: 'triangles', first: groupAt(items)!.firstTriangle + index, count: 1 },
+      }),
     },
     [`${GROUP}/8`]: { name: 'Unknown list', shape: 'list', unknown: true },
     [`${GROUP}/9`]: { name: 'Triangle count', shape: 'i32' },

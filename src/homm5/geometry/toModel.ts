@@ -1,11 +1,14 @@
 import { basename } from 'pathe';
 import { countOf, formatCount } from '../../asset/description';
 import type { Diagnostic } from '../../asset/diagnostics';
-import type { Bounds, Material, Model, ModelPart } from '../../asset/model';
+import type { Material, Model, ModelPart } from '../../asset/model';
+import { bytesOf } from '../../io/rpc/arrays';
+import { boundsOf } from '../../mesh/bounds';
+import { unionOf } from '../../mesh/draw/layout';
 import { ARRAYS, directionAt, type GeometryGroup, type GeometryMesh, SKIN_FIELDS, uvAt, VERTEX_FIELDS } from './parse';
 
-/** What a geometry file does not hold itself. */
-export interface Dressing {
+/** What its documents say of a geometry file. */
+export interface GeometryDetails {
   meshNames: string[];
   /** How many of each mesh's groups the game draws. */
   quantities?: number[];
@@ -14,16 +17,18 @@ export interface Dressing {
   skeletonPath?: string;
 }
 
-export const UNDRESSED: Dressing = { meshNames: [], materials: [] };
+export const NO_DETAILS: GeometryDetails = { meshNames: [], materials: [] };
 
 /** A stored normal this short has no direction, and is left to be computed. */
 const MIN_NORMAL_LENGTH = 0.05;
 
-const finiteOrZero = (value: number): number => (Number.isFinite(value) ? value : 0);
-
 type VertexArrays = Required<Pick<Model, 'positions' | 'normals' | 'uvs' | 'triangles'>> & Pick<Model, 'skin'>;
 
-function copyGroup(group: GeometryGroup, { positions, normals, uvs, skin, triangles }: VertexArrays): void {
+function copyGroup(
+  group: GeometryGroup,
+  stored: Float32Array,
+  { positions, normals, uvs, skin, triangles }: VertexArrays,
+): void {
   for (let index = 0; index < group.vertices.count; index++) {
     const vertex = group.firstVertex + index;
     const position = group.positionIndices.view.getUint16(index * 2, true);
@@ -31,7 +36,7 @@ function copyGroup(group: GeometryGroup, { positions, normals, uvs, skin, triang
     const normal = directionAt(group.vertices.view, at + VERTEX_FIELDS.normal);
     const length = Math.sqrt(normal[0] ** 2 + normal[1] ** 2 + normal[2] ** 2);
     for (let axis = 0; axis < 3; axis++) {
-      positions[vertex * 3 + axis] = finiteOrZero(group.positions.view.getFloat32(position * 12 + axis * 4, true));
+      positions[vertex * 3 + axis] = stored[position * 3 + axis];
       normals[vertex * 3 + axis] = length < MIN_NORMAL_LENGTH ? 0 : normal[axis] / length;
     }
     uvs[vertex * 2] = uvAt(group.vertices.view, at + VERTEX_FIELDS.uv);
@@ -49,28 +54,18 @@ function copyGroup(group: GeometryGroup, { positions, normals, uvs, skin, triang
     triangles[group.firstTriangle * 3 + corner] = group.firstVertex + group.triangles.view.getUint16(corner * 2, true);
 }
 
-function boundsOf(groups: GeometryGroup[], path: string, diagnostics: Diagnostic[]): Bounds | null {
-  const bounds: Bounds = { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
-  let badCount = 0;
-  let firstBad: number | undefined;
-  for (const { positions } of groups) {
-    for (let index = 0; index < positions.count * 3; index++) {
-      const stored = positions.view.getFloat32(index * 4, true);
-      const value = finiteOrZero(stored);
-      if (value !== stored && badCount++ === 0) firstBad = positions.offset + index * 4;
-      bounds.min[index % 3] = Math.min(bounds.min[index % 3], value);
-      bounds.max[index % 3] = Math.max(bounds.max[index % 3], value);
-    }
-  }
-  if (badCount > 0) {
-    const message = `${countOf(badCount, 'coordinate is', 'coordinates are')} not a finite number, and drawn as 0.`;
-    diagnostics.push({ severity: 'warning', message, file: path, offset: firstBad });
-  }
-  return bounds.min[0] <= bounds.max[0] ? bounds : null;
+function positionsOf({ positions }: GeometryGroup, file: string, diagnostics: Diagnostic[]): Float32Array {
+  const values = new Float32Array(new Uint8Array(bytesOf(positions.view)).buffer);
+  const firstBad = values.findIndex((value) => !Number.isFinite(value));
+  if (firstBad < 0) return values;
+  const count = values.filter((value) => !Number.isFinite(value)).length;
+  const message = `${countOf(count, 'coordinate is', 'coordinates are')} not a finite number, and drawn as 0.`;
+  diagnostics.push({ severity: 'warning', message, file, offset: positions.offset + firstBad * 4 });
+  return values.map((value) => (Number.isFinite(value) ? value : 0));
 }
 
 /** Group j of a mesh takes the material at j plus the quantities of the meshes before it. */
-function partsOf(meshes: GeometryMesh[], { meshNames, quantities, materials }: Dressing): ModelPart[] {
+function partsOf(meshes: GeometryMesh[], { meshNames, quantities, materials }: GeometryDetails): ModelPart[] {
   let firstMaterial = 0;
   return meshes.flatMap((groups, mesh) => {
     const quantity = quantities ? (quantities.at(mesh) ?? 0) : groups.length;
@@ -88,13 +83,7 @@ function partsOf(meshes: GeometryMesh[], { meshNames, quantities, materials }: D
   });
 }
 
-function countBones(skin: Model['skin']): number {
-  const used = new Uint8Array(256);
-  for (let slot = 0; skin && slot < skin.bones.length; slot++) if (skin.weights[slot] > 0) used[skin.bones[slot]] = 1;
-  return used.reduce((sum, isUsed) => sum + isUsed, 0);
-}
-
-export function toModel(meshes: GeometryMesh[], path: string, dressing: Dressing, diagnostics: Diagnostic[]): Model {
+export function toModel(meshes: GeometryMesh[], path: string, diagnostics: Diagnostic[], details = NO_DETAILS): Model {
   const groups = meshes.flat();
   const total = (name: keyof typeof ARRAYS): number => groups.reduce((sum, group) => sum + group[name].count, 0);
   const vertexCount = total('vertices');
@@ -107,16 +96,17 @@ export function toModel(meshes: GeometryMesh[], path: string, dressing: Dressing
       skin: { bones: new Uint8Array(vertexCount * 4), weights: new Float32Array(vertexCount * 4) },
     }),
   };
-  for (const group of groups) copyGroup(group, arrays);
+  const stored = groups.map((group) => positionsOf(group, path, diagnostics));
+  groups.forEach((group, index) => copyGroup(group, stored[index], arrays));
 
-  const { materials, quantities, modelPath, skeletonPath } = dressing;
-  const parts = partsOf(meshes, dressing);
+  const { materials, quantities, modelPath, skeletonPath } = details;
+  const parts = partsOf(meshes, details);
   const undrawn = parts.filter((part) => part.undrawn).length;
   if (undrawn > 0) {
     const message = `MaterialQuantities leaves ${countOf(undrawn, 'group')} without a material, which the game does not draw.`;
     diagnostics.push({ severity: 'info', message });
   }
-  const bonesUsed = countBones(arrays.skin);
+  const bonesUsed = new Set(arrays.skin?.bones.filter((_, slot) => arrays.skin!.weights[slot] > 0)).size;
   return {
     kind: 'mesh',
     upAxis: 'z',
@@ -126,7 +116,8 @@ export function toModel(meshes: GeometryMesh[], path: string, dressing: Dressing
     points: new Uint32Array(),
     parts,
     materials,
-    bounds: boundsOf(groups, path, diagnostics),
+    bounds: unionOf(stored.map(boundsOf)),
+    geometryPath: path,
     facts: [
       { label: 'Meshes', value: `${formatCount(meshes.length)}, in ${countOf(groups.length, 'group')}` },
       { label: 'Skin', value: arrays.skin ? countOf(bonesUsed, 'bone') : 'none' },

@@ -3,7 +3,7 @@ import type { Model } from '../../asset/model';
 import { withSource } from '../../io/fileSystem';
 import { readContainerFile } from '../container/read';
 import { type GeometryMesh, parseGeometry } from '../geometry/parse';
-import { type Dressing, toModel } from '../geometry/toModel';
+import { type GeometryDetails, toModel } from '../geometry/toModel';
 import { Documents, type XdbNode } from './documents';
 import { readMaterials } from './materials';
 import { childItems } from './xml';
@@ -16,7 +16,7 @@ async function skeletonPath({ input, resolver }: Documents, model: XdbNode | und
 }
 
 /** The names and materials that a `Geometry` element and its `Model` give to a geometry file. */
-export async function readDressing(documents: Documents, geometry: XdbNode, model?: XdbNode): Promise<Dressing> {
+export async function readDetails(documents: Documents, geometry: XdbNode, model?: XdbNode): Promise<GeometryDetails> {
   const quantities = childItems(geometry.element, 'MaterialQuantities').map(({ text }) => parseInt(text, 10) || 0);
   return {
     meshNames: childItems(geometry.element, 'MeshNames').map(({ text }) => text),
@@ -43,11 +43,11 @@ export async function readModel(documents: Documents, start: XdbNode): Promise<M
   const geometry = type === 'Geometry' ? start : await documents.followChild(model, 'Geometry');
   const file = geometry && (await documents.binaryOf(geometry, 'geometry file'));
   if (!geometry || !file) {
-    const { message, ...details } = documents.takeProblems().at(-1) ?? { message: `This ${type} names no geometry.` };
-    throw new AssetError(`There is nothing to draw. ${message}`, details);
+    const { message, ...place } = documents.takeProblems().at(-1) ?? { message: `This ${type} names no geometry.` };
+    throw new AssetError(`There is nothing to draw. ${message}`, place);
   }
   const meshes = await readMeshes(documents, file.path);
-  const dressing = await readDressing(documents, geometry, model);
+  const details = await readDetails(documents, geometry, model);
   documents.reportProblems();
-  return toModel(meshes, file.path, dressing, documents.input.diagnostics);
+  return toModel(meshes, file.path, documents.input.diagnostics, details);
 }

@@ -1,11 +1,10 @@
 import { basename } from 'pathe';
-import type { Diagnostic } from '../../asset/diagnostics';
-import { type Dressing, UNDRESSED } from '../geometry/toModel';
+import { type GeometryDetails, NO_DETAILS } from '../geometry/toModel';
 import { rootEvidence } from '../resolver/dataRoots';
 import { Resolver, type ResolverInput } from '../resolver/resolver';
 import { Documents, type XdbNode } from './documents';
 import { type GuidIndex, guidIndexOf } from './guidIndex';
-import { readDressing } from './modelDocument';
+import { readDetails } from './modelDocument';
 import { childText } from './xml';
 
 /** Of the models that share one geometry, this many are looked at. */
@@ -57,22 +56,15 @@ async function findMatch(input: ResolverInput): Promise<Match | undefined> {
   return bestMatch(input, resolver, [...indices, ...gameIndices]);
 }
 
-/**
- * Looks for the model document of the geometry file at `input.path`, in its own root and then in the game data. It
- * gives a function that reads the materials. Only that adds diagnostics, so a caller may stop waiting at any time.
- */
-export async function searchModels(input: ResolverInput): Promise<() => Promise<Dressing>> {
-  const diagnostics: Diagnostic[] = [];
-  const match = await findMatch({ ...input, diagnostics });
-  return async () => {
-    const dressing = match ? await readDressing(match.documents, match.geometry, match.model) : UNDRESSED;
-    match?.documents.reportProblems();
-    if (!match?.model) {
-      const where = input.gameData.length > 0 ? 'here or in the game data' : 'here';
-      const message = `No Model document ${where} names this geometry, so it has no materials.`;
-      diagnostics.push({ severity: 'warning', message, needsGameData: true });
-    }
-    input.diagnostics.push(...diagnostics);
-    return dressing;
-  };
+/** Looks for the model document of the geometry file at `input.path`, in its own root and then in the game data. */
+export async function searchModels(input: ResolverInput): Promise<GeometryDetails> {
+  const match = await findMatch(input);
+  const details = match ? await readDetails(match.documents, match.geometry, match.model) : NO_DETAILS;
+  match?.documents.reportProblems();
+  if (!match?.model) {
+    const where = input.gameData.length > 0 ? 'here or in the game data' : 'here';
+    const message = `No Model document ${where} names this geometry, so it has no materials.`;
+    input.diagnostics.push({ severity: 'warning', message, needsGameData: true });
+  }
+  return details;
 }

@@ -29,7 +29,7 @@ export interface DrawBatch {
 
 export interface DrawMesh extends Pick<
   Model,
-  'upAxis' | 'origin' | 'positions' | 'uvs' | 'colors' | 'triangles' | 'lines' | 'points' | 'materials'
+  'upAxis' | 'origin' | 'positions' | 'uvs' | 'colors' | 'skin' | 'triangles' | 'lines' | 'points' | 'materials'
 > {
   normals?: Int16Array;
   /** In the Model's order. */
@@ -42,6 +42,8 @@ export interface Layout {
   /** For each vertex of the mesh, the Model's. */
   sources: Uint32Array;
 }
+
+export const primitiveCount = (parts: readonly ModelPart[]): number => parts.reduce((sum, { count }) => sum + count, 0);
 
 export function unionOf(all: readonly (Bounds | null)[]): Bounds | null {
   const present = all.filter((bounds) => bounds !== null);
@@ -185,5 +187,10 @@ export function layOut(model: Model): Layout {
   const normals = model.normals && octahedral(model.normals, sources);
   const uvs = model.uvs && gather(model.uvs, 2, sources);
   const colors = model.colors && gather(model.colors, 4, sources);
-  return { mesh: { upAxis, origin, positions, normals, uvs, colors, ...indices, materials, parts, batches }, sources };
+  const skin = model.skin && {
+    bones: gather(model.skin.bones, 4, sources),
+    weights: gather(model.skin.weights, 4, sources),
+  };
+  const attributes = { positions, normals, uvs, colors, skin };
+  return { mesh: { upAxis, origin, ...attributes, ...indices, materials, parts, batches }, sources };
 }

@@ -1,7 +1,15 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import type { Model, Primitive } from '../../asset/model';
 import { gather, IntList } from '../../mesh/arrays';
-import { CORNERS, type DrawMesh, type DrawPart, indicesOf, type Layout, layOut } from '../../mesh/draw/layout';
+import {
+  CORNERS,
+  type DrawMesh,
+  type DrawPart,
+  indicesOf,
+  type Layout,
+  layOut,
+  primitiveCount,
+} from '../../mesh/draw/layout';
 
 /** About what software rendering draws twenty times a second. */
 const COARSE_PRIMITIVES = 50_000;
@@ -9,13 +17,7 @@ const LARGE_PRIMITIVES = 200_000;
 /** Fewer would not keep even a box's shape. */
 const MIN_PART_PRIMITIVES = 12;
 
-function primitiveCount({ parts }: Pick<Model, 'parts'>): number {
-  return parts.reduce((sum, { count }) => sum + count, 0);
-}
-
-export function isLarge(model: Model): boolean {
-  return primitiveCount(model) > LARGE_PRIMITIVES;
-}
+export const isLarge = ({ parts }: Model): boolean => primitiveCount(parts) > LARGE_PRIMITIVES;
 
 /** About `wanted` of the part's primitives, as indices into the mesh's vertices. */
 function reduced(mesh: DrawMesh, part: DrawPart, wanted: number): Uint32Array {
@@ -36,7 +38,7 @@ function reduced(mesh: DrawMesh, part: DrawPart, wanted: number): Uint32Array {
 /** A stand-in with the same parts, to draw while the full mesh is on its way or too slow to orbit. */
 export async function coarseLayout(model: Model, { mesh, sources }: Layout): Promise<Layout> {
   await MeshoptSimplifier.ready;
-  const share = COARSE_PRIMITIVES / primitiveCount(model);
+  const share = COARSE_PRIMITIVES / primitiveCount(model.parts);
   const fewest = Math.min(MIN_PART_PRIMITIVES, Math.floor(COARSE_PRIMITIVES / mesh.parts.length));
   const lists: Record<Primitive, IntList> = { triangles: new IntList(), lines: new IntList(), points: new IntList() };
   let owed = 0;

@@ -1,8 +1,8 @@
 import type { Model } from '../../asset/model';
 import { expectKind } from '../../catalog/open';
+import { sequence } from '../../mesh/arrays';
 import { texturePathsOf } from '../../mesh/draw/appearance';
-import type { ModelJobs } from './messages';
-import { boneColors } from './boneColors';
+import type { ModelJobs } from './sceneMessages';
 import { isLarge } from './coarse';
 import { ModelView } from './modelView';
 import { packArray, packMesh } from './wireMesh';
@@ -13,18 +13,16 @@ const modelOf = async (context: ViewerContext): Promise<Model> => expectKind(awa
 const viewOf = async (context: ViewerContext): Promise<ModelView> => ModelView.of(await modelOf(context));
 
 export async function prepare(context: ViewerContext): Promise<void> {
-  const { model } = await viewOf(context);
-  await Promise.all(texturePathsOf(model).map((path) => prepareTexture(path, context)));
+  await Promise.all(texturePathsOf((await viewOf(context)).model).map((path) => prepareTexture(path, context)));
 }
 
 export const jobs: ViewerJobs<ModelJobs> = {
   async firstMesh(_, context) {
     const view = await viewOf(context);
-    const { uvs, skin, data } = view.model;
+    const { uvs, geometryPath, isPartial } = view.model;
     const detail = isLarge(view.model) ? 'coarse' : 'full';
     const mesh = await packMesh((await view.layout(detail)).mesh);
-    const geometryPath = typeof data?.geometry === 'string' ? data.geometry : undefined;
-    return { mesh, detail, hasUvs: uvs !== undefined, hasBones: skin !== undefined, geometryPath };
+    return { mesh, detail, hasUvs: uvs !== undefined, geometryPath, isPartial };
   },
 
   async fullMesh(_, context) {
@@ -35,13 +33,10 @@ export const jobs: ViewerJobs<ModelJobs> = {
   textures: async (support, context) => wireTextures(texturePathsOf(await modelOf(context)), support, context),
   uvs: async (_, context) => packArray((await viewOf(context)).full.mesh.uvs ?? new Float32Array(), 8),
 
-  async boneColors(detail, context) {
-    const view = await viewOf(context);
-    return packArray(boneColors(view.model, (await view.layout(detail)).sources), 4);
-  },
-
   defectCounts: async (_, context) => (await viewOf(context)).topology.counts,
   defectLines: async (_, context) => (await viewOf(context)).defectLines(),
-  vertexPositions: async ({ first, count }, context) =>
-    packArray((await viewOf(context)).vertexPositions(first, count), 12),
+  async vertexPositions({ first, count }, context) {
+    const view = await viewOf(context);
+    return packArray(view.positionsOf(sequence(view.model.positions.length / 3).subarray(first, first + count)), 12);
+  },
 };

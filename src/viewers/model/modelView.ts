@@ -1,9 +1,9 @@
 import type { Model } from '../../asset/model';
-import { gather, sequence } from '../../mesh/arrays';
+import { gather } from '../../mesh/arrays';
 import { edgesOf, type Layout, layOut, positionsFrom } from '../../mesh/draw/layout';
 import { withNormals } from '../../mesh/normals';
 import { analyseTopology, type Topology } from '../../mesh/topology';
-import type { DefectLines, Detail } from './messages';
+import type { DefectLines, Detail } from './sceneMessages';
 import { coarseLayout } from './coarse';
 
 const views = new WeakMap<Model, ModelView>();
@@ -44,12 +44,7 @@ export class ModelView {
     };
   }
 
-  vertexPositions(first: number, count: number): Float32Array {
-    const present = Math.max(0, Math.min(count, this.stored.positions.length / 3 - first));
-    return this.positionsOf(sequence(present).map((index) => first + index));
-  }
-
-  private positionsOf(vertices: Uint32Array): Float32Array {
+  positionsOf(vertices: Uint32Array): Float32Array {
     return positionsFrom(this.stored, vertices, this.full.mesh.origin);
   }
 }

@@ -1,9 +1,12 @@
-// Meshes and their textures on the way to a page. The model viewer and the map viewer both use these.
+// The model viewer's calls. Other viewers that draw models send their meshes and textures in the same forms.
 import type { Diagnostic } from '../../asset/diagnostics';
+import type { Model } from '../../asset/model';
 import type { BlockFormat, RgbaImage } from '../../asset/texture';
 import type { ImageTraits } from '../../mesh/draw/appearance';
 import type { DrawMesh } from '../../mesh/draw/layout';
 import type { ArrayType } from '../../io/rpc/arrays';
+import type { Method } from '../../io/rpc/peer';
+import type { Topology } from '../../mesh/topology';
 
 /** A large array in one of meshoptimizer's lossless codings. */
 export interface PackedArray {
@@ -31,3 +34,29 @@ export type WireTexture = { path: string } & (
   | { coding: BlockFormat | 'rgba8'; mips: RgbaImage[]; traits: ImageTraits }
   | { coding: 'failed'; failure: Diagnostic }
 );
+
+/** A large model has a `coarse` mesh too, with the same parts and fewer triangles. */
+export type Detail = 'coarse' | 'full';
+
+export interface FirstMesh extends Pick<Model, 'geometryPath' | 'isPartial'> {
+  mesh: WireMesh;
+  detail: Detail;
+  hasUvs: boolean;
+}
+
+/** The ends of line segments, relative to the mesh's origin. A degenerate triangle gives its three edges. */
+export type DefectLines = Record<keyof Topology['counts'], Float32Array>;
+
+/** Answered on the worker. */
+export interface ModelJobs {
+  /** The full mesh of a small model, and the coarse one of a large model. */
+  firstMesh: Method<void, FirstMesh>;
+  /** It leaves out UVs that no texture needs. */
+  fullMesh: Method<void, WireMesh>;
+  textures: Method<TextureSupport, WireTexture[]>;
+  uvs: Method<void, Float32Array | PackedArray>;
+  defectCounts: Method<void, Topology['counts']>;
+  defectLines: Method<void, DefectLines>;
+  /** Of a range of the Model's vertices, relative to the mesh's origin. */
+  vertexPositions: Method<{ first: number; count: number }, Float32Array | PackedArray>;
+}

@@ -60,8 +60,6 @@ export async function wireTextures(
   context: Context,
 ): Promise<WireTexture[]> {
   const { byPath, failures } = await loadMaterialImages(paths, context, (path) => wireTexture(path, support, context));
-  return [
-    ...byPath.values(),
-    ...failures.map((failure) => ({ coding: 'failed' as const, path: failure.file, failure })),
-  ];
+  const failed = failures.map((failure): WireTexture => ({ coding: 'failed', path: failure.file, failure }));
+  return [...byPath.values(), ...failed];
 }

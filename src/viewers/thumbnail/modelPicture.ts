@@ -4,8 +4,9 @@ import type { Model, ModelPart } from '../../asset/model';
 import type { RgbaImage } from '../../asset/texture';
 import { loadMaterialImages } from '../../catalog/materialImages';
 import { expectKind, openAsset } from '../../catalog/open';
-import { checkpoint } from '../../io/task';
+import { paceOf } from '../../io/task';
 import { appearanceAt, appearancesOf, hidesEverything, texturePathsOf, traitsOf } from '../../mesh/draw/appearance';
+import { primitiveCount } from '../../mesh/draw/layout';
 import { withNormals } from '../../mesh/normals';
 import { fitWithin } from '../../texture/pixels';
 import { FrameBuffer } from './frameBuffer';
@@ -40,16 +41,14 @@ export async function modelPicture(
 
   const rasteriser = new Rasteriser(model, parts, frame);
   const isSolid = ({ material }: ModelPart): boolean => /opaque|cutout/.test(appearanceAt(looks, material).alphaMode);
-  const total = parts.reduce((sum, { count }) => sum + count, 0);
-  let [done, nextCheck] = [0, SLICE_PRIMITIVES];
+  const [total, pace] = [primitiveCount(parts), paceOf(context.task)];
+  let done = 0;
   for (const part of [...parts.filter(isSolid), ...parts.filter((other) => !isSolid(other))]) {
     const shader = shaders.get(appearanceAt(looks, part.material));
     for (let offset = 0; shader && offset < part.count; offset += SLICE_PRIMITIVES) {
       const count = Math.min(SLICE_PRIMITIVES, part.count - offset);
       rasteriser.draw({ ...part, first: part.first + offset, count }, shader);
-      if ((done += count) < nextCheck) continue;
-      nextCheck = done + SLICE_PRIMITIVES;
-      await checkpoint(context.task, done / total);
+      await pace((done += count) / total);
     }
   }
   return frame.resolve();

@@ -2,6 +2,7 @@ import type { Asset } from '../../asset/asset';
 import type { Diagnostic } from '../../asset/diagnostics';
 import type { OpenContext } from '../../asset/format';
 import type { RgbaImage } from '../../asset/texture';
+import { FORMATS } from '../../catalog/formats';
 import { encodePng } from '../../formats/png/writer';
 
 /** A picture that fits a square of `side` pixels, or nothing for an asset without one. */
@@ -18,7 +19,9 @@ export async function pictureOf(
       return (await import('./modelPicture')).modelPicture(asset, side, context, warnings);
     case 'terrain':
     case 'map':
-      return (await import('../../homm5/terrain/picture')).terrainPicture(asset, side, context, warnings);
+      return FORMATS.find(({ kind }) => kind === 'terrain')
+        ?.reader()
+        .picture?.(asset, side, context, warnings);
     default:
       return undefined;
   }

@@ -174,7 +174,7 @@ describe('the GUID index', () => {
     };
     const patient = openPath(`/mod/${GEOMETRY}`, { files });
     expect(await openPath(`/mod/${GEOMETRY}`, { files, wantsPreview: true })).toMatchObject({
-      asset: { triangles: { length: 6 }, materials: [], data: { isSearchingForModel: true } },
+      asset: { triangles: { length: 6 }, materials: [], isPartial: true },
       diagnostics: [],
     });
     release();

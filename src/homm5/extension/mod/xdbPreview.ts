@@ -5,13 +5,11 @@ import { isXdb, XDB_SELECTOR } from './xdbDocuments';
 
 const LENS_TITLES = { mesh: 'Preview Model', map: 'Preview Map' };
 
-function previewOf(
-  document: vscode.TextDocument,
-): { kind: keyof typeof LENS_TITLES; root: vscode.Position } | undefined {
+function previewOf(document: vscode.TextDocument): { title: string; root: vscode.Position } | undefined {
   const head = document.getText(new vscode.Range(new vscode.Position(0, 0), document.positionAt(ROOT_SEARCH_LENGTH)));
   const type = rootElementName(head);
   const kind = previewKind(type);
-  return kind && { kind, root: document.positionAt(head.indexOf(`<${type}`)) };
+  return kind && { title: LENS_TITLES[kind], root: document.positionAt(head.indexOf(`<${type}`)) };
 }
 
 /** A model or map document stays a text file, with a code lens and a title bar action that lead to its picture. */
@@ -31,7 +29,7 @@ export function registerXdbPreview({ extension }: Services): void {
       provideCodeLenses(document) {
         const preview = previewOf(document);
         if (!preview) return [];
-        const command = { title: LENS_TITLES[preview.kind], command: 'helio.preview', arguments: [document.uri] };
+        const command = { title: preview.title, command: 'helio.preview', arguments: [document.uri] };
         return [new vscode.CodeLens(new vscode.Range(preview.root, preview.root), command)];
       },
     }),
