@@ -88,6 +88,8 @@ export interface FormatWriter<Written extends Asset = Asset> {
 /** What a format's writer can hold. The transforms before it make an asset fit. */
 export interface FormatOutput {
   extension: string;
+  /** A few words for the list of Export As. */
+  hint?: string;
   /** Of a texture. */
   pixelFormats?: readonly PixelFormat[];
   /** It keeps a texture's mips. Otherwise it holds one picture. */

@@ -52,6 +52,10 @@ export function formatNamed(path: string): Format | undefined {
   return FORMATS.find((format) => claimsName(format, path));
 }
 
+export function formatWithId(id: string | undefined): Format | undefined {
+  return FORMATS.find((format) => format.id === id);
+}
+
 /** Whether a file's name makes it worth a look. */
 export function looksLikeAsset(path: string): boolean {
   return formatNamed(path) !== undefined;
