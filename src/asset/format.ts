@@ -9,7 +9,7 @@ import type { Diagnostic } from './diagnostics';
 import type { Located, PicturePick } from './links';
 import type { Model } from './model';
 import type { RecordNode } from './records';
-import type { PixelFormat, Texture } from './texture';
+import type { PixelFormat, RgbaImage, Texture } from './texture';
 
 export interface DecodeProgress extends Progress {
   /** A small stand-in for a model that is still being read. */
@@ -60,6 +60,13 @@ export interface FormatReader {
   /** Covers the whole file, and never throws for a damaged one: the tree stops at a record marked as the fault. */
   records?(input: FormatInput): Promise<RecordNode>;
   locate?(input: FormatInput, pick: PicturePick): Promise<Located | undefined>;
+  /** Draws a terrain or a map into a square of `side` pixels. Textures and models need no help. */
+  picture?(
+    asset: Extract<Asset, { kind: 'terrain' | 'map' }>,
+    side: number,
+    context: OpenContext,
+    warnings: Diagnostic[],
+  ): Promise<RgbaImage | undefined>;
 }
 
 export interface EncodeContext {
