@@ -8,8 +8,23 @@ export interface JobContext extends OpenContext {
 }
 
 /** One editor's file. It lasts until the editor closes, so it can key a WeakMap of what a viewer wants to keep. */
-export interface OpenDocument {
-  readonly path: string;
+export class OpenDocument {
+  private lastWithAsset?: Opened;
+  private opening?: Promise<unknown>;
+
+  constructor(readonly path: string) {}
+
+  open(context: JobContext): Promise<Opened> {
+    const opening = context.open(this.path);
+    this.opening = opening.then((opened) => opened.asset && (this.lastWithAsset = opened)).catch(() => undefined);
+    return opening;
+  }
+
+  /** Waits for a decode that is under way, so a page can ask for its data without waiting for `open` to answer. */
+  async shown(context: JobContext): Promise<Opened> {
+    await this.opening;
+    return this.lastWithAsset ?? context.open(this.path);
+  }
 }
 
 export interface ViewerContext extends JobContext {

@@ -1,11 +1,13 @@
 import * as vscode from 'vscode';
+import { AssetError } from '../asset/diagnostics';
 import type { DecodeProgress } from '../asset/format';
-import { type Caller, type CallOptions, dispatchTo } from '../io/rpc/peer';
+import type { EntryType } from '../io/fileSystem';
+import { type Caller, type CallOptions, dispatchTo, type Handlers } from '../io/rpc/peer';
 import { WorkerHandle } from '../io/rpc/threads';
 import type { Area, JobsOf } from '../worker/areas';
-import type { WorkerCalls } from '../worker/calls';
+import type { HostFileCalls, WorkerCalls } from '../worker/calls';
 import { currentEnvironment } from './environment';
-import { hostFiles } from './hostFiles';
+import { archives, toUri } from './locations';
 
 /** An idle thread never collects its garbage, so ending it is what gives its memory back. */
 const IDLE_MS = 60_000;
@@ -26,6 +28,30 @@ function jobsThrough(call: Caller<WorkerCalls>): RunJob {
   return (area, job, params, options) =>
     call('job', { area, job, params, environment: currentEnvironment() }, options) as Promise<never>;
 }
+
+function entryType(type: vscode.FileType): EntryType {
+  if (type & vscode.FileType.File) return 'file';
+  return type & vscode.FileType.Directory ? 'directory' : 'other';
+}
+
+/** Serves the worker the files that are not on disk. */
+export const hostFiles: Handlers<HostFileCalls> = {
+  stat: async (path) =>
+    vscode.workspace.fs.stat(toUri(path)).then(
+      ({ type, size, mtime }) => ({ type: entryType(type), size, modifiedMs: mtime }),
+      () => undefined,
+    ),
+  list: async (path) =>
+    vscode.workspace.fs.readDirectory(toUri(path)).then(
+      (entries) => entries.map(([name, type]) => ({ name, type: entryType(type) })),
+      () => [],
+    ),
+  read: async (path) =>
+    vscode.workspace.fs.readFile(toUri(path)).then(undefined, (error: Error) => {
+      throw new AssetError(`The file could not be read: ${error.message}`);
+    }),
+  noteArchive: ({ path, isArchive }) => void archives.set(path, isArchive),
+};
 
 /** Runs the jobs of `worker/` off the main thread. */
 export class JobRunner implements vscode.Disposable {

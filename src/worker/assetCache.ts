@@ -46,12 +46,13 @@ export class AssetCache {
     if (!this.held.get(key)?.deref()) this.held.delete(key);
   });
 
-  async open(path: string, context: OpenContext): Promise<Opened> {
+  /** @param afresh For a change that no dependency tells of, such as the arrival of a document that refers to the file. */
+  async open(path: string, context: OpenContext, afresh = false): Promise<Opened> {
     const { files, task, gameData, confinedTo, wantsPreview } = context;
     const key = JSON.stringify([path, gameData, confinedTo]);
     const version = await versionOf(files, [path]);
     const known = this.recent.get(key) ?? this.held.get(key)?.deref();
-    if (known?.version === version && !known.controller.signal.aborted) {
+    if (!afresh && known?.version === version && !known.controller.signal.aborted) {
       const { opened, dependencyVersion } = await this.wait(known, task);
       const isEnough =
         wantsPreview === true || !(opened.asset && 'isPartial' in opened.asset && opened.asset.isPartial);

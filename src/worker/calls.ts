@@ -4,14 +4,9 @@ import type { DirectoryEntry, FileStat } from '../io/fileSystem';
 import type { Method } from '../io/rpc/peer';
 import type { Area } from './areas';
 
-/** Names an editor's document. It carries the path, so that a restarted worker can open the file again. */
-export interface EditorRef {
-  id: number;
-  path: string;
-}
-
 export interface EditorCall {
-  editor: EditorRef;
+  /** It carries the path, so that a restarted worker can open the file again. */
+  editor: { id: number; path: string };
   environment: Environment;
 }
 
@@ -21,21 +16,22 @@ export interface JobCall {
   params: unknown;
   environment: Environment;
   /** Set when a viewer asks. */
-  editor?: EditorRef;
+  editor?: EditorCall['editor'];
+}
+
+export interface OpenWishes {
+  wantsPreview?: boolean;
+  afresh?: boolean;
 }
 
 /** What the extension host asks of the worker. */
 export interface WorkerCalls {
   job: Method<JobCall, unknown, DecodeProgress>;
-  openDocument: Method<
-    EditorCall & { wantsPreview: boolean },
-    { report: Report; dependencies: string[] },
-    DecodeProgress
-  >;
+  openDocument: Method<EditorCall & OpenWishes, { report: Report; dependencies: string[] }, DecodeProgress>;
   /** Has a viewer's area do what it can for the first picture before the page asks. */
-  prepare: Method<EditorCall & { area: Area }>;
-  thumbnail: Method<EditorCall, Uint8Array | null>;
-  closeDocument: Method<EditorRef>;
+  prepare: Method<EditorCall & { area: Area }, void, DecodeProgress>;
+  thumbnail: Method<EditorCall, Uint8Array | null, DecodeProgress>;
+  closeDocument: Method<number>;
   versions: Method<{ paths: string[]; readAtMs?: number }, string[]>;
 }
 

@@ -1,7 +1,7 @@
 // The extension's worker thread: all decoding happens here, so that the host's main thread never blocks.
 import { parentPort } from 'node:worker_threads';
 import { withArchives } from '../formats/zip/archiveFileSystem';
-import type { DecodeProgress, Environment } from '../asset/format';
+import type { DecodeProgress } from '../asset/format';
 import { reportOf } from '../catalog/open';
 import type { Task } from '../io/task';
 import { dispatchTo, type Handlers } from '../io/rpc/peer';
@@ -9,55 +9,51 @@ import { connectThread } from '../io/rpc/threads';
 import { versionsOf } from '../io/versions';
 import { AREAS } from './areas';
 import { AssetCache } from './assetCache';
-import type { EditorRef, HostFileCalls, WorkerCalls } from './calls';
-import { EditorDocument } from './document';
-import type { JobContext, ViewerContext } from '../catalog/job';
+import type { EditorCall, HostFileCalls, OpenWishes, WorkerCalls } from './calls';
+import { type JobContext, OpenDocument, type ViewerContext } from '../catalog/job';
 import { mountedFiles } from './mountedFiles';
 
 const FALLBACK_THUMBNAIL_SIDE = 768;
 
 const files = withArchives(mountedFiles((method, params, options) => host.call(method, params, options)));
 const assets = new AssetCache();
-const documents = new Map<number, EditorDocument>();
+const documents = new Map<number, OpenDocument>();
 
-function jobContext(environment: Environment, task: Task<DecodeProgress>, wantsPreview = false): JobContext {
-  const context = { ...environment, files, task, wantsPreview };
-  return { ...context, open: (path) => assets.open(path, context) };
+function jobContext(call: OpenWishes & Pick<EditorCall, 'environment'>, task: Task<DecodeProgress>): JobContext {
+  const context = { ...call.environment, files, task, wantsPreview: call.wantsPreview };
+  return { ...context, open: (path) => assets.open(path, context, call.afresh) };
 }
 
-function documentOf({ id, path }: EditorRef): EditorDocument {
-  const document = documents.get(id) ?? new EditorDocument(path);
+function viewerContext(call: OpenWishes & EditorCall, task: Task<DecodeProgress>): ViewerContext {
+  const { id, path } = call.editor;
+  const document = documents.get(id) ?? new OpenDocument(path);
   documents.set(id, document);
-  return document;
-}
-
-function viewerContext(editor: EditorRef, context: JobContext): ViewerContext {
-  const document = documentOf(editor);
+  const context = jobContext(call, task);
   return { ...context, document, shown: () => document.shown(context) };
 }
 
 const handlers: Handlers<WorkerCalls> = {
   async job({ area, job, params, environment, editor }, task) {
-    const context = jobContext(environment, task);
-    const fullContext = editor ? viewerContext(editor, context) : context;
+    const context = editor ? viewerContext({ editor, environment }, task) : jobContext({ environment }, task);
     const jobs: object = (await AREAS[area]()).jobs;
     if (!Object.hasOwn(jobs, job)) throw new Error(`No job named ${area}.${job}`);
-    return (jobs as Record<string, (params: unknown, context: JobContext) => unknown>)[job](params, fullContext);
+    return (jobs as Record<string, (params: unknown, context: JobContext) => unknown>)[job](params, context);
   },
 
-  async openDocument({ editor, environment, wantsPreview }, task) {
-    const opened = await documentOf(editor).open(jobContext(environment, task, wantsPreview));
+  async openDocument(call, task) {
+    const context = viewerContext(call, task);
+    const opened = await context.document.open(context);
     return { report: reportOf(opened), dependencies: opened.dependencies };
   },
 
-  async prepare({ area, editor, environment }, { signal }) {
-    const module = await AREAS[area]();
-    if ('prepare' in module)
-      await module.prepare(viewerContext(editor, jobContext(environment, { signal, report() {} })));
+  async prepare(call, task) {
+    const context = viewerContext(call, task);
+    const module = await AREAS[call.area]();
+    if ('prepare' in module) await module.prepare(context);
   },
 
-  async thumbnail({ editor, environment }, { signal }) {
-    const context = viewerContext(editor, jobContext(environment, { signal, report() {} }));
+  async thumbnail(call, task) {
+    const context = viewerContext(call, task);
     const [{ asset }, { thumbnailPng }] = await Promise.all([
       context.shown(),
       import('../viewers/thumbnail/thumbnail'),
@@ -65,7 +61,7 @@ const handlers: Handlers<WorkerCalls> = {
     return (asset && (await thumbnailPng(asset, FALLBACK_THUMBNAIL_SIDE, context))) ?? null;
   },
 
-  closeDocument: ({ id }) => void documents.delete(id),
+  closeDocument: (id) => void documents.delete(id),
   versions: ({ paths, readAtMs }) => versionsOf(files, paths, readAtMs),
 };
 

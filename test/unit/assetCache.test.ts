@@ -2,11 +2,11 @@ import { appendFileSync, cpSync, rmSync, utimesSync, writeFileSync } from 'node:
 import { join } from 'pathe';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../scripts/project';
+import { OpenDocument } from '../../src/catalog/job';
 import { encodePng } from '../../src/formats/png/writer';
 import { MapSession } from '../../src/homm5/viewer/mapSession';
 import { cachedByVersion, versionOf } from '../../src/io/versions';
 import { AssetCache, weightOf } from '../../src/worker/assetCache';
-import { EditorDocument } from '../../src/worker/document';
 import { openBytes, testContext } from '../support/assets';
 import { tempFolder, writeFiles } from '../support/files';
 
@@ -49,7 +49,7 @@ test('a small file that decodes to much weighs what it decodes to', async () => 
 function editorOf(path) {
   const [cache, base] = [new AssetCache(), testContext()];
   const context = { ...base, open: (file) => cache.open(file, base) };
-  const document = new EditorDocument(path);
+  const document = new OpenDocument(path);
   return { document, context: { ...context, document, shown: () => document.shown(context) } };
 }
 

@@ -1,13 +1,13 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Diagnostic } from '../../src/asset/diagnostics';
 import { ToolButton } from './controls';
 import { settings } from './host';
 import { type KeyBinding, KeyList, useKeys } from './keys';
 import { Banner, FactsCard, FailureCard, NoWebglCard } from './messages';
 import { useFailedAction } from './faults';
+import { useSavedState } from './savedState';
 import type { AssetState } from './useAsset';
-import { usePanel } from './usePanel';
 
 interface ViewerProps {
   asset: Omit<AssetState, 'reload'>;
@@ -24,6 +24,20 @@ interface ViewerProps {
   diagnostics?: readonly Diagnostic[];
   /** The picture. It is always mounted, and fills a positioned box. */
   children: ComponentChildren;
+}
+
+const WIDE_EDITOR = matchMedia('(width >= 860px)');
+
+/** Whether the side panel is open. Until the user toggles or uses it, it gives a narrow editor's room to the picture. */
+function usePanel(): [isOpen: boolean, keep: (isOpen: boolean) => void] {
+  const [chosen, keep] = useSavedState<boolean | null>('panel', null);
+  const [isWide, setWide] = useState(WIDE_EDITOR.matches);
+  useLayoutEffect(() => {
+    const follow = (): void => setWide(WIDE_EDITOR.matches);
+    WIDE_EDITOR.addEventListener('change', follow);
+    return () => WIDE_EDITOR.removeEventListener('change', follow);
+  }, []);
+  return [chosen ?? isWide, keep];
 }
 
 function cover({ asset, hasWebgl = true }: ViewerProps): VNode | undefined {

@@ -7,7 +7,6 @@ import { type Actions, chooseMip, type Controls, focusOn } from './actions';
 import { BlockDetails } from './BlockDetails';
 import { call } from './calls';
 import { HistogramChart } from './HistogramChart';
-import { IS_COOKED } from './options';
 import { ActionLink } from './Toolbar';
 import { useAnswer } from './useAnswer';
 
@@ -66,7 +65,7 @@ function CompareSection({ controls, damage }: PanelProps): VNode {
   const { comparison, mode, gain } = view.options;
   const choices: { value: Comparison['kind']; label: string }[] = [
     { value: 'previous', label: 'Previous version' },
-    ...(IS_COOKED ? [{ value: 'source', label: 'Source' } as const] : []),
+    ...(view.scene.isCooked || comparison.kind === 'source' ? [{ value: 'source', label: 'Source' } as const] : []),
     ...(comparison.kind === 'file' ? [{ value: comparison.kind, label: comparison.name }] : []),
   ];
   const absence = view.scene.problem ?? 'When the file changes, the version before is kept for comparison.';

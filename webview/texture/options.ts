@@ -1,5 +1,4 @@
 import type { Comparison, PictureInfo, Point, Scene } from '../../src/viewers/texture/messages';
-import { settings } from '../shell/host';
 
 export type CompareMode = 'off' | 'split' | 'flip' | 'difference' | 'heat';
 
@@ -32,8 +31,6 @@ export interface Options {
 
 export type SetOptions = (changes: Partial<Options>) => void;
 
-export const IS_COOKED = /\.htex$/i.test(settings.fileName);
-
 export const DEFAULT_OPTIONS: Options = {
   face: 0,
   mip: 0,
@@ -46,8 +43,8 @@ export const DEFAULT_OPTIONS: Options = {
   showsValues: true,
   showsGrid: false,
   marksFaults: true,
-  comparison: { kind: IS_COOKED ? 'source' : 'previous' },
-  mode: IS_COOKED ? 'split' : 'off',
+  comparison: { kind: 'previous' },
+  mode: 'off',
   split: 0.5,
   gain: 8,
   pick: null,

@@ -38,6 +38,12 @@ export interface ViewerState {
   problem?: string;
 }
 
+function choose(session: Session, changes: Partial<Options>): void {
+  session.options = { ...session.options, ...changes };
+  saveState('options', session.options);
+  session.stage?.setOptions(session.options);
+}
+
 async function againstOf(comparison: Comparison): Promise<Against> {
   return comparison.kind === 'file' ? { kind: 'file', path: await call('pathOfUri', comparison.uri) } : comparison;
 }
@@ -79,10 +85,11 @@ export function useViewer(canvas: CanvasRef, overlay: CanvasRef): ViewerState {
       return call('scene', { against, sketch: stage?.sketchRequest });
     },
     async show(scene, report) {
-      const { stage, options } = session;
+      const { stage } = session;
       if (!stage) return;
+      if (scene.isCooked && !loadState('options')) choose(session, { comparison: { kind: 'source' }, mode: 'split' });
       const before = stage.view?.scene;
-      const isPostponed = !before && options.comparison.kind !== 'previous';
+      const isPostponed = session.options.comparison.kind !== 'previous' && scene.dependencies.length === 0;
       if (scene.dependencies.join() !== (before?.dependencies.join() ?? ''))
         void callShell('watchAlso', scene.dependencies);
       Object.assign(session, { report, tileFault: undefined });
@@ -95,9 +102,7 @@ export function useViewer(canvas: CanvasRef, overlay: CanvasRef): ViewerState {
 
   const set: SetOptions = useCallback(
     (changes) => {
-      session.options = { ...session.options, ...changes };
-      saveState('options', session.options);
-      session.stage?.setOptions(session.options);
+      choose(session, changes);
       if (!changes.comparison) return;
       session.wasAsked = true;
       reload();

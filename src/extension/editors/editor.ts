@@ -48,6 +48,7 @@ export class Editor implements vscode.Disposable {
   private dependencies: string[] = [];
   private watchedForPage: string[] = [];
   private openedAtMs = Date.now();
+  private opensAfresh = false;
   private recoveries = 0;
   /** The report is announced only then, since the status bar's repaint would compete with the first picture. */
   private hasPageDrawn = false;
@@ -67,12 +68,12 @@ export class Editor implements vscode.Disposable {
     );
     const follow = (): void => {
       this.recoveries = 0;
-      this.reload();
+      this.announceChange();
     };
     this.watch = new FileWatch(owner.jobs, follow, () => this.isFollowed);
     this.subscriptions.push(
       this.watch,
-      owner.jobs.onDidRestart(() => this.recoveries++ < MAX_RECOVERIES && this.reload()),
+      owner.jobs.onDidRestart(() => this.recoveries++ < MAX_RECOVERIES && this.announceChange()),
       owner.jobs.keepAlive(),
       onDidChangeEnvironment(follow),
       // A hidden page is destroyed, so what it asked for can stop.
@@ -106,7 +107,7 @@ export class Editor implements vscode.Disposable {
   dispose(): void {
     this.closed.abort();
     this.peer.disconnect(new AssetError('The editor was closed.'));
-    this.owner.jobs.call('closeDocument', this.workerCall().editor).catch(() => undefined);
+    this.owner.jobs.call('closeDocument', this.id).catch(() => undefined);
     vscode.Disposable.from(...this.subscriptions).dispose();
   }
 
@@ -146,15 +147,21 @@ export class Editor implements vscode.Disposable {
     if (!this.closed.signal.aborted) this.watch.set(paths, this.openedAtMs);
   }
 
-  /** Has the page load its file again. */
+  /** Decodes and draws the file again, for a change that none of its dependencies tells of. */
   reload(): void {
+    this.opensAfresh = true;
+    this.announceChange();
+  }
+
+  private announceChange(): void {
     this.notify('fileChanged', undefined);
     if (!this.panel.visible && this.isFollowed) this.open({ signal: this.closed.signal }).catch(() => undefined);
   }
 
   private async open(options: CallOptions<DecodeProgress>): Promise<Report> {
     this.openedAtMs = Date.now();
-    const call = { ...this.workerCall(), wantsPreview: !this.hasPageDrawn };
+    const call = { ...this.workerCall(), wantsPreview: !this.hasPageDrawn, afresh: this.opensAfresh };
+    this.opensAfresh = false;
     const { report, dependencies } = await this.owner.jobs.call('openDocument', call, options);
     this.report = report;
     this.dependencies = dependencies;

@@ -6,8 +6,7 @@ import { MARK_NOTES, offsetText, payloadOf, type RecordMark } from '../../asset/
 import { factsOf } from '../../asset/report';
 import { type CookState, STATE_LABELS, stateText } from '../../cook/status';
 import type { Inspection } from '../../viewers/inspect/inspection';
-import { type Page, pagesTo, subpages } from '../../viewers/inspect/pages';
-import type { RecordRow } from '../../viewers/inspect/messages';
+import { type Page, pagesTo, type RecordRow, subpages } from '../../viewers/inspect/messages';
 import { STATE_LOOKS } from '../cook/stateLook';
 import { toPath, toUri } from '../locations';
 import type { Services } from '../services';

@@ -2,6 +2,7 @@ import { basename, dirname } from 'pathe';
 import * as vscode from 'vscode';
 import type { Comparison } from '../../viewers/texture/messages';
 import { extensionsOf } from '../editors/selectors';
+import { toPath } from '../locations';
 import type { Services } from '../services';
 import { askToPick } from '../ui/dialogs';
 import { labelText } from '../ui/plainText';
@@ -52,8 +53,9 @@ function fileChoices(heading: string, uris: readonly vscode.Uri[]): Choice[] {
 async function choicesFor(services: Services, uri: vscode.Uri): Promise<Choice[]> {
   const extensions = extensionsOf(services, 'texture');
   const pattern = `**/*.{${extensions.flatMap((extension) => [extension, extension.toUpperCase()]).join(',')}}`;
-  const [head, found] = await Promise.all([
+  const [head, isCooked, found] = await Promise.all([
     headVersionOf(uri),
+    services.jobs.run('inspect', 'isCooked', toPath(uri)),
     vscode.workspace.findFiles(pattern, undefined, MAX_LISTED_FILES),
   ]);
   const listed = new Set([uri.toString()]);
@@ -61,19 +63,18 @@ async function choicesFor(services: Services, uri: vscode.Uri): Promise<Choice[]
   const open = services.editors.all.filter(({ viewer }) => viewer === 'texture').map((editor) => editor.uri);
 
   const choices: Choice[] = [];
+  if (isCooked)
+    choices.push({
+      label: '$(flame) Source',
+      description: 'what it was cooked from',
+      choose: () => ({ kind: 'source' }),
+    });
   if (head)
     choices.push({
       label: '$(git-commit) Git HEAD',
       description: 'the committed version',
       choose: () => comparisonWith(head, 'HEAD'),
     });
-  if (/\.htex$/i.test(uri.path)) {
-    choices.push({
-      label: '$(flame) Source',
-      description: 'what it was cooked from',
-      choose: () => ({ kind: 'source' }),
-    });
-  }
   return [
     ...choices,
     { label: '$(folder-opened) Browse…', choose: () => browse(uri, extensions) },

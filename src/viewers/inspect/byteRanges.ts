@@ -1,11 +1,10 @@
 // What can be done with a run of a file's bytes.
-import { enclosingArchiveOnDisk } from '../../formats/zip/onDisk';
+import { enclosingArchiveNames } from '../../formats/zip/archiveNames';
 import { formatBytes } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import type { OpenContext } from '../../asset/format';
 import { hexText } from '../../asset/records';
 import { type ByteSource, readChunks, readRange } from '../../io/byteSource';
-import { disk } from '../../io/disk';
 import { throughLink, withSource, writeFile } from '../../io/fileSystem';
 import { checkpoint } from '../../io/task';
 import type { ByteRange } from './messages';
@@ -46,8 +45,9 @@ export async function rangeAsHex(range: FileRange, context: OpenContext): Promis
 
 export async function saveRange(range: FileRange & { target: string }, { files, task }: OpenContext): Promise<void> {
   const { path, target, size } = range;
-  if (await disk.isSameFile(target, enclosingArchiveOnDisk(path) ?? path))
-    throw new AssetError('That would replace the file with a part of itself. Choose another name.');
+  for (const whole of [path, ...enclosingArchiveNames(path)])
+    if (await files.isSameFile(target, whole))
+      throw new AssetError('That would replace the file with a part of itself. Choose another name.');
   async function* content(source: ByteSource): AsyncGenerator<Uint8Array> {
     let saved = 0;
     for await (const chunk of chunksOf(source, range)) {
@@ -57,5 +57,5 @@ export async function saveRange(range: FileRange & { target: string }, { files, 
     }
     if (saved < size) throw new AssetError('The file has become shorter since these bytes were chosen. Choose again.');
   }
-  await withSource(files, path, async (source) => writeFile(disk, await throughLink(disk, target), content(source)));
+  await withSource(files, path, async (source) => writeFile(files, await throughLink(files, target), content(source)));
 }

@@ -1,14 +1,14 @@
 import { dirname } from 'pathe';
 import type { Located, PicturePick } from '../../asset/links';
 import { referencesOf, startReading } from '../../catalog/open';
+import { isCooked } from '../texture/reference';
 import { rangeAsHex, saveRange } from './byteRanges';
 import { inspect } from './inspection';
-import type { Page } from './pages';
 import type { PathCandidate } from './pathCandidates';
 import { chainOf } from './recordTree';
 import { treeOf } from './treeCache';
 import { withSource } from '../../io/fileSystem';
-import type { RecordRow } from './messages';
+import type { Page, RecordRow } from './messages';
 import type { JobContext } from '../../catalog/job';
 
 interface PathSearch {
@@ -22,6 +22,7 @@ export const jobs = {
   inspect,
   rangeAsHex,
   saveRange,
+  isCooked: (path: string, { files }: JobContext) => isCooked(path, files),
 
   async rootRecord(path: string, context: JobContext): Promise<RecordRow> {
     return (await treeOf(path, context)).root.row;

@@ -3,7 +3,6 @@ import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { payloadOffset, type RecordChildren, type RecordNode } from '../../asset/records';
 import type { RecordRow } from './messages';
-import { parseRecordPath, type PathStep, stepText } from './recordPath';
 
 /** In a longer list that is not an array, children are named by position: their tags would take too long to count. */
 const MAX_TAGGED_CHILDREN = 65_536;
@@ -20,6 +19,20 @@ export interface TreeRecord {
 interface TagIndex {
   indices: Map<string, number[]>;
   nths: number[];
+}
+
+/** "1[2]" is the third of the siblings with tag 1, "1" is all of them, and "[7]" the eighth child whatever its tag. */
+interface PathStep {
+  tag: string;
+  nth?: number;
+}
+
+const stepText = ({ tag, nth }: PathStep): string => (nth === undefined ? tag : `${tag}[${nth}]`);
+
+function parseStep(text: string): PathStep {
+  const match = /^([^[\]]*)(?:\[(\d+)\])?$/.exec(text);
+  if (!match) throw new AssetError(`“${text}” is not a step of a record path. Write one such as /1/1/4/1[2].`);
+  return { tag: match[1], nth: match[2] ? Number(match[2]) : undefined };
 }
 
 function place(node: RecordNode, path: string, trail: number[], parent?: TreeRecord): TreeRecord {
@@ -117,7 +130,7 @@ export class RecordTree {
   /** Every record that the path names, in file order. Throws an AssetError that says where it leads nowhere. */
   async named(path: string): Promise<TreeRecord[]> {
     let records = [this.root];
-    for (const step of parseRecordPath(path)) {
+    for (const step of path.trim().split('/').filter(Boolean).map(parseStep)) {
       const found: TreeRecord[] = [];
       for (const record of records) {
         for (const index of await this.indicesOf(record.node.children, step)) {

@@ -59,6 +59,8 @@ export interface Scene {
   version: number;
   picture: PictureInfo;
   reference?: ReferenceInfo;
+  /** A cook wrote the file, so it has a source to be compared with. */
+  isCooked: boolean;
   /** Why there is no reference. */
   problem?: string;
   /** Other files whose change alters the scene. */

@@ -5,6 +5,7 @@ import type { Environment } from '../../asset/format';
 import type { Texture } from '../../asset/texture';
 import { expectKind, type Opened } from '../../catalog/open';
 import { stateText } from '../../cook/status';
+import type { FileSystem } from '../../io/fileSystem';
 import { type Against, levelSize, type ReferenceInfo, type Size, type ValueFormat } from './messages';
 import { mipChain } from '../../texture/mips';
 import { toRgba8 } from '../../texture/pixels';
@@ -67,6 +68,12 @@ async function openTexture(path: string, context: ReferenceContext): Promise<Tex
   } catch (error) {
     throw new AssetError(`${basename(path)} cannot be compared. ${toDiagnostic(error).message}`);
   }
+}
+
+/** Game engines keep `.meta` files of their own beside their textures. */
+export async function isCooked(path: string, files: FileSystem): Promise<boolean> {
+  if (!(await files.stat(`${path}.meta`))) return false;
+  return typeof (await import('../../cook/record')).readRecord(`${path}.meta`) !== 'string';
 }
 
 /** Adds the files that it looks at to `dependencies`. Throws an AssetError when there is nothing to compare with. */

@@ -17,9 +17,8 @@ import {
 } from './messages';
 import { blockOffset, explainBlock } from '../../texture/blockInfo';
 import { damageOf, differenceOf } from './difference';
-import { type Plane, planesOf } from './plane';
+import { type Plane, planesOf, storedValues } from './plane';
 import type { Reference } from './reference';
-import { storedValues } from './storedValues';
 
 /** Their halved copies outlast a change of reference, and are shared by editors of one file. */
 const planesOfTexture = new WeakMap<Texture, Plane[][]>();

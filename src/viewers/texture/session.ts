@@ -3,7 +3,7 @@ import type { BadSamples, Texture } from '../../asset/texture';
 import type { FileSystem } from '../../io/fileSystem';
 import type { Against, PictureInfo, Point, Scene } from './messages';
 import { RenderHistory } from './history';
-import { openReference, Reference, type ReferenceContext, valueFormatOf } from './reference';
+import { isCooked, openReference, Reference, type ReferenceContext, valueFormatOf } from './reference';
 import { TextureScene } from './scene';
 
 /** A slow renderer may take this long to fill its output buffer. An unfinished file that is older counts as damaged. */
@@ -75,6 +75,7 @@ export class TextureSession {
       version,
       picture: pictureInfo(picture, isBeingWritten),
       reference: reference?.info,
+      isCooked: await isCooked(path, context.files),
       problem,
       dependencies,
     };

@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { join } from 'pathe';
 import { expect, test, vi } from 'vitest';
 import { registerModelSearch } from '../../../src/homm5/extension/mod/modelSearch';
-import { hostFiles } from '../../../src/extension/hostFiles';
+import { hostFiles } from '../../../src/extension/jobRunner';
 import { enclosingArchive } from '../../../src/extension/locations';
 import { mountedFiles } from '../../../src/worker/mountedFiles';
 import { tempFolder } from '../../support/files';

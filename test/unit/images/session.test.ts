@@ -3,7 +3,6 @@ import { describe, expect, test } from 'vitest';
 import type { Texture } from '../../../src/asset/texture';
 import { expectKind } from '../../../src/catalog/open';
 import { textureImporter } from '../../../src/cook/importers/texture';
-import { decodeImage } from '../../../src/formats/decodeImage';
 import { encodePng } from '../../../src/formats/png/writer';
 import { type Against, TILE_SIDE, type TileRequest } from '../../../src/viewers/texture/messages';
 import { toRgba8 } from '../../../src/texture/pixels';
@@ -12,8 +11,9 @@ import { RenderHistory } from '../../../src/viewers/texture/history';
 import { Plane } from '../../../src/viewers/texture/plane';
 import { TextureSession } from '../../../src/viewers/texture/session';
 import { openBytes, testContext } from '../../support/assets';
+import { decodeImage } from '../../support/images';
 
-const decode = (text: string) => decodeImage(Buffer.from(text, 'latin1'), 'a.pgm', []);
+const decode = (text: string) => decodeImage(Buffer.from(text, 'latin1'), 'a.pgm');
 const greys = (texture?: Texture) => texture && [...texture.surfaces[0][0].data].filter((_, index) => index % 4 === 0);
 const column = (...rows: number[]) => decode(`P5 1 3 255\n${String.fromCharCode(...rows)}`);
 const planeOf = (texture: Texture) => new Plane(texture, texture.surfaces[0][0]);

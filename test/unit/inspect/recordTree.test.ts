@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { fileRecord, payloadOffset, type RecordNode } from '../../../src/asset/records';
 import { byteStyles } from '../../../src/viewers/inspect/byteStyles';
 import { openRecords } from '../../../src/viewers/inspect/openRecords';
-import { pagesTo, subpages } from '../../../src/viewers/inspect/pages';
+import { pagesTo, subpages } from '../../../src/viewers/inspect/messages';
 import { chainOf, RecordTree, type TreeRecord } from '../../../src/viewers/inspect/recordTree';
 import { treeOf } from '../../../src/viewers/inspect/treeCache';
 import { memorySource } from '../../../src/io/byteSource';

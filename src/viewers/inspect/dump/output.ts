@@ -1,13 +1,9 @@
-import { kernelsOn } from '../../../formats/kernels/kernels';
-import { OUTPUT_BYTES } from '../../../formats/kernels/layout';
-
 const BUFFER_BYTES = 1 << 18;
 export const ROW_BYTES = 16;
 /** From the first byte's digits. */
 const GLYPHS_COLUMN = 3 * ROW_BYTES + 1;
-/** Room for the widest row, whose offset has 14 digits. */
-const MAX_ROW_LENGTH = 96;
-const PIECE_BYTES = ROW_BYTES * Math.floor(OUTPUT_BYTES / MAX_ROW_LENGTH);
+const DIGITS = Buffer.from('0123456789ABCDEF');
+const [LF, SPACE, DOT, DELETE] = Buffer.from('\n .\x7f');
 
 /** Collects a dump's text and hands it on in large pieces. */
 export class DumpOutput {
@@ -22,28 +18,29 @@ export class DumpOutput {
     this.length += this.buffer.write(text, this.length);
   }
 
-  /** Each row has its line end. */
-  hexRows(bytes: Uint8Array, offset: number, digits: number): void {
-    this.reserve(Math.ceil(bytes.length / ROW_BYTES) * MAX_ROW_LENGTH);
-    for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
-      const piece = bytes.subarray(at, at + PIECE_BYTES);
-      const kernels = kernelsOn(piece);
-      const text = kernels.output.subarray(0, kernels.writeHexRows(piece.length, offset + at, digits));
-      this.buffer.set(text, this.length);
-      this.length += text.length;
+  /** "offset  digits  characters" for each row. A `note` follows a single row, in a column of its own. */
+  hexRows(bytes: Uint8Array, offset: number, digits: number, note?: string): void {
+    const room = Math.ceil(bytes.length / ROW_BYTES) * (digits + GLYPHS_COLUMN + ROW_BYTES + 3);
+    this.reserve(room);
+    const text = this.buffer.fill(SPACE, this.length, this.length + room);
+    let at = this.length;
+    for (let row = 0; row < bytes.length; row += ROW_BYTES) {
+      const [high, low] = [((offset + row) / 2 ** 32) | 0, (offset + row) | 0];
+      for (let shift = 4 * digits - 4; shift >= 0; shift -= 4)
+        text[at++] = DIGITS[((shift < 32 ? low : high) >> shift) & 15];
+      const count = Math.min(ROW_BYTES, bytes.length - row);
+      at += 2;
+      for (let column = 0; column < count; column++) {
+        const byte = bytes[row + column];
+        text[at + 3 * column] = DIGITS[byte >> 4];
+        text[at + 3 * column + 1] = DIGITS[byte & 15];
+        text[at + GLYPHS_COLUMN + column] = byte >= SPACE && byte < DELETE ? byte : DOT;
+      }
+      at += GLYPHS_COLUMN + (note ? ROW_BYTES : count);
+      if (!note) text[at++] = LF;
     }
-    const rest = bytes.length % ROW_BYTES;
-    if (rest === 0) return;
-    // A short row is a whole one with its end rubbed out.
-    const glyphs = this.length - ROW_BYTES - 1;
-    this.buffer.fill(' ', glyphs - GLYPHS_COLUMN + 3 * rest, glyphs);
-    this.length = glyphs + rest;
-    this.text('\n');
-  }
-
-  /** Takes back the last line end, so that text can follow on that line. */
-  reopenLine(): void {
-    this.length--;
+    this.length = at;
+    if (note) this.text(note);
   }
 
   /** Gives a promise only when there is something to wait for, which spares most rows a turn of the event loop. */

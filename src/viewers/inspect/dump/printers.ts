@@ -69,11 +69,7 @@ export function hexPrinter({ source, output, escape }: Printing): Visitor {
     let offset = range.offset;
     for await (const chunk of chunksOf(source, range, CHUNK_BYTES)) {
       const noted = offset === range.offset ? Math.min(ROW_BYTES, chunk.length) : 0;
-      if (noted > 0) {
-        output.hexRows(chunk.subarray(0, noted), offset, digits);
-        output.reopenLine();
-        output.text(' '.repeat(ROW_BYTES - noted) + note);
-      }
+      if (noted > 0) output.hexRows(chunk.subarray(0, noted), offset, digits, note);
       output.hexRows(chunk.subarray(noted), offset + noted, digits);
       offset += chunk.length;
       await output.flushIfFull();
