@@ -1,9 +1,10 @@
 import type { Rect } from '../../asset/links';
-import { BLOCK_BYTES, isBlockFormat, type RgbaImage, type Surface, type Texture } from '../../asset/texture';
+import { isBlockFormat, type RgbaImage, type Surface, type Texture } from '../../asset/texture';
 import { levelSize, type Size } from './messages';
 import { blocksAlong } from '../../texture/blocks/decode';
+import { CODECS } from '../../texture/codecs';
 import { toRgba8 } from '../../texture/pixels';
-import { shrink } from '../../texture/resize';
+import { shrink } from '../../texture/mips';
 
 function samplesLike(data: Surface['data'], length: number): Surface['data'] {
   return new (data.constructor as new (length: number) => Surface['data'])(length);
@@ -66,7 +67,7 @@ export class Plane {
     const { pixelFormat } = this.format;
     const { data, width } = this.surface;
     const [cellsAlong, cellLength] = isBlockFormat(pixelFormat)
-      ? [blocksAlong, BLOCK_BYTES[pixelFormat]]
+      ? [blocksAlong, CODECS[pixelFormat].blockBytes]
       : [(side: number): number => side, 4];
     const rowLength = cellsAlong(rect.width) * cellLength;
     const part = samplesLike(data, rowLength * cellsAlong(rect.height));

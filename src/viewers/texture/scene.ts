@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Rect } from '../../asset/links';
-import { BLOCK_BYTES, isBlockFormat, type Texture } from '../../asset/texture';
+import { isBlockFormat, type Texture } from '../../asset/texture';
 import {
   levelSize,
   type MipDamage,
@@ -16,6 +16,7 @@ import {
   type Values,
 } from './messages';
 import { blockOffset, explainBlock } from '../../texture/blockInfo';
+import { CODECS } from '../../texture/codecs';
 import { damageOf, differenceOf } from './difference';
 import { type Plane, planesOf, storedValues } from './plane';
 import type { Reference } from './reference';
@@ -101,7 +102,7 @@ export class TextureScene {
     if (!isBlockFormat(pixelFormat)) return null;
     const { width, height, data } = this.plane(face, mip).surface;
     const offset = blockOffset(pixelFormat, width, x, y);
-    const bytes = (data as Uint8Array).subarray(offset, offset + BLOCK_BYTES[pixelFormat]);
+    const bytes = (data as Uint8Array).subarray(offset, offset + CODECS[pixelFormat].blockBytes);
     const rect = { x, y, width: Math.min(4, width - x), height: Math.min(4, height - y) };
     return { ...explainBlock(pixelFormat, bytes), bytes, columns: rect.width, values: this.values(face, mip, rect) };
   }
