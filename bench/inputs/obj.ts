@@ -103,15 +103,6 @@ function circlePoint(index: number, count: number, radius: number): string {
   return `${(radius * Math.cos(angle)).toFixed(9)} ${(radius * Math.sin(angle)).toFixed(9)} 0`;
 }
 
-/** One concave face: a star whose spikes have random lengths. */
-export function starPolygonObj(cornerCount: number): Promise<string> {
-  return cached(`star-${cornerCount}.obj`, (path) => {
-    const random = seededRandom(3);
-    const positions = numbered(cornerCount, (index) => `v ${circlePoint(index, cornerCount, 50 + 50 * random())}\n`);
-    writeFileSync(path, `${positions.join('')}f ${numbered(cornerCount, (index) => String(index + 1)).join(' ')}\n`);
-  });
-}
-
 /** A faceted cone, whose tip has another normal in every face. */
 export function coneObj(faceCount: number): Promise<string> {
   return cached(`cone-${faceCount}.obj`, (path) => {

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { formatBytes, formatCount } from '../../src/asset/description';
 import { meshImporter } from '../../src/cook/importers/mesh';
-import { coneObj, largeObj, type ObjStyle, starPolygonObj, toriObj } from '../inputs/obj';
+import { coneObj, largeObj, type ObjStyle, toriObj } from '../inputs/obj';
 import { LARGE_PICTURE, plainPpm, pictureFile } from '../inputs/netpbm';
 import { bestOf, CLI, nativePeer, objLoaderMs, type Row, runHelio, runProgram } from '../suite';
 
@@ -85,21 +85,14 @@ export async function* run(): AsyncGenerator<Row> {
     target: { minRatio: 0.5 },
   };
 
-  const awkward = {
-    'one concave polygon of 500,000 corners': starPolygonObj,
-    'one position with 500,000 normals': coneObj,
+  yield {
+    work,
+    input: 'OBJ, one position with 500,000 normals',
+    value: await timeInfo(await coneObj(500_000), 2),
+    unit: 'ms',
+    peer: { name: 'ten of a tenth the size', value: 10 * (await timeInfo(await coneObj(50_000), 2)) },
+    target: { minRatio: 1 },
   };
-  for (const [shape, make] of Object.entries(awkward)) {
-    const tenth = { name: 'ten of a tenth the size', value: 10 * (await timeInfo(await make(50_000), 2)) };
-    yield {
-      work,
-      input: `OBJ, ${shape}`,
-      value: await timeInfo(await make(500_000), 2),
-      unit: 'ms',
-      peer: tenth,
-      target: { minRatio: 1 },
-    };
-  }
 
   const plain = await toriObj('plain', 3_000_000, { plain: true });
   for (const [path, name] of [

@@ -1,10 +1,8 @@
 // A model's textures as files that other programs read: PNG and JPEG are copied, and the rest become PNG.
-import type { Diagnostic } from '../asset/diagnostics';
-import type { OpenContext } from '../asset/format';
+import type { WriteContext } from '../asset/format';
 import type { MapSlot, Model, TextureMap } from '../asset/model';
 import type { RgbaImage } from '../asset/texture';
 import { loadMaterialImages } from '../catalog/materialImages';
-import { expectKind, openAsset } from '../catalog/open';
 import { encodePng } from './png/writer';
 import { readFile } from '../io/fileSystem';
 import { type Appearance, appearancesOf, type ImageTraits, texturePathsOf, traitsOf } from '../mesh/draw/appearance';
@@ -65,17 +63,16 @@ export class ModelImages {
   private constructor(
     readonly appearances: Appearance[],
     private readonly sources: Map<string, Source>,
-    private readonly context: OpenContext,
+    private readonly context: WriteContext,
   ) {}
 
   /** Keeps no pixels, as all of a large model's together may not fit in memory. */
-  static async load(model: Model, context: OpenContext, warnings: Diagnostic[]): Promise<ModelImages> {
+  static async load(model: Model, context: WriteContext): Promise<ModelImages> {
     const { byPath, failures } = await loadMaterialImages(texturePathsOf(model), context, async (path) => {
-      const opened = await openAsset(path, context);
-      const texture = expectKind(opened, 'texture');
-      return { format: opened.format?.id, traits: traitsOf(toRgba8(texture).data), hasBlue: texture.channels !== 'rg' };
+      const { texture, format } = await context.openTexture(path);
+      return { format: format.id, traits: traitsOf(toRgba8(texture).data), hasBlue: texture.channels !== 'rg' };
     });
-    warnings.push(...failures);
+    context.diagnostics.push(...failures);
     return new ModelImages(
       appearancesOf(model, (path) => byPath.get(path)?.traits),
       byPath,
@@ -106,6 +103,6 @@ export class ModelImages {
   }
 
   private async pixels(path: string): Promise<RgbaImage> {
-    return toRgba8(expectKind(await openAsset(path, this.context), 'texture'));
+    return toRgba8((await this.context.openTexture(path)).texture);
   }
 }

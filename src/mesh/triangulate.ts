@@ -1,12 +1,8 @@
 import earcut from 'earcut';
 import { grown } from './arrays';
-import { sweepTriangles } from './sweep';
-import { sweepTouching } from './touching';
 
-/** earcut copes better with careless polygons, but its time grows with the square of a jagged one's corners. */
-const SWEEP_FROM_CORNERS = 500;
-/** Of a polygon that crosses itself, which only earcut can cut. */
-export const MAX_CROSSING_CORNERS = 2000;
+/** Ear clipping takes time that grows with the square of a jagged polygon's corners: about a second at this size. */
+export const MAX_CONCAVE_CORNERS = 20_000;
 
 /**
  * Corrects polygons that were cut as fans. A polygon of n corners keeps its n - 2 triangles and its winding, so every
@@ -34,12 +30,12 @@ export class Triangulator {
       triangles[at + 2] = triangles[at + 5];
       return true;
     }
+    if (cornerCount > MAX_CONCAVE_CORNERS) return false;
     const ring = Uint32Array.from(
       { length: cornerCount },
       (_, corner) => triangles[at + (corner < 3 ? corner : corner * 3 - 4)],
     );
-    const cut = cutPolygon(this.project(ring));
-    if (!cut) return false;
+    const cut = withEveryCorner(earcut(this.project(ring)), cornerCount);
     if (cut.length === 0) return true;
     // What a polygon that overlaps itself leaves over become triangles with no area.
     for (let index = 0; index < (cornerCount - 2) * 3; index++) triangles[at + index] = ring[cut[index] ?? 0];
@@ -95,14 +91,6 @@ export class Triangulator {
     }
     return flat;
   }
-}
-
-function cutPolygon(flat: Float64Array): number[] | undefined {
-  const cornerCount = flat.length / 2;
-  const cut =
-    (cornerCount >= SWEEP_FROM_CORNERS ? sweepTriangles(flat) : undefined) ??
-    (cornerCount <= MAX_CROSSING_CORNERS ? earcut(flat) : sweepTouching(flat));
-  return cut && withEveryCorner(cut, cornerCount);
 }
 
 /** A cut may skip corners that lie on a straight side. Neighbouring faces meet there, so leaving them out opens a crack. */

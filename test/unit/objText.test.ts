@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cornerAt, partsOf } from '../../src/extension/objText/corners';
-import { namesIn, outlineOf } from '../../src/extension/objText/outline';
+import { cornerAt, partsOf } from '../../src/formats/obj/extension/corners';
+import { namesIn, textIndexOf } from '../../src/formats/obj/extension/textIndex';
 
 function documentOf(rows) {
   return { version: 1, lineCount: rows.length, lineAt: (line) => ({ text: rows[line] }) };
@@ -11,7 +11,8 @@ async function valuesAt(rows, line, column) {
   const document = documentOf(rows);
   const corner = cornerAt(document, line, column);
   return (
-    corner && partsOf(document, await outlineOf(document), corner).map(({ label, element }) => [label, element?.values])
+    corner &&
+    partsOf(document, await textIndexOf(document), corner).map(({ label, element }) => [label, element?.values])
   );
 }
 
@@ -83,8 +84,8 @@ test.for([
 
 test('a long document is scanned in slices, and an edit meanwhile ends the scan', async () => {
   const document = documentOf(new Array(50_000).fill('v 0 0 0'));
-  const interrupted = outlineOf(document);
+  const interrupted = textIndexOf(document);
   document.version++;
   expect(await interrupted).toBeUndefined();
-  expect((await outlineOf(document)).elements[0]).toHaveLength(50_000);
+  expect((await textIndexOf(document)).elements[0]).toHaveLength(50_000);
 });

@@ -1,14 +1,14 @@
 import { type Accessor, Document, Logger, Primitive, type TypedArray, WebIO } from '@gltf-transform/core';
-import type { Diagnostic } from '../../asset/diagnostics';
+import type { FormatWriter, WriteContext } from '../../asset/format';
 import type { Model, ModelPart, Vec3 } from '../../asset/model';
-import { checkpoint, type Task } from '../../io/task';
+import { checkpoint } from '../../io/task';
 import { gather } from '../../mesh/arrays';
 import { appearanceAt } from '../../mesh/draw/appearance';
 import { CORNERS, groupParts, indicesOf, VertexNumbering } from '../../mesh/draw/layout';
 import { withNormals } from '../../mesh/normals';
 import { isZeroVector, normalise } from '../../mesh/vertices';
 import { type GlbMaterial, GlbMaterials, SLOTS_LEFT_OUT, toLinear } from './writeMaterials';
-import type { ModelImages } from '../modelImages';
+import { ModelImages } from '../modelImages';
 
 const MODES = { triangles: Primitive.Mode.TRIANGLES, lines: Primitive.Mode.LINES, points: Primitive.Mode.POINTS };
 /** The highest 16-bit index restarts a strip, so glTF forbids it. */
@@ -107,12 +107,8 @@ class GlbBuilder {
 }
 
 /** Y-up, with a node for each object and group, and the textures inside. */
-export async function glbBytes(
-  stored: Model,
-  images: ModelImages,
-  task: Task,
-  warnings: Diagnostic[],
-): Promise<Uint8Array> {
+async function encode(stored: Model, context: WriteContext): Promise<Uint8Array> {
+  const images = await ModelImages.load(stored, context);
   const model = withNormals(stored);
   const builder = new GlbBuilder(model);
   const { document } = builder;
@@ -133,7 +129,7 @@ export async function glbBytes(
           material,
         ),
       );
-      if (done++ % PARTS_PER_CHECKPOINT === 0) await checkpoint(task, done / parts.length);
+      if (done++ % PARTS_PER_CHECKPOINT === 0) await checkpoint(context.task, done / parts.length);
     }
     scene.addChild(
       document
@@ -145,7 +141,9 @@ export async function glbBytes(
   const leftOut = SLOTS_LEFT_OUT.filter((slot) => images.appearances.some(({ maps }) => maps[slot]));
   if (leftOut.length > 0) {
     const message = `GLB has no place for ${leftOut.join(', ')} maps, so they are left out. An OBJ export keeps them.`;
-    warnings.push({ severity: 'warning', message });
+    context.diagnostics.push({ severity: 'warning', message });
   }
   return new WebIO().writeBinary(document);
 }
+
+export const writer: FormatWriter<Model> = { encode };

@@ -1,5 +1,6 @@
 import { type Format, startsWith } from '../../asset/format';
 import { reader } from './reader';
+import { writer } from './writer';
 
 export const hmeshFormat: Format = {
   id: 'hmesh',
@@ -8,4 +9,5 @@ export const hmeshFormat: Format = {
   extensions: ['.hmesh'],
   matches: (head) => startsWith(head, 'MEX1') || startsWith(head, 'MEX2'),
   reader: () => reader,
+  output: { extension: '.hmesh', isCookedOnly: true, writer: () => writer },
 };

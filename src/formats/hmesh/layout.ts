@@ -2,7 +2,7 @@
 import { countOf, formatCount } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { MAX_MODEL_TRIANGLES, MAX_MODEL_VERTICES } from '../../asset/model';
-import { type ByteSource, dataView, readRange } from '../../io/byteSource';
+import { dataView } from '../../io/byteSource';
 
 export const HEADER_BYTES = 12;
 export const VERTEX_BYTES = 24;
@@ -48,8 +48,7 @@ export function cutShort(what: string, needed: number, size: number): AssetError
   return new AssetError(message, { offset: size, unfinished: true });
 }
 
-export async function readHeader(source: ByteSource): Promise<Header> {
-  const bytes = await readRange(source, 0, HEADER_BYTES);
+export function headerOf(bytes: Uint8Array): Header {
   if (bytes.length < HEADER_BYTES) throw cutShort('its header runs', HEADER_BYTES, bytes.length);
   const magic = String.fromCharCode(...bytes.subarray(0, 4));
   if (magic !== 'MEX1' && magic !== 'MEX2')
@@ -67,11 +66,11 @@ export function checkHeader({ vertexCount, triangleCount, trianglesEnd }: Header
   if (trianglesEnd > size) throw cutShort(`its ${counts} run`, trianglesEnd, size);
 }
 
-/** The chunks, up to the first bytes that are not one. */
-export async function readChunkTable(source: ByteSource, { trianglesEnd }: Header): Promise<Chunk[]> {
+/** The chunks in `tail`, which is all that follows the triangles, up to the first bytes that are not one. */
+export function chunksIn(tail: Uint8Array, { trianglesEnd }: Header): Chunk[] {
   const chunks: Chunk[] = [];
   for (let offset = alignedForChunk(trianglesEnd); chunks.length < MAX_CHUNKS;) {
-    const bytes = await readRange(source, offset, CHUNK_HEADER_BYTES);
+    const bytes = tail.subarray(offset - trianglesEnd);
     const name = String.fromCharCode(...bytes.subarray(0, 4));
     if (bytes.length < CHUNK_HEADER_BYTES || !/^[A-Za-z][\w ]{3}$/.test(name)) break;
     const chunk = {

@@ -20,10 +20,10 @@ import {
   type Chunk,
   CHUNK_HEADER_BYTES,
   CHUNK_NAMES,
+  chunksIn,
   type Header,
   HEADER_BYTES,
-  readChunkTable,
-  readHeader,
+  headerOf,
   VERTEX_BYTES,
 } from './layout';
 import { layoutOfPayload, PART_COUNTS, PART_ROWS, stringsOf, TABLE_NAMES, type TableName } from './partChunk';
@@ -155,14 +155,15 @@ async function chunkRecord(source: ByteSource, header: Header, chunk: Chunk): Pr
 
 export async function records({ source }: FormatInput): Promise<RecordNode> {
   const root = (children: RecordNode[]): RecordNode => fileRecord('Helio mesh', source.size, children);
+  const head = await readRange(source, 0, HEADER_BYTES);
   let header: Header;
   try {
-    header = await readHeader(source);
+    header = headerOf(head);
   } catch (error) {
     if (!(error instanceof AssetError)) throw error;
     return root([markedBytes('fault', 0, source.size, error.message)]);
   }
-  const headerFields = fields(dataView(await readRange(source, 0, HEADER_BYTES)), 0, [
+  const headerFields = fields(dataView(head), 0, [
     { name: 'Magic', type: 'u8', count: 4, value: `${header.magic}: ${header.indexBytes * 8}-bit indices` },
     { name: 'Vertex count', type: 'u32' },
     { name: 'Triangle count', type: 'u32' },
@@ -173,7 +174,7 @@ export async function records({ source }: FormatInput): Promise<RecordNode> {
     ...triangleRecords(source, header),
   ];
   let end = header.trianglesEnd;
-  for (const chunk of await readChunkTable(source, header)) {
+  for (const chunk of chunksIn(await readRange(source, end, source.size), header)) {
     if (chunk.offset > end) children.push(markedBytes('padding', end, chunk.offset - end));
     children.push(await chunkRecord(source, header, chunk));
     end = chunk.payloadOffset + chunk.length;

@@ -1,5 +1,10 @@
-import type { Model } from '../../asset/model';
+import { dirname, relative } from 'pathe';
+import { countOf, formatNumber } from '../../asset/description';
+import { AssetError } from '../../asset/diagnostics';
+import type { EncodeContext, FormatWriter } from '../../asset/format';
+import type { Material, Model } from '../../asset/model';
 import { dataView } from '../../io/byteSource';
+import { longestSide } from '../../mesh/bounds';
 import { isZeroVector } from '../../mesh/vertices';
 import {
   alignedForChunk,
@@ -11,16 +16,42 @@ import {
 } from './layout';
 import { encodePartChunk, type PartChunk } from './partChunk';
 
-function chunksOf(
-  { uvs, colors, parts: all, materials }: Model,
-  textures: PartChunk['textures'],
-): [string, Uint8Array][] {
+/** float32 steps longer than this share of the model's size show in its shape. */
+const VISIBLE_STEP = 1e-4;
+const FLOAT32_STEP = 2 ** -23;
+
+function lossesOf({ lines, points, origin, bounds }: Model): string[] {
+  const left = [
+    lines.length && countOf(lines.length / 2, 'line segment'),
+    points.length && countOf(points.length, 'point'),
+  ].filter(Boolean);
+  const losses = left.length > 0 ? [`A .hmesh holds only triangles, so this leaves out ${left.join(' and ')}.`] : [];
+  const step = Math.max(...origin.map(Math.abs)) * FLOAT32_STEP;
+  if (!bounds || step <= longestSide(bounds) * VISIBLE_STEP) return losses;
+  const rounding = `its cooked positions are rounded by up to ${formatNumber(step / 2, 2)}`;
+  return [...losses, `The model lies so far out that ${rounding}. Move it to the origin.`];
+}
+
+/** Both paths are kept, so that the bytes do not depend on whether a texture has been cooked yet. */
+function texturePaths(materials: Material[], context: EncodeContext): PartChunk['textures'] {
+  const folder = dirname(context.path);
+  const maps = materials.flatMap((material) => Object.values(material.maps));
+  return new Map(
+    maps.map((map) => {
+      const cooked = map.path === null ? undefined : context.cookedPathOf?.(map.path);
+      const source = map.path === null ? map.name.replaceAll('\\', '/') : relative(folder, map.path);
+      return [map, { cooked: cooked === undefined ? '' : relative(folder, cooked), source }];
+    }),
+  );
+}
+
+function chunksOf({ uvs, colors, parts: all, materials }: Model, context: EncodeContext): [string, Uint8Array][] {
   const parts = all.filter(({ primitive }) => primitive === 'triangles');
   const chunks: [string, Uint8Array][] = [];
   if (uvs) chunks.push([CHUNK_NAMES.uvs, new Uint8Array(uvs.buffer, uvs.byteOffset, uvs.byteLength)]);
   if (colors) chunks.push([CHUNK_NAMES.colors, colors]);
   if (materials.length > 0 || parts.some(({ object, group, missingMaterial }) => object || group || missingMaterial)) {
-    chunks.push([CHUNK_NAMES.parts, encodePartChunk({ parts, materials, textures })]);
+    chunks.push([CHUNK_NAMES.parts, encodePartChunk({ parts, materials, textures: texturePaths(materials, context) })]);
   }
   return chunks;
 }
@@ -37,11 +68,16 @@ function interleave({ positions, normals, origin }: Model, target: Float32Array)
 }
 
 /** The model's triangles as they are. Lines and points have no place in the format. */
-export function writeHmesh(model: Model, textures: PartChunk['textures']): Uint8Array {
+function encodeBytes(model: Model, context: EncodeContext): Uint8Array {
+  if (model.triangles.length + model.lines.length === 0)
+    throw new AssetError(
+      'The file has positions but no faces: it is cut short, or a point cloud, which .hmesh cannot hold.',
+    );
+  for (const message of lossesOf(model)) context.diagnostics.push({ severity: 'warning', message });
   const vertexCount = model.positions.length / 3;
   const magic = vertexCount > MAX_NARROW_VERTICES ? 'MEX2' : 'MEX1';
   const { triangleCount, trianglesOffset, trianglesEnd } = headerFor(magic, vertexCount, model.triangles.length / 3);
-  const chunks = chunksOf(model, textures);
+  const chunks = chunksOf(model, context);
   const endWith = (end: number, payload: Uint8Array): number =>
     alignedForChunk(end) + CHUNK_HEADER_BYTES + payload.length;
   const bytes = new Uint8Array(chunks.reduce((end, [, payload]) => endWith(end, payload), trianglesEnd));
@@ -64,3 +100,5 @@ export function writeHmesh(model: Model, textures: PartChunk['textures']): Uint8
   }
   return bytes;
 }
+
+export const writer: FormatWriter<Model> = { encodeBytes };

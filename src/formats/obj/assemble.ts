@@ -3,7 +3,7 @@ import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { Material, Model, ModelPart, Primitive } from '../../asset/model';
 import { boundsOf } from '../../mesh/bounds';
 import { CORNERS } from '../../mesh/draw/layout';
-import { MAX_CROSSING_CORNERS, Triangulator } from '../../mesh/triangulate';
+import { MAX_CONCAVE_CORNERS, Triangulator } from '../../mesh/triangulate';
 import { pointCloudOf } from '../../mesh/vertices';
 import { vertexArrays } from './attributes';
 import { BAD_VERTEX, type ObjContents } from './contents';
@@ -31,8 +31,8 @@ function correctPolygons({ polygons, triangles, positions }: ObjContents, positi
     const vertex = triangles.data[first * 3];
     if (vertex === BAD_VERTEX || triangulator.correctFan(first, cornerCount)) continue;
     const face = `The face of ${formatCount(cornerCount)} corners that starts at position ${positionIndices[vertex] + 1}`;
-    const cure = `Untangle it, or split it into faces of up to ${formatCount(MAX_CROSSING_CORNERS)} corners.`;
-    faults.push({ severity: 'error', message: `${face} crosses itself, and is drawn as a fan. ${cure}` });
+    const cure = `Split it into faces of up to ${formatCount(MAX_CONCAVE_CORNERS)} corners.`;
+    faults.push({ severity: 'error', message: `${face} is concave, and is drawn as a fan. ${cure}` });
   }
   return faults;
 }

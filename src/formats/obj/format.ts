@@ -1,5 +1,6 @@
 import { type Format, startsWith } from '../../asset/format';
 import { reader } from './reader';
+import { writer } from './writer';
 
 const POSITION_LINE = /(?:^|[\r\n])[ \t]*v(?:[ \t]+[-+.\d][-+.\deE]*){3}/;
 const FIRST_STATEMENT = /^\s*(?:#|(?:v[tn]?|[ogs]|mtllib|usemtl)\s)/;
@@ -20,4 +21,5 @@ export const objFormat: Format = {
     return hasPositions || isUtf16 || (head.length > 0 && !head.includes(0));
   },
   reader: () => reader,
+  output: { extension: '.obj', writer: () => writer },
 };

@@ -1,37 +1,24 @@
-// Finding a model's libraries and textures. It is written once, as a generator of requests, so that the viewer can
-// answer them asynchronously and an importer synchronously.
+// Finds a model's libraries and textures.
 import { basename } from 'pathe';
 import { formatBytes } from '../../asset/description';
-import type { Diagnostic } from '../../asset/diagnostics';
+import type { DecodeContext, Dependencies } from '../../asset/format';
 import type { MapSlot, Material } from '../../asset/model';
 import { decodeText } from '../../io/text';
 import type { NamedLine, ObjContents } from './contents';
 import { FaultLog, quoted } from './faults';
 import { type MtlMaterial, parseMtl } from './mtl';
-import { type Candidate, candidatesFor } from './names';
+import { candidatesFor } from './names';
 
 /** A hundred thousand materials take about 20 MB. */
 export const MAX_MTL_BYTES = 64_000_000;
 
-export interface FileRequest extends Candidate {
-  /** A library, whose bytes are needed. Otherwise an image, which only has to be found. */
-  isLibrary: boolean;
-}
-
-export interface FoundFile {
-  path: string;
-  /** Absent for an image, and for a library that cannot be read or is too large. */
-  bytes?: Uint8Array;
-}
-
-export type FileSearch<Result> = Generator<FileRequest, Result, FoundFile | undefined>;
-
-function* findFirst(candidates: Candidate[], isLibrary: boolean): FileSearch<FoundFile | undefined> {
-  for (const candidate of candidates) {
-    const found = yield { ...candidate, isLibrary };
-    if (found) return found;
+/** The first of `candidatesFor` that exists. */
+export function findFile(dependencies: Dependencies, name: string, ...referrers: string[]): string | null {
+  for (const candidate of candidatesFor(name, ...referrers)) {
+    const found = dependencies.find(candidate.folder, candidate.name);
+    if (found !== undefined) return found;
   }
-  return undefined;
+  return null;
 }
 
 /** Text in a legacy code page reads as replacement characters, and then no longer names its file. */
@@ -44,33 +31,30 @@ class MaterialLoader {
   lacksLibrary = false;
   private readonly loaded = new Set<string>();
 
-  constructor(
-    private readonly modelPath: string,
-    private readonly diagnostics: Diagnostic[],
-  ) {}
+  constructor(private readonly context: DecodeContext) {}
 
-  *loadLibrary({ name, line }: NamedLine): FileSearch<void> {
+  loadLibrary({ name, line }: NamedLine): void {
+    const { dependencies, path } = this.context;
     const warn = (problem: string): void => {
       this.lacksLibrary = true;
       this.faults.add('library', 'warning', line, () => `The material library ${quoted(name)} ${problem}`);
     };
-    const found = yield* findFirst(candidatesFor(name, this.modelPath), true);
-    if (!found) return warn(`was not found. Put it beside the model, or correct this line.${encodingHint(name)}`);
-    if (this.loaded.has(found.path)) return;
-    this.loaded.add(found.path);
-    if (!found.bytes || found.bytes.length > MAX_MTL_BYTES) {
-      return warn(`cannot be read, or is over the limit of ${formatBytes(MAX_MTL_BYTES)}.`);
-    }
-    const { materials, diagnostics } = parseMtl(decodeText(found.bytes));
+    const file = findFile(dependencies, name, path);
+    if (!file) return warn(`was not found. Put it beside the model, or correct this line.${encodingHint(name)}`);
+    if (this.loaded.has(file)) return;
+    this.loaded.add(file);
+    const bytes = dependencies.read(file, MAX_MTL_BYTES);
+    if (!bytes) return warn(`cannot be read, or is over the limit of ${formatBytes(MAX_MTL_BYTES)}.`);
+    const { materials, diagnostics } = parseMtl(decodeText(bytes));
     // Any file can be named here, so one that is no library is not quoted.
     if (materials.length === 0) {
       return diagnostics.length > 0 ? warn('is not an MTL file: it has no “newmtl” line.') : undefined;
     }
-    this.diagnostics.push(...diagnostics.map((diagnostic) => ({ ...diagnostic, file: found.path })));
+    this.context.diagnostics.push(...diagnostics.map((diagnostic) => ({ ...diagnostic, file })));
     const images = new Map<string, string | null>();
     for (const entry of materials) {
-      this.register(entry, found.path);
-      yield* this.findImages(entry, found.path, images);
+      this.register(entry, file);
+      this.findImages(entry, file, images);
     }
   }
 
@@ -84,12 +68,10 @@ class MaterialLoader {
     this.materials.push(material);
   }
 
-  private *findImages(entry: MtlMaterial, file: string, known: Map<string, string | null>): FileSearch<void> {
+  private findImages(entry: MtlMaterial, file: string, known: Map<string, string | null>): void {
     for (const [slot, map] of Object.entries(entry.material.maps)) {
       const { name } = map;
-      if (!known.has(name)) {
-        known.set(name, (yield* findFirst(candidatesFor(name, file, this.modelPath), false))?.path ?? null);
-      }
+      if (!known.has(name)) known.set(name, findFile(this.context.dependencies, name, file, this.context.path));
       map.path = known.get(name) ?? null;
       if (map.path !== null) continue;
       const message = (): string =>
@@ -100,15 +82,11 @@ class MaterialLoader {
 }
 
 /** Every material of the model's libraries, in order, with the paths of the images that exist. */
-export function* loadMaterials(
-  { libraries, usedMaterials }: ObjContents,
-  modelPath: string,
-  diagnostics: Diagnostic[],
-): FileSearch<Material[]> {
-  const loader = new MaterialLoader(modelPath, diagnostics);
+export function loadMaterials({ libraries, usedMaterials }: ObjContents, context: DecodeContext): Material[] {
+  const loader = new MaterialLoader(context);
   const asked = new Set<string>();
   for (const library of libraries) {
-    if (!asked.has(library.name)) yield* loader.loadLibrary(library);
+    if (!asked.has(library.name)) loader.loadLibrary(library);
     asked.add(library.name);
   }
   // A missing library explains every missing material. "(null)" and "None" are how Blender says that there is none.
@@ -117,6 +95,6 @@ export function* loadMaterials(
     const cause = libraries.length === 0 ? 'the file has no “mtllib” line' : 'its libraries have no such “newmtl”';
     loader.faults.add('undefined', 'warning', line, () => `The material ${quoted(name)} is drawn plain, as ${cause}.`);
   }
-  diagnostics.push(...loader.faults.diagnostics());
+  context.diagnostics.push(...loader.faults.diagnostics());
   return loader.materials;
 }

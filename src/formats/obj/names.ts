@@ -91,7 +91,7 @@ export function parseMapArgument(argument: string): Omit<TextureMap, 'path'> {
   return map;
 }
 
-export interface Candidate {
+interface Candidate {
   folder: string;
   name: string;
 }

@@ -10,9 +10,8 @@ import { BAD_VERTEX, ObjContents } from './contents';
 import { applyDirective } from './directives';
 import { quoted } from './faults';
 import { readPlainLines } from './plainLines';
-import { endsStatement, lineEnd, nextLine, skipBlanks, skipWord } from './scan';
+import { endsStatement, lineEnd, nextLine, skipBlanks, skipWord, Statement, statementAt } from './scan';
 import type { Block } from './splitter';
-import { Statement, statementAt } from './statement';
 
 /** Values of an index that are not one. */
 const ABSENT = 0;

@@ -7,9 +7,8 @@ import { decodeText } from '../../io/text';
 import { dropBadPrimitives, type Renumbering, settleIndices } from './indices';
 import { splitStatement } from './names';
 import { ObjParser } from './parser';
-import { lineEnd, skipBlanks } from './scan';
+import { lineEnd, skipBlanks, Statement, statementAt } from './scan';
 import { type Block, type Encoding, StatementSplitter } from './splitter';
-import { Statement, statementAt } from './statement';
 import { layoutOf, streamBlocks } from './stream';
 
 export const STATEMENTS_PER_PAGE = 256;

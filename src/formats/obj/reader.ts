@@ -1,14 +1,13 @@
 import type { Description } from '../../asset/description';
-import type { FormatInput, FormatReader } from '../../asset/format';
+import type { DecodeContext, FormatInput, FormatReader } from '../../asset/format';
 import { describeModel, type Model } from '../../asset/model';
-import { readAll } from '../../io/byteSource';
-import { withSource } from '../../io/fileSystem';
+import { withDependencies } from '../dependencies';
 import { assembleModel } from './assemble';
-import { type FileRequest, type FoundFile, loadMaterials, MAX_MTL_BYTES } from './materials';
+import { loadMaterials } from './materials';
 import { ObjParser } from './parser';
 import { estimateOf, previewOf } from './sample';
-import { streamBlocks } from './stream';
-import { locate, records } from './outline';
+import { parseBytes, streamBlocks } from './stream';
+import { locate, records } from './records';
 
 /** Below this the model itself is on screen about as soon as a stand-in would be. */
 const PREVIEW_FROM_BYTES = 32_000_000;
@@ -16,12 +15,9 @@ const PREVIEW_FROM_BYTES = 32_000_000;
 /** Up to this size, exact counts take no longer than a hover may. */
 const EXACT_PEEK_BYTES = 4_000_000;
 
-async function answer({ files, references }: FormatInput, request: FileRequest): Promise<FoundFile | undefined> {
-  const path = await references.find(request.folder, request.name);
-  if (path === undefined) return undefined;
-  if (!request.isLibrary) return { path };
-  const read = withSource(files, path, async (source) => (source.size > MAX_MTL_BYTES ? undefined : readAll(source)));
-  return { path, bytes: await read.catch(() => undefined) };
+function decodeBytes(bytes: Uint8Array, context: DecodeContext): Model {
+  const contents = parseBytes(bytes);
+  return assembleModel(contents, loadMaterials(contents, context), context.diagnostics);
 }
 
 async function decode(input: FormatInput): Promise<Model> {
@@ -31,14 +27,12 @@ async function decode(input: FormatInput): Promise<Model> {
   const parser = new ObjParser(source.size);
   parser.contents.expect(source.size);
   await streamBlocks(source, task, (block) => parser.parse(block));
-  const search = loadMaterials(parser.contents, input.path, diagnostics);
-  let step = search.next();
-  while (!step.done) step = search.next(await answer(input, step.value));
-  return assembleModel(parser.contents, step.value, diagnostics);
+  const materials = await withDependencies(input, (context) => loadMaterials(parser.contents, context));
+  return assembleModel(parser.contents, materials, diagnostics);
 }
 
 async function peek(input: FormatInput): Promise<Description> {
   return input.source.size <= EXACT_PEEK_BYTES ? describeModel(await decode(input)) : estimateOf(input.source);
 }
 
-export const reader: FormatReader = { decode, peek, records, locate };
+export const reader: FormatReader = { decodeBytes, decode, peek, records, locate };

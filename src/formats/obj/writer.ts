@@ -1,11 +1,10 @@
 import { parse } from 'pathe';
 import { formatNumber } from '../../asset/description';
+import type { FormatWriter, WriteContext } from '../../asset/format';
 import type { MapSlot, Model, TextureMap } from '../../asset/model';
-import type { Task } from '../../io/task';
 import type { Appearance } from '../../mesh/draw/appearance';
-import type { ModelImages, Recipe } from '../modelImages';
+import { ModelImages, type Recipe } from '../modelImages';
 import { type ObjMaterials, objName, objText } from './writeGeometry';
-import type { Outputs } from '../../export/outputs';
 
 const MAP_KEYWORDS: Record<MapSlot, string> = {
   diffuse: 'map_Kd',
@@ -45,7 +44,8 @@ function uniqueNames(wanted: readonly string[]): string[] {
   });
 }
 
-async function writeLibrary(model: Model, images: ModelImages, outputs: Outputs): Promise<ObjMaterials> {
+async function writeLibrary(model: Model, context: WriteContext): Promise<ObjMaterials> {
+  const images = await ModelImages.load(model, context);
   const fileNames = new Map<string, string>();
   const fileFor = async (recipe: Recipe): Promise<string> => {
     const key = JSON.stringify(recipe);
@@ -53,7 +53,7 @@ async function writeLibrary(model: Model, images: ModelImages, outputs: Outputs)
     if (name === undefined) {
       const { bytes, type } = await images.file(recipe);
       const stem = parse(recipe.path ?? '').name + (recipe.isMask ? '-alpha' : '');
-      fileNames.set(key, (name = await outputs.addBeside(stem, type === 'png' ? '.png' : '.jpg', bytes)));
+      fileNames.set(key, (name = await context.addBeside(stem, type === 'png' ? '.png' : '.jpg', bytes)));
     }
     return name;
   };
@@ -87,15 +87,11 @@ async function writeLibrary(model: Model, images: ModelImages, outputs: Outputs)
     ];
     blocks.push(`${lines.join('\n')}\n`);
   }
-  const library = await outputs.addBeside(
-    parse(outputs.target).name,
-    '.mtl',
-    new TextEncoder().encode(blocks.join('\n')),
-  );
-  return { library, names };
+  const text = Buffer.from(blocks.join('\n'));
+  return { library: await context.addBeside(parse(context.path).name, '.mtl', text), names };
 }
 
-export async function writeObj(model: Model, images: ModelImages, outputs: Outputs, task: Task): Promise<void> {
-  const materials = model.materials.length > 0 ? await writeLibrary(model, images, outputs) : undefined;
-  await outputs.addTarget(objText(model, materials, task));
-}
+export const writer: FormatWriter<Model> = {
+  encode: async (model, context) =>
+    objText(model, model.materials.length > 0 ? await writeLibrary(model, context) : undefined, context.task),
+};

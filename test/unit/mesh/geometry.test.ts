@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Model } from '../../../src/asset/model';
 import { NO_CREASES, withNormals } from '../../../src/mesh/normals';
-import { sweepTriangles } from '../../../src/mesh/sweep';
 import { analyseTopology } from '../../../src/mesh/topology';
 import { cacheMisses, orderForVertexCache } from '../../../src/mesh/vertexCache';
 import { openBytes } from '../../support/assets';
@@ -73,22 +72,6 @@ describe('triangulation', () => {
     );
   });
 
-  test('the sweep alone covers every simple polygon', () => {
-    const radii = fc.array(fc.integer({ min: 1, max: 100 }), { minLength: 4, maxLength: 2000, size: 'max' });
-    const comb = fc
-      .array(fc.integer({ min: 1, max: 3 }), { minLength: 2 })
-      .map((heights) => [
-        ...heights.map((height, x) => [x, -height]),
-        ...heights.map((height, x) => [x, height]).reverse(),
-      ]);
-    fc.assert(
-      fc.property(fc.oneof(radii.map(star), comb), (points) => {
-        expect(sweepTriangles(Float64Array.from(points.flat()))).toHaveLength((points.length - 2) * 3);
-      }),
-    );
-    expect(sweepTriangles(Float64Array.of(0, 0, 4, 4, 4, 0, 0, 3))).toBeUndefined();
-  });
-
   test('cuts a concave quad along its inner diagonal', async () => {
     const dart = [
       [0, 0],
@@ -105,19 +88,19 @@ describe('triangulation', () => {
   test.for([
     ['repeats corners', star(jagged(3000)).flatMap((point, at) => (at % 9 === 0 ? [point, point] : [point]))],
     ['is pinched at its centre', star(jagged(3000).map((radius, at) => (at % 50 === 0 ? 0 : radius)))],
-  ] as const)('covers a ring too large for ear clipping that %s', async ([, points]) => {
+  ] as const)('covers a large ring that %s', async ([, points]) => {
     await expectCovered(points);
   });
 
-  test('names a ring that crosses itself, once it is too large for ear clipping', async () => {
+  test('cuts a ring that crosses itself, and names one that is past the limit', async () => {
     const faultsAt = async (count: number) => {
       const points = star(jagged(count));
       [points[5], points[500]] = [points[500], points[5]];
       return (await openBytes('a.obj', polygonObj(points.map((point) => [...point, 0])))).diagnostics;
     };
     expect(await faultsAt(2000)).toEqual([]);
-    expect(await faultsAt(2001)).toMatchObject([
-      { severity: 'error', message: expect.stringContaining('2,001 corners') },
+    expect(await faultsAt(20_001)).toMatchObject([
+      { severity: 'error', message: expect.stringContaining('20,001 corners') },
     ]);
   });
 

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { toPath, toUri } from '../locations';
-import type { Services } from '../services';
-import { signalOf } from '../ui/progress';
-import { type Name, outlineOf, type Span } from './outline';
+import { toPath, toUri } from '../../../extension/locations';
+import type { Services } from '../../../extension/services';
+import { signalOf } from '../../../extension/ui/progress';
+import { type Name, textIndexOf, type Span } from './textIndex';
 
 const MTL_LANGUAGE = 'wavefront-mtl';
 
@@ -26,9 +26,9 @@ export async function linksOf(
   document: vscode.TextDocument,
   token: vscode.CancellationToken,
 ): Promise<vscode.DocumentLink[]> {
-  const outline = await outlineOf(document);
-  if (!outline?.names.length) return [];
-  const { names, libraries } = outline;
+  const textIndex = await textIndexOf(document);
+  if (!textIndex?.names.length) return [];
+  const { names, libraries } = textIndex;
   const path = toPath(document.uri);
   const options = { signal: signalOf(token) };
   const fileNames = distinctNames(names.filter(({ kind }) => kind !== 'material'));

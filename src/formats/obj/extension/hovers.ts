@@ -1,15 +1,15 @@
 import { basename } from 'pathe';
 import * as vscode from 'vscode';
-import { countOf, formatCount, formatNumber } from '../../asset/description';
-import type { Material, Vec3 } from '../../asset/model';
-import { assetHover } from '../inspect/assetHover';
-import { toPath, toUri } from '../locations';
-import type { Services } from '../services';
-import { escapeMarkdown, factLine, richMarkdown } from '../ui/markdown';
-import { signalOf } from '../ui/progress';
+import { countOf, formatCount, formatNumber } from '../../../asset/description';
+import type { Material, Vec3 } from '../../../asset/model';
+import { assetHover } from '../../../extension/inspect/assetHover';
+import { toPath, toUri } from '../../../extension/locations';
+import type { Services } from '../../../extension/services';
+import { escapeMarkdown, factLine, richMarkdown } from '../../../extension/ui/markdown';
+import { signalOf } from '../../../extension/ui/progress';
 import { cornerAt, type CornerPart, partsOf } from './corners';
 import { rangeOf, unsavedLibraries } from './links';
-import { type Name, namesIn, outlineOf } from './outline';
+import { type Name, namesIn, textIndexOf } from './textIndex';
 
 const MAX_LISTED_MATERIALS = 12;
 
@@ -64,7 +64,7 @@ async function nameCards(
   const path = toPath(document.uri);
   const options = { signal: signalOf(token) };
   if (kind === 'material') {
-    const libraries = (await outlineOf(document))?.libraries ?? [];
+    const libraries = (await textIndexOf(document))?.libraries ?? [];
     const found = await jobs.run(
       'objText',
       'material',
@@ -106,8 +106,8 @@ export async function hoverAt(
 ): Promise<vscode.Hover | undefined> {
   const corner = cornerAt(document, line, character);
   if (corner) {
-    const outline = await outlineOf(document);
-    const rows = outline && partsOf(document, outline, corner).map(partRow);
+    const textIndex = await textIndexOf(document);
+    const rows = textIndex && partsOf(document, textIndex, corner).map(partRow);
     return rows && new vscode.Hover(richMarkdown([['| | | |', '|:-|:-|:-|', ...rows].join('\n')]), rangeOf(corner));
   }
   const name = namesIn(document.lineAt(line).text, line).find(

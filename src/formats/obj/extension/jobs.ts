@@ -1,12 +1,12 @@
-import type { Material } from '../../asset/model';
-import { referencesOf } from '../../catalog/open';
-import { MAX_MTL_BYTES } from '../../formats/obj/materials';
-import { parseMtl } from '../../formats/obj/mtl';
-import { candidatesFor } from '../../formats/obj/names';
-import { readFile } from '../../io/fileSystem';
-import type { References } from '../../io/references';
-import { decodeText } from '../../io/text';
-import type { JobContext } from '../../catalog/job';
+import type { Material } from '../../../asset/model';
+import { referencesOf } from '../../../catalog/open';
+import { MAX_MTL_BYTES } from '../materials';
+import { parseMtl } from '../mtl';
+import { candidatesFor } from '../names';
+import { readFile } from '../../../io/fileSystem';
+import type { References } from '../../../io/references';
+import { decodeText } from '../../../io/text';
+import type { JobContext } from '../../../catalog/job';
 
 interface Definition {
   library: string;

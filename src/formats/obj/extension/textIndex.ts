@@ -1,7 +1,7 @@
 // Where things are in the text of an OBJ or MTL document, saved or not. It needs nothing of VS Code but lines.
 import { setImmediate } from 'node:timers/promises';
-import { isMapKeyword } from '../../formats/obj/mtl';
-import { libraryNames, parseMapArgument, splitStatement } from '../../formats/obj/names';
+import { isMapKeyword } from '../mtl';
+import { libraryNames, parseMapArgument, splitStatement } from '../names';
 
 /** A few milliseconds of the main thread. */
 const LINES_PER_TURN = 10_000;
@@ -30,7 +30,7 @@ export interface Name extends Span {
   name: string;
 }
 
-export interface Outline {
+export interface TextIndex {
   /** The line of each `v`, each `vt` and each `vn`. */
   elements: [number[], number[], number[]];
   names: Name[];
@@ -79,34 +79,35 @@ export function namesIn(text: string, line: number): Name[] {
   return place('map', name, text.indexOf(argument, end) + argument.lastIndexOf(name));
 }
 
-async function scan(lines: Lines): Promise<Outline | undefined> {
+async function scan(lines: Lines): Promise<TextIndex | undefined> {
   const { version } = lines;
-  const outline: Outline = { elements: [[], [], []], names: [], libraries: [] };
+  const textIndex: TextIndex = { elements: [[], [], []], names: [], libraries: [] };
   let continues = false;
   for (let line = 0; line < lines.lineCount; line++) {
     const { text } = lines.lineAt(line);
     const keyword = continues ? '' : keywordOf(text);
     const element = ELEMENT_KEYWORDS.indexOf(keyword);
     continues = isContinued(text);
-    if (element >= 0) outline.elements[element].push(line);
+    if (element >= 0) textIndex.elements[element].push(line);
     else if (keyword.length > 2) {
       for (const name of namesIn(text, line)) {
-        if (outline.names.length < MAX_NAMES) outline.names.push(name);
-        if (name.kind === 'library' && outline.libraries.length < MAX_NAMES) outline.libraries.push(name.name);
+        if (textIndex.names.length < MAX_NAMES) textIndex.names.push(name);
+        if (name.kind === 'library' && textIndex.libraries.length < MAX_NAMES) textIndex.libraries.push(name.name);
       }
     }
     if ((line + 1) % LINES_PER_TURN !== 0) continue;
     await setImmediate();
     if (lines.version !== version) return undefined;
   }
-  return outline;
+  return textIndex;
 }
 
-const outlines = new WeakMap<Lines, { version: number; outline: Promise<Outline | undefined> }>();
+const indices = new WeakMap<Lines, { version: number; textIndex: Promise<TextIndex | undefined> }>();
 
 /** Scans each version once, a slice at a time. Undefined when the text changed meanwhile. */
-export function outlineOf(lines: Lines): Promise<Outline | undefined> {
-  let known = outlines.get(lines);
-  if (known?.version !== lines.version) outlines.set(lines, (known = { version: lines.version, outline: scan(lines) }));
-  return known.outline;
+export function textIndexOf(lines: Lines): Promise<TextIndex | undefined> {
+  let known = indices.get(lines);
+  if (known?.version !== lines.version)
+    indices.set(lines, (known = { version: lines.version, textIndex: scan(lines) }));
+  return known.textIndex;
 }

@@ -15,7 +15,7 @@ import {
   statementIndexOf,
   STATEMENTS_PER_PAGE,
 } from './places';
-import { Statement } from './statement';
+import { Statement } from './scan';
 
 const KINDS: Record<Statement, { tag: string; name: string; counter?: keyof Place }> = {
   [Statement.Position]: { tag: 'v', name: 'Position', counter: 'positions' },
@@ -48,7 +48,7 @@ function lazyChildren(records: LazyRecord[]): RecordChildren {
 
 const pageAfter = ({ firstPage, count }: Run): number => firstPage + Math.ceil(count / STATEMENTS_PER_PAGE);
 
-class Outline {
+class StatementRecords {
   constructor(
     private readonly source: ByteSource,
     private readonly index: StatementIndex,
@@ -147,7 +147,7 @@ class Outline {
 }
 
 export async function records(input: FormatInput): Promise<RecordNode> {
-  return new Outline(input.source, await statementIndexOf(input)).root();
+  return new StatementRecords(input.source, await statementIndexOf(input)).root();
 }
 
 export async function locate(input: FormatInput, pick: PicturePick): Promise<Located | undefined> {

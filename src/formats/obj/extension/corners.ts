@@ -1,5 +1,5 @@
 // What a corner such as `7/-2/3` refers to.
-import { argumentAt, keywordOf, type Lines, type Outline, type Span, statementStart } from './outline';
+import { argumentAt, keywordOf, type Lines, type TextIndex, type Span, statementStart } from './textIndex';
 
 const PART_LABELS = ['Position', 'UV', 'Normal'];
 /** No corner is longer, and a line may be megabytes long. */
@@ -38,7 +38,7 @@ export function cornerAt(lines: Lines, line: number, column: number): Corner | u
   return { line, start, end: start + match[0].length, indices, statementLine };
 }
 
-export function partsOf(lines: Lines, { elements }: Outline, { indices, statementLine }: Corner): CornerPart[] {
+export function partsOf(lines: Lines, { elements }: TextIndex, { indices, statementLine }: Corner): CornerPart[] {
   return indices.flatMap((written, part) => {
     if (written === undefined) return [];
     const defined = elements[part];

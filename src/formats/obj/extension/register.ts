@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import type { Services } from '../services';
+import { claimHovers } from '../../../extension/inspect/pathHover';
+import type { Services } from '../../../extension/services';
 
 const LANGUAGES = ['wavefront-obj', 'wavefront-mtl'];
 
@@ -13,6 +14,7 @@ function unlessCancelled<Result>(token: vscode.CancellationToken, work: Promise<
 
 /** Links and hovers in OBJ and MTL text. */
 export function registerObjText(services: Services): void {
+  claimHovers(({ languageId }, before) => LANGUAGES.includes(languageId) && !before.trimStart().startsWith('#'));
   services.extension.subscriptions.push(
     vscode.languages.registerDocumentLinkProvider(LANGUAGES, {
       provideDocumentLinks: async (document, token) =>
