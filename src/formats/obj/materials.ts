@@ -82,7 +82,7 @@ class MaterialLoader {
 }
 
 /** Every material of the model's libraries, in order, with the paths of the images that exist. */
-export function loadMaterials({ libraries, usedMaterials }: ObjContents, context: DecodeContext): Material[] {
+export function materialsOf({ libraries, usedMaterials }: ObjContents, context: DecodeContext): Material[] {
   const loader = new MaterialLoader(context);
   const asked = new Set<string>();
   for (const library of libraries) {
@@ -97,4 +97,31 @@ export function loadMaterials({ libraries, usedMaterials }: ObjContents, context
   }
   context.diagnostics.push(...loader.faults.diagnostics());
   return loader.materials;
+}
+
+// Until the cook has moved to the reader.
+export type FileRequest = { folder: string; name: string; isLibrary: boolean };
+export type FoundFile = { path: string; bytes?: Uint8Array };
+export function* loadMaterials(
+  contents: ObjContents,
+  path: string,
+  diagnostics: DecodeContext['diagnostics'],
+): Generator<FileRequest, Material[], FoundFile | undefined> {
+  const answers = new Map<string, FoundFile | undefined>();
+  for (;;) {
+    let open: FileRequest | undefined;
+    const find = (folder: string, name: string): string | undefined => {
+      if (!answers.has(folder + name)) open ??= { folder, name, isLibrary: /\.m(tl|at)$/i.test(name) };
+      return answers.get(folder + name)?.path;
+    };
+    const read = (file: string): Uint8Array | undefined =>
+      [...answers.values()].find((found) => found?.path === file)?.bytes;
+    const context: DecodeContext = { path, diagnostics: [], dependencies: { find, read } };
+    const materials = materialsOf(contents, context);
+    if (!open) {
+      diagnostics.push(...context.diagnostics);
+      return materials;
+    }
+    answers.set(open.folder + open.name, yield open);
+  }
 }

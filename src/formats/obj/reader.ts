@@ -3,7 +3,7 @@ import type { DecodeContext, FormatInput, FormatReader } from '../../asset/forma
 import { describeModel, type Model } from '../../asset/model';
 import { withDependencies } from '../dependencies';
 import { assembleModel } from './assemble';
-import { loadMaterials } from './materials';
+import { materialsOf } from './materials';
 import { ObjParser } from './parser';
 import { estimateOf, previewOf } from './sample';
 import { parseBytes, streamBlocks } from './stream';
@@ -17,7 +17,7 @@ const EXACT_PEEK_BYTES = 4_000_000;
 
 function decodeBytes(bytes: Uint8Array, context: DecodeContext): Model {
   const contents = parseBytes(bytes);
-  return assembleModel(contents, loadMaterials(contents, context), context.diagnostics);
+  return assembleModel(contents, materialsOf(contents, context), context.diagnostics);
 }
 
 async function decode(input: FormatInput): Promise<Model> {
@@ -27,7 +27,7 @@ async function decode(input: FormatInput): Promise<Model> {
   const parser = new ObjParser(source.size);
   parser.contents.expect(source.size);
   await streamBlocks(source, task, (block) => parser.parse(block));
-  const materials = await withDependencies(input, (context) => loadMaterials(parser.contents, context));
+  const materials = await withDependencies(input, (context) => materialsOf(parser.contents, context));
   return assembleModel(parser.contents, materials, diagnostics);
 }
 

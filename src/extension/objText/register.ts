@@ -1,0 +1,1 @@
+export { registerObjText } from '../../formats/obj/extension/register';

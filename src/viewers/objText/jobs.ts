@@ -1,0 +1,1 @@
+export { jobs } from '../../formats/obj/extension/jobs';
