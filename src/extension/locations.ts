@@ -49,3 +49,10 @@ export function toUri(path: string): vscode.Uri {
 export function isOnDisk(path: string): boolean {
   return !MOUNT_PATTERN.test(path) && enclosingArchive(path) === undefined;
 }
+
+export async function exists(path: string): Promise<boolean> {
+  return vscode.workspace.fs.stat(toUri(path)).then(
+    () => true,
+    () => false,
+  );
+}

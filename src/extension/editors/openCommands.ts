@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { registerCommand } from '../commands';
 import type { Services } from '../services';
 import { targetUri } from '../targets';
-import { viewTypeFor } from './selectors';
+import { viewTypeFor } from './viewTypes';
 
 /** The commands that move between a file's text and its picture. */
 export function registerOpenCommands(services: Services): void {
@@ -31,7 +31,7 @@ export function registerOpenCommands(services: Services): void {
 
   const preview = (argument: unknown, viewColumn?: vscode.ViewColumn): Thenable<unknown> => {
     const uri = targetUri(argument);
-    return vscode.commands.executeCommand('vscode.openWith', uri, viewTypeFor(services, uri.path), { viewColumn });
+    return vscode.commands.executeCommand('vscode.openWith', uri, viewTypeFor(uri.path), { viewColumn });
   };
   registerCommand(services, 'helio.openAsset', (argument?: unknown) => preview(argument));
   registerCommand(services, 'helio.preview', (argument?: unknown) => preview(argument, vscode.ViewColumn.Beside));

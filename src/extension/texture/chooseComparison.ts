@@ -1,7 +1,7 @@
 import { basename, dirname } from 'pathe';
 import * as vscode from 'vscode';
 import type { Comparison } from '../../viewers/texture/messages';
-import { extensionsOf } from '../editors/selectors';
+import { FORMATS } from '../../catalog/formats';
 import { toPath } from '../locations';
 import type { Services } from '../services';
 import { askToPick } from '../ui/dialogs';
@@ -51,7 +51,9 @@ function fileChoices(heading: string, uris: readonly vscode.Uri[]): Choice[] {
 }
 
 async function choicesFor(services: Services, uri: vscode.Uri): Promise<Choice[]> {
-  const extensions = extensionsOf(services, 'texture');
+  const extensions = FORMATS.flatMap(({ kind, extensions = [] }) => (kind === 'texture' ? extensions : [])).map(
+    (extension) => extension.slice(1),
+  );
   const pattern = `**/*.{${extensions.flatMap((extension) => [extension, extension.toUpperCase()]).join(',')}}`;
   const [head, isCooked, found] = await Promise.all([
     headVersionOf(uri),
