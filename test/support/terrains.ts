@@ -1,4 +1,4 @@
-import type { Grid, Terrain } from '../../src/asset/terrain';
+import type { Grid, Terrain } from '../../src/homm5/terrain/terrain';
 
 type Paint = (x: number, y: number) => number;
 

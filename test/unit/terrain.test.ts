@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { UNEXPECTED } from '../../src/asset/diagnostics';
 import type { RecordNode } from '../../src/asset/records';
-import { describeTerrain, valueCounts } from '../../src/asset/terrain';
+import { describeTerrain, valueCounts } from '../../src/homm5/terrain/terrain';
 import { startReading } from '../../src/catalog/open';
 import { fileDraft, RecordDraft, u32Draft } from '../../src/homm5/container/writer';
 import { parseTerrain } from '../../src/homm5/terrain/parse';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Terrain } from '../../src/asset/terrain';
+import type { Terrain } from '../../src/homm5/terrain/terrain';
 import type { RgbaImage } from '../../src/asset/texture';
 import { paintGround, shortlistLayers } from '../../src/homm5/terrain/paint';
 import { parseTerrain } from '../../src/homm5/terrain/parse';

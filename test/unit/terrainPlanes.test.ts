@@ -1,17 +1,19 @@
-import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { join } from 'pathe';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import type { Terrain } from '../../src/asset/terrain';
+import type { Terrain } from '../../src/homm5/terrain/terrain';
 import { parseTerrain } from '../../src/homm5/terrain/parse';
 import { writeTerrain } from '../../src/homm5/terrain/write';
 import { disk } from '../../src/io/disk';
 import { exportPlanes } from '../../src/homm5/planes/exportPlanes';
 import { followRamps } from '../../src/homm5/planes/groundRules';
-import { chooseHeightScale, heightToPixel, pixelToHeight } from '../../src/homm5/planes/heightScale';
-import { filledGrid } from '../../src/homm5/planes/planes';
+import { chooseHeightScale, filledGrid, heightToPixel, pixelToHeight } from '../../src/homm5/planes/planes';
 import { reimportTerrain } from '../../src/homm5/planes/reimportTerrain';
+import { ROOT } from '../../scripts/project';
+import { openPath } from '../support/assets';
 import { corpusPath, describeCorpus, expected, readCorpus } from '../support/corpus';
 import { helio, tempFolder } from '../support/files';
 import { paintPlane } from '../support/paint';
@@ -62,7 +64,7 @@ async function exported(bytes = meadow(), name = 'GroundTerrain.bin') {
     paint: (image: string, strokes: number[][], options?: object) => paintPlane(join(folder, image), strokes, options),
     level: (height: number) => heightToPixel(height, manifest.heightScale),
     saveManifest: () => writeFileSync(join(folder, 'terrain.json'), JSON.stringify(manifest, null, 2)),
-    reimport: (force = false) => reimportTerrain({ folder, output, force }),
+    reimport: (force = false) => reimportTerrain({ folder, output, force }, disk),
     /** Every cell that differs from the original, as { plane: { "x,y": value } }. */
     differences: () => differences(original, parseTerrain(current(), name)),
   };
@@ -260,7 +262,7 @@ test.each([
   const { root, folder } = await exported();
   writeFileSync(join(root, 'Duel.h5m'), 'PK');
   symlinkSync(folder, join(root, 'link'), 'junction');
-  await expect(reimportTerrain({ folder, output: join(root, name), force: true })).rejects.toThrow(message);
+  await expect(reimportTerrain({ folder, output: join(root, name), force: true }, disk)).rejects.toThrow(message);
 });
 
 test.for([
@@ -282,6 +284,22 @@ test('a second export does not paint over the first', async () => {
     stderr: expect.stringContaining('may hold your painting'),
   });
   expect((await map.reimport()).outcome).toBe('written');
+});
+
+test('a plane folder that 1.0.0 exported and reimported opens whole, and reimports to the same bytes', async () => {
+  const root = tempFolder();
+  cpSync(join(ROOT, 'test/released/1.0.0/map'), root, { recursive: true });
+  const [folder, output] = [join(root, 'planes'), join(root, 'GroundTerrain.bin')];
+  const { asset, diagnostics } = await openPath(output);
+  expect([asset.tilesX, asset.layers.length]).toEqual([72, 6]);
+  expect(diagnostics.filter(({ needsGameData }) => !needsGameData)).toEqual([]);
+  expect(await reimportTerrain({ folder, output }, disk)).toMatchObject({ outcome: 'unchanged' });
+
+  cpSync(join(folder, 'original.bin'), output);
+  expect(await reimportTerrain({ folder, output }, disk)).toMatchObject({ outcome: 'written' });
+  expect(createHash('sha256').update(readFileSync(output)).digest('hex')).toBe(
+    'cf808f1931d03e7a73dc972d2421b1e76f144ecd91332b8ef87255426a5a195e',
+  );
 });
 
 describeCorpus('terrain planes of real maps', () => {

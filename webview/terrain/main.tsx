@@ -10,7 +10,7 @@ import type { KeyBinding } from '../shell/keys';
 import { useSavedState } from '../shell/savedState';
 import { startPage } from '../shell/start';
 import { Viewer } from '../shell/Viewer';
-import { DEFAULT_OPTIONS, type Options, optionsFor, outlineOf } from './options';
+import { DEFAULT_OPTIONS, type Options, optionsFor, tilesOfRegion } from './options';
 import { LayerList } from './panels/LayerList';
 import { Legend } from './panels/Legend';
 import { ObjectList } from './panels/ObjectList';
@@ -23,7 +23,7 @@ import { useInspectorLink } from './useInspectorLink';
 import { useMap } from './useMap';
 import { useSelection } from './useSelection';
 import { useTopView } from './useTopView';
-import { washOf } from './washes';
+import { heatmapOf } from './heatmaps';
 
 const GRID_LEGEND = { title: 'Tile grid', note: 'A heavier line every 8 tiles' };
 
@@ -60,14 +60,14 @@ function Page(): VNode {
 
   const object = selected === undefined ? undefined : content?.objects[selected];
   const weights = view === 'layer' ? detail?.weights : undefined;
-  const wash = useMemo(() => land && washOf(view, land.ground, layer, weights), [land, view, layer, weights]);
+  const heatmap = useMemo(() => land && heatmapOf(view, land.ground, layer, weights), [land, view, layer, weights]);
   const tints = useMemo(
     () => land && tintsOf(land, showsPassability, content, object),
     [land, showsPassability, content, object],
   );
-  const highlight = useMemo(() => shownPlane && land && outlineOf(shownPlane, land.ground), [shownPlane, land]);
+  const highlight = useMemo(() => shownPlane && land && tilesOfRegion(shownPlane, land.ground), [shownPlane, land]);
   useLayoutEffect(() => {
-    state.draw({ wash, tints, highlight, showsGrid, showsObjects, selected });
+    state.draw({ heatmap, tints, highlight, showsGrid, showsObjects, selected });
     frameIfAsked();
   });
 
@@ -130,7 +130,7 @@ function Page(): VNode {
     </div>
   );
   const legends = [
-    wash?.legend,
+    heatmap?.legend,
     land && showsPassability && passabilityLegend(land, content),
     showsGrid && GRID_LEGEND,
   ];

@@ -1,8 +1,15 @@
 import { countOf } from '../../src/asset/description';
 import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
-import type { Floor } from '../../src/asset/terrain';
+import type { Floor } from '../../src/homm5/terrain/terrain';
 import type { TextureSupport } from '../../src/viewers/model/sceneMessages';
-import type { GroundDetail, GroundReply, MapContent, MapReply, TerrainJobs } from '../../src/homm5/viewer/messages';
+import type {
+  GroundDetail,
+  GroundReply,
+  MapContent,
+  MapReply,
+  ModelsReply,
+  TerrainJobs,
+} from '../../src/homm5/viewer/messages';
 import { TextureSet } from '../scene/textureSet';
 import { unpackMesh } from '../scene/unpack';
 import { callShell, viewerCaller } from '../shell/host';
@@ -31,7 +38,8 @@ class Library implements ModelLibrary {
   readonly textures = new TextureSet();
   readonly texturePaths: string[] = [];
   readonly problems: Diagnostic[] = [];
-  readonly watch = new Set<string>();
+  /** The files behind each batch of models. */
+  readonly sources: Pick<ModelsReply, 'watch' | 'version'>[] = [];
 
   async load(paths: string[], support: TextureSupport, signal: AbortSignal): Promise<void> {
     const reply = await callTerrain('models', { paths, support, knownTextures: this.texturePaths }, { signal });
@@ -41,7 +49,12 @@ class Library implements ModelLibrary {
     paths.forEach((path, index) => this.meshes.set(path, meshes[index]));
     this.texturePaths.push(...reply.textures.map(({ path }) => path));
     this.problems.push(...reply.models.flatMap(({ problem }) => problem ?? []));
-    for (const path of reply.watch) this.watch.add(path);
+    this.sources.push({ watch: reply.watch, version: reply.version });
+  }
+
+  async isStale(signal: AbortSignal): Promise<boolean> {
+    const versions = await Promise.all(this.sources.map(({ watch }) => callTerrain('versionOf', watch, { signal })));
+    return versions.some((version, index) => version !== this.sources[index].version);
   }
 
   get diagnostics(): Diagnostic[] {
@@ -78,7 +91,7 @@ export class MapLoader {
     const { signal } = (this.running = new AbortController());
     if (ground) {
       // A picture is already there, so the new one can wait for its textures rather than flash without them.
-      this.detail = this.land && (await callTerrain('detail', undefined));
+      this.detail = this.land && (await callTerrain('detail', ground.floor));
       this.land = new Land(ground);
     }
     this.source = source;
@@ -91,13 +104,13 @@ export class MapLoader {
 
   private async loadRest(signal: AbortSignal): Promise<void> {
     // Asked together, so that a small map takes one more frame and not two.
-    const [detail, reply] = await Promise.all([
-      this.detail ?? callTerrain('detail', undefined, { signal }),
+    const [detail, reply, modelsAreStale] = await Promise.all([
+      this.detail ?? callTerrain('detail', this.land!.ground.floor, { signal }),
       callTerrain('map', { known: this.mapReply?.version }, { signal }),
+      this.library.isStale(signal),
     ]);
     signal.throwIfAborted();
     this.detail = detail;
-    const modelsAreStale = this.mapReply && this.mapReply.modelGeneration !== reply.modelGeneration;
     this.mapReply = reply;
     if (reply.content !== undefined) this.content = reply.content ?? undefined;
     if (modelsAreStale) {
@@ -134,7 +147,9 @@ export class MapLoader {
       ...library.diagnostics,
     ];
     if (mapReply || !isBusy)
-      void callShell('watchAlso', [...new Set([...source.watch, ...(mapReply?.watch ?? []), ...library.watch])]);
+      void callShell('watchAlso', [
+        ...new Set([...source.watch, ...(mapReply?.watch ?? []), ...library.sources.flatMap(({ watch }) => watch)]),
+      ]);
     return this.show({ land, source, detail, content, library, floors, diagnostics, isBusy });
   }
 }

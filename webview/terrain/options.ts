@@ -1,6 +1,6 @@
 import type { Rect, Region } from '../../src/asset/links';
 import type { Ground } from '../../src/homm5/viewer/messages';
-import type { View } from './washes';
+import type { View } from './heatmaps';
 
 /** The toolbar's state, which survives a reload of the window. */
 export interface Options {
@@ -32,7 +32,7 @@ export function optionsFor({ plane, layer = 0 }: PlaneRegion): Partial<Options> 
 }
 
 /** In tiles. A passability cell is a tile, while a cell of another plane is the ground around its sample. */
-export function outlineOf({ plane, rect }: PlaneRegion, { tilesX, tilesY, river }: Ground): Rect | undefined {
+export function tilesOfRegion({ plane, rect }: PlaneRegion, { tilesX, tilesY, river }: Ground): Rect | undefined {
   if (!rect || plane === 'passability') return rect;
   const isRiver = plane === 'river' && river;
   const [stepX, stepY] = isRiver

@@ -6,7 +6,7 @@ import type { LoadedMap } from './mapLoader';
 import { Swatch } from './panels/Legend';
 import type { Spot } from './scene/land';
 import { obstacleAt, OBSTACLES } from './tints';
-import type { View } from './washes';
+import type { View } from './heatmaps';
 
 /** The stored cell at a spot, of the plane that the view shows. */
 export function pickAt(

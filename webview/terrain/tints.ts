@@ -1,10 +1,10 @@
 // What is laid over whole tiles: where a hero can walk, and the selected object's footprint.
-import type { Grid } from '../../src/asset/terrain';
+import type { Grid } from '../../src/homm5/terrain/terrain';
 import { hexColor } from '../../src/homm5/ground/look';
 import { riverAt, CORNERS, LAST_OPEN_CAVE_FLAG, RIVER_THRESHOLD } from '../../src/homm5/ground/shape';
 import type { MapContent, PlacedObject } from '../../src/homm5/viewer/messages';
 import type { Land } from './scene/land';
-import type { LegendData } from './washes';
+import type { LegendData } from './heatmaps';
 
 export const OBSTACLES = {
   hand: { color: hexColor(0xf0383e), label: 'Blocked by hand' },

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
-import { type Floor, FLOOR_LABELS } from '../../src/asset/terrain';
+import { type Floor, FLOOR_LABELS } from '../../src/homm5/terrain/terrain';
 import { Select, Separator, ToolButton } from '../shell/controls';
 import type { IconName } from '../shell/icons';
 import type { KeyBinding } from '../shell/keys';
 import type { LoadedMap } from './mapLoader';
 import type { Options } from './options';
-import { type View, VIEWS } from './washes';
+import { type View, VIEWS } from './heatmaps';
 
 export interface Tools {
   map?: LoadedMap;

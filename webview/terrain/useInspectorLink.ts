@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { PicturePick } from '../../src/asset/links';
-import type { Floor } from '../../src/asset/terrain';
+import type { Floor } from '../../src/homm5/terrain/terrain';
 import { callShell } from '../shell/host';
 import { useHighlight } from '../shell/useAsset';
 import type { PlaneRegion } from './options';

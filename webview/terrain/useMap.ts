@@ -1,6 +1,6 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Floor } from '../../src/asset/terrain';
+import type { Floor } from '../../src/homm5/terrain/terrain';
 import { type StageHandle, useStage } from '../scene/stage';
 import { loadState, saveState } from '../shell/savedState';
 import { type AssetState, useAsset } from '../shell/useAsset';

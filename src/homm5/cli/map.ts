@@ -26,8 +26,9 @@ async function reimportAction(
 ): Promise<void> {
   const { exportedTerrainPath, reimportTerrain } = await import('../planes/reimportTerrain');
   const folder = resolve(folderName);
-  const output = outputName === undefined ? exportedTerrainPath(folder) : resolve(outputName);
-  const { outcome, changes, backup, diagnostics } = await reimportTerrain({ folder, output, force });
+  const { files } = openContext();
+  const output = outputName === undefined ? await exportedTerrainPath(files, folder) : resolve(outputName);
+  const { outcome, changes, backup, diagnostics } = await reimportTerrain({ folder, output, force }, files);
   printDiagnostics(undefined, diagnostics);
   if (outcome === 'refused') {
     const message =

@@ -1,6 +1,6 @@
 import { countOf, formatBytes, formatCount } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import type { Grid } from '../../asset/terrain';
+import type { Grid } from '../terrain/terrain';
 import { type ByteSource, dataView, readAll } from '../../io/byteSource';
 import { BODY_OFFSET, containerKind, headerAt, headersIn, type RecordHeader } from './header';
 

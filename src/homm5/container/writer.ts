@@ -1,6 +1,6 @@
 // The one writer of the container. A draft is a tree whose records stay bytes until somebody looks inside them, so
 // whatever is not edited is written as it was read.
-import type { Grid } from '../../asset/terrain';
+import type { Grid } from '../terrain/terrain';
 import { dataView } from '../../io/byteSource';
 import { headersIn } from './header';
 

@@ -1,6 +1,6 @@
 // What is worked out once from the heights, per vertex: slopes, shadows and the lie of the sea.
 import { clamp } from '../../asset/numbers';
-import { type Grid, TILE_SIZE } from '../../asset/terrain';
+import { type Grid, TILE_SIZE } from '../terrain/terrain';
 import { SUN } from './look';
 import { GROUND_FLAG, type Relief } from './shape';
 

@@ -1,7 +1,7 @@
 // How a terrain is coloured, in the viewer and in the exported top view alike. Colours are sRGB from 0 to 1. The
 // game's own look is not in the files, so all that is here is our choice.
 import type { Vec3 } from '../../asset/model';
-import { type TerrainLayer, tileName } from '../../asset/terrain';
+import { type TerrainLayer, tileName } from '../terrain/terrain';
 
 /** The procedural detail that stands in for a missing texture, in the order of the detail texture's channels. */
 export const PATTERNS = ['grass', 'soil', 'rock', 'paving'] as const;

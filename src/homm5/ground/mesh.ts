@@ -1,7 +1,7 @@
 // The ground as triangles. A tile between two tiers is split where its edges cross from one to the other, each part
 // keeps its own corners' heights, and a vertical face joins them. A skirt closes the map's sides.
 import type { Vec3 } from '../../asset/model';
-import { heightRange, TILE_SIZE } from '../../asset/terrain';
+import { heightRange, TILE_SIZE } from '../terrain/terrain';
 import { bakeNormals } from './light';
 import { type Relief, tierOf } from './shape';
 

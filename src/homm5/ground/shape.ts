@@ -1,6 +1,6 @@
 // What the ground flags mean for the ground's shape. The page's mesh and the exported top view both follow it.
 import { clamp } from '../../asset/numbers';
-import type { Grid, Terrain } from '../../asset/terrain';
+import type { Grid, Terrain } from '../terrain/terrain';
 
 export type Relief = Pick<Terrain, 'floor' | 'tilesX' | 'tilesY' | 'heights' | 'flags'>;
 

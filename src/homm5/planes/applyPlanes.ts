@@ -1,12 +1,12 @@
 // Turns painted images into a terrain that differs from the original only where they do, and by the ground rules.
 import { join } from 'pathe';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import type { Floor, Grid, Terrain, TerrainLayer } from '../../asset/terrain';
+import type { Floor, Grid, Terrain, TerrainLayer } from '../terrain/terrain';
 import { followRamps, followShoreline, type Ground, sinkNewRiver } from './groundRules';
-import { type HeightScale, pixelToHeight } from './heightScale';
+import type { FileSystem } from '../../io/fileSystem';
 import type { Manifest } from './manifest';
 import { pixelPlace, type Pixels, readPlane } from './planeImage';
-import { filledGrid, layerImageName, planeImageName, planePixels } from './planes';
+import { filledGrid, type HeightScale, layerImageName, pixelToHeight, planePixels } from './planes';
 
 const FLAGS: Record<Floor, readonly number[]> = {
   surface: Array.from({ length: 15 }, (_, step) => step * 8),
@@ -19,6 +19,14 @@ export interface EditedTerrain {
   origins: (TerrainLayer | undefined)[];
 }
 
+/** An image as it was exported, and as it is now. */
+interface Painting<Plane> {
+  path: string;
+  exported: Plane;
+  painted: Plane;
+  changed: number[];
+}
+
 function changedCells(before: Pixels, after: Pixels): number[] {
   const cells: number[] = [];
   for (let cell = 0; cell < before.cells.length; cell++) if (before.cells[cell] !== after.cells[cell]) cells.push(cell);
@@ -26,13 +34,10 @@ function changedCells(before: Pixels, after: Pixels): number[] {
 }
 
 function paintedHeights(
-  path: string,
+  { path, exported, painted, changed }: Painting<Grid<Uint16Array>>,
   original: Grid<Float32Array>,
-  exported: Grid<Uint16Array>,
   scale: HeightScale,
 ): Grid<Float32Array> {
-  const painted = readPlane(path, exported);
-  const changed = changedCells(exported, painted);
   // Widening 8 bits to 16 multiplies by 257. A fill with such a grey is a real edit; everything moving a little is not.
   const moved = changed.filter((cell) => Math.abs(painted.cells[cell] - exported.cells[cell]) < 257).length;
   if (moved > changed.length / 2 && painted.cells.every((pixel) => pixel % 257 === 0)) {
@@ -46,9 +51,8 @@ function paintedHeights(
   return { ...original, cells };
 }
 
-function paintedFlags(path: string, original: Grid<Uint8Array>, floor: Floor): Grid<Uint8Array> {
-  const painted = readPlane(path, original);
-  const impossible = changedCells(original, painted).find((cell) => !FLAGS[floor].includes(painted.cells[cell]));
+function paintedFlags({ path, painted, changed }: Painting<Grid<Uint8Array>>, floor: Floor): Grid<Uint8Array> {
+  const impossible = changed.find((cell) => !FLAGS[floor].includes(painted.cells[cell]));
   if (impossible === undefined) return painted;
   const found = `The pixel ${pixelPlace(painted, impossible)} is ${painted.cells[impossible]}, which is no ${floor} flag.`;
   throw new AssetError(`${found} Paint with a hard pencil in one of the greys ${FLAGS[floor].join(', ')}.`, {
@@ -58,47 +62,45 @@ function paintedFlags(path: string, original: Grid<Uint8Array>, floor: Floor): G
 
 /** Undefined while the terrain has no such plane and nothing is painted. */
 function paintedPassability(
-  path: string,
+  { path, exported, painted, changed }: Painting<Grid<Uint8Array>>,
   original: Terrain,
-  exported: Grid<Uint8Array>,
   diagnostics: Diagnostic[],
 ): Grid<Uint8Array> | undefined {
-  const painted = readPlane(path, exported);
   const { width, height } = exported;
-  const flipped = changedCells(exported, painted).filter(
-    (cell) => painted.cells[cell] >= 128 !== exported.cells[cell] >= 128,
-  );
+  const flipped = changed.filter((cell) => painted.cells[cell] >= 128 !== exported.cells[cell] >= 128);
   // The plane has a cell for each vertex but is read by tile, and the game's files keep the spare ones open.
   const tiles = flipped.filter((cell) => cell % width < original.tilesX && Math.floor(cell / width) < original.tilesY);
-  if (tiles.length < flipped.length) {
-    diagnostics.push({
-      severity: 'info',
-      file: path,
-      message: 'The top row and the right column stand for no tile, so paint there is left out.',
-    });
-  }
+  const message = 'The top row and the right column stand for no tile, so paint there is left out.';
+  if (tiles.length < flipped.length) diagnostics.push({ severity: 'info', file: path, message });
   if (tiles.length === 0) return original.passability;
   const cells = (original.passability ?? filledGrid(width, height, 1)).cells.slice();
   for (const cell of tiles) cells[cell] = Number(painted.cells[cell] >= 128);
   return { width, height, cells };
 }
 
-export function applyPlanes(
+export async function applyPlanes(
+  files: FileSystem,
   folder: string,
   manifest: Manifest,
   original: Terrain,
   diagnostics: Diagnostic[],
-): EditedTerrain {
+): Promise<EditedTerrain> {
+  const read = async <Plane extends Pixels>(name: string, exported: Plane): Promise<Painting<Plane>> => {
+    const path = join(folder, name);
+    const painted = await readPlane(files, path, exported);
+    return { path, exported, painted, changed: changedCells(exported, painted) };
+  };
   const exported = planePixels(original, manifest.heightScale);
-  const pathOf = (plane: keyof typeof exported): string => join(folder, planeImageName(plane));
-
   const before: Ground = { ...original, river: exported.river };
   const after: Ground = {
-    heights: paintedHeights(pathOf('height'), original.heights, exported.height, manifest.heightScale),
-    flags: paintedFlags(pathOf('flags'), original.flags, manifest.floor),
-    river: readPlane(pathOf('river'), exported.river),
+    heights: paintedHeights(await read('height.png', exported.height), original.heights, manifest.heightScale),
+    flags: paintedFlags(await read('flags.png', exported.flags), manifest.floor),
+    river: (await read('river.png', exported.river)).painted,
   };
-  const passability = paintedPassability(pathOf('passability'), original, exported.passability, diagnostics);
+  const passability = paintedPassability(await read('passability.png', exported.passability), original, diagnostics);
+  const layers: TerrainLayer[] = [];
+  for (const { image, tile } of manifest.layers)
+    layers.push({ path: tile, weights: await readPlane(files, join(folder, image), original.flags) });
 
   const { width, height } = original.flags;
   const hasMask = original.rampMask?.width === width && original.rampMask.height === height;
@@ -122,10 +124,7 @@ export function applyPlanes(
     passability,
     river: changedCells(before.river, after.river).length > 0 ? after.river : original.river,
     rampMask: changedCells(maskBefore, mask).length > 0 ? mask : original.rampMask,
-    layers: manifest.layers.map(({ image, tile }) => ({
-      path: tile,
-      weights: readPlane(join(folder, image), original.flags),
-    })),
+    layers,
   };
   return { terrain, origins };
 }

@@ -1,5 +1,5 @@
 import { countOf, formatCount } from '../../asset/description';
-import { type Grid, type Terrain, tileName } from '../../asset/terrain';
+import { type Grid, type Terrain, tileName } from '../terrain/terrain';
 import type { EditedTerrain } from './applyPlanes';
 
 export interface PlaneChange {

@@ -2,13 +2,11 @@ import { join, relative } from 'pathe';
 import { hasArchiveName } from '../../formats/zip/archiveNames';
 import { AssetError } from '../../asset/diagnostics';
 import { parseTerrain } from '../terrain/parse';
-import { MANIFEST_NAME, ORIGINAL_NAME } from '../terrain/planeFolder';
-import { disk, statOnDisk } from '../../io/disk';
+import { PLANE_FILES } from '../terrain/format';
 import { type FileContent, type FileSystem, readFile, writeFile } from '../../io/fileSystem';
-import { chooseHeightScale } from './heightScale';
 import type { Manifest } from './manifest';
-import { encodePlane } from './planeImage';
-import { layerImageName, PLANE_NAMES, planeImageName, planePixels } from './planes';
+import { encodePlane, type Pixels } from './planeImage';
+import { chooseHeightScale, layerImageName, planePixels } from './planes';
 
 export interface ExportRequest {
   terrainPath: string;
@@ -29,7 +27,6 @@ export async function exportPlanes(
   const original = await readFile(files, terrainPath);
   const terrain = parseTerrain(original, terrainPath);
   const heightScale = chooseHeightScale(terrain);
-  const pixels = planePixels(terrain, heightScale);
   const manifest: Manifest = {
     version: 1,
     terrain: relative(folder, terrainPath),
@@ -40,18 +37,21 @@ export async function exportPlanes(
 
   // The manifest comes last, so that a folder that has one is whole.
   const outputs = new Map<string, FileContent>([
-    [ORIGINAL_NAME, original],
-    ...PLANE_NAMES.map((plane) => [planeImageName(plane), encodePlane(pixels[plane])] as const),
+    [PLANE_FILES.original, original],
+    ...Object.entries<Pixels>(planePixels(terrain, heightScale)).map(
+      ([name, plane]) => [`${name}.png`, encodePlane(plane)] as const,
+    ),
     ...terrain.layers.map(({ weights }, index) => [manifest.layers[index].image, encodePlane(weights)] as const),
-    [MANIFEST_NAME, `${JSON.stringify(manifest, null, 2)}\n`],
+    [PLANE_FILES.manifest, `${JSON.stringify(manifest, null, 2)}\n`],
   ]);
-  const taken = [...outputs.keys()].findLast((name) => statOnDisk(join(folder, name)));
+  const present = new Set((await files.list(folder)).map(({ name }) => name.toLowerCase()));
+  const taken = [...outputs.keys()].findLast((name) => present.has(name));
   if (taken !== undefined && !force) {
     throw new AssetError(
       `The folder already has a ${taken}, and its images may hold your painting. Choose another folder, or add --force.`,
       { file: folder },
     );
   }
-  for (const [name, content] of outputs) await writeFile(disk, join(folder, name), content);
+  for (const [name, content] of outputs) await writeFile(files, join(folder, name), content);
   return [...outputs.keys()];
 }

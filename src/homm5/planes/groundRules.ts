@@ -1,5 +1,5 @@
 // What follows from an edit in the planes that the user did not paint. Each rule changes `edited` in place.
-import type { Grid } from '../../asset/terrain';
+import type { Grid } from '../terrain/terrain';
 import { GROUND_FLAG, isRamp } from '../ground/shape';
 
 const SEA = 0;

@@ -1,6 +1,8 @@
 import { exportPlanes, type ExportRequest } from './exportPlanes';
 import { packMap, type PackRequest, type PackResult } from '../pack/packMap';
-import { exportedTerrainPath, reimportTerrain } from './reimportTerrain';
+import { join } from 'pathe';
+import { PLANE_FILES } from '../terrain/format';
+import { exportedTerrainPath, type ReimportRequest, type ReimportResult, reimportTerrain } from './reimportTerrain';
 import type { JobContext } from '../../catalog/job';
 
 export const jobs = {
@@ -11,7 +13,17 @@ export const jobs = {
     return asset?.kind === 'map' ? Object.values(asset.floors).map((floor) => floor.path) : [];
   },
   exportPlanes: (request: ExportRequest, { files }: JobContext): Promise<string[]> => exportPlanes(request, files),
-  exportedTerrainPath,
-  reimportTerrain,
+  /** Those of the folders that hold planes. One whose manifest cannot be read has no terrain, and its reimport says why. */
+  async planeFolders(folders: string[], { files }: JobContext): Promise<{ folder: string; terrain?: string }[]> {
+    const found = [];
+    for (const folder of folders) {
+      if (!(await files.stat(join(folder, PLANE_FILES.original)).catch(() => undefined))) continue;
+      found.push({ folder, terrain: await exportedTerrainPath(files, folder).catch(() => undefined) });
+    }
+    return found;
+  },
+  exportedTerrainPath: (folder: string, { files }: JobContext): Promise<string> => exportedTerrainPath(files, folder),
+  reimportTerrain: (request: ReimportRequest, { files }: JobContext): Promise<ReimportResult> =>
+    reimportTerrain(request, files),
   packMap: (request: PackRequest, { task }: JobContext): Promise<PackResult> => packMap(request, task),
 };

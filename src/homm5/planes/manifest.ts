@@ -2,8 +2,8 @@
 import { join } from 'pathe';
 import * as z from 'zod';
 import { AssetError } from '../../asset/diagnostics';
-import { MANIFEST_NAME } from '../terrain/planeFolder';
-import { readOnDisk, statOnDisk } from '../../io/disk';
+import { PLANE_FILES } from '../terrain/format';
+import { type FileSystem, readFile } from '../../io/fileSystem';
 import { parseJsonFile, pathSchema } from '../../io/jsonFile';
 import { isRemoteReference } from '../../io/references';
 import { decodeText } from '../../io/text';
@@ -29,11 +29,13 @@ const SCHEMA = z.strictObject({
 
 export type Manifest = z.infer<typeof SCHEMA>;
 
-export function readManifest(folder: string): Manifest {
-  const path = join(folder, MANIFEST_NAME);
-  if (!statOnDisk(path))
-    throw new AssetError(`The folder has no ${MANIFEST_NAME}. Export a terrain’s planes first.`, { file: folder });
-  const { value, diagnostics } = parseJsonFile(decodeText(readOnDisk(path)), path, SCHEMA);
+export async function readManifest(files: FileSystem, folder: string): Promise<Manifest> {
+  const path = join(folder, PLANE_FILES.manifest);
+  if (!(await files.stat(path)))
+    throw new AssetError(`The folder has no ${PLANE_FILES.manifest}. Export a terrain’s planes first.`, {
+      file: folder,
+    });
+  const { value, diagnostics } = parseJsonFile(decodeText(await readFile(files, path)), path, SCHEMA);
   if (!value) throw new AssetError(diagnostics[0].message, diagnostics[0]);
   return value;
 }

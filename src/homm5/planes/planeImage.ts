@@ -1,27 +1,17 @@
 // A plane as a grey PNG. Planes start at the southern row and pictures at the northern one, so rows are reversed.
-import { PNG } from 'pngjs';
-import { AssetError, type Diagnostic, hasErrors, toDiagnostic } from '../../asset/diagnostics';
-import type { Grid } from '../../asset/terrain';
-import type { Texture } from '../../asset/texture';
-import { decodeImage } from '../../formats/decodeImage';
-import { readOnDisk } from '../../io/disk';
+import { AssetError } from '../../asset/diagnostics';
+import { expectKind, openAsset } from '../../catalog/open';
+import { encodeGreyPng } from '../../formats/png/writer';
+import type { FileSystem } from '../../io/fileSystem';
+import { UNWATCHED_TASK } from '../../io/task';
+import type { Grid } from '../terrain/terrain';
 
 export type Pixels = Grid<Uint8Array | Uint16Array>;
-
-const GREY = 0;
 
 export function encodePlane({ width, height, cells }: Pixels): Uint8Array {
   const rows = cells.slice();
   for (let y = 0; y < height; y++) rows.set(cells.subarray(y * width, (y + 1) * width), (height - 1 - y) * width);
-  const image = { width, height, data: Buffer.from(rows.buffer) } as PNG;
-  const bitDepth = cells instanceof Uint16Array ? 16 : 8;
-  return PNG.sync.write(image, {
-    bitDepth,
-    colorType: GREY,
-    inputColorType: GREY,
-    inputHasAlpha: false,
-    filterType: 1,
-  });
+  return encodeGreyPng({ width, height, data: rows });
 }
 
 /** "(3, 10)": where a cell is in the picture, as a paint program counts. */
@@ -29,22 +19,13 @@ export function pixelPlace({ width, height }: Grid<unknown>, cell: number): stri
   return `(${cell % width}, ${height - 1 - Math.floor(cell / width)})`;
 }
 
-function readTexture(path: string): Texture {
-  try {
-    const diagnostics: Diagnostic[] = [];
-    const texture = decodeImage(readOnDisk(path), path, diagnostics);
-    if (hasErrors(diagnostics)) throw new AssetError(diagnostics[0].message, diagnostics[0]);
-    return texture;
-  } catch (error) {
-    const diagnostic = toDiagnostic(error);
-    throw new AssetError(diagnostic.message, { ...diagnostic, file: path });
-  }
-}
-
 /** Reads an image that must have the size and depth of `like`, however a paint program chose to store its grey. */
-export function readPlane<Plane extends Pixels>(path: string, like: Plane): Plane {
+export async function readPlane<Plane extends Pixels>(files: FileSystem, path: string, like: Plane): Promise<Plane> {
   const refuse = (message: string): AssetError => new AssetError(message, { file: path });
-  const { width, height, maxValue, surfaces, pixelFormat } = readTexture(path);
+  const opened = await openAsset(path, { files, task: UNWATCHED_TASK, gameData: [] });
+  const fault = opened.diagnostics.find(({ severity }) => severity === 'error');
+  if (fault) throw new AssetError(fault.message, { ...fault, file: path });
+  const { width, height, maxValue, surfaces, pixelFormat } = expectKind(opened, 'texture');
   if (width !== like.width || height !== like.height) {
     throw refuse(
       `The image is ${width} × ${height}, but this plane is ${like.width} × ${like.height}. Paint it without resizing or cropping.`,

@@ -2,7 +2,7 @@
 // layers' mean colours are summed here once, and a pixel adds only how its tile's textures differ from their means.
 // A frame then costs the same with 64 layers as with 4, and a layer that misses the shortlist loses only its grain.
 import type { Vec3 } from '../../asset/model';
-import type { Terrain } from '../../asset/terrain';
+import type { Terrain } from './terrain';
 import { BARE_GROUND, type LayerLook, layerLook, LIQUID_COLORS, PATTERNS } from '../ground/look';
 import { riverAt } from '../ground/shape';
 import type { TileImage } from './tileImages';

@@ -1,10 +1,27 @@
-import { basename } from 'pathe';
 import { countOf } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import type { Floor, Grid, Terrain, TerrainLayer } from '../../asset/terrain';
+import type { Floor, Grid, Terrain, TerrainLayer } from './terrain';
 import { decodeText } from '../../io/text';
+import { floorOfName } from './format';
 import { type ContainerRecord, readBody } from '../container/read';
-import { LAYER_TAGS, TAGS } from './tags';
+
+/** The children of /1/1. */
+export const TAGS = {
+  tilesX: 2,
+  tilesY: 3,
+  layers: 4,
+  height: 5,
+  flags: 7,
+  rampMask: 8,
+  river: 10,
+  spareFloats: 13,
+  spareByte: 14,
+  passability: 15,
+  spareCells: 16,
+} as const;
+
+/** The children of a layer. The tile's path is a record of the same tag inside `tile`. */
+export const LAYER_TAGS = { weights: 2, tile: 3 } as const;
 
 /** The game's largest maps have 320 tiles a side and about 50 layers. */
 const MAX_TERRAIN_SIDE = 1024;
@@ -21,12 +38,6 @@ export function layerRecords(terrain: ContainerRecord): ContainerRecord[] {
 export function tilePathOf(layer: ContainerRecord): string {
   const path = layer.find(LAYER_TAGS.tile)?.find(LAYER_TAGS.tile);
   return path ? decodeText(path.payload) : '';
-}
-
-export function floorByName(path: string): Floor | undefined {
-  const name = basename(path).toLowerCase();
-  if (name.includes('underground')) return 'underground';
-  return name.includes('groundterrain') ? 'surface' : undefined;
 }
 
 function side(record: ContainerRecord): number {
@@ -71,7 +82,7 @@ export function parseTerrain(bytes: Uint8Array, path: string, diagnostics: Diagn
   const flags = vertexGrid(terrain.child(TAGS.flags, 'ground flags'));
   return {
     kind: 'terrain',
-    floor: floorByName(path) ?? (flags.cells.some((flag) => flag % 8 !== 0) ? 'underground' : 'surface'),
+    floor: floorOfName(path) ?? (flags.cells.some((flag) => flag % 8 !== 0) ? 'underground' : 'surface'),
     tilesX,
     tilesY,
     layers,

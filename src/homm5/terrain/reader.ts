@@ -4,8 +4,7 @@ import { dataView, readRange } from '../../io/byteSource';
 import { BODY_OFFSET, headerAt, headersIn } from '../container/header';
 import { readContainerFile } from '../container/read';
 import { resolveTiles } from '../xdb/tiles';
-import { parseTerrain } from './parse';
-import { TAGS } from './tags';
+import { parseTerrain, TAGS } from './parse';
 
 /** The sizes and the layer count all lie within this many bytes of the start. */
 const PEEKED_BYTES = 64;
@@ -36,6 +35,7 @@ export const reader: FormatReader = {
     return terrain;
   },
   peek,
+  picture: async (...parameters) => (await import('./topView')).terrainPicture(...parameters),
   async records(input) {
     const [{ containerRecords }, { terrainTable }] = await Promise.all([
       import('../container/recordTree'),

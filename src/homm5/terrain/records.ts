@@ -1,9 +1,8 @@
 import { AssetError } from '../../asset/diagnostics';
 import type { Located, PicturePick, TerrainPlane } from '../../asset/links';
-import { tileName } from '../../asset/terrain';
+import { tileName } from './terrain';
 import type { RecordRule, RecordTable } from '../container/rules';
-import { layerRecords, terrainRecord, tilePathOf } from './parse';
-import { LAYER_TAGS, TAGS } from './tags';
+import { LAYER_TAGS, layerRecords, TAGS, terrainRecord, tilePathOf } from './parse';
 
 function plane(name: string, plane: TerrainPlane): RecordRule {
   return {

@@ -1,7 +1,7 @@
 import type { Asset } from '../../asset/asset';
 import type { Diagnostic } from '../../asset/diagnostics';
 import type { Vec3 } from '../../asset/model';
-import type { Terrain } from '../../asset/terrain';
+import type { Terrain } from './terrain';
 import { layerLook, MAX_TEXTURED_LAYERS } from '../ground/look';
 import type { RgbaImage } from '../../asset/texture';
 import { fitWithin } from '../../texture/pixels';

@@ -1,6 +1,8 @@
+import type { FormatReader } from '../../asset/format';
+import { openAsset } from '../../catalog/open';
 import type { Vec3 } from '../../asset/model';
 import { clamp } from '../../asset/numbers';
-import type { Grid, Terrain } from '../../asset/terrain';
+import type { Grid, Terrain } from './terrain';
 import {
   CAVE_GAMMA,
   DEEP_SEA,
@@ -14,10 +16,10 @@ import {
 } from '../ground/look';
 import { findCuts, GROUND_FLAG, SEA_LEVEL } from '../ground/shape';
 import type { RgbaImage } from '../../asset/texture';
-import { shrink } from '../../texture/resize';
+import { shrink } from '../../texture/mips';
 import { bakeLight, bakeNormals, drawnHeights } from '../ground/light';
 import { paintGround, SHORTLIST_LENGTH, shortlistLayers } from './paint';
-import type { TileImage } from './tileImages';
+import { loadTileImages, type TileImage } from './tileImages';
 
 /** What is known per vertex and interpolated across a tile. Colours take three places. */
 const FIELD = { color: 0, light: 3, liquid: 6, sea: 9, openSea: 10, height: 11, count: 12 };
@@ -171,3 +173,11 @@ export function topView(
   }
   return { width, height, data: new Uint8Array(data.buffer) };
 }
+
+/** Of a map it shows the surface. */
+export const terrainPicture: Required<FormatReader>['picture'] = async (asset, side, context, warnings) => {
+  const terrain = asset.kind === 'map' ? (asset.floors.surface ?? asset.floors.underground)?.terrain : asset;
+  if (terrain?.kind !== 'terrain') return undefined;
+  const images = await loadTileImages(terrain, (path) => openAsset(path, context), warnings);
+  return topView(terrain, side / Math.max(terrain.tilesX, terrain.tilesY), images);
+};

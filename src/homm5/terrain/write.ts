@@ -1,7 +1,7 @@
-import type { Grid, Terrain, TerrainLayer } from '../../asset/terrain';
+import type { Grid, Terrain, TerrainLayer } from './terrain';
 import { decodeText } from '../../io/text';
 import { fileDraft, gridDraft, listDraft, newFileDraft, RecordDraft, u32Draft } from '../container/writer';
-import { LAYER_TAGS, TAGS } from './tags';
+import { LAYER_TAGS, TAGS } from './parse';
 
 const EMPTY_GRID = { width: 0, height: 0, cells: new Uint8Array() };
 

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../asset/diagnostics';
-import type { Terrain } from '../../asset/terrain';
+import type { Terrain } from '../terrain/terrain';
 import type { Opened } from '../../catalog/open';
 import { paintGround, shortlistLayers } from '../terrain/paint';
 import type { TileImage } from '../terrain/tileImages';
@@ -10,15 +10,10 @@ const grounds = new WeakMap<Terrain, Ground>();
 
 /** All that the first picture needs. It costs the same to send with 64 layers as with one. */
 export function wireGround(terrain: Terrain): Ground {
-  const ground = grounds.get(terrain) ?? paintedGround(terrain);
-  grounds.set(terrain, ground);
-  return ground;
-}
-
-function paintedGround(terrain: Terrain): Ground {
+  if (grounds.has(terrain)) return grounds.get(terrain)!;
   const { kind: _kind, layers, heights, ...planes } = terrain;
   const { looks, coverage, colors, patterns, liquids } = paintGround(terrain);
-  return {
+  const ground = {
     ...planes,
     heights: drawnHeights(heights),
     colors,
@@ -31,6 +26,8 @@ function paintedGround(terrain: Terrain): Ground {
       coverage: coverage[index],
     })),
   };
+  grounds.set(terrain, ground);
+  return ground;
 }
 
 function wireTileTextures(terrain: Terrain, images: (TileImage | undefined)[]): TileTextures | undefined {

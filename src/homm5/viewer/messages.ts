@@ -2,8 +2,8 @@
 // A version stands for content, so a file that was rewritten unchanged sends nothing.
 import type { Fact } from '../../asset/description';
 import type { Diagnostic } from '../../asset/diagnostics';
-import type { MapObject, SharedObject } from '../../asset/map';
-import type { Floor, Terrain } from '../../asset/terrain';
+import type { MapObject, SharedObject } from '../terrain/map';
+import type { Floor, Terrain } from '../terrain/terrain';
 import type { LayerLook } from '../ground/look';
 import type { Method } from '../../io/rpc/peer';
 import type { TextureSupport, WireMesh, WireTexture } from '../../viewers/model/sceneMessages';
@@ -16,17 +16,17 @@ export interface LayerInfo extends LayerLook {
 }
 
 /** RGBA per vertex, as homm5/terrain/paint describes them. */
-export interface Coat {
+export interface GroundColors {
   colors: Uint8Array;
   patterns: Uint8Array;
 }
 
-export interface Ground extends Omit<Terrain, 'kind' | 'layers'>, Coat {
+export interface Ground extends Omit<Terrain, 'kind' | 'layers'>, GroundColors {
   layers: LayerInfo[];
   liquids: Uint8Array;
 }
 
-export interface TileTextures extends Coat {
+export interface TileTextures extends GroundColors {
   side: number;
   /** RGBA squares, one after another. Alpha is unused. */
   pixels: Uint8Array;
@@ -68,8 +68,6 @@ export interface MapContent {
 export interface MapReply extends Reply {
   /** Null without a descriptor, and absent when the page is to keep what it has. */
   content?: MapContent | null;
-  /** Changes when a file behind one of the models that were sent has. */
-  modelGeneration: number;
 }
 
 export interface ModelsReply {
@@ -77,16 +75,18 @@ export interface ModelsReply {
   models: { mesh?: WireMesh; problem?: Diagnostic }[];
   textures: WireTexture[];
   watch: string[];
+  /** Of the files in `watch`. */
+  version: string;
 }
 
 /** Answered on the worker. */
 export interface TerrainJobs {
   /** Without `floor`, or where there is no such floor, that of the opened file. */
   ground: Method<{ floor?: Floor; known?: string }, GroundReply>;
-  /** Of the latest `ground`. */
-  detail: Method<void, GroundDetail>;
+  detail: Method<Floor, GroundDetail>;
   map: Method<{ known?: string }, MapReply>;
   /** Of an object of the latest `map`. */
   properties: Method<number, Fact[]>;
   models: Method<{ paths: string[]; knownTextures: string[]; support: TextureSupport }, ModelsReply>;
+  versionOf: Method<string[], string>;
 }

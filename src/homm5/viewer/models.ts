@@ -1,5 +1,6 @@
-import type { OpenContext } from '../../asset/format';
-import { type Opened, referencesOf } from '../../catalog/open';
+import type { ViewerContext } from '../../catalog/job';
+import { versionOf } from '../../io/versions';
+import { referencesOf } from '../../catalog/open';
 import { mapModelReader } from '../xdb/mapModels';
 import { texturePathsOf } from '../../mesh/draw/appearance';
 import type { ModelsReply, TerrainJobs } from './messages';
@@ -11,9 +12,9 @@ const MAX_OBJECT_TEXTURE_SIDE = 256;
 
 export async function wireModels(
   { paths, knownTextures, support }: TerrainJobs['models']['params'],
-  mapPath: string,
-  context: OpenContext & { open(path: string): Promise<Opened> },
+  context: ViewerContext,
 ): Promise<ModelsReply> {
+  const [mapPath, startedMs] = [context.document.path, Date.now()];
   const models: ModelsReply['models'] = [];
   const texturePaths = new Set<string>();
   const references = referencesOf(mapPath, context);
@@ -28,5 +29,6 @@ export async function wireModels(
   const watch = [...paths, ...texturePaths, ...references.tried];
   for (const known of knownTextures) texturePaths.delete(known);
   const maxSide = Math.min(support.maxSide, MAX_OBJECT_TEXTURE_SIDE);
-  return { models, textures: await wireTextures([...texturePaths], { ...support, maxSide }, context), watch };
+  const textures = await wireTextures([...texturePaths], { ...support, maxSide }, context);
+  return { models, textures, watch, version: await versionOf(context.files, watch, startedMs) };
 }

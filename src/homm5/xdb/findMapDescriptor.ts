@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'pathe';
 import type { OpenContext } from '../../asset/format';
 import { withSource } from '../../io/fileSystem';
+import { hasTerrainName } from '../terrain/format';
 import { documentTypeAt } from './documentHead';
 import { readXmlText } from './xml';
 
@@ -20,7 +21,7 @@ export async function findMapDescriptor(
   const descriptors: string[] = [];
   for (const name of names)
     if ((await documentTypeAt(files, join(folder, name))) === 'AdvMapDesc') descriptors.push(name);
-  const hasUsualName = /^(under)?groundterrain\.bin$/i.test(basename(terrainPath));
+  const hasUsualName = hasTerrainName(terrainPath);
   if (descriptors.length === 1 && hasUsualName) return join(folder, descriptors[0]);
 
   const refersTo = async (document: string | undefined, name: string): Promise<boolean> => {

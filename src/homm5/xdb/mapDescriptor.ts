@@ -2,8 +2,8 @@ import { basename } from 'pathe';
 import type { Fact } from '../../asset/description';
 import { type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
 import { documentName } from './documentName';
-import type { GameMap, MapObject, SharedObject } from '../../asset/map';
-import type { Floor } from '../../asset/terrain';
+import type { GameMap, MapObject, SharedObject } from '../terrain/map';
+import { type Floor, FLOORS } from '../terrain/terrain';
 import { withSource } from '../../io/fileSystem';
 import { checkpoint } from '../../io/task';
 import { readContainerFile } from '../container/read';
@@ -111,7 +111,7 @@ async function readObjects(documents: Documents, map: XdbNode): Promise<Pick<Gam
 /** The map that an `AdvMapDesc` describes. A floor whose terrain is missing or damaged is left out. */
 export async function readMap(documents: Documents, map: XdbNode): Promise<GameMap> {
   const floors: GameMap['floors'] = {};
-  for (const floor of ['surface', 'underground'] as const) {
+  for (const floor of FLOORS) {
     const found = await readFloor(documents, map, floor);
     if (found) floors[floor] = found;
   }

@@ -1,4 +1,4 @@
-import type { Terrain, Tile } from '../../asset/terrain';
+import type { Terrain, Tile } from '../terrain/terrain';
 import type { ResolverInput } from '../resolver/resolver';
 import { Documents } from './documents';
 import { textureOf } from './materials';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { formatShare } from '../../../src/asset/terrain';
+import { formatShare } from '../../../src/homm5/terrain/terrain';
 import { PATTERNS } from '../../../src/homm5/ground/look';
 import type { LayerInfo, TileTextures } from '../../../src/homm5/viewer/messages';
 import { ToolButton } from '../../shell/controls';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Vec3 } from '../../../src/asset/model';
-import type { LegendData } from '../washes';
+import type { LegendData } from '../heatmaps';
 
 const css = (color: Vec3): string => `rgb(${color.map((channel) => Math.round(channel * 255)).join(' ')})`;
 

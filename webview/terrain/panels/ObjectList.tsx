@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { formatCount } from '../../../src/asset/description';
-import type { Floor } from '../../../src/asset/terrain';
+import type { Floor } from '../../../src/homm5/terrain/terrain';
 import type { MapContent } from '../../../src/homm5/viewer/messages';
 import { Icon, SearchBox } from '../../shell/controls';
 import { useSavedState } from '../../shell/savedState';

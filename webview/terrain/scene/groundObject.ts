@@ -15,27 +15,27 @@ import {
   Vector4,
 } from 'three';
 import type { Rect } from '../../../src/asset/links';
-import type { Grid } from '../../../src/asset/terrain';
+import type { Grid } from '../../../src/homm5/terrain/terrain';
 import { bakeLight } from '../../../src/homm5/ground/light';
 import { MAX_TEXTURED_LAYERS } from '../../../src/homm5/ground/look';
 import { groundMesh } from '../../../src/homm5/ground/mesh';
 import { SEA_LEVEL } from '../../../src/homm5/ground/shape';
-import type { Coat, TileTextures } from '../../../src/homm5/viewer/messages';
+import type { GroundColors, TileTextures } from '../../../src/homm5/viewer/messages';
 import common from '../shaders/common.glsl';
 import groundFragment from '../shaders/ground.frag.glsl';
 import groundVertex from '../shaders/ground.vert.glsl';
 import seaFragment from '../shaders/sea.frag.glsl';
 import seaVertex from '../shaders/sea.vert.glsl';
-import type { Wash } from '../washes';
+import type { Heatmap } from '../heatmaps';
 import { DETAIL_SIDE, detailPixels } from './detail';
 import type { Land } from './land';
 import { gridTexture, LOOK_DEFINES, tiling } from './shading';
 
-const WASHES = { height: 0, flags: 1, plane: 2 };
+const HEATMAPS = { height: 0, flags: 1, plane: 2 };
 const DEFINES = {
   ...LOOK_DEFINES,
   MAX_TEXTURES: MAX_TEXTURED_LAYERS,
-  ...Object.fromEntries(Object.entries(WASHES).map(([name, value]) => [`WASH_${name.toUpperCase()}`, value])),
+  ...Object.fromEntries(Object.entries(HEATMAPS).map(([name, value]) => [`HEATMAP_${name.toUpperCase()}`, value])),
 };
 
 const SAMPLERS = [
@@ -84,8 +84,8 @@ export class GroundObject extends Group {
     toShadow: { value: new Matrix4() },
     objectShadows: { value: null as Texture | null },
     tileMeans: { value: new Float32Array(MAX_TEXTURED_LAYERS * 3) },
-    wash: { value: 0 },
-    washRange: { value: new Vector2() },
+    heatmap: { value: 0 },
+    heatmapRange: { value: new Vector2() },
     contourStep: { value: 1 },
     planePlacement: { value: new Vector4() },
     hasObjectShadows: { value: false },
@@ -149,7 +149,7 @@ export class GroundObject extends Group {
       depth / 2,
       SEA_LEVEL / 2,
     );
-    this.sea.visible = land.hasSea && !this.solid.material.defines.HAS_WASH;
+    this.sea.visible = land.hasSea && !this.solid.material.defines.HAS_HEATMAP;
 
     const river = ground.river?.cells.some((value) => value > 0) ? ground.river : undefined;
     this.values.tiles.value.set(ground.tilesX, ground.tilesY);
@@ -164,7 +164,7 @@ export class GroundObject extends Group {
   setTextures(textures: TileTextures | undefined): void {
     if (!this.land) return;
     const { ground } = this.land;
-    const { colors, patterns }: Coat = textures ?? ground;
+    const { colors, patterns }: GroundColors = textures ?? ground;
     this.bind('colors', gridTexture({ ...ground.flags, cells: colors }));
     this.bind('patterns', gridTexture({ ...ground.flags, cells: patterns }));
     this.define('HAS_TEXTURES', textures !== undefined);
@@ -181,16 +181,16 @@ export class GroundObject extends Group {
   }
 
   /** Colours the ground by a value instead of by its layers. */
-  setWash(wash: Wash | undefined): void {
-    this.define('HAS_WASH', wash !== undefined);
-    this.sea.visible = !wash && this.land?.hasSea === true;
-    if (!wash) return;
-    const { palette, range, contourStep = 1, plane } = wash;
-    this.values.wash.value = WASHES[wash.source];
-    this.values.washRange.value.set(...range);
+  setHeatmap(heatmap: Heatmap | undefined): void {
+    this.define('HAS_HEATMAP', heatmap !== undefined);
+    this.sea.visible = !heatmap && this.land?.hasSea === true;
+    if (!heatmap) return;
+    const { palette, range, contourStep = 1, plane } = heatmap;
+    this.values.heatmap.value = HEATMAPS[heatmap.source];
+    this.values.heatmapRange.value.set(...range);
     this.values.contourStep.value = contourStep;
     this.bind('palette', gridTexture({ width: 256, height: 1, cells: palette }, 'nearest'));
-    this.bind('plane', plane && gridTexture(plane, wash.source === 'flags' ? 'nearest' : 'linear'));
+    this.bind('plane', plane && gridTexture(plane, heatmap.source === 'flags' ? 'nearest' : 'linear'));
     if (!plane) return;
     const { x, y } = this.values.tiles.value;
     const { width, height } = plane;

@@ -1,7 +1,7 @@
 import { type Ray, Vector3 } from 'three';
 import type { Bounds } from '../../../src/asset/model';
 import { clamp } from '../../../src/asset/numbers';
-import { heightRange, TILE_SIZE } from '../../../src/asset/terrain';
+import { heightRange, TILE_SIZE } from '../../../src/homm5/terrain/terrain';
 import { findCuts, GROUND_FLAG, groundHeight, SEA_LEVEL } from '../../../src/homm5/ground/shape';
 import type { Ground } from '../../../src/homm5/viewer/messages';
 import { boxOf } from '../../scene/meshBuffers';

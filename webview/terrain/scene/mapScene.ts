@@ -1,11 +1,11 @@
 import { Box3, Box3Helper, type LineBasicMaterial, Vector3 } from 'three';
 import type { Rect } from '../../../src/asset/links';
-import { type Grid, TILE_SIZE } from '../../../src/asset/terrain';
+import { type Grid, TILE_SIZE } from '../../../src/homm5/terrain/terrain';
 import type { TextureSupport } from '../../../src/viewers/model/sceneMessages';
 import type { Stage } from '../../scene/stage';
 import { textureSupport } from '../../scene/textureSet';
 import type { LoadedMap } from '../mapLoader';
-import type { Wash } from '../washes';
+import type { Heatmap } from '../heatmaps';
 import { GroundObject } from './groundObject';
 import type { Spot } from './land';
 import { ObjectLayer } from './objectLayer';
@@ -13,7 +13,7 @@ import { ObjectShadows } from './objectShadows';
 
 /** What the user has switched on. A field keeps its identity until it changes. */
 export interface Display {
-  wash?: Wash;
+  heatmap?: Heatmap;
   tints?: Grid<Uint8Array>;
   showsGrid: boolean;
   showsObjects: boolean;
@@ -62,7 +62,7 @@ export class MapScene {
     if (!hasNewMap && !keys.some(differs)) return Promise.resolve();
 
     this.display = display;
-    if (differs('wash')) this.ground.setWash(display.wash);
+    if (differs('heatmap')) this.ground.setHeatmap(display.heatmap);
     if (differs('tints')) this.ground.setTints(display.tints);
     if (differs('showsObjects')) this.shadowsAreStale = true;
     this.ground.setGrid(display.showsGrid);

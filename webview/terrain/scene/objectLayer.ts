@@ -1,5 +1,5 @@
 import { Box3, Group, type InstancedMesh, Matrix4, type Ray, Vector3 } from 'three';
-import { TILE_SIZE } from '../../../src/asset/terrain';
+import { TILE_SIZE } from '../../../src/homm5/terrain/terrain';
 import type { DrawMesh } from '../../../src/mesh/draw/layout';
 import { SUN } from '../../../src/homm5/ground/look';
 import type { MapContent, PlacedObject } from '../../../src/homm5/viewer/messages';

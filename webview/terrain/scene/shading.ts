@@ -8,7 +8,7 @@ import {
   RGBAFormat,
   type Texture,
 } from 'three';
-import { type Grid, TILE_SIZE } from '../../../src/asset/terrain';
+import { type Grid, TILE_SIZE } from '../../../src/homm5/terrain/terrain';
 import * as look from '../../../src/homm5/ground/look';
 import { SEA_LEVEL } from '../../../src/homm5/ground/shape';
 

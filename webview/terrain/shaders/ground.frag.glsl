@@ -9,10 +9,10 @@ uniform vec3 tileMeans[MAX_TEXTURES];
 uniform sampler2D shortlists;
 uniform sampler2D shortlistShares;
 
-// A data view looks its value up in `palette`. `washRange` is the value at the palette's two ends.
-uniform int wash;
+// A data view looks its value up in `palette`. `heatmapRange` is the value at the palette's two ends.
+uniform int heatmap;
 uniform sampler2D palette;
-uniform vec2 washRange;
+uniform vec2 heatmapRange;
 uniform float contourStep;
 uniform sampler2D plane;
 uniform vec4 planePlacement;
@@ -45,13 +45,13 @@ vec4 rockFace(vec3 normal) {
   return vec4(stone * (1.6 * blocks + 0.6 * strata.r - 0.08), blocks);
 }
 
-vec3 washColor(vec2 tile) {
-  float value = wash == WASH_HEIGHT ? vWorld.z : 255.0 * texture(plane, tile * planePlacement.xy + planePlacement.zw).r;
+vec3 heatmapColor(vec2 tile) {
+  float value = heatmap == HEATMAP_HEIGHT ? vWorld.z : 255.0 * texture(plane, tile * planePlacement.xy + planePlacement.zw).r;
   // Each side of a cut shows its own tier, also where a vertex of the other is nearer.
-  if (wash == WASH_FLAGS && abs(value - vTraits.z) > 15.5) value = vTraits.z;
-  float along = (value - washRange.x) / (washRange.y - washRange.x);
+  if (heatmap == HEATMAP_FLAGS && abs(value - vTraits.z) > 15.5) value = vTraits.z;
+  float along = (value - heatmapRange.x) / (heatmapRange.y - heatmapRange.x);
   vec3 color = textureLod(palette, vec2((along * 255.0 + 0.5) / 256.0, 0.5), 0.0).rgb;
-  if (wash != WASH_HEIGHT) return color;
+  if (heatmap != HEATMAP_HEIGHT) return color;
   // Offset a little, or ground that lies flat on a contour would be all line.
   float level = vWorld.z / contourStep + 0.02;
   float slope = fwidth(level);
@@ -117,8 +117,8 @@ void main() {
   bool isFace = abs(vFacing.w) > 0.5;
   bool isSkirt = vFacing.w < -0.5;
   vec3 normal = normalize(vFacing.xyz) * (isFace && !gl_FrontFacing ? -1.0 : 1.0);
-#ifdef HAS_WASH
-  vec3 color = washColor(tile);
+#ifdef HAS_HEATMAP
+  vec3 color = heatmapColor(tile);
   color = (isSkirt ? vec3(0.3) : color) * (0.62 + 0.56 * max(dot(normal, SUN), 0.0) - (isFace ? 0.15 : 0.0));
 #else
   vec3 color = naturalColor(tile, normal, isFace, isSkirt);

@@ -2,8 +2,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, parse } from 'pathe';
 import * as vscode from 'vscode';
 import { AssetError } from '../../../asset/diagnostics';
-import { hasPlanesOnDisk, MANIFEST_NAME, ORIGINAL_NAME } from '../../terrain/planeFolder';
-import { statOnDisk } from '../../../io/disk';
+import { PLANE_FILES } from '../../terrain/format';
 import { resolve } from '../../../io/paths';
 import { enclosingArchive, isOnDisk, toPath, toUri } from '../../../extension/locations';
 import type { Services } from '../../../extension/services';
@@ -15,6 +14,12 @@ import { saveInputs } from '../../../extension/ui/unsavedEdits';
 const MAX_PLANE_FOLDERS = 100;
 
 const pathLabel = (path: string): string => labelText(vscode.workspace.asRelativePath(toUri(path)));
+
+const isFile = (path: string): Thenable<boolean> =>
+  vscode.workspace.fs.stat(toUri(path)).then(
+    ({ type }) => (type & vscode.FileType.File) > 0,
+    () => false,
+  );
 
 /** The first of `paths`, or the user's choice where there are several. */
 async function choosePath(paths: string[], title: string): Promise<string | undefined> {
@@ -70,16 +75,10 @@ export async function exportPlanesCommand({ jobs }: Services, argument: unknown)
     .then((name) => name && resolve(dirname(suggested), name));
   if (!folder) return;
   // An interrupted export leaves the original, which is written first, and no manifest.
-  const force = [MANIFEST_NAME, ORIGINAL_NAME].some((name) => statOnDisk(join(folder, name)));
-  if (
-    force &&
-    !(await confirm(
-      `Replace the planes in ${basename(folder)}?`,
-      'Anything painted there and not yet reimported is lost.',
-      'Replace',
-    ))
-  )
-    return;
+  const force =
+    (await isFile(join(folder, PLANE_FILES.original))) || (await isFile(join(folder, PLANE_FILES.manifest)));
+  const loss = 'Anything painted there and not yet reimported is lost.';
+  if (force && !(await confirm(`Replace the planes in ${basename(folder)}?`, loss, 'Replace'))) return;
 
   await jobs.run('mapMaking', 'exportPlanes', { terrainPath, folder, force });
   if (terrainPath !== floor) await vscode.commands.executeCommand('helio.openAsset', toUri(terrainPath));
@@ -90,23 +89,22 @@ export async function exportPlanesCommand({ jobs }: Services, argument: unknown)
   );
 }
 
-const holdsPlanes = (folder: string): boolean => isOnDisk(folder) && hasPlanesOnDisk(folder);
-
 /** It asks, unless just one folder was exported from the terrain or map at `path`. */
 async function findPlanesFolder({ jobs }: Services, path: string | undefined): Promise<string | undefined> {
   const terrains = path === undefined ? [] : await jobs.run('mapMaking', 'terrainsOf', path);
-  const manifests = await vscode.workspace.findFiles(`**/${MANIFEST_NAME}`, '**/node_modules/**', MAX_PLANE_FOLDERS);
-  const folders = [...terrains.map(planesFolderOf), ...manifests.map((manifest) => dirname(toPath(manifest)))];
-  const items = await Promise.all(
-    [...new Set(folders)]
-      .filter(holdsPlanes)
-      .sort()
-      .map(async (folder) => {
-        // A manifest that cannot be read is still offered, and its reimport says what is wrong.
-        const terrain = await jobs.run('mapMaking', 'exportedTerrainPath', folder).catch(() => undefined);
-        return { folder, terrain, label: pathLabel(folder), detail: terrain && `Writes ${pathLabel(terrain)}` };
-      }),
+  const manifests = await vscode.workspace.findFiles(
+    `**/${PLANE_FILES.manifest}`,
+    '**/node_modules/**',
+    MAX_PLANE_FOLDERS,
   );
+  const folders = [...terrains.map(planesFolderOf), ...manifests.map((manifest) => dirname(toPath(manifest)))];
+  const found = await jobs.run('mapMaking', 'planeFolders', [...new Set(folders)].filter(isOnDisk).sort());
+  const items = found.map(({ folder, terrain }) => ({
+    folder,
+    terrain,
+    label: pathLabel(folder),
+    detail: terrain && `Writes ${pathLabel(terrain)}`,
+  }));
   if (items.length === 0)
     throw new AssetError(
       'There are no exported planes here. Open a terrain and run Helio: Export Terrain Planes first.',
@@ -120,13 +118,13 @@ export async function reimportTerrainCommand(services: Services, argument: unkno
   const { jobs } = services;
   const uri = argument === undefined ? activeUri() : targetUri(argument);
   const path = uri && toPath(uri);
-  const around = path === undefined ? undefined : [path, dirname(path)].find(holdsPlanes);
-  const folder = around ?? (await findPlanesFolder(services, path));
-  if (folder === undefined || !(await saveInputs((file) => file === join(folder, MANIFEST_NAME)))) return;
+  const around = await jobs.run('mapMaking', 'planeFolders', path && isOnDisk(path) ? [path, dirname(path)] : []);
+  const folder = around.at(0)?.folder ?? (await findPlanesFolder(services, path));
+  if (folder === undefined || !(await saveInputs((file) => file === join(folder, PLANE_FILES.manifest)))) return;
 
   // terrain.json may be a stranger's, so unasked it is trusted only to name a terrain that is there.
   let output: string | undefined = await jobs.run('mapMaking', 'exportedTerrainPath', folder);
-  if (!isOnDisk(output) || statOnDisk(output)?.type !== 'file' || !/\.bin$/i.test(output)) {
+  if (!isOnDisk(output) || !(await isFile(output)) || !/\.bin$/i.test(output)) {
     const defaultUri = toUri(join(dirname(folder), basename(output)));
     output = await askWhereToSave({
       title: 'The original terrain cannot be replaced. Save the new one as',

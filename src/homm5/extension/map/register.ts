@@ -4,11 +4,8 @@ import { packMapCommand } from '../mod/packCommand';
 import { exportPlanesCommand, reimportTerrainCommand } from './planeCommands';
 
 export function registerMapMaking(services: Services): void {
-  registerCommand(services, 'helio.exportTerrainPlanes', (argument?: unknown) =>
-    exportPlanesCommand(services, argument),
-  );
-  registerCommand(services, 'helio.reimportTerrain', (argument?: unknown) =>
-    reimportTerrainCommand(services, argument),
-  );
+  const commands = { exportTerrainPlanes: exportPlanesCommand, reimportTerrain: reimportTerrainCommand };
+  for (const [name, run] of Object.entries(commands))
+    registerCommand(services, `helio.${name}`, (argument?: unknown) => run(services, argument));
   registerCommand(services, 'helio.packMap', (argument?: unknown) => packMapCommand(services, argument));
 }

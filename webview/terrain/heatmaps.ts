@@ -2,7 +2,7 @@
 import { formatNumber } from '../../src/asset/description';
 import type { Vec3 } from '../../src/asset/model';
 import { clamp } from '../../src/asset/numbers';
-import { type Grid, heightRange, valueCounts } from '../../src/asset/terrain';
+import { type Grid, heightRange, valueCounts } from '../../src/homm5/terrain/terrain';
 import { hexColor, mixColors } from '../../src/homm5/ground/look';
 import { flagName, GROUND_FLAG, isRamp, RIVER_THRESHOLD, tierOf } from '../../src/homm5/ground/shape';
 import type { Ground } from '../../src/homm5/viewer/messages';
@@ -25,7 +25,7 @@ export interface LegendData {
   note?: string;
 }
 
-export interface Wash {
+export interface Heatmap {
   source: 'height' | 'flags' | 'plane';
   /** 256 RGBA colours, for the values of `range` from end to end. */
   palette: Uint8Array;
@@ -56,9 +56,9 @@ function gradient(colors: Vec3[]): Uint8Array {
   });
 }
 
-function heightWash(ground: Ground): Wash {
+function heightHeatmap(ground: Ground): Heatmap {
   const [lowest, highest] = heightRange(ground);
-  const range: Wash['range'] = [lowest, highest > lowest ? highest : lowest + 1];
+  const range: Heatmap['range'] = [lowest, highest > lowest ? highest : lowest + 1];
   const contourStep = 2 ** Math.ceil(Math.log2((range[1] - lowest) / 20));
   const [from, to] = range.map((height) => formatNumber(height, 3));
   const legend = {
@@ -69,7 +69,7 @@ function heightWash(ground: Ground): Wash {
   return { source: 'height', palette: gradient(HEIGHT_COLORS), range, contourStep, legend };
 }
 
-function flagWash({ flags, floor }: Ground): Wash {
+function flagHeatmap({ flags, floor }: Ground): Heatmap {
   const colorOf = (flag: number): Vec3 => {
     if (floor === 'underground')
       return CAVE_COLORS[flag <= GROUND_FLAG ? 'floor' : flag < 2 * GROUND_FLAG ? 'wall' : 'rock'];
@@ -91,13 +91,13 @@ function flagWash({ flags, floor }: Ground): Wash {
   };
 }
 
-function planeWash(
+function planeHeatmap(
   title: string,
   plane: Grid<Uint8Array> | undefined,
   colors: Vec3[],
   top: number,
   note?: string,
-): Wash {
+): Heatmap {
   const legend = plane
     ? { title, scale: { colors, from: '0', to: String(top) }, note }
     : { title, note: 'This terrain has none.' };
@@ -105,22 +105,27 @@ function planeWash(
 }
 
 /** Undefined for the ground as it looks. */
-export function washOf(view: View, ground: Ground, layer: number, weights: Uint8Array[] | undefined): Wash | undefined {
+export function heatmapOf(
+  view: View,
+  ground: Ground,
+  layer: number,
+  weights: Uint8Array[] | undefined,
+): Heatmap | undefined {
   switch (view) {
     case 'ground':
       return undefined;
     case 'height':
-      return heightWash(ground);
+      return heightHeatmap(ground);
     case 'flags':
-      return flagWash(ground);
+      return flagHeatmap(ground);
     case 'river':
-      return planeWash('River', ground.river, RIVER_COLORS, 255, `A tile is water above ${RIVER_THRESHOLD}`);
+      return planeHeatmap('River', ground.river, RIVER_COLORS, 255, `A tile is water above ${RIVER_THRESHOLD}`);
     case 'rampMask':
-      return planeWash('Ramp mask', ground.rampMask, [RIVER_COLORS[0], RAMP_COLOR], 1);
+      return planeHeatmap('Ramp mask', ground.rampMask, [RIVER_COLORS[0], RAMP_COLOR], 1);
     case 'layer': {
       const name = ground.layers.at(layer)?.name;
-      if (name === undefined) return planeWash('Layer', undefined, WEIGHT_COLORS, 255);
-      return planeWash(
+      if (name === undefined) return planeHeatmap('Layer', undefined, WEIGHT_COLORS, 255);
+      return planeHeatmap(
         `Weight of ${name}`,
         weights ? { ...ground.flags, cells: weights[layer] } : NO_PLANE,
         WEIGHT_COLORS,
