@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { runInNewContext } from 'node:vm';
 import { dirname, join } from 'pathe';
 import { ROOT } from './project';
 
@@ -30,10 +31,22 @@ async function compile(sources: string, path: string): Promise<void> {
 }
 
 /** Writes a module of base64, which every bundler and test runner can import. */
-function embed(wasm: string, folder: string, name: string): void {
+function embed(wasm: string | Buffer, folder: string, name: string): void {
   const output = join(ROOT, folder, `generated/${name}Wasm.ts`);
   mkdirSync(dirname(output), { recursive: true });
-  writeFileSync(output, `export const WASM_BASE64: string = '${readFileSync(wasm, 'base64')}';\n`);
+  writeFileSync(
+    output,
+    `export const WASM_BASE64: string = '${(typeof wasm === 'string' ? readFileSync(wasm) : wasm).toString('base64')}';\n`,
+  );
+}
+
+/** meshoptimizer packs its WebAssembly into scripts that start it only asynchronously, so this catches it on the way. */
+function meshoptWasm(file: string): Buffer {
+  const script = readFileSync(join(ROOT, 'node_modules/meshoptimizer', file), 'utf8').replace(/^export .*/m, '');
+  let wasm = Buffer.alloc(0);
+  const instantiate = (bytes: ArrayBuffer) => new Promise(() => (wasm = Buffer.from(new Uint8Array(bytes))));
+  runInNewContext(script, { WebAssembly: { validate: () => true, instantiate } });
+  return wasm;
 }
 
 /** Compiles the AssemblyScript kernels, and embeds them and the libraries' WebAssembly. */
@@ -46,5 +59,8 @@ export async function buildKernels(): Promise<void> {
     if (!existsSync(cached)) await compile(sources, cached);
     embed(cached, folder, name);
   }
+  embed(meshoptWasm('meshopt_encoder.js'), 'src/mesh', 'meshoptEncoder');
+  embed(meshoptWasm('meshopt_tangents.js'), 'src/mesh', 'meshoptTangents');
+  embed(meshoptWasm('meshopt_decoder.mjs'), 'src/mesh', 'meshoptDecoder');
   embed(join(ROOT, 'node_modules/@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm'), 'src/formats/jpeg', 'mozjpeg');
 }
