@@ -5,8 +5,7 @@ import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
 import { factsOf, type Report } from '../../src/asset/report';
 import type { ArchiveHostCalls, ArchiveRow, MemberPreview } from '../../src/viewers/archive/messages';
 import { FactList, FileSection, Icon, Section, ToolButton } from '../shell/controls';
-import { call } from './calls';
-import { isOpenable, openRow } from './openRow';
+import { call, isOpenable, openRow } from './calls';
 
 /** A held arrow key passes many rows, none of which is worth decoding. */
 const SETTLE_MS = 80;

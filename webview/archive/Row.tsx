@@ -1,28 +1,24 @@
 import type { VNode } from 'preact';
-import { formatBytes, formatCount, formatTime } from '../../src/asset/description';
+import { type AssetKind, formatBytes, formatCount, formatTime } from '../../src/asset/description';
 import type { ArchiveRow, RowKind } from '../../src/viewers/archive/messages';
 import { Icon } from '../shell/controls';
 import type { IconName } from '../shell/icons';
-import { isOpenable, openRow } from './openRow';
+import { isOpenable, openRow } from './calls';
 
 const INDENT_PIXELS = 12;
 
 const KIND_ICONS: Partial<Record<RowKind, IconName>> = { map: 'map', model: 'symbol-method', refused: 'warning' };
-/** By format id. The formats that are not listed are pictures. */
-const FORMAT_ICONS: Partial<Record<string, IconName>> = {
-  'homm5-terrain': 'map',
-  'homm5-geometry': 'symbol-method',
-  obj: 'symbol-method',
-  hmesh: 'symbol-method',
-  'homm5-container': 'file-binary',
-  granny2: 'file-binary',
-  xdb: 'file-code',
-  zip: 'file-zip',
+const ASSET_ICONS: Partial<Record<AssetKind, IconName>> = {
+  texture: 'file-media',
+  mesh: 'symbol-method',
+  terrain: 'map',
+  document: 'file-code',
+  archive: 'file-zip',
 };
 
-function iconOf({ kind, format, isExpanded }: ArchiveRow): IconName {
+function iconOf({ kind, assetKind, isExpanded }: ArchiveRow): IconName {
   if (isExpanded !== undefined) return isExpanded ? 'chevron-down' : 'chevron-right';
-  return KIND_ICONS[kind] ?? (format === undefined ? 'file' : (FORMAT_ICONS[format] ?? 'file-media'));
+  return KIND_ICONS[kind] ?? (assetKind ? (ASSET_ICONS[assetKind] ?? 'file-binary') : 'file');
 }
 
 export function Row({ row, onToggle }: { row: ArchiveRow; onToggle: () => void }): VNode {

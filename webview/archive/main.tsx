@@ -10,9 +10,8 @@ import { startPage } from '../shell/start';
 import { useAsset } from '../shell/useAsset';
 import { Viewer } from '../shell/Viewer';
 import { VirtualList } from '../shell/VirtualList';
-import { call } from './calls';
+import { call, openRow } from './calls';
 import { MemberPanel } from './MemberPanel';
-import { openRow } from './openRow';
 import { Row } from './Row';
 import { useRows } from './useRows';
 

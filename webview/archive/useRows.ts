@@ -60,7 +60,7 @@ export function useRows(query: RowQuery): Rows {
       call('untilIndexed', undefined)
         .then(refresh)
         .catch(() => undefined);
-  }, [listing?.isIndexing, refresh]);
+  }, [listing, refresh]);
 
   const rowAt = (index: number): ArchiveRow | undefined => {
     const page = (live.pageInSight = Math.floor(index / ROWS_PER_PAGE));

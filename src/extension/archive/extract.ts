@@ -42,11 +42,11 @@ export function registerExtract(services: Services): void {
     if (!target) return;
     const folder = toPath(target);
     if (!isOnDisk(folder)) throw new AssetError('Files can be extracted only to a folder on disk.');
-    const existing = await jobs.runApart('homm5', 'existingMembers', { path, folder });
+    const existing = await jobs.runApart('archive', 'existingMembers', { path, folder });
     const force = existing.length > 0 && (await askToReplace(existing));
     if (force === undefined) return;
     const { written, diagnostics } = await withProgress(`Extracting ${basename(path)}`, (task) =>
-      jobs.runApart('homm5', 'extract', { path, folder, force }, task),
+      jobs.runApart('archive', 'extract', { path, folder, force }, task),
     );
     const done = `Extracted ${countOf(written, 'file')} to ${folder}.`;
     for (const { message } of diagnostics) log.error(`${path}: ${message}`);

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
-import { statOnDisk } from '../../io/disk';
 import type { EntryType } from '../../io/fileSystem';
-import { PathWatcher } from '../editors/pathWatcher';
+import { FileWatch } from '../editors/fileWatch';
 import { ARCHIVE_SCHEME, enclosingArchive, toPath } from '../locations';
 import type { Services } from '../services';
 
@@ -21,24 +20,23 @@ export function registerArchiveFiles({ extension, jobs }: Services): void {
     onDidChangeFile: changes.event,
     async stat(uri) {
       const path = toPath(uri);
-      const stat = await jobs.run('homm5', 'stat', path);
+      const stat = await jobs.run('archive', 'stat', path);
       if (!stat) throw vscode.FileSystemError.FileNotFound(uri);
-      const archive = enclosingArchive(`${path}/`);
       // VS Code ignores a version that is dated before the one it shows, and a member's own time may go back.
-      const mtime = Math.round(((archive && statOnDisk(archive)) || stat).modifiedMs);
-      const type = archive === path ? vscode.FileType.Directory : FILE_TYPES[stat.type];
+      const mtime = Math.round(stat.changedMs ?? stat.modifiedMs);
+      const type = enclosingArchive(`${path}/`) === path ? vscode.FileType.Directory : FILE_TYPES[stat.type];
       return { type, size: stat.size, ctime: mtime, mtime };
     },
     async readDirectory(uri) {
-      return (await jobs.run('homm5', 'list', toPath(uri))).map(({ name, type }) => [name, FILE_TYPES[type]]);
+      return (await jobs.run('archive', 'list', toPath(uri))).map(({ name, type }) => [name, FILE_TYPES[type]]);
     },
     async readFile(uri) {
       if ((await provider.stat(uri)).type !== vscode.FileType.File) throw vscode.FileSystemError.FileIsADirectory(uri);
-      return jobs.run('homm5', 'read', toPath(uri));
+      return jobs.run('archive', 'read', toPath(uri));
     },
     watch(uri) {
-      const watcher = new PathWatcher(() => changes.fire([{ type: vscode.FileChangeType.Changed, uri }]));
-      if (enclosingArchive(toPath(uri)) !== undefined) watcher.watch([toPath(uri)]);
+      const watcher = new FileWatch(jobs, () => changes.fire([{ type: vscode.FileChangeType.Changed, uri }]));
+      if (enclosingArchive(toPath(uri)) !== undefined) watcher.set([toPath(uri)]);
       return watcher;
     },
     createDirectory: refuse,

@@ -1,8 +1,10 @@
 import { LRUCache } from 'lru-cache';
+import { AssetError } from '../../asset/diagnostics';
 import { type ByteSource, memorySource } from '../../io/byteSource';
-import { type DirectoryEntry, type FileStat, type FileSystem, withSource } from '../../io/fileSystem';
+import { type DirectoryEntry, type EntryType, type FileStat, type FileSystem, withSource } from '../../io/fileSystem';
 import { foldName } from '../../io/folderListing';
-import { isSafeMemberName } from './archiveNames';
+import { cachedByVersion, type Versioned } from '../../io/versions';
+import { enclosingArchiveNames, isSafeMemberName } from './archiveNames';
 import { readZipDirectory, type ZipDirectory, type ZipMember } from './zipDirectory';
 import { isStored, readMember, storedSource } from './zipMember';
 
@@ -30,7 +32,7 @@ export class ArchiveIndex {
   constructor(
     private readonly files: FileSystem,
     readonly path: string,
-    private readonly modifiedMs: number,
+    private readonly own: FileStat,
     readonly directory: ZipDirectory,
   ) {}
 
@@ -47,8 +49,10 @@ export class ArchiveIndex {
 
   stat(name: string): FileStat | undefined {
     const member = this.member(name);
-    if (member) return { type: 'file', size: member.size, modifiedMs: member.modifiedMs };
-    return this.list(name) && { type: 'directory', size: 0, modifiedMs: this.modifiedMs };
+    // A member's own time may stay or go back when the archive is rewritten.
+    const { modifiedMs, changedMs = modifiedMs } = this.own;
+    if (member) return { type: 'file', size: member.size, modifiedMs: member.modifiedMs, changedMs };
+    return this.list(name) && { type: 'directory', size: 0, modifiedMs, changedMs };
   }
 
   /** The top level is ''. */
@@ -94,49 +98,53 @@ export class ArchiveIndex {
 
   private buildFolders(): Map<string, DirectoryEntry[]> {
     const folders = new Map<string, DirectoryEntry[]>([['', []]]);
+    const add = (path: string, type: EntryType): void => {
+      const slash = path.lastIndexOf('/');
+      folderAt(path.slice(0, Math.max(0, slash))).push({ name: path.slice(slash + 1), type });
+    };
     const folderAt = (path: string): DirectoryEntry[] => {
       let entries = folders.get(path.toLowerCase());
       if (entries) return entries;
-      entries = folders.get('') ?? [];
-      let key = '';
-      for (const name of path.split('/')) {
-        key += (key && '/') + name.toLowerCase();
-        if (!folders.has(key)) {
-          entries.push({ name, type: 'directory' });
-          folders.set(key, []);
-        }
-        entries = folders.get(key) ?? [];
-      }
+      add(path, 'directory');
+      folders.set(path.toLowerCase(), (entries = []));
       return entries;
     };
     this.directory.folderNames.filter(isSafeMemberName).forEach(folderAt);
-    for (const { name } of this.members().values()) {
-      const slash = name.lastIndexOf('/');
-      folderAt(name.slice(0, Math.max(0, slash))).push({ name: name.slice(slash + 1), type: 'file' });
-    }
+    for (const { name } of this.members().values()) add(name, 'file');
     return folders;
   }
 }
 
-interface Listing {
-  stat: FileStat;
-  index: Promise<ArchiveIndex>;
-}
+const indices = new WeakMap<FileSystem, LRUCache<string, Versioned<ArchiveIndex>>>();
 
-const listings = new WeakMap<FileSystem, LRUCache<string, Listing>>();
-
-/** Lists an archive. The result is kept for as long as the file's size and time stamp hold. */
+/** Lists an archive. The result is kept until the file changes. */
 export async function openArchive(files: FileSystem, path: string, known?: FileStat): Promise<ArchiveIndex> {
   const stat = known ?? (await files.stat(path));
   if (!stat) throw systemError('ENOENT', path);
-  const cache = listings.get(files) ?? new LRUCache<string, Listing>({ max: 2048 });
-  listings.set(files, cache);
-  const kept = cache.get(path);
-  if (kept?.stat.size === stat.size && kept.stat.modifiedMs === stat.modifiedMs) return kept.index;
-  const index = withSource(files, path, readZipDirectory).then(
-    (directory) => new ArchiveIndex(files, path, stat.modifiedMs, directory),
-  );
-  cache.set(path, { stat, index });
-  index.catch(() => cache.delete(path)); // The file may only have been locked.
-  return index;
+  const cache = indices.get(files) ?? new LRUCache({ max: 2048 });
+  indices.set(files, cache);
+  const read = async (): Promise<ArchiveIndex> =>
+    new ArchiveIndex(files, path, stat, await withSource(files, path, readZipDirectory));
+  return cachedByVersion(cache, path, stat, read);
+}
+
+export interface Selection {
+  archive: ArchiveIndex;
+  members: readonly ZipMember[];
+}
+
+/** The members at or below `path`, which is an archive, or a folder or a file in one. */
+export async function selectMembers(files: FileSystem, path: string): Promise<Selection> {
+  for (const candidate of enclosingArchiveNames(`${path}/`).reverse()) {
+    if ((await files.stat(candidate))?.type !== 'file') continue;
+    if (candidate === path) break;
+    const archive = await openArchive(files, candidate);
+    const name = path.slice(candidate.length + 1);
+    if (!archive.stat(name)) throw new AssetError(`The archive holds nothing named ${name}.`, { file: candidate });
+    const prefix = `${name.toLowerCase()}/`;
+    const members = archive.directory.members.filter((member) => `${member.name.toLowerCase()}/`.startsWith(prefix));
+    return { archive, members };
+  }
+  const archive = await openArchive(files, path);
+  return { archive, members: archive.directory.members };
 }

@@ -1,12 +1,11 @@
 import { basename, dirname, join } from 'pathe';
 import { countOf } from '../../asset/description';
 import { AssetError, type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
-import { disk, diskNow } from '../../io/disk';
-import { writeFile } from '../../io/fileSystem';
+import { type FileSystem, writeFile } from '../../io/fileSystem';
 import { isInside } from '../../io/references';
 import { paceOf, type Task } from '../../io/task';
+import type { Selection } from './archiveIndex';
 import { isSafeMemberName } from './archiveNames';
-import type { Selection } from './selection';
 import type { ZipMember } from './zipDirectory';
 import { memberChunks } from './zipMember';
 
@@ -19,63 +18,53 @@ export interface Extraction {
   diagnostics: Diagnostic[];
 }
 
-/** The folder that members go into, and what was in it before. */
-class Target {
-  /** For each folder that exists, the names of its links. Null where it does not exist. */
-  private readonly folders = new Map<string, Set<string> | null>();
-
-  constructor(readonly root: string) {
-    const type = diskNow.stat(root)?.type;
-    if (type && type !== 'directory') throw new AssetError('This is a file. Name a folder instead.', { file: root });
-  }
-
-  /** Whether something is at the member's place. Throws where the place is not the target's to write. */
-  holds(name: string): boolean {
+/** Gives a test of whether something is at a member's place, which throws where that is not the folder's to write. */
+async function placesIn(files: FileSystem, root: string): Promise<(name: string) => Promise<boolean>> {
+  if (((await files.stat(root))?.type ?? 'directory') !== 'directory')
+    throw new AssetError('This is a file. Name a folder instead.', { file: root });
+  const linksByFolder = new Map<string, Set<string>>();
+  const linksIn = async (folder: string, name: string): Promise<Set<string> | undefined> => {
+    if (linksByFolder.has(folder)) return linksByFolder.get(folder);
+    const isLink = folder !== root && (await linksIn(dirname(folder), name))?.has(basename(folder));
+    const type = (await files.stat(folder))?.type;
+    if (type && type !== 'directory') throw new AssetError(`${name} is left out: ${folder} is a file, not a folder.`);
+    if (type ? !isInside(await files.realPath(root), await files.realPath(folder)) : isLink)
+      throw new AssetError(`${name} is left out: ${folder} is a link that leads out of the target folder.`);
+    // A folder that is missing now is made by the first member in it, and is then looked at again.
+    if (type)
+      linksByFolder.set(
+        folder,
+        new Set((await files.list(folder)).flatMap((entry) => (entry.isLink ? entry.name : []))),
+      );
+    return linksByFolder.get(folder);
+  };
+  return async (name) => {
     if (!isSafeMemberName(name))
       throw new AssetError(`${name} is left out: its name leads out of the target folder, or is no valid path.`);
-    const path = join(this.root, name);
-    const links = this.linksIn(dirname(path), name);
-    const type = diskNow.stat(path)?.type;
+    const path = join(root, name);
+    const links = await linksIn(dirname(path), name);
+    const type = (await files.stat(path))?.type;
     if (type === 'directory') throw new AssetError(`${name} is left out: a folder has that name.`);
     return type !== undefined || (links?.has(basename(path)) ?? false);
-  }
-
-  private linksIn(folder: string, name: string): Set<string> | null {
-    const known = this.folders.get(folder);
-    if (known !== undefined) return known;
-    const isRoot = folder === this.root;
-    const isLink = !isRoot && this.linksIn(dirname(folder), name)?.has(basename(folder));
-    const type = diskNow.stat(folder)?.type;
-    if (type && type !== 'directory') throw new AssetError(`${name} is left out: ${folder} is a file, not a folder.`);
-    if (type ? !isInside(diskNow.realPath(this.root), diskNow.realPath(folder)) : isLink)
-      throw new AssetError(`${name} is left out: ${folder} is a link that leads out of the target folder.`);
-    const links = type ? new Set(diskNow.list(folder).flatMap((entry) => (entry.isLink ? [entry.name] : []))) : null;
-    // A folder that is missing now is made by the first member in it, and is then looked at again.
-    if (links) this.folders.set(folder, links);
-    return links;
-  }
+  };
 }
 
-/** The members that `extractMembers` would not write without `force`. */
-export function existingMembers({ members }: Selection, folder: string): string[] {
-  const target = new Target(folder);
-  const isThere = (name: string): boolean => {
-    try {
-      return target.holds(name);
-    } catch {
-      return false; // The extraction names the cause.
-    }
-  };
-  return diskNow.stat(folder) ? members.map(({ name }) => name).filter(isThere) : [];
+/** The members that `extractMembers` would not write without `force`. It names the cause for those that fail here. */
+export async function existingMembers({ members }: Selection, folder: string, files: FileSystem): Promise<string[]> {
+  const isTaken = await placesIn(files, folder);
+  const names: string[] = [];
+  if (await files.stat(folder))
+    for (const { name } of members) if (await isTaken(name).catch(() => false)) names.push(name);
+  return names;
 }
 
 /** Writes members under their full names, with their times. One that fails leaves no file, and the rest go on. */
 export async function extractMembers(
   { archive, members }: Selection,
   folder: string,
-  { force, task }: { force?: boolean; task: Task },
+  { files, force, task }: { files: FileSystem; force?: boolean; task: Task },
 ): Promise<Extraction> {
-  const target = new Target(folder);
+  const isTakenIn = await placesIn(files, folder);
   const { fault } = archive.directory;
   const result: Extraction = { written: 0, kept: [], diagnostics: fault ? [fault] : [] };
   let failures = 0;
@@ -98,9 +87,9 @@ export async function extractMembers(
         continue;
       }
       try {
-        const isTaken = target.holds(name);
+        const isTaken = await isTakenIn(name);
         const twin = newerTwinOf(member);
-        if (isTaken && twin && (await disk.isSameFile(join(folder, name), join(folder, twin)))) {
+        if (isTaken && twin && (await files.isSameFile(join(folder, name), join(folder, twin)))) {
           displaced.push(`${name} is left out: ${twin} is newer, and the folder ignores letter case.`);
           continue;
         }
@@ -108,7 +97,7 @@ export async function extractMembers(
           result.kept.push(name);
           continue;
         }
-        await writeFile(disk, join(folder, name), memberChunks(bytes, member), { modifiedMs: member.modifiedMs });
+        await writeFile(files, join(folder, name), memberChunks(bytes, member), { modifiedMs: member.modifiedMs });
         result.written++;
       } catch (error) {
         const { code } = error as NodeJS.ErrnoException;

@@ -1,10 +1,10 @@
 import { countOf } from '../../asset/description';
-import type { FormatReader } from '../../asset/format';
+import { claimsName, type FormatReader } from '../../asset/format';
 import { openArchive } from './archiveIndex';
 import { isSafeMemberName } from './archiveNames';
 
 export const reader: FormatReader = {
-  async decode({ files, path, diagnostics }) {
+  async decode({ files, path, diagnostics, formats }) {
     const { members, folderNames, fault } = (await openArchive(files, path)).directory;
     if (fault) diagnostics.push(fault);
     const warn = (found: typeof members, what: string): void => {
@@ -20,6 +20,9 @@ export const reader: FormatReader = {
       members.filter(({ name }) => !isSafeMemberName(name)),
       'the name leads out of the archive or is no valid path',
     );
-    return { kind: 'archive', members, directoryCount: folderNames.length };
+    const counts = formats.flatMap(({ countedAs, ...names }) =>
+      countedAs ? { ...countedAs, count: members.filter(({ name }) => claimsName(names, `/${name}`)).length } : [],
+    );
+    return { kind: 'archive', members, directoryCount: folderNames.length, counts };
   },
 };

@@ -1,17 +1,17 @@
-import type { Command } from 'commander';
-import type { Selection } from '../../formats/zip/selection';
+import { type Command, Option } from 'commander';
+import type { Selection } from '../../formats/zip/archiveIndex';
 import { countOf, formatTime } from '../../asset/description';
 import { AssetError, toDiagnostic } from '../../asset/diagnostics';
 import { openAsset, referencesOf } from '../../catalog/open';
 import { resolve } from '../../io/paths';
-import { UNWATCHED_TASK } from '../../io/task';
 import { type DataOptions, openContext, withDataOption } from '../../cli/context';
 import { printDiagnostics, printJson, printLines, printMessage, shortPath } from '../../cli/output';
+import { MAP_MODES, type MapMode } from '../pack/modes';
 
 async function select(path: string): Promise<Selection> {
   const context = openContext();
   try {
-    return await (await import('../../formats/zip/selection')).selectMembers(context.files, path);
+    return await (await import('../../formats/zip/archiveIndex')).selectMembers(context.files, path);
   } catch (error) {
     // The catalogue can say what the file is instead.
     const { size, format, diagnostics } = await openAsset(path, context);
@@ -39,10 +39,7 @@ async function list(path: string, { long, json }: { long?: boolean; json?: boole
 async function extract(path: string, folder: string, { force }: { force?: boolean }): Promise<void> {
   const selection = await select(resolve(path));
   const { extractMembers } = await import('../../formats/zip/extract');
-  const { written, kept, diagnostics } = await extractMembers(selection, resolve(folder), {
-    force,
-    task: UNWATCHED_TASK,
-  });
+  const { written, kept, diagnostics } = await extractMembers(selection, resolve(folder), { ...openContext(), force });
   if (kept.length > 0) {
     const message = `${countOf(kept.length, 'file')} already existed, such as ${kept[0]}. Add --force to replace existing files.`;
     diagnostics.push({ severity: 'error', message });
@@ -60,6 +57,22 @@ async function which(file: string, reference: string | undefined, options: DataO
   if (copies.length === 0)
     throw new AssetError(`/${gamePath} was not found. Name the game folder with --data.`, { file: path });
   await printLines(copies.map((copy) => `${formatTime(copy.modifiedMs)}  ${shortPath(copy.path)}  (${copy.standing})`));
+}
+
+async function pack(folder: string, output: string, { mode }: { mode?: MapMode }): Promise<void> {
+  const { packMap } = await import('../pack/packMap');
+  const { dataRootOf } = await import('../pack/dataRoot');
+  const result = await packMap({ folder: resolve(folder), output: resolve(output), mode }, openContext());
+  printDiagnostics(undefined, result.diagnostics);
+  const root = await dataRootOf(resolve(folder), openContext());
+  if (root?.otherFolders.length) {
+    const message = `Only the map’s folder is packed. Pack this one to include ${root.otherFolders.join(', ')} too.`;
+    printDiagnostics(root.path, [{ severity: 'warning', message }]);
+  }
+  printMessage(
+    `Packed ${result.mapFolders.join(', ')} into ${output}: ${countOf(result.memberCount, 'file')}, ${formatBytes(result.bytes)}.`,
+  );
+  if (result.backup) printMessage(`What it replaced is in ${shortPath(result.backup)}.`);
 }
 
 export function addArchiveCommands(program: Command): void {
@@ -82,4 +95,16 @@ export function addArchiveCommands(program: Command): void {
     .argument('<file>')
     .argument('[reference]', 'a path as an href in the file would spell it')
     .action(which);
+  program
+    .command('pack')
+    .description('pack a HoMM5 map folder into a .h5m archive')
+    .argument('<dir>', 'a map’s folder, or a data root with the map under Maps/')
+    .argument('<out.h5m>')
+    .addOption(
+      new Option(
+        '--mode <mode>',
+        'the folder under Maps/ (default: the one that <dir> is in, else SingleMissions)',
+      ).choices(MAP_MODES),
+    )
+    .action(pack);
 }

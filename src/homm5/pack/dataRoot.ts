@@ -1,7 +1,8 @@
 import { basename, dirname, join } from 'pathe';
-import { hasPlanesOnDisk } from '../terrain/planeFolder';
-import { listOnDisk } from '../../io/disk';
-import { modeOfFolder } from '../planes/names';
+import type { FileSystem } from '../../io/fileSystem';
+import { subfolders } from '../resolver/dataRoots';
+import { isPlaneFolder } from '../terrain/planeFolder';
+import { modeOfFolder } from './modes';
 
 export interface DataRoot {
   path: string;
@@ -10,12 +11,14 @@ export interface DataRoot {
 }
 
 /** The root that a folder lies in as `Maps/<mode>/<name>`, as it does when its archive was extracted. */
-export function dataRootOf(mapFolder: string): DataRoot | undefined {
+export async function dataRootOf(mapFolder: string, { files }: { files: FileSystem }): Promise<DataRoot | undefined> {
   const maps = dirname(dirname(mapFolder));
   if (modeOfFolder(mapFolder) === undefined || !/^maps$/i.test(basename(maps))) return undefined;
-  const path = dirname(maps);
-  const folders = listOnDisk(path).filter(
-    ({ type, name }) => type === 'directory' && !/^(\.|maps$)/i.test(name) && !hasPlanesOnDisk(join(path, name)),
-  );
-  return { path, otherFolders: folders.map(({ name }) => name).sort() };
+  const root: DataRoot = { path: dirname(maps), otherFolders: [] };
+  for (const name of (await subfolders(files, root.path)).sort()) {
+    const entries = await files.list(join(root.path, name));
+    if (!/^(\.|maps$)/i.test(name) && !isPlaneFolder((wanted) => entries.some((entry) => entry.name === wanted)))
+      root.otherFolders.push(name);
+  }
+  return root;
 }

@@ -3,13 +3,11 @@ import { basename, join, relative } from 'pathe';
 import { hasArchiveName } from '../../formats/zip/archiveNames';
 import { countOf } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import { claimsName } from '../../asset/format';
 import { isPlaneFile, isPlaneFolder } from '../terrain/planeFolder';
-import { diskNow, readOnDisk } from '../../io/disk';
+import { type FileSystem, readFile } from '../../io/fileSystem';
 import { isInside } from '../../io/references';
 import { decodeText } from '../../io/text';
-import { BACKUP_EXTENSION } from '../planes/backup';
-import { type MapMode, modeOfFolder } from '../planes/names';
+import { type MapMode, modeOfFolder } from './modes';
 
 export interface Member {
   /** From the game's data root. */
@@ -26,92 +24,87 @@ export interface MemberPlan {
   diagnostics: Diagnostic[];
 }
 
-const MAX_NAMED_STRAYS = 100;
+const MAX_NAMED_OUTSIDE = 100;
 /** The routes from the packed folder to the map's own folder, and to those on the way. */
 const MAP_OR_ABOVE = /^(maps(\/(singlemissions|multiplayer)(\/[^/]+)?)?)?$/i;
 
-const isLeftover = (name: string): boolean => claimsName({ endings: [BACKUP_EXTENSION, '~', '.orig', '.tmp'] }, name);
 const isClutter = (name: string): boolean =>
-  /^(\..*|cvs|thumbs\.db|desktop\.ini)$/i.test(name) || isLeftover(name) || hasArchiveName(name);
+  /^(\..*|cvs|thumbs\.db|desktop\.ini)$|(\.bak|~|\.orig|\.tmp)$/i.test(name) || hasArchiveName(name);
 
-function filesIn(root: string, output: string, diagnostics: Diagnostic[]): Member[] {
-  const realRoot = diskNow.realPath(root);
-  const walk = (folder: string): Member[] => {
-    const entries = diskNow.list(folder).sort((a, b) => (a.name < b.name ? -1 : 1));
+async function filesIn(files: FileSystem, root: string, output: string, diagnostics: Diagnostic[]): Promise<Member[]> {
+  const realRoot = await files.realPath(root);
+  const members: Member[] = [];
+  const walk = async (folder: string): Promise<void> => {
+    const entries = (await files.list(folder)).sort((a, b) => (a.name < b.name ? -1 : 1));
     const hasPlanes = isPlaneFolder((wanted) => entries.some(({ name }) => name === wanted));
     // A folder for planes alone goes as a whole, with whatever a paint program saved there.
-    if (hasPlanes && !MAP_OR_ABOVE.test(relative(root, folder))) return [];
-    return entries.flatMap(({ name, type, isLink }) => {
+    if (hasPlanes && !MAP_OR_ABOVE.test(relative(root, folder))) return;
+    for (const { name, type, isLink } of entries) {
       const path = join(folder, name);
-      if (isClutter(name) || (hasPlanes && isPlaneFile(name)) || path === output || type === 'other') return [];
+      if (isClutter(name) || (hasPlanes && isPlaneFile(name)) || path === output || type === 'other') continue;
       // An archive is for sharing, so a link must not pull in a file from elsewhere on the machine.
-      if (isLink && (type === 'directory' || !isInside(realRoot, diskNow.realPath(path)))) {
-        diagnostics.push({
-          severity: 'warning',
-          file: path,
-          message: 'This link is left out. Copy what it leads to into the map’s folder.',
-        });
-        return [];
-      }
-      if (type === 'directory') return walk(path);
-      const stat = diskNow.stat(path);
-      return stat ? [{ name: relative(root, path), path, size: stat.size, modifiedMs: stat.modifiedMs }] : [];
-    });
+      if (isLink && (type === 'directory' || !isInside(realRoot, await files.realPath(path)))) {
+        const message = 'This link is left out. Copy what it leads to into the map’s folder.';
+        diagnostics.push({ severity: 'warning', file: path, message });
+      } else if (type === 'directory') await walk(path);
+      else members.push({ name: relative(root, path), path, ...(await files.stat(path))! });
+    }
   };
-  return walk(root);
+  await walk(root);
+  return members;
 }
 
-function strayWarnings(members: Member[], mapFolders: string[]): Diagnostic[] {
+function outsideWarnings(members: Member[], mapFolders: string[]): Diagnostic[] {
   const prefixes = mapFolders.map((folder) => `${folder.toLowerCase()}/`);
-  const strays = members.filter(({ name }) => !prefixes.some((prefix) => name.toLowerCase().startsWith(prefix)));
-  const messages = strays
-    .slice(0, MAX_NAMED_STRAYS)
+  const outside = members.filter(({ name }) => !prefixes.some((prefix) => name.toLowerCase().startsWith(prefix)));
+  const messages = outside
+    .slice(0, MAX_NAMED_OUTSIDE)
     .map(({ name }) => `${name} lies outside the map’s own folder, so it overrides that file in the whole game.`);
-  if (strays.length > MAX_NAMED_STRAYS)
-    messages.push(`So do ${countOf(strays.length - MAX_NAMED_STRAYS, 'more file')}.`);
+  if (outside.length > MAX_NAMED_OUTSIDE)
+    messages.push(`So do ${countOf(outside.length - MAX_NAMED_OUTSIDE, 'more file')}.`);
   return messages.map((message) => ({ severity: 'warning', message }));
 }
 
 /** A document that names a file of the map by its old place would lose it, or get the game's own copy. */
-function movedReferenceWarnings(files: Member[], mapFolder: string): Diagnostic[] {
-  const ownNames = new Set(files.map(({ name }) => name.toLowerCase()));
-  return files
-    .filter(({ name }) => /\.xdb$/i.test(name))
-    .flatMap(({ path }) => {
-      const references = decodeText(readOnDisk(path)).matchAll(/href="\/(Maps\/[^/"]+\/[^/"]+)\/([^"#]+)/gi);
-      const moved = [...references].find(
-        ([, folder, name]) => folder.toLowerCase() !== mapFolder.toLowerCase() && ownNames.has(name.toLowerCase()),
-      );
-      if (!moved) return [];
-      const message = `It refers to /${moved[1]}/${moved[2]}, but that file is packed under /${mapFolder}. Make the reference relative.`;
-      return [{ severity: 'warning', file: path, message } as const];
-    });
+async function movedReferenceWarnings(files: FileSystem, found: Member[], mapFolder: string): Promise<Diagnostic[]> {
+  const ownNames = new Set(found.map(({ name }) => name.toLowerCase()));
+  const warnings: Diagnostic[] = [];
+  for (const { path } of found.filter(({ name }) => /\.xdb$/i.test(name))) {
+    const references = decodeText(await readFile(files, path)).matchAll(/href="\/(Maps\/[^/"]+\/[^/"]+)\/([^"#]+)/gi);
+    const moved = [...references].find(
+      ([, folder, name]) => folder.toLowerCase() !== mapFolder.toLowerCase() && ownNames.has(name.toLowerCase()),
+    );
+    if (!moved) continue;
+    const message = `It refers to /${moved[1]}/${moved[2]}, but that file is packed under /${mapFolder}. Make the reference relative.`;
+    warnings.push({ severity: 'warning', file: path, message });
+  }
+  return warnings;
 }
 
 /** `folder` is either a map's own folder, or a data root with a map under `Maps/`. */
-export function planMembers(folder: string, output: string, mode: MapMode | undefined): MemberPlan {
-  if (diskNow.stat(folder)?.type !== 'directory') throw new AssetError('There is no such folder.', { file: folder });
+export async function planMembers(
+  files: FileSystem,
+  folder: string,
+  output: string,
+  mode?: MapMode,
+): Promise<MemberPlan> {
+  if ((await files.stat(folder))?.type !== 'directory')
+    throw new AssetError('There is no such folder.', { file: folder });
   const diagnostics: Diagnostic[] = [];
-  const files = filesIn(folder, output, diagnostics);
-  if (!files.some(({ name }) => /(^|\/)map-tag\.xdb$/i.test(name))) {
-    diagnostics.push({
-      severity: 'warning',
-      file: folder,
-      message: 'There is no map-tag.xdb, which points to the descriptor in maps that the game’s editor saves.',
-    });
+  const found = await filesIn(files, folder, output, diagnostics);
+  if (!found.some(({ name }) => /(^|\/)map-tag\.xdb$/i.test(name))) {
+    const message = 'There is no map-tag.xdb, which points to the descriptor in maps that the game’s editor saves.';
+    diagnostics.push({ severity: 'warning', file: folder, message });
   }
 
-  if (files.some(({ name }) => /^groundterrain\.bin$/i.test(name))) {
+  if (found.some(({ name }) => /^groundterrain\.bin$/i.test(name))) {
     const mapFolder = `Maps/${mode ?? modeOfFolder(folder) ?? 'SingleMissions'}/${basename(folder)}`;
-    const members = files.map((file) => ({ ...file, name: `${mapFolder}/${file.name}` }));
-    return {
-      members,
-      mapFolders: [mapFolder],
-      diagnostics: [...diagnostics, ...movedReferenceWarnings(files, mapFolder)],
-    };
+    const members = found.map((file) => ({ ...file, name: `${mapFolder}/${file.name}` }));
+    diagnostics.push(...(await movedReferenceWarnings(files, found, mapFolder)));
+    return { members, mapFolders: [mapFolder], diagnostics };
   }
 
-  const mapFolders = files.flatMap(
+  const mapFolders = found.flatMap(
     ({ name }) => /^(maps\/(?:singlemissions|multiplayer)\/[^/]+)\/groundterrain\.bin$/i.exec(name)?.[1] ?? [],
   );
   if (mapFolders.length === 0) {
@@ -124,5 +117,5 @@ export function planMembers(folder: string, output: string, mode: MapMode | unde
       `A data root is packed as it is laid out. To move ${mapFolders[0]} under Maps/${mode}, pack that folder itself.`,
     );
   }
-  return { members: files, mapFolders, diagnostics: [...diagnostics, ...strayWarnings(files, mapFolders)] };
+  return { members: found, mapFolders, diagnostics: [...diagnostics, ...outsideWarnings(found, mapFolders)] };
 }

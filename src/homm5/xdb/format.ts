@@ -1,8 +1,6 @@
 import type { Format } from '../../asset/format';
+import { decodeText } from '../../io/text';
 import { reader } from './reader';
-
-/** White space, byte-order marks and the other half of a UTF-16 unit. */
-const LEADING_BYTES = [0x20, 0x09, 0x0a, 0x0d, 0xef, 0xbb, 0xbf, 0xfe, 0xff, 0];
 
 export const xdbFormat: Format = {
   id: 'xdb',
@@ -10,6 +8,7 @@ export const xdbFormat: Format = {
   kind: 'document',
   extensions: ['.xdb'],
   previewedExtensions: ['.xdb'],
-  matches: (head, hasItsName) => hasItsName && head.find((byte) => !LEADING_BYTES.includes(byte)) === '<'.charCodeAt(0),
+  modelsIn: async (path, files) => (await import('./guidIndex')).modelsIn(path, files),
+  matches: (head, hasItsName) => hasItsName && /^\s*</.test(decodeText(head)),
   reader: () => reader,
 };

@@ -1,15 +1,19 @@
 // A geometry file does not name its model, so the way back is an index of the documents that lead to one.
 import { LRUCache } from 'lru-cache';
+import type { ListedModels } from '../../asset/format';
+import { openArchive } from '../../formats/zip/archiveIndex';
 import type { FileSystem } from '../../io/fileSystem';
+import { versionIn } from '../../io/versions';
 import type { Mount } from '../resolver/mounts';
 import { gamePathOf } from '../resolver/resolver';
+import { documentName } from './documentName';
 import { ROOT_SEARCH_LENGTH, rootElementName } from './documentTypes';
 import { parseHref } from './href';
 import { scanDocuments } from './scan';
 import { parseXml } from './xml';
 
 /** A `Model` or `Geometry` document. */
-export interface IndexEntry {
+interface IndexEntry {
   gamePath: string;
   isModel: boolean;
   /** In lower case: every `uid` in it, and the game path of every geometry document that it refers to. */
@@ -34,7 +38,7 @@ function entryOf(gamePath: string, text: string): IndexEntry {
 /** Of one folder or archive. It is shared by all who ask, so a search that is given up does not cancel it. */
 export class GuidIndex {
   entries: IndexEntry[] = [];
-  private byPath = new Map<string, { size: number; modifiedMs: number; entry?: IndexEntry }>();
+  private byPath = new Map<string, { version?: string; entry?: IndexEntry }>();
   private scanning?: Promise<void>;
 
   constructor(
@@ -55,28 +59,19 @@ export class GuidIndex {
   }
 
   private async scan(): Promise<void> {
-    const { files, mount } = this;
     const byPath: typeof this.byPath = new Map();
-    const entries: IndexEntry[] = [];
-    await scanDocuments(files, mount, {
+    await scanDocuments(this.files, this.mount, {
       needsReading: async ({ path, gamePath }) => {
-        const stat = await files.stat(path).catch(() => undefined);
+        const version = versionIn(await this.files.stat(path).catch(() => undefined));
         const known = this.byPath.get(gamePath);
-        const isSame = known?.size === stat?.size && known?.modifiedMs === stat?.modifiedMs;
-        if (stat) byPath.set(gamePath, known && isSame ? known : { size: stat.size, modifiedMs: stat.modifiedMs });
-        if (isSame && known?.entry) entries.push(known.entry);
-        return !isSame;
+        byPath.set(gamePath, known?.version === version ? known : { version });
+        return known?.version !== version;
       },
       wants: (type) => type === 'Model' || type === 'Geometry',
-      visit({ gamePath }, text) {
-        const entry = entryOf(gamePath, text);
-        const version = byPath.get(gamePath);
-        if (version) version.entry = entry;
-        entries.push(entry);
-      },
+      visit: ({ gamePath }, text) => byPath.set(gamePath, { ...byPath.get(gamePath), entry: entryOf(gamePath, text) }),
     });
     this.byPath = byPath;
-    this.entries = entries;
+    this.entries = [...byPath.values()].flatMap(({ entry }) => entry ?? []);
   }
 }
 
@@ -90,4 +85,17 @@ export function guidIndexOf(files: FileSystem, mount: Mount): GuidIndex {
   const index = new GuidIndex(files, mount);
   cache.set(mount.root, index);
   return index;
+}
+
+export async function modelsIn(path: string, files: FileSystem): Promise<ListedModels> {
+  const index = guidIndexOf(files, { root: path, archive: await openArchive(files, path) });
+  await index.update();
+  const named = new Set(index.entries.flatMap(({ keys }) => keys));
+  const reached = index.entries.filter(({ isModel, gamePath }) => isModel || named.has(gamePath.toLowerCase()));
+  return {
+    models: reached.flatMap(({ isModel, gamePath }) =>
+      isModel ? { member: gamePath, label: documentName(gamePath) } : [],
+    ),
+    used: new Set(reached.flatMap(({ keys }) => keys)),
+  };
 }

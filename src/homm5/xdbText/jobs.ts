@@ -1,9 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { existingMembers, type Extraction, extractMembers } from '../../formats/zip/extract';
-import { selectMembers } from '../../formats/zip/selection';
-import { MAX_INFLATED_BYTES } from '../../formats/zip/zipMember';
-import { formatBytes } from '../../asset/description';
-import { AssetError, type Diagnostic } from '../../asset/diagnostics';
+import type { Diagnostic } from '../../asset/diagnostics';
 import { referencesOf } from '../../catalog/open';
 import { type Copies, listCopies } from '../resolver/copies';
 import { rootEvidence } from '../resolver/dataRoots';
@@ -24,8 +20,7 @@ import {
   previewLink,
   type TextProblem,
 } from './targets';
-import { readAll } from '../../io/byteSource';
-import { type DirectoryEntry, type FileStat, withSource } from '../../io/fileSystem';
+import { withSource } from '../../io/fileSystem';
 import type { JobContext } from '../../catalog/job';
 
 /** A document in the text editor. Its text is sent only while it differs from the file's. */
@@ -35,12 +30,6 @@ export interface EditedText {
 }
 
 export type TextPlace = EditedText & { position: TextPosition };
-
-interface ExtractRequest {
-  path: string;
-  folder: string;
-  force?: boolean;
-}
 
 /** Links, problems and each hover ask for the same version in turn. */
 const parsed = new LRUCache<string, LinkedText>({ max: 4, ttl: 60_000, ttlAutopurge: true });
@@ -57,25 +46,8 @@ function inputFor(path: string, context: JobContext): ResolverInput {
 }
 
 export const jobs = {
-  stat: (path: string, { files }: JobContext): Promise<FileStat | undefined> => files.stat(path),
-  list: (path: string, { files }: JobContext): Promise<DirectoryEntry[]> => files.list(path),
-
-  read: (path: string, { files }: JobContext): Promise<Uint8Array> =>
-    withSource(files, path, (source) => {
-      if (source.size <= MAX_INFLATED_BYTES) return readAll(source);
-      throw new AssetError(`The member has ${formatBytes(source.size)}, too much to open as text. Extract it first.`);
-    }),
-
-  async existingMembers({ path, folder }: ExtractRequest, { files }: JobContext): Promise<string[]> {
-    return existingMembers(await selectMembers(files, path), folder);
-  },
-
-  async extract({ path, folder, force }: ExtractRequest, { files, task }: JobContext): Promise<Extraction> {
-    return extractMembers(await selectMembers(files, path), folder, { force, task });
-  },
-
   /** What a folder would add as game data. */
-  async surveyGameData(path: string, context: JobContext): Promise<{ archiveCount: number; hasLooseFiles: boolean }> {
+  async describeGameData(path: string, context: JobContext): Promise<{ archiveCount: number; hasLooseFiles: boolean }> {
     const mounts = await mountGameData(path, inputFor(path, context));
     const loose = mounts.find(({ archive }) => !archive);
     return {

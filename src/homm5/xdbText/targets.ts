@@ -1,5 +1,6 @@
 // Where the links of a text lead, and which of them are broken.
 import { countOf } from '../../asset/description';
+import { textExcerpt } from '../../viewers/archive/excerpt';
 import { type RankedCopy, rankCopies } from '../resolver/copies';
 import { gamePathOf, type Resolver } from '../resolver/resolver';
 import { type Documents, rootNode, type XdbNode } from '../xdb/documents';
@@ -7,7 +8,6 @@ import { previewKind } from '../xdb/documentTypes';
 import { elementWithId } from '../xdb/href';
 import { textureOf } from '../xdb/materials';
 import { child, type XmlElement } from '../xdb/xml';
-import { textExcerpt } from './excerpt';
 import type { LinkedText, TextLink, TextPosition, TextRange } from './linkedText';
 
 /** Past this many links, targets are found on a click, and links to the very next line are left out. */

@@ -1,3 +1,4 @@
+import type { AssetKind } from '../../asset/description';
 import type { Report } from '../../asset/report';
 import type { Method } from '../../io/rpc/peer';
 
@@ -16,8 +17,8 @@ export interface ArchiveRow {
   detail?: string;
   /** What opening the row opens, or a folder's full name. */
   member?: string;
-  /** The id of the format that a file's name suggests. */
-  format?: string;
+  /** What a file's name suggests. */
+  assetKind?: AssetKind;
   isExpanded?: boolean;
   /** The files or rows in it. */
   count?: number;

@@ -11,9 +11,8 @@ import { join } from 'pathe';
 import { describe, expect, test } from 'vitest';
 import { plainZip } from '../../../bench/inputs/archive';
 import { withArchives } from '../../../src/formats/zip/archiveFileSystem';
-import { openArchive } from '../../../src/formats/zip/archiveIndex';
+import { openArchive, selectMembers } from '../../../src/formats/zip/archiveIndex';
 import { extractMembers } from '../../../src/formats/zip/extract';
-import { selectMembers } from '../../../src/formats/zip/selection';
 import { toDiagnostic, UNEXPECTED } from '../../../src/asset/diagnostics';
 import { readRange } from '../../../src/io/byteSource';
 import { disk } from '../../../src/io/disk';
@@ -186,6 +185,7 @@ describe('a bad archive', () => {
 describe('extraction', () => {
   const extract = async (folder: string, force = false) =>
     extractMembers(await selectMembers(withArchives(disk), join(folder, 'a.h5m')), join(folder, 'out'), {
+      files: disk,
       force,
       task: UNWATCHED_TASK,
     });

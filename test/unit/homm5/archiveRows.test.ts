@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
 import { openArchive } from '../../../src/formats/zip/archiveIndex';
 import { type RowQuery, ROWS_PER_PAGE } from '../../../src/viewers/archive/messages';
-import { ArchiveBrowser } from '../../../src/viewers/archive/browser';
+import { ArchiveRows } from '../../../src/viewers/archive/rows';
 import { memoryFiles } from '../../support/assets';
 import { type Files, geometryFile, mapFiles, modelFiles, zipOf } from '../../support/homm5';
 
 async function browse(members: Files) {
   const files = memoryFiles({ '/a.h5m': zipOf(members) });
-  const browser = new ArchiveBrowser(files, await openArchive(files, '/a.h5m'));
+  const browser = new ArchiveRows(files, await openArchive(files, '/a.h5m'));
   await browser.indexed;
   return async (query: Partial<RowQuery> = {}, page = 0) => {
     const { rows, total } = await browser.page({ search: '', expanded: {}, ...query, page });

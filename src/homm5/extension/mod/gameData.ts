@@ -2,13 +2,15 @@ import * as vscode from 'vscode';
 import { countOf, formatTime } from '../../../asset/description';
 import { AssetError } from '../../../asset/diagnostics';
 import { registerCommand } from '../../../extension/commands';
-import { currentEnvironment, GAME_DATA_SETTING } from '../../../extension/environment';
+import { addGameDataSource, currentEnvironment } from '../../../extension/environment';
 import { isOnDisk, toPath, toUri } from '../../../extension/locations';
 import type { Services } from '../../../extension/services';
 import { targetUri } from '../../../extension/targets';
 import { askToPick, confirm, notify } from '../../../extension/ui/dialogs';
 import { labelText } from '../../../extension/ui/plainText';
 import { isXdb, placeOf } from './xdbDocuments';
+
+const GAME_DATA_SETTING = 'helio.homm5.gameData';
 
 async function chooseGameFolder({ jobs }: Services): Promise<void> {
   const chosen = await vscode.window.showOpenDialog({
@@ -20,7 +22,7 @@ async function chooseGameFolder({ jobs }: Services): Promise<void> {
   if (!chosen?.length) return;
   const path = toPath(chosen[0]);
   if (!isOnDisk(path)) throw new AssetError('Choose a folder on the machine that holds the workspace.');
-  const { archiveCount, hasLooseFiles } = await jobs.run('homm5', 'surveyGameData', path);
+  const { archiveCount, hasLooseFiles } = await jobs.run('homm5', 'describeGameData', path);
   const doubt = 'It has no data/*.pak, and none of the folders of an unpacked archive, such as bin or MapObjects.';
   if (archiveCount === 0 && !hasLooseFiles && !(await confirm(`${path} holds no game data.`, doubt, 'Use Anyway')))
     return;
@@ -74,6 +76,7 @@ async function showCopies(services: Services, argument: unknown, named: unknown)
 }
 
 export function registerGameData(services: Services): void {
+  addGameDataSource(GAME_DATA_SETTING, 'HOMM5_DATA');
   registerCommand(services, 'helio.chooseGameFolder', () => chooseGameFolder(services));
   registerCommand(services, 'helio.showCopies', (argument?: unknown, href?: unknown) =>
     showCopies(services, argument, href),

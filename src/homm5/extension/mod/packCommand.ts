@@ -2,10 +2,8 @@ import { basename, dirname, join } from 'pathe';
 import * as vscode from 'vscode';
 import { countOf, formatBytes } from '../../../asset/description';
 import { AssetError } from '../../../asset/diagnostics';
-import { listOnDisk, statOnDisk } from '../../../io/disk';
 import { isInside } from '../../../io/references';
-import { dataRootOf } from '../../pack/dataRoot';
-import { type MapMode, modeOfFolder } from '../../planes/names';
+import { type MapMode, modeOfFolder } from '../../pack/modes';
 import { isOnDisk, toPath, toUri } from '../../../extension/locations';
 import type { Services } from '../../../extension/services';
 import { activeUri, targetUri } from '../../../extension/targets';
@@ -19,15 +17,15 @@ const MODE_CHOICES: { label: string; description: string; mode: MapMode }[] = [
   { label: 'Multiplayer', description: 'Maps/Multiplayer', mode: 'Multiplayer' },
 ];
 
-const holdsTerrain = (folder: string): boolean =>
-  listOnDisk(folder).some(({ name }) => /^groundterrain\.bin$/i.test(name));
+const holdsTerrain = async ({ jobs }: Services, folder: string): Promise<boolean> =>
+  (await jobs.run('archive', 'list', folder)).some(({ name }) => /^groundterrain\.bin$/i.test(name));
 
-async function chooseFolder(argument: unknown): Promise<string | undefined> {
+async function chooseFolder(services: Services, argument: unknown): Promise<string | undefined> {
   const uri = argument === undefined ? activeUri() : targetUri(argument);
   const path = uri && toPath(uri);
   if (path !== undefined && isOnDisk(path)) {
-    if (statOnDisk(path)?.type === 'directory') return path;
-    if (holdsTerrain(dirname(path))) return dirname(path);
+    if ((await services.jobs.run('archive', 'stat', path))?.type === 'directory') return path;
+    if (await holdsTerrain(services, dirname(path))) return dirname(path);
   } else if (argument !== undefined) {
     throw new AssetError('Only a folder on disk can be packed. Extract the archive first.');
   }
@@ -45,11 +43,11 @@ interface Scope {
 }
 
 /** A map may have come with its own models and rules, or lie in the whole game's data. Only the user knows which. */
-async function chooseScope(folder: string): Promise<Scope | undefined> {
+async function chooseScope({ jobs }: Services, folder: string): Promise<Scope | undefined> {
   const whole = (path: string): Scope => ({ folder: path, suggestedOutput: `${path}.h5m` });
-  const root = dataRootOf(folder);
+  const root = await jobs.run('mod', 'dataRootOf', folder);
   if (!root) return whole(folder);
-  const isExtracted = statOnDisk(`${root.path}.h5m`) !== undefined;
+  const isExtracted = await jobs.run('archive', 'stat', `${root.path}.h5m`);
   const alone = { folder, suggestedOutput: join(dirname(dirname(folder)), `${basename(folder)}.h5m`) };
   if (root.otherFolders.length === 0) return isExtracted ? whole(root.path) : alone;
   const others = labelText(root.otherFolders.join(', '));
@@ -60,13 +58,14 @@ async function chooseScope(folder: string): Promise<Scope | undefined> {
   return askToPick(isExtracted ? items.reverse() : items, { title: 'What should be packed?' });
 }
 
-export async function packMapCommand({ jobs, log }: Services, argument: unknown): Promise<void> {
-  const chosen = await chooseFolder(argument);
-  const scope = chosen && (await chooseScope(chosen));
+export async function packMapCommand(services: Services, argument: unknown): Promise<void> {
+  const { jobs, log } = services;
+  const chosen = await chooseFolder(services, argument);
+  const scope = chosen && (await chooseScope(services, chosen));
   if (!scope) return;
   const { folder, suggestedOutput } = scope;
   if (!(await saveInputs((path) => isInside(folder, path)))) return;
-  const needsMode = holdsTerrain(folder) && modeOfFolder(folder) === undefined;
+  const needsMode = (await holdsTerrain(services, folder)) && modeOfFolder(folder) === undefined;
   const choice = needsMode
     ? await askToPick(MODE_CHOICES, { title: 'Where should the game list the map?' })
     : undefined;
@@ -77,7 +76,7 @@ export async function packMapCommand({ jobs, log }: Services, argument: unknown)
   if (output === undefined) return;
   const request = { folder, output, mode: choice?.mode };
   const result = await withProgress(`Packing ${basename(folder)}`, (task) =>
-    jobs.runApart('mapMaking', 'packMap', request, task),
+    jobs.runApart('mod', 'packMap', request, task),
   );
 
   const warnings = result.diagnostics.map(diagnosticText);

@@ -7,11 +7,12 @@ import { AssetError } from '../../../asset/diagnostics';
 import type { LinkPreview, LinkTarget } from '../../xdbText/targets';
 import { onDidChangeEnvironment } from '../../../extension/environment';
 import { assetHover } from '../../../extension/inspect/assetHover';
+import { claimHovers } from '../../../extension/inspect/pathHover';
 import { toUri } from '../../../extension/locations';
 import type { Services } from '../../../extension/services';
 import { commandLink, escapeMarkdown, richMarkdown } from '../../../extension/ui/markdown';
 import { signalOf } from '../../../extension/ui/progress';
-import { editedText, placeOf, toRange, XDB_SELECTOR } from './xdbDocuments';
+import { editedText, isXdb, placeOf, toRange, XDB_SELECTOR } from './xdbDocuments';
 
 /** A large map has ten thousand links, too many to make in one turn of the main thread. */
 const LINKS_PER_TURN = 1000;
@@ -127,6 +128,7 @@ function referenceProvider({ jobs }: Services): vscode.ReferenceProvider {
 }
 
 export function registerXdbLinks(services: Services): void {
+  claimHovers((document, before) => isXdb(document) && /\bhref\s*=\s*(?:"[^"]*|'[^']*)$/.test(before));
   const registerLinks = (): vscode.Disposable =>
     vscode.languages.registerDocumentLinkProvider(XDB_SELECTOR, linkProvider(services));
   let links = registerLinks();

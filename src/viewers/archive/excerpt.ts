@@ -4,7 +4,7 @@ import { decodeText } from '../../io/text';
 
 const EXCERPT_BYTES = 1200;
 
-/** The start of one of the game's texts or scripts. Undefined for any other file. */
+/** The start of a text or a script. Undefined for any other file. */
 export async function textExcerpt(files: FileSystem, path: string): Promise<string | undefined> {
   if (!/\.(txt|lua|cfg)$/i.test(path)) return undefined;
   return withSource(files, path, async (source) => {

@@ -1,20 +1,23 @@
 // The archive viewer's rows: maps, then models, then every file as a tree, or as a flat list during a search.
+import { setTimeout as delay } from 'node:timers/promises';
+import type { ArchiveMember } from '../../asset/archive';
+import type { AssetKind } from '../../asset/description';
+import { claimsName } from '../../asset/format';
+import { FORMATS } from '../../catalog/formats';
+import { formatNamed } from '../../catalog/identify';
 import type { ArchiveIndex } from '../../formats/zip/archiveIndex';
 import { isSafeMemberName } from '../../formats/zip/archiveNames';
-import type { ArchiveMember } from '../../asset/archive';
-import { documentName } from '../../homm5/xdb/documentName';
-import type { IndexEntry } from '../../homm5/xdb/guidIndex';
-import type { ArchiveRow, RowKind, RowQuery } from './messages';
+import type { FileSystem } from '../../io/fileSystem';
+import { nameOf } from '../../io/paths';
+import { type ArchiveRow, type RowKind, type RowPage, type RowQuery, ROWS_PER_PAGE } from './messages';
 
 /** Up to these sizes a section, or the whole tree, starts open. */
 const SHORT_SECTION_ROWS = 24;
 const SMALL_ARCHIVE_FILES = 100;
-
-const TERRAIN_NAME = /(^|\/)(under)?groundterrain\.bin$/i;
-const GEOMETRY_NAME = /(^|\/)bin\/geometries\/[^/.]+$/i;
+/** A small archive's models arrive within this time, and so show with its first rows rather than push them down. */
+const PATIENCE_MS = 100;
 
 const folderOf = (name: string): string => name.slice(0, Math.max(0, name.lastIndexOf('/')));
-const baseOf = (name: string): string => name.slice(name.lastIndexOf('/') + 1);
 
 /** A row that is not made until its page is asked for. */
 type LazyRow = () => ArchiveRow;
@@ -26,51 +29,101 @@ interface Listed {
   label: string;
 }
 
-function listed(member: ArchiveMember, label = baseOf(member.name)): Listed {
+function listed(member: ArchiveMember, label = nameOf(member.name)): Listed {
   return { member, label, searchText: member.name.toLowerCase() };
 }
 
 const byName = (list: Listed[]): Listed[] => list.sort((a, b) => (a.searchText < b.searchText ? -1 : 1));
 
-export interface Outline {
+function memberRow(
+  kind: RowKind,
+  { name, size, modifiedMs }: ArchiveMember,
+  depth: number,
+  parent: number,
+): ArchiveRow {
+  const assetKind = formatNamed(`/${name}`)?.kind;
+  return {
+    key: `${kind}:${name}`,
+    kind,
+    assetKind,
+    depth,
+    label: nameOf(name),
+    member: name,
+    size,
+    modifiedMs,
+    parent,
+  };
+}
+
+interface Answer {
   rows: LazyRow[];
   matchCount: number;
 }
 
-export class ArchiveOutline {
+/** Serves the rows of one version of an archive, and finds its models in the background. */
+export class ArchiveRows {
+  readonly indexed: Promise<void>;
+  private readonly ready: Promise<unknown>;
+  private readonly members: ArchiveMember[];
   private readonly maps: Listed[];
   private readonly refused: Listed[];
   private readonly collator = new Intl.Collator(undefined, { numeric: true });
   private readonly fileCounts = new Map<string, number>();
-  private models: Listed[] = [];
+  private models?: Listed[];
   private sortedFiles?: Listed[];
+  private latest?: Answer & { query: string };
 
-  constructor(private readonly archive: ArchiveIndex) {
+  constructor(
+    files: FileSystem,
+    readonly archive: ArchiveIndex,
+  ) {
     const { members } = archive.directory;
+    this.members = members.filter(({ name }) => isSafeMemberName(name));
     this.refused = members.filter(({ name }) => !isSafeMemberName(name)).map((member) => listed(member, member.name));
     // One row for each map: its surface where it has one.
-    const terrains = byName(this.named(TERRAIN_NAME).map((member) => listed(member)));
+    const terrains = byName(this.ofKind('terrain').map((member) => listed(member)));
     const byFolder = new Map(terrains.reverse().map(({ member }) => [folderOf(member.name).toLowerCase(), member]));
     this.maps = byName(
-      [...byFolder.values()].map((member) => listed(member, baseOf(folderOf(member.name)) || baseOf(archive.path))),
+      [...byFolder.values()].map((member) => listed(member, nameOf(folderOf(member.name)) || nameOf(archive.path))),
     );
+    this.indexed = this.findModels(files);
+    this.ready = Promise.race([this.indexed, delay(PATIENCE_MS)]);
   }
 
-  /** The model documents, then the geometry files that no document here names. */
-  setDocuments(entries: readonly IndexEntry[]): void {
-    const used = new Set(entries.flatMap(({ keys }) => keys));
-    const reached = entries.filter(({ isModel, gamePath }) => isModel || used.has(gamePath.toLowerCase()));
-    const named = new Set(reached.flatMap(({ keys }) => keys));
-    const documents = entries.flatMap(({ isModel, gamePath }) => (isModel && this.archive.member(gamePath)) || []);
-    const unnamed = this.named(GEOMETRY_NAME).filter(({ name }) => !named.has(baseOf(name).toLowerCase()));
-    this.models = [
-      ...byName([...new Set(documents)].map((member) => listed(member, documentName(member.name)))),
-      ...byName(unnamed.map((member) => listed(member))),
-    ];
+  async indexOf({ key, ...query }: RowQuery & { key: string }): Promise<number | undefined> {
+    const index = (await this.answer(query)).rows.findIndex((row) => row().key === key);
+    return index < 0 ? undefined : index;
+  }
+
+  async page({ page, ...query }: RowQuery & { page: number }): Promise<RowPage> {
+    const { rows, matchCount } = await this.answer(query);
+    const shown = rows.slice(page * ROWS_PER_PAGE, (page + 1) * ROWS_PER_PAGE).map((row) => row());
+    return { total: rows.length, rows: shown, matchCount, isIndexing: !this.models };
+  }
+
+  private async answer(request: RowQuery): Promise<Answer> {
+    await this.ready;
+    const query = JSON.stringify([request, !this.models]);
+    if (this.latest?.query !== query) this.latest = { ...this.rowsFor(request), query };
+    return this.latest;
+  }
+
+  /** The model documents, then the mesh files that none of them uses. */
+  private async findModels(files: FileSystem): Promise<void> {
+    // An archive that went away or is locked adds no documents this time.
+    const searches = FORMATS.flatMap((format) => format.modelsIn?.(this.archive.path, files) ?? []);
+    const found = await Promise.all(searches).catch(() => []);
+    const documents = found
+      .flatMap(({ models }) => models)
+      .flatMap(({ member, label }) => (this.archive.member(member) ? listed(this.archive.member(member)!, label) : []));
+    const unused = this.ofKind('mesh').filter(
+      ({ name }) => !found.some(({ used }) => used.has(nameOf(name).toLowerCase())),
+    );
+    this.models = [...byName(documents), ...byName(unused.map((member) => listed(member)))];
   }
 
   /** Every word of the search must occur somewhere in a member's path. */
-  outline({ search, expanded }: RowQuery): Outline {
+  private rowsFor({ search, expanded }: RowQuery): Answer {
     const words = search
       .toLowerCase()
       .replaceAll('\\', '/')
@@ -95,13 +148,13 @@ export class ArchiveOutline {
       const parent = addSection(title, list.length, startsOpen);
       if (parent === undefined) return;
       for (const { member, label } of list)
-        rows.push(() => ({ ...this.memberRow(kind, member, 1, parent), label, detail: folderOf(member.name) }));
+        rows.push(() => ({ ...memberRow(kind, member, 1, parent), label, detail: folderOf(member.name) }));
     };
 
     const isSearch = words.length > 0;
     addList('Maps', 'map', matching(this.maps), isSearch || undefined);
-    addList('Models', 'model', matching(this.models), isSearch || undefined);
-    const files = isSearch ? matching((this.sortedFiles ??= byName(this.named(/^/).map((file) => listed(file))))) : [];
+    addList('Models', 'model', matching(this.models ?? []), isSearch || undefined);
+    const files = isSearch ? matching((this.sortedFiles ??= byName(this.members.map((file) => listed(file))))) : [];
     if (isSearch) {
       addList('Files', 'file', files, true);
     } else {
@@ -112,17 +165,12 @@ export class ArchiveOutline {
     return { rows, matchCount: files.length };
   }
 
-  private named(pattern: RegExp): ArchiveMember[] {
-    return this.archive.directory.members.filter(({ name }) => pattern.test(name) && isSafeMemberName(name));
-  }
-
-  private memberRow(
-    kind: RowKind,
-    { name, size, modifiedMs }: ArchiveMember,
-    depth: number,
-    parent: number,
-  ): ArchiveRow {
-    return { key: `${kind}:${name}`, kind, depth, label: baseOf(name), member: name, size, modifiedMs, parent };
+  private ofKind(kind: AssetKind): ArchiveMember[] {
+    const formats = FORMATS.filter((format) => format.kind === kind);
+    const [extensions, endings, folders] = (['extensions', 'endings', 'folders'] as const).map((key) =>
+      formats.flatMap((format) => format[key] ?? []),
+    );
+    return this.members.filter(({ name }) => claimsName({ extensions, endings, folders }, `/${name}`));
   }
 
   private fileCount(folder: string): number {
@@ -150,7 +198,7 @@ export class ArchiveOutline {
       let path = folder ? `${folder}/${name}` : name;
       const member = type === 'file' && archive.member(path);
       if (member) {
-        rows.push(() => this.memberRow('file', member, depth, parent));
+        rows.push(() => memberRow('file', member, depth, parent));
         continue;
       }
       // A folder that holds only another shares its row, as in the Explorer.

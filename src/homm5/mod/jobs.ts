@@ -1,0 +1,4 @@
+import { dataRootOf } from '../pack/dataRoot';
+import { packMap } from '../pack/packMap';
+
+export const jobs = { dataRootOf, packMap };
