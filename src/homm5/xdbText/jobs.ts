@@ -56,10 +56,11 @@ export const jobs = {
     };
   },
 
-  /** Of a geometry file. It waits until the documents are indexed. */
-  async hasModelDocument(path: string, context: JobContext): Promise<boolean> {
-    const dress = await searchModels(inputFor(path, context));
-    return (await dress()).modelPath !== undefined;
+  /** Whether a geometry file that was opened without materials has some now. */
+  async hasGainedModel(path: string, context: JobContext): Promise<boolean> {
+    const { asset } = await context.open(path);
+    if (asset?.kind !== 'mesh' || asset.materials.length > 0) return false;
+    return (await searchModels(inputFor(path, context))).materials.length > 0;
   },
 
   copies({ path, href }: { path: string; href?: string }, context: JobContext): Promise<Copies> {
