@@ -1,7 +1,7 @@
 // A small HoMM5 data root: tiles, textures, models and the island map.
 import { createHash } from 'node:crypto';
 import { formatNumber } from '../../src/asset/description';
-import type { Grid } from '../../src/asset/terrain';
+import type { Grid } from '../../src/homm5/terrain/terrain';
 import type { RgbaImage } from '../../src/asset/texture';
 import { writeTerrain } from '../../src/homm5/terrain/write';
 import { ddsBytes } from './ddsFile';

@@ -1,7 +1,7 @@
 // Small HoMM5 files, for tests and benchmarks that run without the corpus.
 import { plainZip } from '../../bench/inputs/archive';
 import { arrayDraft } from '../../scripts/samples/arrayDraft';
-import type { Terrain } from '../../src/asset/terrain';
+import type { Terrain } from '../../src/homm5/terrain/terrain';
 import { listDraft, newFileDraft, RecordDraft } from '../../src/homm5/container/writer';
 import { writeTerrain } from '../../src/homm5/terrain/write';
 import { ddsFile } from './dds';
