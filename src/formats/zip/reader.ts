@@ -4,7 +4,7 @@ import { openArchive } from './archiveIndex';
 import { isSafeMemberName } from './archiveNames';
 
 export const reader: FormatReader = {
-  async decode({ files, path, diagnostics, formats }) {
+  async decode({ files, path, diagnostics, formats = [] }) {
     const { members, folderNames, fault } = (await openArchive(files, path)).directory;
     if (fault) diagnostics.push(fault);
     const warn = (found: typeof members, what: string): void => {

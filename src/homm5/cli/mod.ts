@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Selection } from '../../formats/zip/archiveIndex';
-import { countOf, formatTime } from '../../asset/description';
+import { countOf, formatBytes, formatTime } from '../../asset/description';
 import { AssetError, toDiagnostic } from '../../asset/diagnostics';
 import { openAsset, referencesOf } from '../../catalog/open';
 import { resolve } from '../../io/paths';

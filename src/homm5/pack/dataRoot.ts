@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'pathe';
 import type { FileSystem } from '../../io/fileSystem';
 import { subfolders } from '../resolver/dataRoots';
-import { isPlaneFolder } from '../terrain/planeFolder';
+import { hasPlanes } from './mapMembers';
 import { modeOfFolder } from './modes';
 
 export interface DataRoot {
@@ -17,8 +17,7 @@ export async function dataRootOf(mapFolder: string, { files }: { files: FileSyst
   const root: DataRoot = { path: dirname(maps), otherFolders: [] };
   for (const name of (await subfolders(files, root.path)).sort()) {
     const entries = await files.list(join(root.path, name));
-    if (!/^(\.|maps$)/i.test(name) && !isPlaneFolder((wanted) => entries.some((entry) => entry.name === wanted)))
-      root.otherFolders.push(name);
+    if (!/^(\.|maps$)/i.test(name) && !hasPlanes(entries)) root.otherFolders.push(name);
   }
   return root;
 }

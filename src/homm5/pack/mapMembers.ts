@@ -3,8 +3,8 @@ import { basename, join, relative } from 'pathe';
 import { hasArchiveName } from '../../formats/zip/archiveNames';
 import { countOf } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import { isPlaneFile, isPlaneFolder } from '../terrain/planeFolder';
-import { type FileSystem, readFile } from '../../io/fileSystem';
+import { hasTerrainName, PLANE_FILES, terrainFormat } from '../terrain/format';
+import { type DirectoryEntry, type FileSystem, readFile } from '../../io/fileSystem';
 import { isInside } from '../../io/references';
 import { decodeText } from '../../io/text';
 import { type MapMode, modeOfFolder } from './modes';
@@ -31,17 +31,26 @@ const MAP_OR_ABOVE = /^(maps(\/(singlemissions|multiplayer)(\/[^/]+)?)?)?$/i;
 const isClutter = (name: string): boolean =>
   /^(\..*|cvs|thumbs\.db|desktop\.ini)$|(\.bak|~|\.orig|\.tmp)$/i.test(name) || hasArchiveName(name);
 
+export const hasPlanes = (entries: DirectoryEntry[]): boolean =>
+  [PLANE_FILES.manifest, PLANE_FILES.original].every((wanted) => entries.some(({ name }) => name === wanted));
+
 async function filesIn(files: FileSystem, root: string, output: string, diagnostics: Diagnostic[]): Promise<Member[]> {
   const realRoot = await files.realPath(root);
   const members: Member[] = [];
   const walk = async (folder: string): Promise<void> => {
     const entries = (await files.list(folder)).sort((a, b) => (a.name < b.name ? -1 : 1));
-    const hasPlanes = isPlaneFolder((wanted) => entries.some(({ name }) => name === wanted));
+    const isPlaneFolder = hasPlanes(entries);
     // A folder for planes alone goes as a whole, with whatever a paint program saved there.
-    if (hasPlanes && !MAP_OR_ABOVE.test(relative(root, folder))) return;
+    if (isPlaneFolder && !MAP_OR_ABOVE.test(relative(root, folder))) return;
     for (const { name, type, isLink } of entries) {
       const path = join(folder, name);
-      if (isClutter(name) || (hasPlanes && isPlaneFile(name)) || path === output || type === 'other') continue;
+      if (
+        isClutter(name) ||
+        terrainFormat.isWorkingFile?.(name, () => isPlaneFolder) ||
+        path === output ||
+        type === 'other'
+      )
+        continue;
       // An archive is for sharing, so a link must not pull in a file from elsewhere on the machine.
       if (isLink && (type === 'directory' || !isInside(realRoot, await files.realPath(path)))) {
         const message = 'This link is left out. Copy what it leads to into the map’s folder.';
@@ -97,7 +106,7 @@ export async function planMembers(
     diagnostics.push({ severity: 'warning', file: folder, message });
   }
 
-  if (found.some(({ name }) => /^groundterrain\.bin$/i.test(name))) {
+  if (found.some(({ name }) => !name.includes('/') && hasTerrainName(name, 'surface'))) {
     const mapFolder = `Maps/${mode ?? modeOfFolder(folder) ?? 'SingleMissions'}/${basename(folder)}`;
     const members = found.map((file) => ({ ...file, name: `${mapFolder}/${file.name}` }));
     diagnostics.push(...(await movedReferenceWarnings(files, found, mapFolder)));

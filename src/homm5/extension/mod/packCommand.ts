@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { countOf, formatBytes } from '../../../asset/description';
 import { AssetError } from '../../../asset/diagnostics';
 import { isInside } from '../../../io/references';
+import { hasTerrainName } from '../../terrain/format';
 import { type MapMode, modeOfFolder } from '../../pack/modes';
 import { isOnDisk, toPath, toUri } from '../../../extension/locations';
 import type { Services } from '../../../extension/services';
@@ -18,7 +19,7 @@ const MODE_CHOICES: { label: string; description: string; mode: MapMode }[] = [
 ];
 
 const holdsTerrain = async ({ jobs }: Services, folder: string): Promise<boolean> =>
-  (await jobs.run('archive', 'list', folder)).some(({ name }) => /^groundterrain\.bin$/i.test(name));
+  (await jobs.run('archive', 'list', folder)).some(({ name }) => hasTerrainName(name, 'surface'));
 
 async function chooseFolder(services: Services, argument: unknown): Promise<string | undefined> {
   const uri = argument === undefined ? activeUri() : targetUri(argument);
