@@ -1,6 +1,6 @@
 // A geometry file does not name its model, so the way back is an index of the documents that lead to one.
 import { LRUCache } from 'lru-cache';
-import type { ListedModels } from '../../asset/format';
+import type { Format } from '../../asset/format';
 import { openArchive } from '../../formats/zip/archiveIndex';
 import type { FileSystem } from '../../io/fileSystem';
 import { versionIn } from '../../io/versions';
@@ -87,7 +87,7 @@ export function guidIndexOf(files: FileSystem, mount: Mount): GuidIndex {
   return index;
 }
 
-export async function modelsIn(path: string, files: FileSystem): Promise<ListedModels> {
+export const modelsIn: NonNullable<Format['modelsIn']> = async (path, files) => {
   const index = guidIndexOf(files, { root: path, archive: await openArchive(files, path) });
   await index.update();
   const named = new Set(index.entries.flatMap(({ keys }) => keys));
@@ -98,4 +98,4 @@ export async function modelsIn(path: string, files: FileSystem): Promise<ListedM
     ),
     used: new Set(reached.flatMap(({ keys }) => keys)),
   };
-}
+};
