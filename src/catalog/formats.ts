@@ -2,6 +2,7 @@ import { archiveFormat } from '../formats/zip/format';
 import type { Format } from '../asset/format';
 import { bmpFormat } from '../formats/bmp/format';
 import { ddsFormat } from '../formats/dds/format';
+import { gltfFormat } from '../formats/gltf/format';
 import { hmeshFormat } from '../formats/hmesh/format';
 import { htexFormat } from '../formats/htex/format';
 import { jpegFormat } from '../formats/jpeg/format';
@@ -19,6 +20,7 @@ import { xdbFormat } from '../homm5/xdb/format';
 export const FORMATS: readonly Format[] = [
   htexFormat,
   hmeshFormat,
+  gltfFormat,
   ddsFormat,
   netpbmFormat,
   pngFormat,
