@@ -1,8 +1,8 @@
 import { type Archive, describeArchive } from './archive';
 import type { Description } from './description';
-import { describeMap, type GameMap } from './map';
+import { describeMap, type GameMap } from '../homm5/terrain/map';
 import { describeModel, type Model } from './model';
-import { describeTerrain, type Terrain } from './terrain';
+import { describeTerrain, type Terrain } from '../homm5/terrain/terrain';
 import { describeTexture, type Texture } from './texture';
 
 type DrawnAsset = Texture | Model | Terrain | GameMap | Archive;

@@ -136,6 +136,8 @@ export interface Format extends FileNames {
   matches(head: Uint8Array, hasItsName: boolean): boolean;
   reader(): FormatReader;
   output?: FormatOutput;
+  /** Whether a file only serves to edit one of this format's, going by what its folder `holds`. It is no source. */
+  isWorkingFile?(name: string, holds: (name: string) => boolean): boolean;
 }
 
 export const HEAD_BYTES = 4096;
