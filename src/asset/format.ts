@@ -7,7 +7,7 @@ import type { Asset } from './asset';
 import type { AssetKind, Description } from './description';
 import type { Diagnostic } from './diagnostics';
 import type { Located, PicturePick } from './links';
-import type { Model } from './model';
+import type { Material, Model } from './model';
 import type { RecordNode } from './records';
 import type { PixelFormat, RgbaImage, Texture } from './texture';
 
@@ -55,6 +55,8 @@ export interface FormatReader {
   decodeBytes?(bytes: Uint8Array, context: DecodeContext): Asset;
   /** For a file that is streamed, or whose libraries or references must be waited for. */
   decode?(input: FormatInput): Promise<Asset>;
+  /** Of a file with one of the `materialExtensions`. It reads no geometry. */
+  materials?(bytes: Uint8Array, context: DecodeContext): Material[];
   /** What the header alone tells, at once however large the file is. */
   peek?(input: FormatInput): Promise<Description>;
   /** Covers the whole file, and never throws for a damaged one: the tree stops at a record marked as the fault. */
@@ -132,6 +134,8 @@ export interface Format extends FileNames {
   textExtensions?: readonly string[];
   /** The extensions of files that are no assets themselves, but are read with this format's. */
   companionExtensions?: readonly string[];
+  /** The extensions of the files that define its materials, which tell a cook what each image is for. */
+  materialExtensions?: readonly string[];
   /** Whether the first `HEAD_BYTES` are this format's. One with no magic number may weigh the name too. */
   matches(head: Uint8Array, hasItsName: boolean): boolean;
   reader(): FormatReader;
