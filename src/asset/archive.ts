@@ -14,22 +14,21 @@ export interface Archive {
   /** The files, in the order of the archive's directory. */
   members: readonly ArchiveMember[];
   directoryCount: number;
+  /** The members of each format that asks to be counted. */
+  counts: { key: string; label: string; count: number }[];
 }
 
-export function describeArchive({ members, directoryCount }: Archive): Description {
+export function describeArchive({ members, directoryCount, counts }: Archive): Description {
   const uncompressedBytes = members.reduce((sum, { size }) => sum + size, 0);
-  const count = (pattern: RegExp): number => members.reduce((sum, { name }) => sum + Number(pattern.test(name)), 0);
-  const terrainCount = count(/groundterrain\.bin$/i);
-  const geometryCount = count(/(^|\/)bin\/geometries\//i);
+  const byKey = Object.fromEntries(counts.map(({ key, count }) => [key, count]));
   return {
     kind: 'archive',
     summary: `${countOf(members.length, 'file')} · ${formatBytes(uncompressedBytes)} unpacked`,
     facts: [
       { label: 'Files', value: formatCount(members.length) },
       { label: 'Unpacked size', value: formatBytes(uncompressedBytes) },
-      ...(terrainCount > 0 ? [{ label: 'Terrains', value: formatCount(terrainCount) }] : []),
-      ...(geometryCount > 0 ? [{ label: 'Geometry files', value: formatCount(geometryCount) }] : []),
+      ...counts.flatMap(({ label, count }) => (count > 0 ? { label, value: formatCount(count) } : [])),
     ],
-    data: { fileCount: members.length, directoryCount, uncompressedBytes, terrainCount, geometryCount },
+    data: { fileCount: members.length, directoryCount, uncompressedBytes, ...byKey },
   };
 }

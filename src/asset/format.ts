@@ -35,6 +35,8 @@ export interface FormatInput extends OpenContext {
   path: string;
   source: ByteSource;
   references: References;
+  /** The whole table, for a format that holds other files. */
+  formats?: readonly Format[];
   /** Add warnings here, and errors that still leave something to draw. Throw an AssetError for the others. */
   diagnostics: Diagnostic[];
 }
@@ -108,6 +110,11 @@ export interface FormatOutput {
   writer(): FormatWriter;
 }
 
+interface ListedModels {
+  models: { member: string; label: string }[];
+  used: ReadonlySet<string>;
+}
+
 /** Letter case is ignored. */
 export interface FileNames {
   /** With the dot. */
@@ -126,6 +133,10 @@ export interface Format extends FileNames {
   /** `format` in `helio info --json`. */
   id: string;
   label: string;
+  /** The key and the label under which an archive's description counts its files. */
+  countedAs?: { key: string; label: string };
+  /** For a format of documents: those in an archive that are models, and the folded names of the files that they use. */
+  modelsIn?(archivePath: string, files: FileSystem): Promise<ListedModels>;
   /** What its files usually open as, which picks the first viewer and the menus. */
   kind: AssetKind;
   /** The extensions that a click leaves to VS Code's own editors. Helio is then offered as a preview. */

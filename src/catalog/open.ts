@@ -7,6 +7,7 @@ import { withDependencies } from '../formats/dependencies';
 import { type ByteSource, readAll, readRange } from '../io/byteSource';
 import { withSource } from '../io/fileSystem';
 import { References } from '../io/references';
+import { FORMATS } from './formats';
 import { identify } from './identify';
 
 const MAX_WHOLE_FILE_BYTES = 2 ** 31 - 1;
@@ -31,7 +32,14 @@ export function referencesOf(path: string, { files, confinedTo, gameData }: Open
 /** Identifies an open file and loads its reader. The caller keeps `source` open for as long as it uses them. */
 export async function startReading(path: string, source: ByteSource, context: OpenContext): Promise<Reading> {
   const format = identify(await readRange(source, 0, HEAD_BYTES), path);
-  const input = { ...context, path, source, references: referencesOf(path, context), diagnostics: [] };
+  const input = {
+    ...context,
+    path,
+    source,
+    formats: FORMATS,
+    references: referencesOf(path, context),
+    diagnostics: [],
+  };
   return { format, reader: format.reader(), input };
 }
 
