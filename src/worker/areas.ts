@@ -11,6 +11,7 @@ export const AREAS = {
   inspect: () => import('../viewers/inspect/jobs'),
   objText: () => import('../formats/obj/extension/jobs'),
   homm5: () => import('../homm5/xdbText/jobs'),
+  mod: () => import('../homm5/mod/jobs'),
   export: () => import('../export/jobs'),
   cook: () => import('../cook/jobs'),
   mapMaking: () => import('../homm5/planes/jobs'),
