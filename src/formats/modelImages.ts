@@ -2,7 +2,7 @@
 import type { WriteContext } from '../asset/format';
 import type { MapSlot, Model, TextureMap } from '../asset/model';
 import type { RgbaImage } from '../asset/texture';
-import { loadMaterialImages } from '../catalog/materialImages';
+import { loadMaterialImages } from './materialImages';
 import { encodePng } from './png/writer';
 import { readFile } from '../io/fileSystem';
 import { type Appearance, appearancesOf, type ImageTraits, texturePathsOf, traitsOf } from '../mesh/draw/appearance';

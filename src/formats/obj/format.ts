@@ -1,4 +1,5 @@
-import { type Format, startsWith } from '../../asset/format';
+import type { Format } from '../../asset/format';
+import { textLayout } from '../../io/text';
 import { reader } from './reader';
 import { writer } from './writer';
 
@@ -12,12 +13,13 @@ export const objFormat: Format = {
   extensions: ['.obj'],
   textExtensions: ['.obj'],
   companionExtensions: ['.mtl'],
+  materialExtensions: ['.mtl'],
   /** Any text named .obj goes to the parser, which can say what is wrong with it. Other names must look the part. */
   matches(head, hasItsName) {
     const text = String.fromCharCode(...head);
     const hasPositions = POSITION_LINE.test(text);
     if (!hasItsName) return hasPositions && FIRST_STATEMENT.test(text);
-    const isUtf16 = startsWith(head, '\xff\xfe') || startsWith(head, '\xfe\xff');
+    const isUtf16 = textLayout(head).encoding !== 'utf-8';
     return hasPositions || isUtf16 || (head.length > 0 && !head.includes(0));
   },
   reader: () => reader,

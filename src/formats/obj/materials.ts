@@ -3,6 +3,7 @@ import { basename } from 'pathe';
 import { formatBytes } from '../../asset/description';
 import type { DecodeContext, Dependencies } from '../../asset/format';
 import type { MapSlot, Material } from '../../asset/model';
+import { memoised } from '../../io/memoised';
 import { decodeText } from '../../io/text';
 import type { NamedLine, ObjContents } from './contents';
 import { FaultLog, quoted } from './faults';
@@ -51,10 +52,10 @@ class MaterialLoader {
       return diagnostics.length > 0 ? warn('is not an MTL file: it has no “newmtl” line.') : undefined;
     }
     this.context.diagnostics.push(...diagnostics.map((diagnostic) => ({ ...diagnostic, file })));
-    const images = new Map<string, string | null>();
+    const find = memoised((image) => findFile(dependencies, image, file, path));
     for (const entry of materials) {
       this.register(entry, file);
-      this.findImages(entry, file, images);
+      this.findImages(entry, file, find);
     }
   }
 
@@ -68,11 +69,10 @@ class MaterialLoader {
     this.materials.push(material);
   }
 
-  private findImages(entry: MtlMaterial, file: string, known: Map<string, string | null>): void {
+  private findImages(entry: MtlMaterial, file: string, find: (name: string) => string | null): void {
     for (const [slot, map] of Object.entries(entry.material.maps)) {
       const { name } = map;
-      if (!known.has(name)) known.set(name, findFile(this.context.dependencies, name, file, this.context.path));
-      map.path = known.get(name) ?? null;
+      map.path = find(name);
       if (map.path !== null) continue;
       const message = (): string =>
         `The texture ${quoted(name)} was not found. Put it beside ${basename(file)}, or correct this line.${encodingHint(name)}`;
@@ -97,6 +97,14 @@ export function materialsOf({ libraries, usedMaterials }: ObjContents, context: 
   }
   context.diagnostics.push(...loader.faults.diagnostics());
   return loader.materials;
+}
+
+/** Those of one library, whichever model uses it. */
+export function libraryMaterials(bytes: Uint8Array, { path, dependencies }: DecodeContext): Material[] {
+  const materials = parseMtl(decodeText(bytes)).materials.map(({ material }) => material);
+  const find = memoised((name) => findFile(dependencies, name, path));
+  for (const { maps } of materials) for (const map of Object.values(maps)) map.path = find(map.name);
+  return materials;
 }
 
 // Until the cook has moved to the reader.

@@ -3,12 +3,12 @@
 import { AssetError, type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
 import type { FormatInput } from '../../asset/format';
 import { type ByteSource, readRange } from '../../io/byteSource';
-import { decodeText } from '../../io/text';
+import { decodeText, type Encoding } from '../../io/text';
 import { dropBadPrimitives, type Renumbering, settleIndices } from './indices';
 import { splitStatement } from './names';
 import { ObjParser } from './parser';
 import { lineEnd, skipBlanks, Statement, statementAt } from './scan';
-import { type Block, type Encoding, StatementSplitter } from './splitter';
+import { type Block, StatementSplitter } from './splitter';
 import { layoutOf, streamBlocks } from './stream';
 
 export const STATEMENTS_PER_PAGE = 256;

@@ -3,7 +3,7 @@ import type { DecodeContext, FormatInput, FormatReader } from '../../asset/forma
 import { describeModel, type Model } from '../../asset/model';
 import { withDependencies } from '../dependencies';
 import { assembleModel } from './assemble';
-import { materialsOf } from './materials';
+import { libraryMaterials, materialsOf } from './materials';
 import { ObjParser } from './parser';
 import { estimateOf, previewOf } from './sample';
 import { parseBytes, streamBlocks } from './stream';
@@ -35,4 +35,4 @@ async function peek(input: FormatInput): Promise<Description> {
   return input.source.size <= EXACT_PEEK_BYTES ? describeModel(await decode(input)) : estimateOf(input.source);
 }
 
-export const reader: FormatReader = { decodeBytes, decode, peek, records, locate };
+export const reader: FormatReader = { decodeBytes, decode, materials: libraryMaterials, peek, records, locate };

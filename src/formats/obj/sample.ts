@@ -1,8 +1,8 @@
 // What windows spread over a large file tell in a few milliseconds: rough counts, and a cloud of its positions.
-import { TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { type Description, formatCount } from '../../asset/description';
 import type { Model } from '../../asset/model';
 import { type ByteSource, readRange } from '../../io/byteSource';
+import { pieceDecoder } from '../../io/text';
 import { assembleModel } from './assemble';
 import { splitStatement } from './names';
 import { layoutOf, parseBytes } from './stream';
@@ -14,13 +14,12 @@ const ESTIMATE_WINDOWS = 256;
 /** The whole lines of each window, and the share of the file that they are. */
 async function sampleLines(source: ByteSource, windowCount: number): Promise<{ lines: string[]; share: number }> {
   const { encoding } = await layoutOf(source);
-  const decoder = new TextDecoder(encoding);
   const lines: string[] = [];
   let characters = 0;
   for (let window = 0; window < windowCount; window++) {
     // Even, for UTF-16.
     const offset = 2 * Math.floor((source.size * window) / windowCount / 2);
-    const text = decoder.decode(await readRange(source, offset, WINDOW_BYTES));
+    const text = pieceDecoder(encoding)(await readRange(source, offset, WINDOW_BYTES));
     for (const line of (text.match(/[^\r\n]*(?:\r\n?|\n|$)/g) ?? []).slice(offset === 0 ? 0 : 1, -2)) {
       lines.push(line);
       characters += line.length;

@@ -1,19 +1,11 @@
-import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { formatBytes } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
+import { type Encoding, pieceDecoder } from '../../io/text';
 import { BACKSLASH, CR, HASH, LF, SPACE } from '../ascii';
 import { isLineBreak, nextLine, skipBlanks } from './scan';
 
 /** Room for a polygon of ten million corners. */
 const MAX_STATEMENT_BYTES = 256_000_000;
-
-export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
-
-/** The file's encoding, and where its text starts. */
-export function textLayout(head: Uint8Array): { encoding: Encoding; start: number } {
-  const encoding = getBOMEncoding(head);
-  return { encoding: encoding ?? 'utf-8', start: encoding === null ? 0 : encoding === 'utf-8' ? 3 : 2 };
-}
 
 /** Whole statements, valid until the next chunk is pushed. */
 export interface Block {
@@ -32,18 +24,18 @@ export class StatementSplitter {
   /** Up to here, continued lines are already joined. */
   private joined = 0;
   private joins: number[] = [];
-  private readonly decoder?: InstanceType<typeof TextDecoder>;
+  private readonly decode?: (piece: Uint8Array) => string;
 
   constructor(
     encoding: Encoding,
     private readonly onBlock: (block: Block) => void,
   ) {
-    if (encoding !== 'utf-8') this.decoder = new TextDecoder(encoding, { ignoreBOM: true });
+    if (encoding !== 'utf-8') this.decode = pieceDecoder(encoding);
   }
 
   push(chunk: Uint8Array): void {
     const searched = Math.max(this.joined, this.length - 1);
-    this.append(this.decoder ? Buffer.from(this.decoder.decode(chunk, { stream: true })) : chunk);
+    this.append(this.decode ? Buffer.from(this.decode(chunk)) : chunk);
     // A CR at the very end may be half of a CRLF.
     const linesEnd = this.afterLastBreak(searched, this.length - Number(this.buffer[this.length - 1] === CR));
     if (linesEnd === 0) return;

@@ -1,8 +1,9 @@
 import { type ByteSource, readChunks, readRange } from '../../io/byteSource';
 import { checkpoint, type Task } from '../../io/task';
+import { type Encoding, textLayout } from '../../io/text';
 import type { ObjContents } from './contents';
 import { ObjParser } from './parser';
-import { type Block, type Encoding, StatementSplitter, textLayout } from './splitter';
+import { type Block, StatementSplitter } from './splitter';
 
 /** Small enough to stay in the processor's cache between reading and parsing. */
 const CHUNK_BYTES = 1 << 18;
