@@ -4,7 +4,7 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-/** The folders of src/, each of which may import only from the rows above it and from itself. */
+/** The folders of src/, each of which may import only from the rows above it, itself and diagnostics. */
 const LAYERS = [
   ['io'],
   ['asset'],
@@ -36,7 +36,7 @@ function layerRules(folder, row) {
     ignores: ['src/io/{disk,staging}.ts', KERNELS],
     rules: forbid(
       {
-        regex: `^(\\.\\./){${depth}}(${closed.join('|')})/`,
+        regex: `^(\\.\\./){${depth}}(?!asset/diagnostics$)(${closed.join('|')})/`,
         message: 'Imports run one way: see LAYERS in eslint.config.js.',
       },
       NO_FS,
@@ -63,7 +63,7 @@ function layerRules(folder, row) {
 }
 
 export default defineConfig(
-  { ignores: ['dist', '**/generated', '.vscode-test'] },
+  { ignores: ['dist', 'test/released', '**/generated', '.vscode-test'] },
   js.configs.recommended,
   typescript.configs.recommended,
   {

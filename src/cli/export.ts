@@ -1,21 +1,22 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { toDiagnostic } from '../asset/diagnostics';
-import { exportFormatOf, type SurfaceChoice } from '../export/formats';
+import { endingsOf, EXPORT_FORMATS, exportFormatOf, type SurfaceChoice } from '../export/targets';
 import { resolve } from '../io/paths';
 import { type DataOptions, openContext, withDataOption } from './context';
 import { printDiagnostics, printMessage, shortPath } from './output';
 import { wholeNumber } from './parsers';
 
 function parseTarget(path: string): string {
-  if (!exportFormatOf(path)) throw new InvalidArgumentError('Expected a name that ends in .png, .obj or .glb.');
+  if (!exportFormatOf(path))
+    throw new InvalidArgumentError(`Expected a name that ends in ${endingsOf(EXPORT_FORMATS)}.`);
   return resolve(path);
 }
 
 export function addExportCommand(program: Command): void {
   withDataOption(program.command('export'))
-    .description('write a texture, terrain or map as PNG, or a model as OBJ, GLB or a rendered PNG')
+    .description('convert a texture or a model, or draw a model, a terrain or a map as a picture')
     .argument('<file>')
-    .argument('<out>', 'the file to write: .png, .obj or .glb', parseTarget)
+    .argument('<out>', `the file to write: ${endingsOf(EXPORT_FORMATS)}`, parseTarget)
     .option('--mip <n>', 'the mip of a texture (default: 0, the largest)', wholeNumber(0))
     .option(
       '--face <n>',

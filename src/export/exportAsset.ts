@@ -1,13 +1,23 @@
-// The one implementation behind `helio export` and Export As.
+// Behind `helio export` and Export As: a format's reader, the transforms that make its asset fit, and a format's writer.
 import type { Asset } from '../asset/asset';
 import { countOf, KIND_LABELS } from '../asset/description';
 import { AssetError, type Diagnostic, toDiagnostic } from '../asset/diagnostics';
-import type { OpenContext } from '../asset/format';
-import type { Model } from '../asset/model';
+import type { OpenContext, WriteContext } from '../asset/format';
 import type { RgbaImage, Texture } from '../asset/texture';
-import { openAsset } from '../catalog/open';
-import { exportFormatOf, exportFormatsOf, type ExportRequest, type SurfaceChoice } from './formats';
+import { formatWithId } from '../catalog/identify';
+import { expectKind, openAsset } from '../catalog/open';
 import { Outputs } from './outputs';
+import {
+  endingsOf,
+  type ExportFormat,
+  exportFormatOf,
+  exportFormatsOf,
+  type ExportRequest,
+  isPictureFormat,
+  oneOf,
+  shortName,
+  type SurfaceChoice,
+} from './targets';
 
 const MODEL_PICTURE_SIDE = 1024;
 const PIXELS_PER_TILE = 8;
@@ -19,8 +29,6 @@ export interface ExportResult {
   diagnostics: Diagnostic[];
 }
 
-const oneOf = (words: string[]): string => new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(words);
-
 async function surfaceOf(texture: Texture, { mip = 0, face = 0 }: SurfaceChoice): Promise<RgbaImage> {
   const check = (name: string, index: number, count: number): void => {
     if (Number.isInteger(index) && index >= 0 && index < count) return;
@@ -31,59 +39,72 @@ async function surfaceOf(texture: Texture, { mip = 0, face = 0 }: SurfaceChoice)
   return (await import('../texture/pixels')).toRgba8(texture, face, mip);
 }
 
-async function pngOf(
-  asset: Asset,
-  choice: SurfaceChoice,
-  context: OpenContext,
-  warnings: Diagnostic[],
-): Promise<Uint8Array> {
+async function drawn(asset: Asset, context: WriteContext): Promise<RgbaImage> {
   const side =
-    asset.kind === 'terrain' || asset.kind === 'map'
+    'tilesX' in asset
       ? Math.min(Math.max(asset.tilesX, asset.tilesY) * PIXELS_PER_TILE, MAX_TOP_VIEW_SIDE)
       : MODEL_PICTURE_SIDE;
-  const image =
-    asset.kind === 'texture'
-      ? await surfaceOf(asset, choice)
-      : await (await import('../viewers/thumbnail/thumbnail')).pictureOf(asset, side, context, warnings);
+  const { pictureOf } = await import('../viewers/thumbnail/thumbnail');
+  const image = await pictureOf(asset, side, context, context.diagnostics);
   if (!image) throw new AssetError('There is nothing to draw, so there is no picture to export.');
-  return (await import('../formats/png/writer')).encodePng(image);
+  return image;
 }
 
-async function writeModel(model: Model, outputs: Outputs, context: OpenContext, warnings: Diagnostic[]): Promise<void> {
-  if (!model.parts.some(({ count }) => count > 0))
+function textureOf(image: RgbaImage): Texture {
+  const layout = { pixelFormat: 'rgba8', storedAs: 'RGBA8', channels: 'rgba', maxValue: 255, linear: false } as const;
+  return { kind: 'texture', width: image.width, height: image.height, ...layout, surfaces: [[image]] };
+}
+
+/** The asset as the format can hold it. */
+async function fitted(
+  asset: Asset,
+  format: ExportFormat,
+  choice: SurfaceChoice,
+  context: WriteContext,
+): Promise<Asset> {
+  if (isPictureFormat(format))
+    return textureOf(asset.kind === 'texture' ? await surfaceOf(asset, choice) : await drawn(asset, context));
+  if (asset.kind === 'mesh' && !asset.parts.some(({ count }) => count > 0))
     throw new AssetError('The model has no triangles, lines or points, so there is nothing to export.');
-  const images = await (await import('../formats/modelImages')).ModelImages.load(model, context, warnings);
-  if (exportFormatOf(outputs.target) === 'obj')
-    await (await import('../formats/obj/writer')).writeObj(model, images, outputs, context.task);
-  else
-    await outputs.addTarget(
-      await (await import('../formats/gltf/writer')).glbBytes(model, images, context.task, warnings),
+  return asset;
+}
+
+function formatFor({ kind }: Asset, { target, mip = 0, face = 0 }: ExportRequest): ExportFormat {
+  const formats = exportFormatsOf(kind);
+  const format = exportFormatOf(target);
+  const label = KIND_LABELS[kind].toLowerCase();
+  if (!format || !formats.includes(format)) {
+    throw new AssetError(
+      `A ${label} can only be exported as ${oneOf(formats.map(shortName))}. Choose a name that ends in ${endingsOf(formats)}.`,
     );
+  }
+  if (kind !== 'texture' && (mip !== 0 || face !== 0))
+    throw new AssetError(`Only a texture has mips and faces, and this is a ${label}.`);
+  return format;
 }
 
 /** Replaces `target`, unless the source is made from it. It replaces no other file. */
-export async function exportAsset(request: ExportRequest, context: OpenContext): Promise<ExportResult> {
-  const { source, target, mip = 0, face = 0 } = request;
-  const opened = await openAsset(source, context);
+export async function exportAsset(request: ExportRequest, opening: OpenContext): Promise<ExportResult> {
+  const { source, target } = request;
+  const opened = await openAsset(source, opening);
   const { asset, diagnostics } = opened;
   if (!asset) return { written: [], diagnostics };
-  const formats = exportFormatsOf(asset.kind);
-  const format = exportFormatOf(target);
-  const kind = KIND_LABELS[asset.kind];
-  if (!format || !formats.includes(format)) {
-    const names = oneOf(formats.map((name) => name.toUpperCase()));
-    const endings = oneOf(formats.map((name) => `.${name}`));
-    throw new AssetError(
-      `A ${kind.toLowerCase()} can only be exported as ${names}. Choose a name that ends in ${endings}.`,
-    );
-  }
-  if (asset.kind !== 'texture' && (mip !== 0 || face !== 0))
-    throw new AssetError(`Only a texture has mips and faces, and this is a ${kind.toLowerCase()}.`);
-
-  const outputs = await Outputs.for(target, opened);
+  const format = formatFor(asset, request);
+  const outputs = await Outputs.for(target, opened, opening.files);
+  const context: WriteContext = {
+    ...opening,
+    path: target,
+    diagnostics,
+    addBeside: (stem, extension, bytes) => outputs.addBeside(stem, extension, bytes),
+    async openTexture(path) {
+      const image = await openAsset(path, opening);
+      return { texture: expectKind(image, 'texture'), format: formatWithId(image.format?.id)! };
+    },
+  };
   try {
-    if (asset.kind === 'mesh' && format !== 'png') await writeModel(asset, outputs, context, diagnostics);
-    else await outputs.addTarget(await pngOf(asset, request, context, diagnostics));
+    const content = await fitted(asset, format, request, context);
+    const writer = format.output.writer();
+    await outputs.addTarget(await (writer.encode ?? writer.encodeBytes!)(content, context));
     context.task.signal.throwIfAborted();
     return { written: await outputs.commit(), diagnostics };
   } catch (error) {

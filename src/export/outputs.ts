@@ -1,15 +1,13 @@
 import { basename, dirname, join } from 'pathe';
 import { AssetError } from '../asset/diagnostics';
+import { formatWithId } from '../catalog/identify';
 import type { Opened } from '../catalog/open';
-import { disk, statOnDisk } from '../io/disk';
-import { holdsBytes, throughLink, type FileContent, type StagedFile } from '../io/fileSystem';
+import { holdsBytes, throughLink, type FileContent, type FileSystem, type StagedFile } from '../io/fileSystem';
 import { withoutExtension } from '../io/paths';
 import { cookedFrom } from './cookedFrom';
 
 const MAX_STEM_LENGTH = 80;
-const COOKED_FORMATS = new Set<string | undefined>(['htex', 'hmesh']);
 
-const realPathOf = (path: string): Promise<string> => disk.realPath(path).catch(() => path);
 const haveOneStem = (a: string, b: string): boolean =>
   withoutExtension(a).toLowerCase() === withoutExtension(b).toLowerCase();
 
@@ -23,30 +21,36 @@ export class Outputs {
   private constructor(
     readonly target: string,
     inputs: readonly string[],
+    private readonly files: FileSystem,
   ) {
     this.reserved = new Set([target, ...inputs].map((path) => path.toLowerCase()));
   }
 
-  static async for(target: string, { path: source, format, dependencies }: Opened): Promise<Outputs> {
+  static async for(
+    target: string,
+    { path: source, format, dependencies }: Opened,
+    files: FileSystem,
+  ): Promise<Outputs> {
     const refusal = (cause: string): AssetError => new AssetError(`${cause} Choose another name.`, { file: target });
-    const existing = statOnDisk(target);
+    const existing = await files.stat(target);
     if (existing && existing.type !== 'file') throw refusal('This is not a regular file.');
-    const realSource = await realPathOf(source);
+    const realSource = await files.realPath(source).catch(() => source);
     const authored = [...new Set([source, realSource])].flatMap(cookedFrom);
     const inputs = [source, ...dependencies, ...authored];
     if (existing) {
-      if ((await Promise.all(inputs.map((input) => disk.isSameFile(target, input)))).includes(true))
+      if ((await Promise.all(inputs.map((input) => files.isSameFile(target, input)))).includes(true))
         throw refusal('The export would replace a file that it is made from.');
       // A .meta whose source is gone, as after a renaming, tells no more than a missing one.
-      const isSourceUnknown = COOKED_FORMATS.has(format?.id) && !(authored.length > 0 && statOnDisk(authored[0]));
-      if (isSourceUnknown && (haveOneStem(source, target) || haveOneStem(realSource, await throughLink(disk, target))))
+      const isSourceUnknown =
+        formatWithId(format?.id)?.output?.isCookedOnly && !(authored.length > 0 && (await files.stat(authored[0])));
+      if (isSourceUnknown && (haveOneStem(source, target) || haveOneStem(realSource, await throughLink(files, target))))
         throw refusal(`The export would replace a file that may be the source of ${basename(source)}.`);
     }
-    return new Outputs(target, inputs);
+    return new Outputs(target, inputs, files);
   }
 
   async addTarget(content: FileContent): Promise<void> {
-    this.staged.set(this.target, await disk.stage(await throughLink(disk, this.target), content));
+    this.staged.set(this.target, await this.files.stage(await throughLink(this.files, this.target), content));
   }
 
   /**
@@ -57,9 +61,9 @@ export class Outputs {
     const plain = [...stem.replace(/^[-.]|[^\p{L}\p{N}._-]/gu, '_')].slice(0, MAX_STEM_LENGTH).join('');
     for (let number = 1; ; number++) {
       const path = join(dirname(this.target), `${plain}${number > 1 ? `-${number}` : ''}${extension}`);
-      const isSame = await holdsBytes(disk, path, bytes);
-      if (!isSame && (statOnDisk(path) || this.reserved.has(path.toLowerCase()))) continue;
-      if (!isSame) this.staged.set(path, await disk.stage(path, bytes));
+      const isSame = await holdsBytes(this.files, path, bytes);
+      if (!isSame && ((await this.files.stat(path)) || this.reserved.has(path.toLowerCase()))) continue;
+      if (!isSame) this.staged.set(path, await this.files.stage(path, bytes));
       this.reserved.add(path.toLowerCase());
       return basename(path);
     }

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
-import { statOnDisk } from '../io/disk';
+import { htexFormat } from '../formats/htex/format';
+import { withoutExtension } from '../io/paths';
 import { registerCommand } from './commands';
-import { toPath } from './locations';
+import { exists, toPath } from './locations';
 import type { Services } from './services';
 import { askToPick } from './ui/dialogs';
 
@@ -16,7 +17,7 @@ function registerSamples(services: Services): void {
     // A sample that the user has deleted comes back.
     for (const part of ['.', name ?? '.']) {
       const copy = vscode.Uri.joinPath(samples, part);
-      if (!statOnDisk(toPath(copy)))
+      if (!(await exists(toPath(copy))))
         await vscode.workspace.fs.copy(vscode.Uri.joinPath(extensionUri, 'samples', part), copy);
     }
     if (name === undefined)
@@ -25,7 +26,10 @@ function registerSamples(services: Services): void {
     await vscode.commands.executeCommand('setContext', 'helio.lastSample', `${command} ${name}`);
     await vscode.commands.executeCommand(command, vscode.Uri.joinPath(samples, name));
     if (command !== 'helio.cook') return undefined;
-    return vscode.commands.executeCommand('helio.preview', vscode.Uri.joinPath(samples, name.replace(/\w+$/, 'htex')));
+    return vscode.commands.executeCommand(
+      'helio.preview',
+      vscode.Uri.joinPath(samples, withoutExtension(name) + htexFormat.output!.extension),
+    );
   });
 }
 

@@ -1,33 +1,49 @@
 import { readFileSync } from 'node:fs';
 import { basename, extname, join } from 'pathe';
+import picomatch from 'picomatch';
 import { expect, test } from 'vitest';
 import { listingOf } from '../../../scripts/listing';
+import { DERIVED } from '../../../scripts/manifest/derived';
 import { MANIFEST, ROOT } from '../../../scripts/project';
-import { claimsName } from '../../../src/asset/format';
 import { FORMATS } from '../../../src/catalog/formats';
-import { extensionsOf, viewTypeFor } from '../../../src/extension/editors/selectors';
+import { viewTypeFor } from '../../../src/extension/editors/viewTypes';
 import { GUID } from '../../support/homm5';
 
-const services = { extension: { extension: { packageJSON: MANIFEST } } };
-const PATHS = [
-  ...['texture', 'model', 'archive'].flatMap((viewer) => extensionsOf(services, viewer)).map((end) => `/a/b.${end}`),
-  ...['Geometries', 'AIGeometries', 'Skeletons', 'animations'].map((folder) => `/a/bin/${folder}/${GUID}`),
-  '/a/UndergroundTerrain.bin',
-];
+const { commands, customEditors, menus } = MANIFEST.contributes;
 
-/** For the few forms of `when` that the two menus use. */
+const FILES = FORMATS.flatMap(({ kind, extensions = [], endings = [], folders = [] }) =>
+  [...[...extensions, ...endings].map((end) => `b${end}`), ...folders.map((folder) => `${folder}/${GUID}`)].map(
+    (name) => [`/a/${name}`, kind],
+  ),
+);
+
+/** Goes by the tests of the name alone, of which any one suffices in these menus. */
 function isInExplorerMenu(command: string, path: string): boolean {
-  const { when } = MANIFEST.contributes.menus['explorer/context'].find((item) => item.command === command);
+  const { when } = menus['explorer/context'].find((item) => item.command === `helio.${command}`);
   const keys = { resourcePath: path, resourceFilename: basename(path), resourceExtname: extname(path) };
   return [...when.matchAll(/(\w+) =~ \/(\S+)\/i/g)].some(([, key, pattern]) =>
     new RegExp(pattern, 'i').test(keys[key]),
   );
 }
 
-test('every format has an editor, and is offered to the inspector and the hex view', () => {
-  expect(FORMATS.filter((format) => !PATHS.some((path) => claimsName(format, path)))).toEqual([]);
-  for (const command of ['helio.inspect', 'helio.showHexDump'])
-    expect(PATHS.filter((path) => !isInExplorerMenu(command, path))).toEqual([]);
+test('the selectors and menus are those that `npm run manifest` derives from the table of formats', () => {
+  expect({ customEditors, menus }).toEqual(DERIVED);
+});
+
+test('every command in a menu is declared', () => {
+  const offered = Object.values(menus).flatMap((items) => items.map(({ command }) => command));
+  expect(commands.map(({ command }) => command)).toEqual(expect.arrayContaining(offered));
+});
+
+test.each(FILES)('%s has an editor, and the commands of a %s', (path, kind) => {
+  const { selector } = customEditors.find(({ viewType }) => viewType === viewTypeFor(path));
+  const patterns = selector.map(({ filenamePattern }) => filenamePattern);
+  expect(picomatch.isMatch(path, patterns) || picomatch.isMatch(basename(path), patterns)).toBe(true);
+  const own = { texture: ['cook', 'export', 'compare'], mesh: ['cook', 'export'], terrain: ['export'] }[kind] ?? [];
+  const offered = ['inspect', 'showHexDump', 'cook', 'export', 'compare'].filter((name) =>
+    isInExplorerMenu(name, path),
+  );
+  expect(offered).toEqual(['inspect', 'showHexDump', ...own]);
 });
 
 test.each([
@@ -37,7 +53,7 @@ test.each([
   ['/a/b.(Model).xdb', 'helio.document'],
   ['/a/b.zip', 'helio.zip'],
   ['/a/b', 'helio.model'],
-])('%s opens in %s', (path, viewType) => expect(viewTypeFor(services, path)).toBe(viewType));
+])('%s opens in %s', (path, viewType) => expect(viewTypeFor(path)).toBe(viewType));
 
 test('the extension’s page has nothing that needs a checkout', () => {
   const listing = listingOf(readFileSync(join(ROOT, 'README.md'), 'utf8'));

@@ -1,27 +1,34 @@
 import { homedir } from 'node:os';
 import { basename, dirname, join, parse } from 'pathe';
 import * as vscode from 'vscode';
-import { countOf } from '../../asset/description';
-import { AssetError } from '../../asset/diagnostics';
-import { faceName } from '../../asset/texture';
-import { type ExportFormat, exportFormatOf, exportFormatsOf, type SurfaceChoice } from '../../export/formats';
-import { statOnDisk } from '../../io/disk';
-import { enclosingArchive, isOnDisk, toPath } from '../locations';
-import type { Services } from '../services';
-import { askToPick, askWhereToSave, confirm, notify } from '../ui/dialogs';
-import { diagnosticText } from '../ui/plainText';
-import { withProgress } from '../ui/progress';
-import { saveInputs } from '../ui/unsavedEdits';
-
-const FORMAT_HINTS: Record<ExportFormat, string> = {
-  obj: 'With an MTL file and its textures beside it',
-  glb: 'Binary glTF in one file, y up',
-  png: 'A rendered picture',
-};
+import { countOf } from '../asset/description';
+import { AssetError } from '../asset/diagnostics';
+import { faceName } from '../asset/texture';
+import { looksLikeAsset } from '../catalog/identify';
+import {
+  type ExportFormat,
+  exportFormatOf,
+  exportFormatsOf,
+  isPictureFormat,
+  shortName,
+  type SurfaceChoice,
+} from '../export/targets';
+import { registerCommand } from './commands';
+import { enclosingArchive, exists, isOnDisk, toPath } from './locations';
+import type { Services } from './services';
+import { targetUri } from './targets';
+import { askToPick, askWhereToSave, confirm, notify } from './ui/dialogs';
+import { diagnosticText } from './ui/plainText';
+import { withProgress } from './ui/progress';
+import { saveInputs } from './ui/unsavedEdits';
 
 async function pickFormat(formats: readonly ExportFormat[]): Promise<ExportFormat | undefined> {
   if (formats.length === 1) return formats[0];
-  const items = formats.map((format) => ({ format, label: format.toUpperCase(), description: FORMAT_HINTS[format] }));
+  const items = formats.map((format) => ({
+    format,
+    label: shortName(format),
+    description: isPictureFormat(format) ? 'A picture' : format.output.hint,
+  }));
   return (await askToPick(items, { title: 'Export As' }))?.format;
 }
 
@@ -35,13 +42,13 @@ async function pickFace(faceCount: number, isCube: boolean): Promise<number | un
 }
 
 /** Beside the source or its archive, where that is on disk. */
-function suggestedTarget(source: string, format: ExportFormat, { mip, face }: SurfaceChoice): string {
+async function suggestedTarget(source: string, extension: string, { mip, face }: SurfaceChoice): Promise<string> {
   const file = enclosingArchive(source) ?? source;
   const workspace = vscode.workspace.workspaceFolders?.find(({ uri }) => uri.scheme === 'file');
   const folder = isOnDisk(file) ? dirname(file) : workspace ? toPath(workspace.uri) : homedir();
   const stem = [parse(source).name, face && `face${face}`, mip && `mip${mip}`].filter(Boolean).join('-');
-  const path = join(folder, `${stem}.${format}`);
-  return statOnDisk(path) ? join(folder, `${stem}-export.${format}`) : path;
+  const path = join(folder, stem + extension);
+  return (await exists(path)) ? join(folder, `${stem}-export${extension}`) : path;
 }
 
 async function pickTarget(suggested: string, format: ExportFormat): Promise<string | undefined> {
@@ -49,18 +56,18 @@ async function pickTarget(suggested: string, format: ExportFormat): Promise<stri
     title: 'Export As',
     saveLabel: 'Export',
     defaultUri: vscode.Uri.file(suggested),
-    filters: { [format.toUpperCase()]: [format] },
+    filters: { [shortName(format)]: [format.output.extension.slice(1)] },
   });
   if (chosen === undefined) return undefined;
   if (exportFormatOf(chosen)) return chosen;
   // The dialog has asked about replacing the name as typed, not this one.
-  const target = `${chosen}.${format}`;
+  const target = chosen + format.output.extension;
   const mayWrite =
-    !statOnDisk(target) || (await confirm(`Replace ${basename(target)}?`, 'It exists already.', 'Replace'));
+    !(await exists(target)) || (await confirm(`Replace ${basename(target)}?`, 'It exists already.', 'Replace'));
   return mayWrite ? target : undefined;
 }
 
-export async function exportAs({ jobs }: Services, uri: vscode.Uri, surface: SurfaceChoice): Promise<void> {
+async function exportAs({ jobs }: Services, uri: vscode.Uri, surface: SurfaceChoice): Promise<void> {
   const source = toPath(uri);
   const inputs = [source, ...(await jobs.run('export', 'dependencies', source))];
   if (!(await saveInputs((path) => inputs.includes(path)))) return;
@@ -69,7 +76,7 @@ export async function exportAs({ jobs }: Services, uri: vscode.Uri, surface: Sur
   const face = format && (surface.face ?? (await pickFace(faceCount, isCube)));
   if (!format || face === undefined) return;
   const choice = { mip: surface.mip, face };
-  const target = await pickTarget(suggestedTarget(source, format, choice), format);
+  const target = await pickTarget(await suggestedTarget(source, format.output.extension, choice), format);
   if (!target) return;
 
   const { written, diagnostics } = await withProgress(`Exporting ${basename(target)}`, (task) =>
@@ -83,6 +90,13 @@ export async function exportAs({ jobs }: Services, uri: vscode.Uri, surface: Sur
     faults.length > 1 && `(${countOf(faults.length - 1, 'more problem')})`,
   ];
   const open = (): unknown => vscode.commands.executeCommand('vscode.open', vscode.Uri.file(target));
-  const actions = exportFormatOf(target) === 'glb' ? undefined : { Open: open };
+  const actions = looksLikeAsset(target) ? { Open: open } : undefined;
   notify(faults.length > 0 ? 'warning' : 'info', sentences.filter(Boolean).join(' '), actions);
+}
+
+export function registerExport(services: Services): void {
+  // Menus pass the selection or the editor group second, which has neither a mip nor a face.
+  registerCommand(services, 'helio.export', (target?: unknown, options?: SurfaceChoice) =>
+    exportAs(services, targetUri(target), { mip: options?.mip, face: options?.face }),
+  );
 }

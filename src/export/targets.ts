@@ -1,0 +1,57 @@
+// What can be exported as what, going by the table of formats.
+import { type AssetKind, KIND_LABELS } from '../asset/description';
+import { AssetError } from '../asset/diagnostics';
+import type { Format, FormatOutput } from '../asset/format';
+import { FORMATS } from '../catalog/formats';
+import { extensionOf } from '../io/paths';
+
+export type ExportFormat = Format & { output: FormatOutput };
+
+export const EXPORTED_KINDS: readonly AssetKind[] = ['texture', 'mesh', 'terrain', 'map'];
+
+export const EXPORT_FORMATS = FORMATS.filter(
+  (format): format is ExportFormat => !!format.output && !format.output.isCookedOnly,
+);
+
+/** Which of a texture's surfaces to export. */
+export interface SurfaceChoice {
+  mip?: number;
+  face?: number;
+}
+
+export interface ExportRequest extends SurfaceChoice {
+  source: string;
+  target: string;
+}
+
+/** It holds one picture, and anything that is drawn can be one. */
+export const isPictureFormat = ({ kind, output }: ExportFormat): boolean => kind === 'texture' && !output.hasMips;
+
+/** "PNG" */
+export const shortName = ({ output }: ExportFormat): string => output.extension.slice(1).toUpperCase();
+
+export const endingsOf = (formats: readonly ExportFormat[]): string =>
+  oneOf(formats.map(({ output }) => output.extension));
+
+/** Not Intl.ListFormat, whose first call costs more than the command's start. */
+export function oneOf(words: readonly string[]): string {
+  return words.length > 1 ? `${words.slice(0, -1).join(', ')} or ${words.at(-1)}` : words.join('');
+}
+
+export function exportFormatsOf(kind: AssetKind): ExportFormat[] {
+  if (EXPORTED_KINDS.includes(kind))
+    return [
+      ...new Set([
+        ...EXPORT_FORMATS.filter((format) => format.kind === kind),
+        ...EXPORT_FORMATS.filter(isPictureFormat),
+      ]),
+    ];
+  throw new AssetError(
+    `Only textures, models, terrains and maps can be exported. This file’s kind is ${KIND_LABELS[kind]}.`,
+  );
+}
+
+/** The format that a file's name asks for. */
+export function exportFormatOf(path: string): ExportFormat | undefined {
+  return EXPORT_FORMATS.find(({ output }) => output.extension === extensionOf(path));
+}
