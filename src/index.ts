@@ -1,6 +1,5 @@
 // The package's library entry: the importer interface.
 export { AssetError, type Diagnostic } from './asset/diagnostics';
-export { defaultRegistry } from './cook/defaultRegistry';
 export {
   type AssetMeta,
   type CookOptions,
@@ -10,4 +9,4 @@ export {
   type Importer,
   type MipQuality,
 } from './cook/importer';
-export { ImporterRegistry } from './cook/registry';
+export { defaultRegistry, ImporterRegistry } from './cook/registry';

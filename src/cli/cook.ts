@@ -13,7 +13,7 @@ function decibels(text: string): number {
 export function addCookCommand(program: Command): void {
   program
     .command('cook')
-    .description('cook images to .htex and OBJ models to .hmesh, where the output is missing or stale')
+    .description('cook textures and models for a game, where the output is missing or stale')
     .argument('<path...>', 'sources and folders; an output is cooked again with its recorded options')
     .option(
       '--out <folder>',

@@ -4,7 +4,7 @@ import { FolderListing } from '../io/folderListing';
 import { memoised } from '../io/memoised';
 import { childOf, folderOf, nameOf, withoutExtension } from '../io/paths';
 import { isStagedName } from '../io/staging';
-import { META_EXTENSION } from './record';
+import { META_EXTENSION } from './meta';
 
 /** Undefined also where we may not look. That fault is reported by whoever goes on to read the file. */
 export function statIfAllowed(path: string): FileStat | undefined {
@@ -67,7 +67,7 @@ export class Folders {
   }
 
   /** The paths of any extension with this stem that have a `.meta`. */
-  recordedOutputs(stem: string): string[] {
+  outputsWithStem(stem: string): string[] {
     return this.outputsByStem(folderOf(stem)).get(stem) ?? [];
   }
 }

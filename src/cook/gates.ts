@@ -1,21 +1,20 @@
 // What a run fails beyond a bad source: the demands of CI.
 import type { Diagnostic } from '../asset/diagnostics';
-import { folderOf, follow } from '../io/paths';
-import type { CookRequest, CookResult } from './request';
+import type { CookReport, CookResult } from './request';
 import { psnrText } from './status';
-import { type Target, usableRecord } from './target';
 
-/** The warnings of the cook that wrote an up-to-date output. */
-export function recordedWarnings(target: Target): Diagnostic[] {
-  return (usableRecord(target)?.warnings ?? []).map(({ message, file, line }) => ({
-    severity: 'warning',
-    message,
-    line,
-    ...(file !== undefined && { file: follow(folderOf(target.outputStem), file) }),
-  }));
+export interface Demands {
+  /** There must be a source, and an up-to-date one repeats its warnings. */
+  check?: boolean;
+  /** A texture whose full-size mip has a lower PSNR fails. */
+  minPsnr?: number;
+  /** A warning or an orphan is an error. */
+  strict?: boolean;
 }
 
-function faultsOf({ outcome, psnr, diagnostics }: CookResult, { minPsnr, strict }: CookRequest): string[] {
+const error = (message: string): Diagnostic => ({ severity: 'error', message });
+
+function faultsOf({ outcome, psnr, diagnostics }: CookResult, { minPsnr, strict }: Demands): string[] {
   if (outcome === 'listed') return strict ? ['--strict allows no orphan. Delete it and its .meta.'] : [];
   if (outcome !== 'cooked' && outcome !== 'unchanged') return [];
   const faults: string[] = [];
@@ -28,18 +27,18 @@ function faultsOf({ outcome, psnr, diagnostics }: CookResult, { minPsnr, strict 
   return faults;
 }
 
-export function gated(result: CookResult, request: CookRequest): CookResult {
-  const errors = faultsOf(result, request).map((message): Diagnostic => ({ severity: 'error', message }));
-  if (errors.length === 0) return result;
-  const outcome = result.outcome === 'listed' ? 'listed' : 'failed';
-  return { ...result, outcome, diagnostics: [...result.diagnostics, ...errors] };
-}
-
-/** A wrong path, an unfetched submodule or a new ignore rule must not turn a guard into one that always passes. */
-export function nothingToCheck(ignoredCount: number): Diagnostic {
+export function applyDemands({ results, diagnostics, ignoredCount }: CookReport, demands: Demands): void {
+  for (const result of results) {
+    if (result.outcome === 'unchanged' && !demands.check && !demands.strict) result.diagnostics = [];
+    const faults = faultsOf(result, demands);
+    result.diagnostics.push(...faults.map(error));
+    if (faults.length > 0 && result.outcome !== 'listed') result.outcome = 'failed';
+  }
+  // A wrong path, an unfetched submodule or a new ignore rule must not turn a guard into one that always passes.
+  if (!demands.check || diagnostics.length > 0 || results.some(({ outcome }) => outcome !== 'listed')) return;
   const cure =
     ignoredCount > 0
       ? 'Git ignores those that are there, so name their folder.'
-      : 'Name a folder that holds images or OBJ models.';
-  return { severity: 'error', message: `There is no source to check. ${cure}` };
+      : 'Name a folder that holds images or models.';
+  diagnostics.push(error(`There is no source to check. ${cure}`));
 }

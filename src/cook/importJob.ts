@@ -3,16 +3,22 @@ import { normalize } from 'pathe';
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
 import { formatBytes } from '../asset/description';
 import { HEAD_BYTES } from '../asset/format';
-import { identify, looksLikeAsset } from '../catalog/identify';
-import { digestOf } from '../io/digest';
-import { readOnDisk, statOnDisk } from '../io/disk';
+import { referencesOf } from '../catalog/open';
+import { identify } from '../catalog/identify';
+import { memorySource, readRange } from '../io/byteSource';
+import { type Digest, digestOf } from '../io/digest';
+import { disk, readOnDisk, statOnDisk } from '../io/disk';
+import { withSource } from '../io/fileSystem';
 import { folderOf, nameOf, resolve, routeTo } from '../io/paths';
 import { isRemoteReference } from '../io/references';
+import { UNWATCHED_TASK } from '../io/task';
 import { CONFIG_NAME } from './config/projects';
+import { digestOfSource } from './digests';
 import type { ImportContext, ImportedAsset, Importer } from './importer';
+import { BuiltInImporter } from './importers/builtIn';
 import { layerOptions } from './options';
-import { type CookRecord, META_EXTENSION, META_VERSION, type Mirror } from './record';
-import type { Survey } from './survey';
+import { type MetaFile, META_EXTENSION, META_VERSION, type Mirror } from './meta';
+import type { Snapshot } from './snapshot';
 import { cookedPathOf, isOutsideMirror, type Recipe } from './target';
 
 /** An importer takes its source whole, and one array holds no more than this on Node 20. */
@@ -24,14 +30,14 @@ export interface CookJob extends Recipe {
   outputStem: string;
   output?: string;
   mirror?: Mirror;
-  /** Replace an edited or foreign output: any, or one that is listed. */
-  force: boolean | readonly string[];
+  /** Replace an edited or foreign output. */
+  force: boolean;
 }
 
 export interface Imported {
   output: string;
   payload: Uint8Array;
-  record: CookRecord;
+  meta: MetaFile;
   diagnostics: Diagnostic[];
 }
 
@@ -49,23 +55,50 @@ function readSource(path: string): Uint8Array {
   });
 }
 
-function runImporter(importer: Importer, bytes: Uint8Array, path: string, context: ImportContext): ImportedAsset {
-  try {
-    return importer.import(bytes, path, context);
-  } catch (error) {
-    // What the file is instead, such as a Git LFS pointer, says more than where its parser gave up.
-    if (looksLikeAsset(path)) identify(bytes.subarray(0, HEAD_BYTES), path);
-    throw error;
-  }
+type CookContext = ImportContext & Required<Pick<ImportContext, 'findDependency' | 'readDependency'>>;
+
+/** The digest is taken first, since an importer may reuse the buffer and the file may change meanwhile. */
+async function runImporter(
+  importer: Importer,
+  path: string,
+  context: CookContext,
+  confinedTo?: readonly string[],
+): Promise<[Digest, ImportedAsset]> {
+  const importWhole = (): [Digest, ImportedAsset] => {
+    const bytes = readSource(path);
+    return [digestOf(bytes), importer.import(bytes, path, context)];
+  };
+  if (!(importer instanceof BuiltInImporter)) return importWhole();
+  return withSource(disk, path, async (source) => {
+    const reader = identify(await readRange(source, 0, HEAD_BYTES), path).reader();
+    if (!reader.decode) return importWhole();
+    const digest = await digestOfSource(source);
+    // What the reader finds and opens goes through the context, which writes it down.
+    const found = new Set<string | undefined>();
+    const open: typeof disk.open = async (file) => {
+      const bytes = found.has(file) ? context.readDependency(file) : undefined;
+      return bytes ? memorySource(bytes) : disk.open(file);
+    };
+    const opening = { files: { ...disk, open }, task: UNWATCHED_TASK, gameData: [], confinedTo };
+    const references = referencesOf(path, opening);
+    references.findNow = (folder, name) => {
+      const file = context.findDependency(folder, name);
+      found.add(file);
+      return file;
+    };
+    const diagnostics: Diagnostic[] = [];
+    const asset = await reader.decode({ ...opening, path, source, references, diagnostics });
+    return [digest, importer.convert({ path, size: source.size, asset, diagnostics }, context)];
+  });
 }
 
 /** Another program's importer may return anything. */
-function checkResult(survey: Survey, importer: Importer, asset: ImportedAsset): void {
+function checkResult(importer: Importer, asset: ImportedAsset): void {
   const { payload, meta, runtimeExt } = Object(asset) as Partial<ImportedAsset>;
   if (!(payload instanceof Uint8Array) || typeof meta?.format !== 'string' || typeof runtimeExt !== 'string')
     throw new AssetError(`${importer.id} must return payload, meta and runtimeExt, and not in a promise.`);
   const isOwnExtension = /^\.[^./\\]+$/.test(runtimeExt) && runtimeExt !== META_EXTENSION;
-  if (!isOwnExtension || survey.registry.find(`a${runtimeExt}`) || runtimeExt !== (importer.runtimeExt ?? runtimeExt))
+  if (!isOwnExtension || importer.extensions.includes(runtimeExt) || runtimeExt !== (importer.runtimeExt ?? runtimeExt))
     throw new AssetError(`${importer.id} returned the runtimeExt “${runtimeExt}”, which is not its own.`);
 }
 
@@ -74,15 +107,15 @@ const unlessEmpty = <Item>(items: Iterable<Item>): Item[] | undefined => {
   return list.length > 0 ? list : undefined;
 };
 
-export function importSource(survey: Survey, job: CookJob): Imported {
+export async function importSource(snapshot: Snapshot, job: CookJob): Promise<Imported> {
   const { source, outputStem, mirror, options, flags, usedBy } = job;
-  const importer = survey.registry.resolve(source);
-  const references = survey.reach.referencesOf(source);
+  const importer = snapshot.registry.resolve(source);
+  const references = snapshot.access.referencesOf(source);
   const route = (path: string): string => routeTo(folderOf(outputStem), path);
   const routeOrNull = (path: string | undefined): string | null => (path === undefined ? null : route(path));
-  const dependencies = new Map<string, NonNullable<CookRecord['dependencies']>[number]>();
-  const lookups = new Map<string, NonNullable<CookRecord['lookups']>[number]>();
-  const uses = new Map<string, NonNullable<CookRecord['uses']>[number]>();
+  const dependencies = new Map<string, NonNullable<MetaFile['dependencies']>[number]>();
+  const lookups = new Map<string, NonNullable<MetaFile['lookups']>[number]>();
+  const uses = new Map<string, NonNullable<MetaFile['uses']>[number]>();
   const diagnostics: Diagnostic[] = [];
 
   const findDependency = (from: string, name: string): string | undefined => {
@@ -104,7 +137,7 @@ export function importSource(survey: Survey, job: CookJob): Imported {
     if (found !== undefined && bytes) dependencies.set(found, { path: route(found), ...digestOf(bytes) });
     return bytes;
   };
-  const context: ImportContext = {
+  const context: CookContext = {
     ...layerOptions(options),
     outputPath: job.output,
     findDependency,
@@ -112,8 +145,8 @@ export function importSource(survey: Survey, job: CookJob): Imported {
     cookedPathOf(name) {
       if (isOffLimits(source, name)) return undefined;
       const path = resolve(folderOf(source), name);
-      const output = cookedPathOf(survey, path, job);
-      if (isOutsideMirror(survey, path, job) && !uses.has(path)) {
+      const output = cookedPathOf(snapshot, path, job);
+      if (isOutsideMirror(snapshot, path, job) && !uses.has(path)) {
         const message = mirror
           ? `${nameOf(path)} lies outside the folder that --out mirrors, so it stays uncooked. Cook a folder that holds both.`
           : `${nameOf(path)} lies outside the project, so it stays uncooked. Move it into the folder of ${CONFIG_NAME}.`;
@@ -124,11 +157,8 @@ export function importSource(survey: Survey, job: CookJob): Imported {
     },
   };
 
-  const bytes = readSource(source);
-  // Before the import, which may reuse the buffer.
-  const sourceDigest = digestOf(bytes);
-  const asset = runImporter(importer, bytes, source, context);
-  checkResult(survey, importer, asset);
+  const [sourceDigest, asset] = await runImporter(importer, source, context, snapshot.access.confinedTo);
+  checkResult(importer, asset);
   for (const name of asset.dependencies ?? [])
     if (!dependencies.has(resolve(folderOf(source), name))) readDependency(name);
 
@@ -137,7 +167,7 @@ export function importSource(survey: Survey, job: CookJob): Imported {
     .filter(({ severity }) => severity === 'warning')
     .map(({ message, file, line }) => ({ message, file: file && route(resolve(folderOf(source), file)), line }));
   const worstBlock = asset.quality?.at(0)?.worstBlock;
-  const record: CookRecord = {
+  const meta: MetaFile = {
     metaVersion: META_VERSION,
     importer: { id: importer.id, version: importer.version },
     source: { path: route(source), ...sourceDigest },
@@ -156,5 +186,5 @@ export function importSource(survey: Survey, job: CookJob): Imported {
     worstBlock: worstBlock && { x: worstBlock.x, y: worstBlock.y },
   };
   const output = outputStem + asset.runtimeExt;
-  return { output, payload: asset.payload, record, diagnostics: all };
+  return { output, payload: asset.payload, meta, diagnostics: all };
 }

@@ -1,5 +1,8 @@
 // The importer interface: what the package exports, and what other extensions' importers implement.
 import type { Diagnostic } from '../asset/diagnostics';
+import type { MipQuality } from '../texture/metrics';
+
+export type { MipQuality };
 
 export interface CookOptions {
   /** Desktop textures are BC1 or BC3, mobile ones ETC2. */
@@ -62,14 +65,6 @@ export interface AssetMeta {
   triangleCount: number;
   sourceBytes: number;
   payloadBytes: number;
-}
-
-/** What compression did to one mip. */
-export interface MipQuality {
-  /** In dB. Infinity when nothing was lost. */
-  psnr: number;
-  /** The top left pixel of the 4 x 4 block with the largest error. */
-  worstBlock?: { x: number; y: number };
 }
 
 export interface ImportedAsset {

@@ -4,17 +4,16 @@ import type { Report } from '../asset/report';
 import { looksLikeAsset } from '../catalog/identify';
 import { peekReport } from '../catalog/open';
 import { parseConfig } from './config/projects';
-import { forgetDigests } from './digests';
-import { registryWith } from './importerModules';
+import { execute } from './execute';
 import { listAssets, type Listing, type ListingRequest } from './listing';
-import { META_EXTENSION } from './record';
+import { META_EXTENSION } from './meta';
 import type { CookRequest, CookResult } from './request';
-import { runCook } from './run';
+import { plan } from './plan';
+import { registryWith } from './registry';
 import { PATIENCE_MS, stateIn } from './stateOfFile';
 import { type CookState, pathOf } from './status';
 import { type Tally, tallyOf } from './summary';
-import { Survey } from './survey';
-import { disk } from '../io/disk';
+import { Snapshot } from './snapshot';
 import type { JobContext } from '../catalog/job';
 
 /** A run of thousands of assets, cut down to what the host's main thread needs of it. */
@@ -45,10 +44,10 @@ function descriptionText({ description, format, size, diagnostics }: Report): st
 
 export const jobs = {
   async cook(
-    { request, askedAbout }: { request: CookRequest; askedAbout: string[] },
-    context: JobContext,
+    { request, isUnattended, askedAbout }: { request: CookRequest; isUnattended?: boolean; askedAbout: string[] },
+    { confinedTo, task }: JobContext,
   ): Promise<CookDigest> {
-    const report = await runCook({ ...request, confinedTo: context.confinedTo }, context.task);
+    const report = await execute(await plan({ ...request, confinedTo }, task), { isUnattended }, task);
     const { results, diagnostics } = report;
     const asked = new Set(askedAbout);
     const isTelling = (result: CookResult): boolean =>
@@ -70,16 +69,14 @@ export const jobs = {
     { paths, importerModules, waitsForHashes }: WithImporters & { paths: string[]; waitsForHashes: boolean },
     context: JobContext,
   ): Promise<Badge[]> {
-    const survey = new Survey({ importerModules, confinedTo: context.confinedTo, trustsTimeStamps: true });
+    const snapshot = new Snapshot({ importerModules, confinedTo: context.confinedTo, trustsVersions: true });
     return Promise.all(
       paths.map(async (path) => ({
         description: looksLikeAsset(path) ? descriptionText(await peekReport(path, context)) : '',
-        cook: await stateIn(survey, path, waitsForHashes ? undefined : PATIENCE_MS),
+        cook: await stateIn(snapshot, path, waitsForHashes ? undefined : PATIENCE_MS),
       })),
     );
   },
-
-  forget: ({ paths }: { paths: string[] }): void => forgetDigests(paths),
 
   checkConfig: ({ text, path }: { text: string; path: string }): Diagnostic[] => parseConfig(text, path).diagnostics,
 
@@ -92,14 +89,14 @@ export const jobs = {
 
   async deleteOrphans(
     { outputs, importerModules }: WithImporters & { outputs: string[] },
-    { confinedTo }: JobContext,
+    { confinedTo, files }: JobContext,
   ): Promise<void> {
-    const survey = new Survey({ importerModules, confinedTo });
+    const snapshot = new Snapshot({ importerModules, confinedTo });
     for (const output of outputs) {
-      if ((await stateIn(survey, output))?.state !== 'orphan')
+      if ((await stateIn(snapshot, output))?.state !== 'orphan')
         throw new AssetError('It is no longer an orphan, so it was kept.', { file: output });
-      await disk.remove(output);
-      await disk.remove(output + META_EXTENSION);
+      await files.remove(output);
+      await files.remove(output + META_EXTENSION);
     }
   },
 };

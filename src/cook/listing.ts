@@ -1,9 +1,9 @@
 // The rows of the Assets view.
 import { formatCount } from '../asset/description';
 import type { Task } from '../io/task';
-import { runCook } from './run';
+import { plan } from './plan';
 import { type CookState, pathOf, type State, STATE_LABELS } from './status';
-import type { SurveySettings } from './survey';
+import type { SnapshotSettings } from './snapshot';
 
 const URGENCY: State[] = ['blocked', 'edited', 'foreign', 'stale', 'orphan', 'uncooked', 'fresh'];
 
@@ -19,7 +19,7 @@ const ORDERS = {
 
 export type AssetOrder = keyof typeof ORDERS;
 
-export interface ListingRequest extends SurveySettings {
+export interface ListingRequest extends SnapshotSettings {
   paths: string[];
   order: AssetOrder;
   limit: number;
@@ -34,7 +34,7 @@ export interface Listing {
 }
 
 export async function listAssets({ order, limit, ...settings }: ListingRequest, task: Task): Promise<Listing> {
-  const { results } = await runCook({ ...settings, mode: 'list', trustsTimeStamps: true }, task);
+  const { results } = (await plan({ ...settings, keeps: 'flags', trustsVersions: true }, task)).report();
   const tally = URGENCY.map((state) => ({ state, count: results.filter((result) => result.state === state).length }))
     .filter(({ count }) => count > 0)
     .map(({ state, count }) => `${formatCount(count)} ${STATE_LABELS[state].toLowerCase()}`);

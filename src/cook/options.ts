@@ -25,7 +25,7 @@ export function layerOptions(...layers: (Partial<CookOptions> | undefined)[]): C
   const options = { ...DEFAULT_OPTIONS };
   for (const layer of layers) {
     if (!layer) continue;
-    Object.assign(options, layer);
+    for (const name of OPTION_NAMES) if (layer[name] !== undefined) Object.assign(options, { [name]: layer[name] });
     if (layer.normalMap) options.colorSpace = 'linear';
     else if (layer.colorSpace === 'srgb') options.normalMap = false;
   }
@@ -42,7 +42,7 @@ export function pickOptions(options: Partial<CookOptions>, names: readonly Optio
   return picked;
 }
 
-/** An option that a record lacks did not exist then, and counts as its default. */
+/** An option that a .meta lacks did not exist then, and counts as its default. */
 export function differingOptions(before: Partial<CookOptions>, after: Partial<CookOptions>): OptionName[] {
   return OPTION_NAMES.filter((name) => name in after && (before[name] ?? DEFAULT_OPTIONS[name]) !== after[name]);
 }

@@ -1,6 +1,10 @@
+import { createRequire } from 'node:module';
 import { AssetError } from '../asset/diagnostics';
 import { extensionOf } from '../io/paths';
 import type { ImportContext, ImportedAsset, Importer } from './importer';
+import { BuiltInImporter } from './importers/builtIn';
+import { meshImporter } from './importers/mesh';
+import { textureImporter } from './importers/texture';
 
 /** Finds the importer for a file by its extension, ignoring letter case. */
 export class ImporterRegistry {
@@ -24,7 +28,9 @@ export class ImporterRegistry {
 
   /** Undefined when no importer claims the path. */
   find(path: string): Importer | undefined {
-    return this.byExtension.get(extensionOf(path));
+    const extension = extensionOf(path);
+    if (extension !== '') return this.byExtension.get(extension);
+    return this.importers.find((importer) => importer instanceof BuiltInImporter && importer.claims(path));
   }
 
   resolve(path: string): Importer {
@@ -36,4 +42,45 @@ export class ImporterRegistry {
   run(path: string, source: Uint8Array, context: ImportContext): ImportedAsset {
     return this.resolve(path).import(source, path, context);
   }
+}
+
+/** A new registry with `helio.texture` and `helio.mesh`. */
+export function defaultRegistry(): ImporterRegistry {
+  const registry = new ImporterRegistry();
+  registry.register(textureImporter);
+  registry.register(meshImporter);
+  return registry;
+}
+
+function isImporter(value: unknown): value is Importer {
+  const { id, version, extensions, import: run } = Object(value) as Partial<Importer>;
+  return (
+    typeof id === 'string' &&
+    Number.isFinite(version) &&
+    Array.isArray(extensions) &&
+    extensions.every((extension) => typeof extension === 'string') &&
+    typeof run === 'function'
+  );
+}
+
+/** A module may be the importer itself, or export any number of them. */
+function loadImporters(modulePath: string): Importer[] {
+  let exported: unknown;
+  try {
+    exported = createRequire(modulePath)(modulePath);
+  } catch (error) {
+    throw new AssetError(`The importer module did not load: ${String(error).split('\n')[0]}`, { file: modulePath });
+  }
+  const importers = isImporter(exported) ? [exported] : Object.values(Object(exported) as object).filter(isImporter);
+  if (importers.length > 0) return [...new Set(importers)];
+  throw new AssetError('The module exports no importer: an object with id, version, extensions and import().', {
+    file: modulePath,
+  });
+}
+
+/** Our importers, and those of other programs' modules. A path, unlike a function, can be sent to a worker. */
+export function registryWith(modulePaths: readonly string[] = []): ImporterRegistry {
+  const registry = defaultRegistry();
+  for (const importer of modulePaths.flatMap(loadImporters)) registry.register(importer);
+  return registry;
 }

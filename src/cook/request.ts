@@ -2,33 +2,24 @@
 import type { Diagnostic } from '../asset/diagnostics';
 import type { CookOptions } from './importer';
 import type { CookState } from './status';
-import type { SurveySettings } from './survey';
+import type { SnapshotSettings } from './snapshot';
 
-export interface CookRequest extends SurveySettings {
+/** What counts of the options in a .meta: none, those that came from the command line, or all. */
+export type Kept = 'nothing' | 'flags' | 'options';
+
+export interface CookRequest extends SnapshotSettings {
   /** Sources, outputs and folders. */
   paths: readonly string[];
-  /**
-   * `cook` brings all that is named up to date with its project and `flags`. `reimport` cooks it again with its recorded
-   * options. `refresh` keeps each record's flags, and leaves out sources that have no record and no project. `list`
-   * keeps the flags too, leaves nothing out and writes nothing.
-   */
-  mode: 'cook' | 'reimport' | 'refresh' | 'list';
   flags?: Partial<CookOptions>;
   out?: string;
-  /** Writes nothing. */
-  check?: boolean;
-  /** Replaces edited and foreign outputs. With a list of outputs, those alone are cooked and reported. */
-  force?: boolean | readonly string[];
-  /** For a watcher: an edited or foreign output is left alone without cooking to see whether it is right. */
-  isUnattended?: boolean;
-  /** A texture whose full-size mip has a lower PSNR fails. */
-  minPsnr?: number;
-  /** A warning or an orphan is an error. */
-  strict?: boolean;
-  /** The most threads to use. Default: one for each core. */
-  workers?: number;
-  /** The caller has nothing else to do, so a small run may cook on its thread and save the start of another. */
-  mayBlock?: boolean;
+  /** With `options`, a source that is named is cooked again even if it is up to date, as a named output always is. */
+  keeps?: Kept;
+  /** Leaves out sources that have no .meta and no project. */
+  skipsNew?: boolean;
+  /** Replaces edited and foreign outputs. */
+  force?: boolean;
+  /** Of all that the paths lead to, these outputs alone. */
+  only?: readonly string[];
 }
 
 /**

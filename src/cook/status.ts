@@ -7,7 +7,7 @@ export const STATE_LABELS = {
   uncooked: 'Not cooked',
   /** The output differs from what was written. */
   edited: 'Edited',
-  /** There is an output, but no record that it is ours. */
+  /** There is an output, but no .meta that it is ours. */
   foreign: 'Foreign output',
   orphan: 'Orphaned',
   /** The output belongs to another source, helio.json has an error, or a file cannot or may not be read. */

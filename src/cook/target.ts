@@ -1,13 +1,13 @@
-// Pairs a source with its output and its record, starting from either file, and works out its options.
+// Pairs a source with its output and its .meta, starting from either file, and works out its options.
 import { AssetError } from '../asset/diagnostics';
 import { childOf, extensionOf, folderOf, follow, routeBelow, withoutExtension } from '../io/paths';
 import type { Project } from './config/projects';
 import type { CookOptions, Importer } from './importer';
 import { differingOptions, layerOptions, optionNamesOf, pickOptions } from './options';
-import { type CookRecord, META_EXTENSION, type Mirror, readRecord } from './record';
-import type { Survey } from './survey';
+import { type FoundMeta, META_EXTENSION, type MetaFile, type Mirror, readMeta } from './meta';
+import type { Snapshot } from './snapshot';
 
-export interface Target {
+export interface Target extends FoundMeta {
   source: string;
   importer: Importer;
   project?: Project;
@@ -16,14 +16,11 @@ export interface Target {
   outputStem: string;
   /** Unknown until the first cook, for an importer that declares no `runtimeExt`. */
   output?: string;
-  /** The `.meta`, or why it is of no use. Undefined when there is none. */
-  record?: CookRecord | string;
 }
 
 /** An output that no source leads to. */
-export interface Stray {
+export interface LoneOutput extends FoundMeta {
   output: string;
-  record?: CookRecord | string;
   /** Where its source is cooked to now, if that still exists. */
   successor?: string;
 }
@@ -35,120 +32,107 @@ export interface Recipe {
   usedBy?: string;
 }
 
-export function isTarget(found: Target | Stray): found is Target {
+export function isTarget(found: Target | LoneOutput): found is Target {
   return 'source' in found;
 }
 
-export function usableRecord({ record }: Target | Stray): CookRecord | undefined {
-  return typeof record === 'object' ? record : undefined;
-}
-
-export function recordOf(survey: Survey, output: string): CookRecord | string | undefined {
+export function metaOf(snapshot: Snapshot, output: string): FoundMeta {
   const path = output + META_EXTENSION;
-  if (!survey.folders.hasFile(path)) return undefined;
-  return survey.reach.allowsReading(path) ? readRecord(path) : 'its .meta is a link that leads outside the workspace';
+  if (!snapshot.folders.hasFile(path)) return {};
+  return snapshot.access.allowsReading(path) ? readMeta(path) : { metaFault: 'outside' };
 }
 
-export function recordedMirror(output: string, { mirror }: CookRecord): Mirror | undefined {
+export function mirrorOf(output: string, { mirror }: MetaFile): Mirror | undefined {
   return mirror && { root: follow(folderOf(output), mirror.root), out: follow(folderOf(output), mirror.out) };
 }
 
-function earlierOutput(survey: Survey, stem: string, importer: Importer): string | undefined {
-  return survey.folders.recordedOutputs(stem).find((output) => {
-    const record = recordOf(survey, output);
-    return typeof record === 'object' && record.importer.id === importer.id;
-  });
-}
-
-export function targetOfSource(survey: Survey, source: string, mirror?: Mirror): Target {
-  const importer = survey.registry.resolve(source);
-  const project = survey.projectOf(folderOf(source));
-  const outputStem = survey.outputStemOf(source, mirror);
+export function targetOfSource(snapshot: Snapshot, source: string, mirror?: Mirror): Target {
+  const importer = snapshot.registry.resolve(source);
+  const project = snapshot.projectOf(folderOf(source));
+  const outputStem = snapshot.outputStemOf(source, mirror);
   if (outputStem === undefined) throw new AssetError('It lies outside the folder that the output mirrors.');
   const { runtimeExt } = importer;
-  const output = runtimeExt === undefined ? earlierOutput(survey, outputStem, importer) : outputStem + runtimeExt;
-  const record = output === undefined || !survey.reach.allows(source, output) ? undefined : recordOf(survey, output);
-  return { source, importer, project, mirror, outputStem, output, record };
+  const isEarlier = (output: string): boolean => metaOf(snapshot, output).meta?.importer.id === importer.id;
+  const output =
+    runtimeExt === undefined ? snapshot.folders.outputsWithStem(outputStem).find(isEarlier) : outputStem + runtimeExt;
+  const { meta, metaFault } =
+    output !== undefined && snapshot.access.allows(source, output) ? metaOf(snapshot, output) : {};
+  return { source, importer, project, mirror, outputStem, output, meta, metaFault };
 }
 
-/** Whether the name is a cooked file's. Only the `.meta` can tell for an importer that declares no `runtimeExt`. */
-export function isOutputName(survey: Survey, path: string): boolean {
+/** A file is an output if it has a .meta of ours, or an extension that only outputs have. */
+export function isOutput(snapshot: Snapshot, path: string): boolean {
   const extension = extensionOf(path);
-  return (
-    !survey.registry.find(path) &&
-    survey.importers.some(({ runtimeExt }) =>
-      runtimeExt === undefined ? typeof recordOf(survey, path) === 'object' : runtimeExt.toLowerCase() === extension,
-    )
-  );
+  const isCookedName = snapshot.importers.some(({ runtimeExt }) => runtimeExt?.toLowerCase() === extension);
+  return (isCookedName && !snapshot.registry.find(path)) || metaOf(snapshot, path).meta !== undefined;
 }
 
 /** The sources whose names would give this output: beside it, or at the same route in its project. */
-function namesakesOf(survey: Survey, output: string): string[] {
-  const mirror = survey.projectOf(folderOf(output))?.mirror;
+function namesakesOf(snapshot: Snapshot, output: string): string[] {
+  const mirror = snapshot.projectOf(folderOf(output))?.mirror;
   const route = mirror && routeBelow(mirror.out, output);
   const stem = withoutExtension(mirror && route ? childOf(mirror.root, route) : output);
-  return survey.importers
+  return snapshot.importers
     .flatMap(({ extensions }) => extensions)
-    .flatMap((extension) => survey.folders.listedPath(stem + extension) ?? []);
+    .flatMap((extension) => snapshot.folders.listedPath(stem + extension) ?? []);
 }
 
-export function targetOfOutput(survey: Survey, output: string): Target | Stray {
-  const stray: Stray = { output, record: recordOf(survey, output) };
-  const record = usableRecord(stray);
-  if (record) {
-    const source = follow(folderOf(output), record.source.path);
-    const mirror = recordedMirror(output, record);
+export function targetOfOutput(snapshot: Snapshot, output: string): Target | LoneOutput {
+  const lone: LoneOutput = { output, ...metaOf(snapshot, output) };
+  const { meta } = lone;
+  if (meta) {
+    const source = follow(folderOf(output), meta.source.path);
+    const mirror = mirrorOf(output, meta);
     const isUsable =
-      survey.reach.allows(output, source) && survey.folders.hasFile(source) && survey.registry.find(source);
-    if (isUsable && survey.outputStemOf(source, mirror) !== undefined) {
-      const target = targetOfSource(survey, source, mirror);
+      snapshot.access.allows(output, source) && snapshot.folders.hasFile(source) && snapshot.registry.find(source);
+    if (isUsable && snapshot.outputStemOf(source, mirror) !== undefined) {
+      const target = targetOfSource(snapshot, source, mirror);
       if (target.output === output) return target;
       // A faulty helio.json does not say where its outputs belong, so none of them counts as left behind.
-      if (target.project?.diagnostics.length)
-        return { ...target, output, outputStem: withoutExtension(output), record };
-      stray.successor = target.output;
+      if (target.project?.diagnostics.length) return { ...target, output, outputStem: withoutExtension(output), meta };
+      lone.successor = target.output;
     }
   }
-  for (const source of namesakesOf(survey, output)) {
-    const target = targetOfSource(survey, source);
+  for (const source of namesakesOf(snapshot, output)) {
+    const target = targetOfSource(snapshot, source);
     if (target.output === output) return target;
   }
-  return stray;
+  return lone;
 }
 
 /** For a source, an output or a `.meta`. Undefined for a file that cooking has nothing to do with. */
-export function targetOfFile(survey: Survey, path: string, mirror?: Mirror): Target | Stray | undefined {
-  if (survey.registry.find(path)) return targetOfSource(survey, path, mirror);
+export function targetOfFile(snapshot: Snapshot, path: string, mirror?: Mirror): Target | LoneOutput | undefined {
   const output = extensionOf(path) === META_EXTENSION ? withoutExtension(path) : path;
-  return isOutputName(survey, output) ? targetOfOutput(survey, output) : undefined;
+  if (isOutput(snapshot, output)) return targetOfOutput(snapshot, output);
+  return snapshot.registry.find(path) && targetOfSource(snapshot, path, mirror);
 }
 
 /** A source whose payload refers to others. */
 type User = Pick<Target, 'source' | 'mirror'>;
 
 /** Whoever names an output folder wants nothing written elsewhere, unless another helio.json governs that source. */
-export function isOutsideMirror(survey: Survey, source: string, user: User): boolean {
+export function isOutsideMirror(snapshot: Snapshot, source: string, user: User): boolean {
   if (user.mirror) return routeBelow(user.mirror.root, source) === undefined;
-  return survey.projectOf(folderOf(user.source))?.mirror !== undefined && !survey.projectOf(folderOf(source));
+  return snapshot.projectOf(folderOf(user.source))?.mirror !== undefined && !snapshot.projectOf(folderOf(source));
 }
 
 /** Where a payload should expect the output of a source that it refers to. Undefined when that is not cooked. */
-export function cookedPathOf(survey: Survey, source: string, user: User): string | undefined {
-  const runtimeExt = survey.registry.find(source)?.runtimeExt;
-  if (runtimeExt === undefined || isOutsideMirror(survey, source, user)) return undefined;
-  if (survey.projectOf(folderOf(source))?.excludes(source)) return undefined;
-  const stem = survey.outputStemOf(source, user.mirror);
+export function cookedPathOf(snapshot: Snapshot, source: string, user: User): string | undefined {
+  const runtimeExt = snapshot.registry.find(source)?.runtimeExt;
+  if (runtimeExt === undefined || isOutsideMirror(snapshot, source, user)) return undefined;
+  if (snapshot.projectOf(folderOf(source))?.excludes(source)) return undefined;
+  const stem = snapshot.outputStemOf(source, user.mirror);
   return stem === undefined ? undefined : stem + runtimeExt;
 }
 
 /** In rising order: defaults, helio.json's own options, the image's role in a material, rules, command-line flags. */
-export function recipeOf(survey: Survey, target: Target, flags: Partial<CookOptions> | undefined): Recipe {
+export function recipeOf(snapshot: Snapshot, target: Target, flags: Partial<CookOptions> | undefined): Recipe {
   const { source, importer, project, outputStem } = target;
   const names = optionNamesOf(importer);
-  const recordedUser = usableRecord(target)?.usedBy;
+  const recordedUser = target.meta?.usedBy;
   const earlierUser = recordedUser === undefined ? undefined : follow(folderOf(outputStem), recordedUser);
-  if (earlierUser !== undefined && survey.reach.allows(source, earlierUser)) survey.roles.addLibrary(earlierUser);
-  const role = names.includes('colorSpace') ? survey.roles.of(source) : undefined;
+  if (earlierUser !== undefined && snapshot.access.allows(source, earlierUser)) snapshot.roles.addLibrary(earlierUser);
+  const role = names.includes('colorSpace') ? snapshot.roles.of(source) : undefined;
   const wanted = layerOptions(project?.defaults, role?.options, ...(project?.rulesFor(source) ?? []));
   if (!flags || Object.keys(flags).length === 0) return { options: pickOptions(wanted, names), usedBy: role?.library };
   const options = pickOptions(layerOptions(wanted, flags), names);

@@ -1,3 +1,4 @@
+import picomatch from 'picomatch';
 import { AssetError, type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
 import { readOnDisk } from '../../io/disk';
 import { type JsonFile, parseJsonFile } from '../../io/jsonFile';
@@ -6,9 +7,8 @@ import { childOf, resolve, routeTo, upwardsFrom } from '../../io/paths';
 import { decodeText } from '../../io/text';
 import type { Folders } from '../folders';
 import type { CookOptions } from '../importer';
-import type { Reach } from '../reach';
-import type { Mirror } from '../record';
-import { globTest } from './globs';
+import type { Access } from '../access';
+import type { Mirror } from '../meta';
 import { type Config, configSchema } from './schema';
 
 export const CONFIG_NAME = 'helio.json';
@@ -24,11 +24,29 @@ export interface Project {
   excludes(source: string): boolean;
 }
 
+/** A glob matches a file, or a folder with all that is in it. One without an inner slash matches at any depth. */
+function expand(glob: string): string[] {
+  const trimmed = glob.replaceAll('\\', '/').replace(/\/+$/, '');
+  const anchored = trimmed.includes('/') ? trimmed.replace(/^\.?\/+/, '') : `**/${trimmed}`;
+  return [anchored, `${anchored}/**`].filter(Boolean);
+}
+
+/** Tests a route from the project's folder. Letter case is ignored, and a leading `!` takes matches away again. */
+export function globTest(globs: string | readonly string[]): (route: string) => boolean {
+  const all = [globs].flat();
+  const wanted = all.filter((glob) => !glob.startsWith('!'));
+  const unwanted = all.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
+  const settings = { dot: true, nocase: true, windows: false };
+  const isWanted = picomatch(wanted.length === 0 && unwanted.length > 0 ? '**' : wanted.flatMap(expand), settings);
+  const isUnwanted = picomatch(unwanted.flatMap(expand), settings);
+  return (route) => isWanted(route) && !isUnwanted(route);
+}
+
 export function parseConfig(text: string, file: string): JsonFile<Config> {
   return parseJsonFile(text, file, configSchema());
 }
 
-function loadProject(root: string, reach: Reach): Project {
+function loadProject(root: string, access: Access): Project {
   const file = childOf(root, CONFIG_NAME);
   const broken = (diagnostics: Diagnostic[]): Project => ({
     root,
@@ -37,7 +55,7 @@ function loadProject(root: string, reach: Reach): Project {
     excludes: () => false,
   });
   try {
-    if (!reach.allowsReading(file))
+    if (!access.allowsReading(file))
       throw new AssetError('This is a link that leads outside the workspace. Trust the workspace to allow that.');
     const { value: config, diagnostics } = parseConfig(decodeText(readOnDisk(file)), file);
     if (!config) return broken(diagnostics);
@@ -61,9 +79,9 @@ function loadProject(root: string, reach: Reach): Project {
 }
 
 /** Finds a folder's project, reading each helio.json once. */
-export function projectFinder(folders: Folders, reach: Reach): (folder: string) => Project | undefined {
+export function projectFinder(folders: Folders, access: Access): (folder: string) => Project | undefined {
   const projectOf: (folder: string) => Project | undefined = memoised((folder) => {
-    if (folders.hasFile(childOf(folder, CONFIG_NAME))) return loadProject(folder, reach);
+    if (folders.hasFile(childOf(folder, CONFIG_NAME))) return loadProject(folder, access);
     const [, parent] = upwardsFrom(folder);
     return parent === undefined ? undefined : projectOf(parent);
   });

@@ -94,7 +94,6 @@ export function registerAssetsView(cooking: Cooking): void {
 
   const currentOrder = (): AssetOrder => extension.workspaceState.get<AssetOrder>(ORDER_KEY, 'psnr');
   const scan = async (): Promise<vscode.TreeItem[]> => {
-    changes.isWanted = true;
     const request = { paths: diskFolderPaths(), order: currentOrder(), limit, importerModules: importers.modules };
     const { assets, total, tally } = await jobs.run('cook', 'list', request);
     view.description = tally;

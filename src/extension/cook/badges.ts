@@ -1,6 +1,5 @@
 // The Explorer's badges and tooltips.
 import * as vscode from 'vscode';
-import { looksLikeAsset } from '../../catalog/identify';
 import { ChangeQueue } from '../../cook/changeQueue';
 import { psnrText, stateText } from '../../cook/status';
 import type { Badge } from '../../cook/jobs';
@@ -28,7 +27,6 @@ export function registerBadges({ extension, jobs, log, importers, changes }: Coo
   const known = new Map<string, vscode.FileDecoration | undefined>();
 
   const update = async (paths: string[], waitsForHashes: boolean): Promise<void> => {
-    changes.isWanted = true;
     for (let first = 0; first < paths.length; first += BATCH_SIZE) {
       const batch = paths.slice(first, first + BATCH_SIZE);
       const badges = await jobs.run('cook', 'badges', {
@@ -52,7 +50,7 @@ export function registerBadges({ extension, jobs, log, importers, changes }: Coo
   const slow: ChangeQueue = new ChangeQueue((paths) => update(paths, true), fail);
 
   const provideFileDecoration = (uri: vscode.Uri): vscode.FileDecoration | undefined => {
-    if (uri.scheme !== 'file' || !(looksLikeAsset(uri.path) || importers.claims(uri.path))) return undefined;
+    if (uri.scheme !== 'file' || !importers.claims(uri.path)) return undefined;
     const path = toPath(uri);
     if (!known.has(path)) {
       known.set(path, undefined);

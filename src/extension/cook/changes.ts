@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
-import { looksLikeAsset } from '../../catalog/identify';
 import { ChangeQueue } from '../../cook/changeQueue';
 import { onDidChangeEnvironment } from '../environment';
 import { toPath } from '../locations';
 import type { Services } from '../services';
-import type { Importers } from './importers';
+import { isCompanion, type Importers } from './importers';
 
-const BEARS_ON_COOKING = /\.(meta|mtl)$|\/(helio\.json|terrain\.json|\.gitignore)$/i;
+const SETTINGS_AND_METAS = /\.(meta|json|gitignore)$/i;
 const NEVER_COOKED = /\/(\.git|node_modules)\/|\.tmp$/;
 
 const isFolder = (uri: vscode.Uri): Thenable<boolean> =>
@@ -21,15 +20,10 @@ export class Changes implements vscode.Disposable {
   readonly onDidChange = this.changed.event;
   private readonly queue: ChangeQueue;
   private readonly parts: vscode.Disposable;
-  /** Until something has asked the worker, it remembers no hash and need not be started. */
-  isWanted = false;
 
-  constructor({ jobs, log }: Services, importers: Importers) {
+  constructor({ log }: Services, importers: Importers) {
     this.queue = new ChangeQueue(
-      async (paths) => {
-        if (this.isWanted) await jobs.run('cook', 'forget', { paths });
-        this.changed.fire(paths);
-      },
+      (paths) => Promise.resolve(this.changed.fire(paths)),
       (error) => log.error('Watching assets:', error),
     );
     // A folder that comes or goes is one event, whatever it holds, and its name does not tell it from a file.
@@ -37,7 +31,13 @@ export class Changes implements vscode.Disposable {
       const { path, scheme } = uri;
       if (scheme !== 'file' || NEVER_COOKED.test(path)) return;
       // Another extension's importer may depend on any file.
-      if (importers.modules.length > 0 || BEARS_ON_COOKING.test(path) || looksLikeAsset(path) || (await mayBeFolder()))
+      if (
+        importers.modules.length > 0 ||
+        SETTINGS_AND_METAS.test(path) ||
+        isCompanion(path) ||
+        importers.claims(path) ||
+        (await mayBeFolder())
+      )
         this.queue.add([toPath(uri)]);
     };
     const watcher = vscode.workspace.createFileSystemWatcher('**/*');

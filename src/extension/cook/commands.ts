@@ -3,7 +3,7 @@ import { basename } from 'pathe';
 import * as vscode from 'vscode';
 import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
-import { looksLikeAsset } from '../../catalog/identify';
+import { formatNamed } from '../../catalog/identify';
 import type { CookRequest, CookResult } from '../../cook/request';
 import { pathOf } from '../../cook/status';
 import { figuresOf, summaryText } from '../../cook/summary';
@@ -17,9 +17,7 @@ import { diagnosticText, labelText, listText } from '../ui/plainText';
 import { withProgress } from '../ui/progress';
 import { saveInputs } from '../ui/unsavedEdits';
 import { type Cooking, diskFolderPaths, diskFolders } from './cooking';
-
-const IS_SHARED_INPUT = /\.mtl$|\/helio\.json$/i;
-const IS_OUTPUT = /\.(htex|hmesh|meta)$/i;
+import { isCompanion } from './importers';
 
 /** From the palette with no asset in front, the user says what to cook. */
 async function askForPaths(): Promise<readonly vscode.Uri[]> {
@@ -38,8 +36,7 @@ async function askForPaths(): Promise<readonly vscode.Uri[]> {
 /** The Explorer and the Assets view pass the clicked item, and then the whole selection. */
 async function pathsOf({ importers }: Cooking, argument: unknown, selection: unknown): Promise<string[]> {
   const active = activeUri()?.path ?? '';
-  const hasTarget =
-    argument !== undefined || looksLikeAsset(active) || active.endsWith('.meta') || importers.claims(active);
+  const hasTarget = argument !== undefined || active.endsWith('.meta') || importers.claims(active);
   const named: unknown[] = Array.isArray(selection) && selection.length > 0 ? selection : [argument];
   const paths = (hasTarget ? named.map(targetUri) : await askForPaths()).map(toPath);
   const away = paths.find((path) => !isOnDisk(path));
@@ -99,22 +96,23 @@ function tell({ tally, total, results, diagnostics }: CookDigest): void {
 }
 
 /** Whether cooking `paths` may read the file. An output's source may lie anywhere. */
-function mayRead({ importers }: Cooking, paths: string[], file: string): boolean {
-  if (IS_SHARED_INPUT.test(file)) return true;
-  const isSource = looksLikeAsset(file) || importers.claims(file);
-  return isSource && paths.some((path) => isInside(path, file) || IS_OUTPUT.test(path));
+function mayRead({ importers }: Cooking, paths: readonly string[], file: string): boolean {
+  if (isCompanion(file) || file.endsWith('/helio.json')) return true;
+  const isOutput = (path: string): boolean => path.endsWith('.meta') || !!formatNamed(path)?.output?.isCookedOnly;
+  return importers.claims(file) && paths.some((path) => isInside(path, file) || isOutput(path));
 }
 
-async function cook(cooking: Cooking, mode: CookRequest['mode'], paths: string[]): Promise<void> {
+async function cook(cooking: Cooking, request: CookRequest): Promise<void> {
+  const { paths } = request;
   const { jobs, importers, problems, changes } = cooking;
   const isChosen = (file: string): boolean => paths.some((path) => isInside(path, file));
   if (paths.length === 0 || !(await saveInputs((file) => mayRead(cooking, paths, file), isChosen))) return;
-  const run = async (force?: string[]): Promise<CookDigest> => {
-    const request = { mode, paths, force, importerModules: importers.modules };
+  const run = async (only?: string[]): Promise<CookDigest> => {
+    const whole = { ...request, force: only !== undefined, only, importerModules: importers.modules };
     const title = `Cooking ${paths.length === 1 ? basename(paths[0]) : countOf(paths.length, 'item')}`;
     try {
       const digest = await withProgress(title, (task) =>
-        jobs.runApart('cook', 'cook', { request, askedAbout: problems.owners }, task),
+        jobs.runApart('cook', 'cook', { request: whole, askedAbout: problems.owners }, task),
       );
       problems.show(digest);
       return digest;
@@ -130,14 +128,17 @@ async function cook(cooking: Cooking, mode: CookRequest['mode'], paths: string[]
 }
 
 export function registerCookCommands(cooking: Cooking): void {
-  for (const mode of ['cook', 'reimport'] as const) {
-    registerCommand(cooking, `helio.${mode}`, async (argument?: unknown, selection?: unknown) =>
-      cook(cooking, mode, await pathsOf(cooking, argument, selection)),
+  for (const [name, keeps] of [
+    ['cook', 'nothing'],
+    ['reimport', 'options'],
+  ] as const) {
+    registerCommand(cooking, `helio.${name}`, async (argument?: unknown, selection?: unknown) =>
+      cook(cooking, { keeps, paths: await pathsOf(cooking, argument, selection) }),
     );
   }
   registerCommand(cooking, 'helio.reimportStale', () => {
     const paths = diskFolderPaths();
     if (paths.length === 0) throw new AssetError('Open a folder on disk first.');
-    return cook(cooking, 'refresh', paths);
+    return cook(cooking, { paths, keeps: 'flags', skipsNew: true });
   });
 }

@@ -1,7 +1,14 @@
 import { isAbsolute, normalize } from 'pathe';
 import * as vscode from 'vscode';
+import { FORMATS } from '../../catalog/formats';
+import { looksLikeAsset } from '../../catalog/identify';
 import { extensionOf } from '../../io/paths';
 import type { Services } from '../services';
+
+/** Whether the file is no asset itself, but may be read with one. */
+export function isCompanion(path: string): boolean {
+  return FORMATS.some(({ companionExtensions }) => companionExtensions?.includes(extensionOf(path)));
+}
 
 /** The importer modules that other extensions have registered. */
 export class Importers {
@@ -14,8 +21,11 @@ export class Importers {
 
   constructor(private readonly services: Services) {}
 
+  /** Whether the name is an asset's, to us or to one of the modules. */
   claims(path: string): boolean {
-    return [...this.extensions.values()].some((extensions) => extensions.includes(extensionOf(path)));
+    return (
+      looksLikeAsset(path) || [...this.extensions.values()].some((extensions) => extensions.includes(extensionOf(path)))
+    );
   }
 
   register(modulePath: string): Promise<vscode.Disposable> {

@@ -11,14 +11,13 @@ export function registerCookOnChange({ extension, jobs, log, importers, changes,
   const queue = new ChangeQueue(
     async (paths) => {
       const request = {
-        mode: 'refresh',
         paths,
-        isUnattended: true,
-        trustsTimeStamps: true,
+        keeps: 'flags',
+        skipsNew: true,
+        trustsVersions: true,
         importerModules: importers.modules,
       } as const;
-      changes.isWanted = true;
-      const digest = await jobs.run('cook', 'cook', { request, askedAbout: problems.owners });
+      const digest = await jobs.run('cook', 'cook', { request, isUnattended: true, askedAbout: problems.owners });
       problems.show(digest);
       if (digest.tally.cooked > 0) tellInStatusBar(`$(flame) ${summaryText(digest.tally)}`);
     },

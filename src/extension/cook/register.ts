@@ -21,11 +21,7 @@ export function registerCooking(services: Services): CookingApi {
   const importers = new Importers(services);
   const changes = new Changes(services, importers);
   const problems = new CookProblems(services);
-  services.extension.subscriptions.push(
-    changes,
-    problems,
-    changes.onDidChange(() => problems.dropOutdated()),
-  );
+  services.extension.subscriptions.push(changes, problems);
   const cooking = { ...services, importers, changes, problems };
   registerCookCommands(cooking);
   registerCookOnChange(cooking);

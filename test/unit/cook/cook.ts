@@ -1,14 +1,14 @@
 import { join, relative } from 'pathe';
-import type { CookRequest } from '../../../src/cook/request';
-import { runCook } from '../../../src/cook/run';
+import { execute } from '../../../src/cook/execute';
+import { plan } from '../../../src/cook/plan';
 import { cookStateOf } from '../../../src/cook/stateOfFile';
 import { pathOf, stateText } from '../../../src/cook/status';
 import { UNWATCHED_TASK } from '../../../src/io/task';
 
 /** Cooks in this process. `paths` are relative to the folder. */
-export async function cook(folder: string, { paths = ['.'], ...request }: Partial<CookRequest> = {}) {
-  const full = { mode: 'cook', mayBlock: true, ...request, paths: paths.map((path) => join(folder, path)) } as const;
-  const report = await runCook(full, UNWATCHED_TASK);
+export async function cook(folder: string, { paths = ['.'], check = false, isUnattended = false, ...request } = {}) {
+  const planned = await plan({ ...request, paths: paths.map((path) => join(folder, path)) }, UNWATCHED_TASK);
+  const report = check ? planned.report() : await execute(planned, { mayBlock: true, isUnattended }, UNWATCHED_TASK);
   const outcomes = Object.fromEntries(
     report.results.map((result) => [relative(folder, pathOf(result)), result.outcome]),
   );

@@ -107,9 +107,9 @@ describe('reimport', () => {
     await cook(folder, { flags: { compress: false } });
     expect(await stateOf(folder, 'a.ppm')).toBe('Up to date');
     writeFiles(folder, { 'a.ppm': ppm(2), 'helio.json': '{"mips":false}' });
-    expect((await cook(folder, { mode: 'reimport', paths: [name] })).outcomes).toEqual({ 'a.ppm': 'cooked' });
+    expect((await cook(folder, { keeps: 'options', paths: [name] })).outcomes).toEqual({ 'a.ppm': 'cooked' });
     expect(metaOf(folder, 'a.htex').meta).toMatchObject({ format: 'rgba8', mipCount: 4 });
-    await cook(folder, { mode: 'refresh' });
+    await cook(folder, { keeps: 'flags', skipsNew: true });
     expect(metaOf(folder, 'a.htex').meta).toMatchObject({ format: 'rgba8', mipCount: 1 });
   });
 
@@ -117,7 +117,10 @@ describe('reimport', () => {
     const folder = tempFolder({ 'a.ppm': ppm(1), 'logo.ppm': ppm(2), 'game/helio.json': '', 'game/b.ppm': ppm(3) });
     await cook(folder, { paths: ['a.ppm'], out: join(folder, 'build') });
     writeFiles(folder, { 'a.ppm': ppm(4) });
-    expect((await cook(folder, { mode: 'refresh' })).outcomes).toEqual({ 'a.ppm': 'cooked', 'game/b.ppm': 'cooked' });
+    expect((await cook(folder, { keeps: 'flags', skipsNew: true })).outcomes).toEqual({
+      'a.ppm': 'cooked',
+      'game/b.ppm': 'cooked',
+    });
     expect(filesIn(folder).filter((name) => name.endsWith('.htex'))).toEqual(['build/a.htex', 'game/b.htex']);
   });
 });
@@ -137,7 +140,7 @@ describe('nothing is lost', () => {
     const before = contentsOf(folder);
     for (const request of [{}, { isUnattended: true }])
       expect((await cook(folder, request)).outcomes['a.ppm']).toBe('refused');
-    expect((await cook(folder, { force: [join(folder, 'other.htex')] })).results).toEqual([]);
+    expect((await cook(folder, { force: true, only: [join(folder, 'other.htex')] })).results).toEqual([]);
     expect(contentsOf(folder)).toEqual(before);
     expect((await cook(folder, { force: true })).outcomes['a.ppm']).toBe('cooked');
   });
@@ -162,7 +165,9 @@ describe('nothing is lost', () => {
         reason: expect.stringContaining(owner),
       });
       expect(contentsOf(folder)).toEqual(before);
-      expect((await cook(folder, { force: [join(folder, 'a.htex')] })).outcomes).toEqual({ 'a.ppm': 'cooked' });
+      expect((await cook(folder, { force: true, only: [join(folder, 'a.htex')] })).outcomes).toEqual({
+        'a.ppm': 'cooked',
+      });
     });
 
     test.for([() => '', (text) => text.slice(0, 9), (text) => `<<<<<<< HEAD\n${text}`])(

@@ -5,7 +5,7 @@ import { isInside, ReferenceSearch } from '../io/references';
 import type { Folders } from './folders';
 
 /** Where a file may lead cooking: anywhere, or in Restricted Mode into the workspace and its own folder tree. */
-export class Reach {
+export class Access {
   private readonly referencesIn = memoised(
     (folder) =>
       new ReferenceSearch(
@@ -26,7 +26,7 @@ export class Reach {
 
   constructor(
     private readonly folders: Folders,
-    private readonly confinedTo: readonly string[] | undefined,
+    readonly confinedTo: readonly string[] | undefined,
   ) {}
 
   referencesOf(file: string): ReferenceSearch {

@@ -1,40 +1,39 @@
 import { childOf, folderOf, routeBelow, withoutExtension } from '../io/paths';
 import { type Project, projectFinder } from './config/projects';
-import { type ContentTest, hasContent, seemsToHaveContent } from './digests';
+import { hasContent, hasContentByVersion } from './digests';
 import { Folders } from './folders';
 import type { Importer } from './importer';
-import { registryWith } from './importerModules';
 import { MaterialRoles } from './materialRoles';
-import { Reach } from './reach';
-import type { Mirror } from './record';
-import type { ImporterRegistry } from './registry';
+import { Access } from './access';
+import type { Mirror } from './meta';
+import { type ImporterRegistry, registryWith } from './registry';
 
-export interface SurveySettings {
+export interface SnapshotSettings {
   /** Absolute paths of modules that export further importers. */
   importerModules?: readonly string[];
   /** In Restricted Mode, the only folders that a file may lead us into, besides its own. */
   confinedTo?: readonly string[];
-  /** Hashes each file once for each size and time stamp. A cook that was asked for never does. */
-  trustsTimeStamps?: boolean;
+  /** Hashes each version of a file once. A cook that was asked for never does. */
+  trustsVersions?: boolean;
 }
 
 /** One look at the disk. It remembers folders, projects and materials, so make a new one for each run. */
-export class Survey {
+export class Snapshot {
   readonly registry: ImporterRegistry;
   readonly importers: readonly Importer[];
   readonly folders = new Folders();
-  readonly reach: Reach;
+  readonly access: Access;
   readonly projectOf: (folder: string) => Project | undefined;
   readonly roles: MaterialRoles;
-  readonly hasContent: ContentTest;
+  readonly hasContent: typeof hasContent;
 
-  constructor({ importerModules, confinedTo, trustsTimeStamps }: SurveySettings) {
+  constructor({ importerModules, confinedTo, trustsVersions }: SnapshotSettings) {
     this.registry = registryWith(importerModules);
     this.importers = this.registry.importers;
-    this.hasContent = trustsTimeStamps ? seemsToHaveContent : hasContent;
-    this.reach = new Reach(this.folders, confinedTo);
-    this.projectOf = projectFinder(this.folders, this.reach);
-    this.roles = new MaterialRoles(this.folders, this.reach);
+    this.hasContent = trustsVersions ? hasContentByVersion : hasContent;
+    this.access = new Access(this.folders, confinedTo);
+    this.projectOf = projectFinder(this.folders, this.access);
+    this.roles = new MaterialRoles(this.folders, this.access);
   }
 
   /** The output's path without its extension. Undefined for a source outside the tree that `--out` mirrors. */

@@ -1,0 +1,122 @@
+// Carries out a plan, on as many threads as it is worth.
+import { availableParallelism } from 'node:os';
+import { join } from 'pathe';
+import { toDiagnostic } from '../asset/diagnostics';
+import { disk } from '../io/disk';
+import { nameOf } from '../io/paths';
+import { dispatchTo, type Method } from '../io/rpc/peer';
+import type { WorkerHandle } from '../io/rpc/threads';
+import { paceOf, type Task } from '../io/task';
+import { cookOne, type JobResult } from './cookOne';
+import { statIfAllowed } from './folders';
+import type { CookJob } from './importJob';
+import { META_EXTENSION } from './meta';
+import { type Plan, PLAN_SHARE, type Step } from './plan';
+import type { CookReport, CookResult } from './request';
+import type { SnapshotSettings } from './snapshot';
+import { optionChanges, stateFrom } from './staleness';
+import type { CookState } from './status';
+import { recipeOf } from './target';
+
+/** What a job costs besides its bytes, in bytes. */
+const JOB_OVERHEAD = 20_000;
+/** Less work than this is done sooner than a thread starts. */
+const WORTH_A_THREAD = 2_000_000;
+
+export interface Execution {
+  /** For a watcher: an edited or foreign output is left alone without cooking to see whether it is right. */
+  isUnattended?: boolean;
+  /** The most threads to use. Default: one for each core. */
+  workers?: number;
+  /** The caller has nothing else to do, so a small run may cook on its thread and save the start of another. */
+  mayBlock?: boolean;
+}
+
+export interface CookWorkerCalls {
+  cook: Method<{ job: CookJob; settings: SnapshotSettings }, JobResult>;
+}
+
+type Lane = (job: CookJob) => Promise<JobResult>;
+
+const isInTheWay = ({ state }: CookState): boolean => state === 'edited' || state === 'foreign';
+
+async function settle(plan: Plan, { target, before }: Step, result: JobResult): Promise<CookResult> {
+  const { outcome, output, meta, diagnostics } = result;
+  if (output === undefined || !meta) return { ...before, outcome, diagnostics };
+  if (outcome === 'refused') {
+    // Unless it was in the way from the start, it came during the import or has an extension that only that revealed.
+    const state = isInTheWay(before) ? {} : ({ state: 'foreign', reason: `${nameOf(output)} is in the way` } as const);
+    return { ...before, ...state, output, outcome, diagnostics };
+  }
+  for (const path of [output, output + META_EXTENSION])
+    for (const leftover of plan.snapshot.folders.leftoversOf(path)) await disk.remove(leftover);
+  plan.follow(target, meta);
+  const after = { ...stateFrom(['fresh', before.reason], { ...target, output }, meta), outcome, diagnostics };
+  const reason =
+    target.keeps === 'options' && optionChanges(meta.options, recipeOf(plan.snapshot, target, meta.flags).options);
+  if (!reason) return after;
+  const message = `It keeps its recorded options, although ${reason}. Cook its source to apply that.`;
+  return { ...after, state: 'stale', reason, diagnostics: [...diagnostics, { severity: 'warning', message }] };
+}
+
+/** Throws when cancelled, which also ends an import that is under way. */
+export async function execute(
+  plan: Plan,
+  { isUnattended, workers, mayBlock }: Execution,
+  task: Task,
+): Promise<CookReport> {
+  const { importerModules, confinedTo } = plan.request;
+  const pace = paceOf(task);
+  const threads: WorkerHandle<CookWorkerCalls>[] = [];
+
+  /** A thread has one job at a time, so its death fails only that. */
+  const lanesFor = async (count: number, weight: number): Promise<Lane[]> => {
+    const isSmall = count === 1 || (workers === undefined && weight < WORTH_A_THREAD);
+    if (mayBlock && isSmall && !importerModules?.length) return [(job) => cookOne(plan.snapshot, job)];
+    const { WorkerHandle } = await import('../io/rpc/threads');
+    return Array.from({ length: isSmall ? 1 : (workers ?? availableParallelism()) }, (_, lane) => (job) => {
+      // The bundles lie side by side in dist.
+      threads[lane] ??= new WorkerHandle(join(__dirname, 'cook-worker.js'), dispatchTo({}));
+      return threads[lane]
+        .call('cook', { job, settings: { importerModules, confinedTo } }, { signal: task.signal })
+        .catch((error: unknown) => {
+          task.signal.throwIfAborted();
+          return { outcome: 'failed', diagnostics: [toDiagnostic(error)] };
+        });
+    });
+  };
+
+  /** The largest first, so that no core is left with a long job at the end. */
+  const cookAll = async (steps: Step[]): Promise<void> => {
+    const queue = steps
+      .map((step) => ({ step, weight: (statIfAllowed(step.job.source)?.size ?? 0) + JOB_OVERHEAD }))
+      .sort((a, b) => a.weight - b.weight);
+    const total = queue.reduce((sum, { weight }) => sum + weight, 0);
+    let [doneWeight, doneCount] = [0, 0];
+    const drain = async (cook: Lane): Promise<void> => {
+      for (let next = queue.pop(); next; next = queue.pop()) {
+        const { step, weight } = next;
+        const fraction = PLAN_SHARE + (doneWeight / total) * (1 - PLAN_SHARE);
+        const message = `${nameOf(step.job.source)} (${++doneCount} of ${steps.length})`;
+        if (weight > WORTH_A_THREAD || doneCount === 1) task.report({ fraction, message });
+        await pace(fraction, message);
+        const isLeft = isUnattended && isInTheWay(step.before);
+        plan.results.push(
+          await settle(plan, step, isLeft ? { outcome: 'refused', diagnostics: [] } : await cook(step.job)),
+        );
+        doneWeight += weight;
+      }
+    };
+    await Promise.all((await lanesFor(steps.length, total)).map(drain));
+  };
+
+  try {
+    while (plan.steps.length > 0) {
+      await cookAll(plan.steps.splice(0));
+      await plan.decide(pace);
+    }
+  } finally {
+    await Promise.all(threads.map((thread) => thread.stop()));
+  }
+  return plan.report();
+}
