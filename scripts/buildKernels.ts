@@ -62,5 +62,5 @@ export async function buildKernels(): Promise<void> {
   embed(meshoptWasm('meshopt_encoder.js'), 'src/mesh', 'meshoptEncoder');
   embed(meshoptWasm('meshopt_tangents.js'), 'src/mesh', 'meshoptTangents');
   embed(meshoptWasm('meshopt_decoder.mjs'), 'src/mesh', 'meshoptDecoder');
-  embed(join(ROOT, 'node_modules/@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm'), 'src/formats/jpeg', 'mozjpeg');
+  embed(join(ROOT, 'node_modules/@cwasm/jpeg-turbo/jpeg-turbo.wasm'), 'src/formats/jpeg', 'turbo');
 }

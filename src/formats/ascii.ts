@@ -8,7 +8,6 @@ export const MINUS = 0x2d;
 export const DOT = 0x2e;
 export const SLASH = 0x2f;
 export const ZERO = 0x30;
-export const QUESTION_MARK = 0x3f;
 export const BACKSLASH = 0x5c;
 export const LOWER_E = 0x65;
 export const LOWER_F = 0x66;

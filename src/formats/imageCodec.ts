@@ -1,27 +1,27 @@
-// What the source image formats have in common. Those that a library decodes are each an ImageCodec.
+// What the source image formats have in common.
 import { AssetError } from '../asset/diagnostics';
 import type { FormatReader } from '../asset/format';
-import { checkTextureSize, describeOutline, type Texture } from '../asset/texture';
-import { type ByteSource, readAll, readRange } from '../io/byteSource';
+import { checkTextureSize, describeHeader, type Surface, type Texture } from '../asset/texture';
+import { type ByteSource, readRange } from '../io/byteSource';
+import { imageOfRows } from '../texture/rgba';
 
-export type ImageHeader = Pick<Texture, 'width' | 'height' | 'storedAs' | 'channels'>;
+export interface ImageHeader extends Pick<Texture, 'width' | 'height' | 'storedAs' | 'channels'> {
+  /** Its samples have 16 bits. */
+  isWide?: boolean;
+}
 
 export interface ImageCodec<Header extends ImageHeader> {
   name: string;
-  /** `bytes` may be only the start of the file. */
-  readHeader(bytes: Uint8Array): Header;
-  /** Four channels for each pixel. Checks first that the file is long enough for the size that it declares. */
-  readPixels(bytes: Uint8Array, header: Header): { data: Uint8Array | Uint16Array; channels?: Texture['channels'] };
+  /** `file` may be only the start. */
+  readHeader(file: Buffer): Header;
+  /** Checks first that the file is long enough for the size that it declares. */
+  readPixels(file: Buffer, header: Header): { surface: Surface; channels?: Texture['channels'] };
 }
+
+export type ReadRow = (y: number, target: Int32Array) => void;
 
 /** A JPEG's size may follow a preview picture and a colour profile. */
 const PEEK_BYTES = 2 << 20;
-const MAX_IMAGE_FILE_BYTES = 2 ** 31 - 1;
-
-export function readImageFile(source: ByteSource): Promise<Uint8Array> {
-  if (source.size <= MAX_IMAGE_FILE_BYTES) return readAll(source);
-  throw new AssetError('The file is over the limit of 2 GiB for an image. Split it, or use a more compact format.');
-}
 
 export function readImageHead(source: ByteSource): Promise<Uint8Array> {
   return readRange(source, 0, PEEK_BYTES);
@@ -32,7 +32,23 @@ export function endsEarly(bytes: Uint8Array, where: string): AssetError {
   return new AssetError(message, { offset: bytes.length, unfinished: true });
 }
 
-export function asBuffer(bytes: Uint8Array): Buffer {
+export function damaged(format: string, cause: string, offset?: number): AssetError {
+  return new AssetError(`The ${format} data is damaged or of a rare kind (${cause}). Save the image again.`, {
+    offset,
+  });
+}
+
+export function surfaceOfRows(
+  { width, height, isWide }: Omit<ImageHeader, 'storedAs' | 'channels'>,
+  readRow: ReadRow,
+): Surface {
+  if (!isWide) return imageOfRows(width, height, readRow);
+  const words = new Int32Array(2 * width * height);
+  for (let y = 0; y < height; y++) readRow(y, words.subarray(2 * y * width));
+  return { width, height, data: new Uint16Array(words.buffer) };
+}
+
+function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
@@ -55,42 +71,28 @@ export function fillLowBits(rgba: Uint8Array, channelBits: readonly number[]): v
   });
 }
 
-function checkedHeader<Header extends ImageHeader>(codec: ImageCodec<Header>, bytes: Uint8Array): Header {
-  const header = codec.readHeader(bytes);
-  checkTextureSize(header.width, header.height, { offset: 0 });
-  return header;
-}
-
-export function decodeWith<Header extends ImageHeader>(codec: ImageCodec<Header>, bytes: Uint8Array): Texture {
-  const header = checkedHeader(codec, bytes);
-  const { width, height, storedAs } = header;
-  try {
-    const { data, channels = header.channels } = codec.readPixels(bytes, header);
-    const isWide = data instanceof Uint16Array;
-    // A plain view, because a Buffer's `slice` does not copy.
-    const pixels = isWide ? data : new Uint8Array(data.buffer, data.byteOffset, data.length);
-    return {
-      kind: 'texture',
-      width,
-      height,
-      storedAs,
-      channels,
-      pixelFormat: isWide ? 'rgba16' : 'rgba8',
-      maxValue: isWide ? 65_535 : 255,
-      linear: false,
-      surfaces: [[{ width, height, data: pixels }]],
-    };
-  } catch (error) {
-    if (error instanceof AssetError) throw error;
-    // A library that trips over damage says something about its own variables, which helps nobody.
-    const cause = error instanceof Error && error.name === 'Error' ? ` (${error.message.replace(/\.$/, '')})` : '';
-    throw new AssetError(`The ${codec.name} data is damaged or of a rare kind${cause}. Save the image again.`);
-  }
-}
-
 export function readerOf<Header extends ImageHeader>(codec: ImageCodec<Header>): FormatReader {
+  const headerOf = (bytes: Uint8Array): Header => {
+    const header = codec.readHeader(asBuffer(bytes));
+    checkTextureSize(header.width, header.height, { offset: 0 });
+    return header;
+  };
   return {
-    decodeBytes: (bytes) => decodeWith(codec, bytes),
-    peek: async ({ source }) => describeOutline(checkedHeader(codec, await readImageHead(source))),
+    peek: async ({ source }) => describeHeader(headerOf(await readImageHead(source))),
+    decodeBytes(bytes) {
+      const header = headerOf(bytes);
+      const { width, height, storedAs, isWide } = header;
+      try {
+        const { surface, channels = header.channels } = codec.readPixels(asBuffer(bytes), header);
+        const format = isWide
+          ? ({ pixelFormat: 'rgba16', maxValue: 65_535 } as const)
+          : ({ pixelFormat: 'rgba8', maxValue: 255 } as const);
+        return { kind: 'texture', width, height, storedAs, channels, ...format, linear: false, surfaces: [[surface]] };
+      } catch (error) {
+        if (error instanceof AssetError) throw error;
+        // A library that trips over damage says something about its own variables, which helps nobody.
+        throw damaged(codec.name, error instanceof Error && error.name === 'Error' ? error.message : 'unreadable');
+      }
+    },
   };
 }

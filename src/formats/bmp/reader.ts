@@ -1,16 +1,7 @@
 import { decode } from 'bmp-ts';
 import { AssetError } from '../../asset/diagnostics';
 import { MAX_TEXTURE_PIXELS } from '../../asset/texture';
-import {
-  asBuffer,
-  endsEarly,
-  fillLowBits,
-  hasUsedAlpha,
-  type ImageCodec,
-  type ImageHeader,
-  makeOpaque,
-  readerOf,
-} from '../imageCodec';
+import { endsEarly, fillLowBits, hasUsedAlpha, type ImageHeader, makeOpaque, readerOf } from '../imageCodec';
 
 interface BmpHeader extends ImageHeader {
   depth: number;
@@ -21,10 +12,9 @@ const HEADER_END = 54;
 const MASKS_OFFSET = 54;
 const [PLAIN, RLE8, RLE4, BIT_FIELDS, ALPHA_BIT_FIELDS] = [0, 1, 2, 3, 6];
 
-function readHeader(bytes: Uint8Array): BmpHeader {
-  const file = asBuffer(bytes);
+function readHeader(file: Buffer): BmpHeader {
   if (file[14] < 40) throw new AssetError('This is an OS/2 bitmap. Save it as a Windows BMP or PNG.', { offset: 14 });
-  if (file.length < HEADER_END) throw endsEarly(bytes, 'inside its header');
+  if (file.length < HEADER_END) throw endsEarly(file, 'inside its header');
   const depth = file.readUInt16LE(28);
   const compression = file.readUInt32LE(30);
   if (![PLAIN, RLE8, RLE4, BIT_FIELDS, ALPHA_BIT_FIELDS].includes(compression)) {
@@ -48,7 +38,7 @@ function masksOf(file: Buffer, { depth, compression }: BmpHeader): number[] {
   return [0, 1, 2, 3].map((index) => (index < count ? file.readUInt32LE(MASKS_OFFSET + index * 4) : 0));
 }
 
-export const bmpCodec: ImageCodec<BmpHeader> = {
+export const reader = readerOf<BmpHeader>({
   name: 'BMP',
   readHeader,
   readPixels(bytes, header) {
@@ -67,10 +57,22 @@ export const bmpCodec: ImageCodec<BmpHeader> = {
       data,
       masks.map((mask) => mask.toString(2).replaceAll('0', '').length),
     );
-    if (masks[3] !== 0 && hasUsedAlpha(data)) return { data, channels: 'rgba' };
+    if (masks[3] !== 0 && hasUsedAlpha(data))
+      return {
+        surface: {
+          width: header.width,
+          height: header.height,
+          data: new Uint8Array(data.buffer, data.byteOffset, data.length),
+        },
+        channels: 'rgba',
+      };
     makeOpaque(data);
-    return { data };
+    return {
+      surface: {
+        width: header.width,
+        height: header.height,
+        data: new Uint8Array(data.buffer, data.byteOffset, data.length),
+      },
+    };
   },
-};
-
-export const reader = readerOf(bmpCodec);
+});

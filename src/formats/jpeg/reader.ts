@@ -1,12 +1,13 @@
-import jpeg from 'jpeg-js';
 import { formatCount } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
-import type { RgbaImage } from '../../asset/texture';
-import { asBuffer, endsEarly, type ImageCodec, type ImageHeader, readerOf } from '../imageCodec';
-import { decodeWithMozjpeg } from './mozjpeg';
+import { OPAQUE } from '../../texture/rgba';
+import { damaged, endsEarly, type ImageHeader, readerOf, surfaceOfRows } from '../imageCodec';
+import { decompress } from './turbo';
 
-/** A larger image would exhaust one library's 2 GiB of WebAssembly memory, and the other's JavaScript heap. */
+/** A larger progressive image would exhaust the library's memory. */
 const MAX_JPEG_PIXELS = 16_384 * 8192;
+/** The library's warnings that good files earn too. The others mean lost pixels. */
+const HARMLESS = /extraneous bytes|JFIF revision|SOS parameters|Adobe color/;
 
 const FRAME_KINDS: Partial<Record<number, string>> = { 0xc0: 'baseline', 0xc1: 'extended', 0xc2: 'progressive' };
 const TABLE_MARKERS = [0xc4, 0xc8, 0xcc];
@@ -49,47 +50,57 @@ function* segmentsOf(file: Buffer): Generator<{ marker: number; start: number; e
   }
 }
 
-function readHeader(bytes: Uint8Array): JpegHeader {
-  const file = asBuffer(bytes);
+function readHeader(file: Buffer): JpegHeader {
   for (const { marker, start } of segmentsOf(file)) {
     const isFrame = marker >> 4 === 0xc && !TABLE_MARKERS.includes(marker);
     if (isFrame && start + 10 <= file.length) return readFrame(file, start);
   }
-  throw endsEarly(bytes, 'before its frame header');
+  throw endsEarly(file, 'before its frame header');
 }
 
-/** Padding is common in good files, and both libraries take it for a fault. */
-function withoutPadding(file: Buffer): Buffer {
-  return Buffer.concat([
-    file.subarray(0, 2),
-    ...Array.from(segmentsOf(file), ({ start, end }) => file.subarray(start, end)),
-  ]);
+/** Padding is common in good files, and the library warns of any but 0xFF. */
+function withLegalPadding(file: Buffer): Buffer {
+  let [copy, at] = [file, 2];
+  for (const { start, end } of segmentsOf(file)) {
+    if (start > at) copy = (copy === file ? Buffer.from(file) : copy).fill(0xff, at, start);
+    at = end;
+  }
+  return copy;
 }
 
-/** Several times slower than MozJPEG, but it converts CMYK and stops at any damage that it meets. */
-function decodeWithJpegJs(bytes: Uint8Array, pixels: number): RgbaImage {
-  const limits = { maxResolutionInMP: (pixels + 1) / 1e6, maxMemoryUsageInMB: 64 + (pixels * 40) / 2 ** 20 };
-  return jpeg.decode(bytes, { useTArray: true, ...limits });
+function decode(file: Buffer, { width, height, isCmyk }: JpegHeader): Int32Array {
+  const whole = decompress(file, width * height, isCmyk, false);
+  if (!whole.pixels) throw damaged('JPEG', whole.message, whole.offset);
+  if (whole.warningCount === 0) return whole.pixels;
+  // The library only counts its warnings, unless it stops at the first.
+  const { message, offset } = decompress(file, width * height, isCmyk, true);
+  if (whole.warningCount === 1 && HARMLESS.test(message)) return whole.pixels;
+  throw damaged('JPEG', whole.warningCount > 1 ? `${message}, and more` : message, offset);
 }
 
-export const jpegCodec: ImageCodec<JpegHeader> = {
+/** The inks are stored inverted, as Photoshop has always done. */
+function inksToRgb(pixels: Int32Array): void {
+  const bytes = new Uint8ClampedArray(pixels.buffer, pixels.byteOffset, pixels.byteLength);
+  for (let pixel = 0, at = 0; pixel < pixels.length; pixel++, at += 4) {
+    for (let channel = at; channel < at + 3; channel++) bytes[channel] *= bytes[at + 3] / 255;
+    pixels[pixel] |= OPAQUE;
+  }
+}
+
+export const reader = readerOf<JpegHeader>({
   name: 'JPEG',
   readHeader,
-  readPixels(bytes, { width, height, frameOffset, isCmyk }) {
-    const pixels = width * height;
-    if (pixels > MAX_JPEG_PIXELS) {
+  readPixels(file, header) {
+    const { width, height, frameOffset } = header;
+    if (width * height > MAX_JPEG_PIXELS) {
       const limit = formatCount(MAX_JPEG_PIXELS);
       throw new AssetError(`A JPEG may have ${limit} pixels, and this one is ${width} × ${height}. Save it as PNG.`);
     }
     // Each block of 64 pixels takes at least one bit.
-    if (pixels / 64 > bytes.length * 8 || !asBuffer(bytes).includes(END_OF_IMAGE, frameOffset)) {
-      throw endsEarly(bytes, 'before its last pixel');
-    }
-    const file = withoutPadding(asBuffer(bytes));
-    const image = (isCmyk ? undefined : decodeWithMozjpeg(file)) ?? decodeWithJpegJs(file, pixels);
-    if (image.width !== width || image.height !== height) throw new Error('it declares two sizes');
-    return image;
+    if ((width * height) / 64 > file.length * 8 || !file.includes(END_OF_IMAGE, frameOffset))
+      throw endsEarly(file, 'before its last pixel');
+    const pixels = decode(withLegalPadding(file), header);
+    if (header.isCmyk) inksToRgb(pixels);
+    return { surface: surfaceOfRows(header, (y, target) => target.set(pixels.subarray(y * width, (y + 1) * width))) };
   },
-};
-
-export const reader = readerOf(jpegCodec);
+});

@@ -1,4 +1,4 @@
-// The WebAssembly kernels that parse netpbm and OBJ and print hex, and views of their memory. See assembly/ for what each does.
+// The WebAssembly kernels that read image rows and OBJ lines, and views of their memory. See assembly/ for what each does.
 import { instancesOf } from '../../texture/kernels/wasm';
 import { WASM_BASE64 } from './generated/parsingWasm';
 import { CORNERS, COUNTS, FACE_SIZES, INPUT, MARGIN, NORMALS, NUMBERS, OUTPUT, POSITIONS, UVS } from './layout';
@@ -9,12 +9,11 @@ const USUAL_INPUT_BYTES = 1 << 20;
 
 interface Exports {
   memory: WebAssembly.Memory;
-  expandRgb(length: number, isWide: boolean): number;
-  narrowUtf16(length: number, isLittleEndian: boolean): number;
+  reorder(length: number, step: number, a: number, b: number, c: number, d: number): void;
+  unfilter(count: number, rowBytes: number, pixelBytes: number): number;
   readSamples(length: number, wanted: number, maxval: number): number;
   scanNumbers(start: number): number;
   readRun(start: number, length: number): number;
-  writeHexRows(length: number, offset: number, width: number): number;
 }
 
 export interface Kernels extends Exports {
@@ -22,6 +21,7 @@ export interface Kernels extends Exports {
   counts: Int32Array;
   output: Uint8Array;
   samples: Uint16Array;
+  words: Int32Array;
   numbers: Float64Array;
   positions: Float64Array;
   uvs: Float32Array;
@@ -41,6 +41,7 @@ function instantiate(inputBytes: number): Kernels {
     input: new Uint8Array(buffer, INPUT),
     counts: new Int32Array(buffer, COUNTS),
     output: new Uint8Array(buffer, OUTPUT),
+    words: new Int32Array(buffer, OUTPUT),
     samples: new Uint16Array(buffer, OUTPUT),
     numbers: new Float64Array(buffer, NUMBERS),
     positions: new Float64Array(buffer, POSITIONS),

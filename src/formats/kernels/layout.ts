@@ -1,8 +1,9 @@
 // Where things lie in the memory of the parsing kernels, which have no data of their own. Both sides read this file.
 
-/** The most bytes of a raster that are converted at once. With their output they stay in the CPU's cache. */
-export const PIECE_BYTES = 48 << 10;
-export const OUTPUT_BYTES = 2 * PIECE_BYTES;
+/** The most bytes of a raster that are made at once. With their input they stay in the CPU's cache. */
+export const OUTPUT_BYTES = 96 << 10;
+/** Keeps the whole vectors that finish a PNG's row clear of the bytes that are still to be read. */
+export const ROW_GAP = 16;
 /** The most lines in one run of an OBJ, and the most numbers that are read of one line. */
 export const RUN_LINES = 1024;
 export const LINE_NUMBERS = 8;

@@ -1,7 +1,10 @@
 // The rasters of P4 to P7 and PFM.
+import type { Surface } from '../../asset/texture';
 import { dataView } from '../../io/byteSource';
+import { OPAQUE } from '../../texture/rgba';
 import { CR, LF } from '../ascii';
-import { expandRgb } from './convert';
+import { surfaceOfRows } from '../imageCodec';
+import { unpackIndices, unpackSamples } from '../unpack';
 import type { Header } from './header';
 import type { PixelSink } from './pixelSink';
 
@@ -81,44 +84,32 @@ export function findRaster(file: Uint8Array, header: Header): BinaryRaster {
   };
 }
 
-type RowReader = (view: DataView, start: number, y: number) => void;
-
-function rowReader(header: Header, sink: PixelSink): RowReader {
+/** Sample by sample, for a raster that may hold bad ones. */
+function readChecked({ bytes, rowBytes, rowCount }: BinaryRaster, header: Header, sink: PixelSink): Surface {
   const { width, depth, maxval, coding, scale = 0 } = header;
-  if (coding === 'f32') {
-    const row = new Float32Array(width * depth);
-    return (view, start, y) => {
-      for (let sample = 0; sample < row.length; sample++) {
-        const value = (row[sample] = view.getFloat32(start + sample * 4, scale < 0));
-        if (Number.isFinite(value)) continue;
-        sink.flag(Number.isNaN(value) ? 'not a number' : 'infinite', y, sample, start + sample * 4, value);
-      }
-      sink.putRow(y, row);
-    };
-  }
-  const row = new Uint16Array(width * depth);
-  if (coding === 'bit') {
-    return (view, start, y) => {
-      for (let x = 0; x < width; x++) row[x] = view.getUint8(start + (x >> 3)) & (0x80 >> (x & 7)) ? 0 : 255;
-      sink.putRow(y, row);
-    };
-  }
-  const size = coding === 'u16' ? 2 : 1;
-  return (view, start, y) => {
-    for (let sample = 0, at = start; sample < row.length; sample++, at += size) {
-      const value = size === 2 ? view.getUint16(at) : view.getUint8(at);
-      if (value > maxval) sink.flag('above maxval', y, sample, at, value);
-      row[sample] = Math.min(value, maxval);
+  const view = dataView(bytes);
+  const size = SAMPLE_BITS[coding] / 8;
+  const row = new (size === 4 ? Float32Array : Uint16Array)(width * depth);
+  for (let stored = 0; stored < rowCount; stored++) {
+    const y = pictureRow(header, stored);
+    for (let sample = 0, at = stored * rowBytes; sample < row.length; sample++, at += size) {
+      const value = size === 4 ? view.getFloat32(at, scale < 0) : size === 2 ? view.getUint16(at) : bytes[at];
+      row[sample] = size === 4 ? value : Math.min(value, maxval);
+      if (size === 4 ? Number.isFinite(value) : value <= maxval) continue;
+      sink.flag(size < 4 ? 'above maxval' : Number.isNaN(value) ? 'not a number' : 'infinite', y, sample, at, value);
     }
     sink.putRow(y, row);
-  };
+  }
+  return sink.surface;
 }
 
-export function readBinaryRows({ bytes, rowBytes, rowCount }: BinaryRaster, header: Header, sink: PixelSink): void {
-  const { coding, depth, maxval } = header;
-  if (coding !== 'f32' && depth === 3 && (maxval === 255 || maxval === 65_535))
-    return expandRgb(bytes.subarray(0, rowCount * rowBytes), sink.data, maxval > 255);
-  const view = dataView(bytes);
-  const readRow = rowReader(header, sink);
-  for (let row = 0; row < rowCount; row++) readRow(view, row * rowBytes, pictureRow(header, row));
+export function readBinaryRows(raster: BinaryRaster, header: Header, sink: PixelSink): Surface {
+  const { bytes, rowBytes, rowCount } = raster;
+  const { width, height, coding, depth, maxval } = header;
+  if (maxval !== 2 ** SAMPLE_BITS[coding] - 1) return readChecked(raster, header, sink);
+  const isWide = coding === 'u16';
+  const unpack = coding === 'bit' ? unpackIndices(1, Int32Array.of(-1, OPAQUE)) : unpackSamples(depth, isWide);
+  return surfaceOfRows({ width, height, isWide }, (y, target) =>
+    y < rowCount ? unpack(bytes.subarray(y * rowBytes), target, width) : target.fill(0, 0, width),
+  );
 }

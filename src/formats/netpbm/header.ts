@@ -1,5 +1,5 @@
 import { AssetError, type Position } from '../../asset/diagnostics';
-import { checkTextureSize, type Texture, type TextureOutline } from '../../asset/texture';
+import { checkTextureSize, type Texture, type TextureHeader } from '../../asset/texture';
 import { HASH } from '../ascii';
 import { endOfLine, endOfWord, lineAt, type NetpbmText, skipBlanks, wordAt } from './text';
 
@@ -134,9 +134,9 @@ export function readHeader({ bytes, isUtf16 }: NetpbmText, fields?: HeaderField[
   return header;
 }
 
-export function outlineOf(header: Header): TextureOutline {
+export function textureHeaderOf(header: Header): TextureHeader {
   const { magic, width, height, depth, maxval, scale } = header;
   const samples = isBitmap(header) ? '1 bit' : scale === undefined ? `maxval ${maxval}` : '32-bit float';
-  const data: TextureOutline['data'] = { magic, channels: depth, ...(scale === undefined ? { maxval } : { scale }) };
+  const data: TextureHeader['data'] = { magic, channels: depth, ...(scale === undefined ? { maxval } : { scale }) };
   return { width, height, storedAs: `${magic}, ${samples}`, data };
 }

@@ -19,31 +19,36 @@ function packRgb(samples: Surface['data'], texels: Int32Array): void {
 
 /** Takes a raster's rows, and keeps count of its bad samples. */
 export class PixelSink {
-  readonly data: Surface['data'];
   readonly faults = new Map<Fault, number>();
   /** `at` is its index in the bytes that were read. */
   firstFault?: { x: number; y: number; at: number; text: string };
   mask?: Uint8Array;
   readonly written = new Map<number, Float64Array>();
-  private readonly opaque: number;
+  /** The value of full intensity. */
+  readonly maxValue: number;
+  private made?: Surface;
 
   constructor(
     private readonly header: Header,
     fileBytes: number,
   ) {
-    const { width, height, maxval, coding } = header;
+    const { width, height, maxval } = header;
     if (width * height > Math.max(MAX_UNBACKED_PIXELS, fileBytes * 64)) {
       const message = `The header declares ${width} × ${height} pixels, but the file is far too short for them.`;
       throw new AssetError(message, { offset: fileBytes, unfinished: true });
     }
-    this.opaque = isBitmap(header) ? 255 : maxval;
-    const Samples = coding === 'f32' ? Float32Array : this.opaque === 255 ? Uint8Array : Uint16Array;
-    this.data = new Samples(width * height * 4);
+    this.maxValue = isBitmap(header) ? 255 : maxval;
+  }
+
+  get surface(): Surface {
+    const { width, height, coding } = this.header;
+    const Samples = coding === 'f32' ? Float32Array : this.maxValue === 255 ? Uint8Array : Uint16Array;
+    return (this.made ??= { width, height, data: new Samples(width * height * 4) });
   }
 
   /** `samples` are as the file has them, `depth` to a pixel. */
   putRow(y: number, samples: Surface['data']): void {
-    const { data, opaque } = this;
+    const { data } = this.surface;
     const { width, depth } = this.header;
     const end = (y + 1) * width * 4;
     let to = y * width * 4;
@@ -54,7 +59,7 @@ export class PixelSink {
       data[to] = samples[from];
       data[to + 1] = samples[from + step];
       data[to + 2] = samples[from + 2 * step];
-      data[to + 3] = depth === 2 ? samples[from + 1] : opaque;
+      data[to + 3] = depth === 2 ? samples[from + 1] : this.maxValue;
     }
   }
 

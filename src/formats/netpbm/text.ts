@@ -1,7 +1,6 @@
 // Netpbm is read as bytes. This makes a file that was saved with a byte-order mark look like any other.
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { decodeText, textLayout } from '../../io/text';
 import { CR, DOT, HASH, LF, SPACE } from '../ascii';
-import { asciiOf } from './convert';
 
 const MAX_QUOTED_CHARACTERS = 24;
 
@@ -14,11 +13,11 @@ export interface NetpbmText {
 }
 
 export function textOf(file: Uint8Array): NetpbmText {
-  const encoding = getBOMEncoding(file);
-  if (encoding === null) return { bytes: file, isUtf16: false, fileOffset: (index) => index };
-  if (encoding === 'utf-8') return { bytes: file.subarray(3), isUtf16: false, fileOffset: (index) => 3 + index };
-  const bytes = asciiOf(file.subarray(2), encoding === 'utf-16le');
-  return { bytes, isUtf16: true, fileOffset: (index) => 2 + index * 2 };
+  const { encoding, start } = textLayout(file);
+  const isUtf16 = encoding !== 'utf-8';
+  if (!isUtf16) return { bytes: file.subarray(start), isUtf16, fileOffset: (index) => start + index };
+  const ascii = decodeText(file.subarray(0, file.length & ~1)).replace(/[\x80-\uffff]/g, '?');
+  return { bytes: Buffer.from(ascii, 'latin1'), isUtf16, fileOffset: (index) => start + index * 2 };
 }
 
 export function countLineEnds(bytes: Uint8Array, start: number, end: number): number {

@@ -1,17 +1,22 @@
-import { inflateSync } from 'node:zlib';
-import { PNG } from 'pngjs';
 import { AssetError } from '../../asset/diagnostics';
-import { asBuffer, endsEarly, type ImageCodec, type ImageHeader, readerOf } from '../imageCodec';
+import { OPAQUE } from '../../texture/rgba';
+import { damaged, endsEarly, type ImageHeader, readerOf, surfaceOfRows } from '../imageCodec';
+import { type Unpack, unpackIndices, unpackSamples } from '../unpack';
+import { type Raster, rowsOf } from './pixels';
 
-interface PngHeader extends ImageHeader {
-  depth: number;
-  bitsPerPixel: number;
-  isInterlaced: boolean;
+interface ColourType {
+  name: string;
+  samples: number;
+  depths: number[];
+  channels: ImageHeader['channels'];
 }
 
-const COLOUR_TYPES: Partial<
-  Record<number, { name: string; samples: number; depths: number[]; channels: ImageHeader['channels'] }>
-> = {
+interface PngHeader extends ImageHeader, Raster {
+  type: ColourType;
+  depth: number;
+}
+
+const COLOUR_TYPES: Partial<Record<number, ColourType>> = {
   0: { name: 'grey', samples: 1, depths: [1, 2, 4, 8, 16], channels: 'l' },
   2: { name: 'RGB', samples: 3, depths: [8, 16], channels: 'rgb' },
   3: { name: 'palette', samples: 1, depths: [1, 2, 4, 8], channels: 'rgb' },
@@ -21,72 +26,73 @@ const COLOUR_TYPES: Partial<
 
 const SIGNATURE_BYTES = 8;
 const HEADER_END = 33;
-/** Adam7: the first column and row of each pass, and its steps. */
-const PASSES = [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]]; // prettier-ignore
 
-function readHeader(bytes: Uint8Array): PngHeader {
-  if (bytes.length < HEADER_END) throw endsEarly(bytes, 'inside its header');
-  const file = asBuffer(bytes);
+function readHeader(file: Buffer): PngHeader {
+  if (file.length < HEADER_END) throw endsEarly(file, 'inside its header');
   if (file.toString('latin1', 12, 16) !== 'IHDR') throw new AssetError('The first chunk is not IHDR.', { offset: 12 });
-  const depth = file[24];
-  const type = COLOUR_TYPES[file[25]];
-  if (!type?.depths.includes(depth)) {
+  const [depth, type] = [file[24], COLOUR_TYPES[file[25]]];
+  if (!type?.depths.includes(depth))
     throw new AssetError(`PNG has no colour type ${file[25]} with ${depth} bits.`, { offset: 24 });
-  }
-  return {
-    width: file.readUInt32BE(16),
-    height: file.readUInt32BE(20),
-    storedAs: `${depth}-bit ${type.name}`,
-    channels: type.channels,
-    depth,
-    bitsPerPixel: depth * type.samples,
-    isInterlaced: file[28] !== 0,
-  };
+  const [width, height] = [file.readUInt32BE(16), file.readUInt32BE(20)];
+  const raster = { width, height, pixelBits: depth * type.samples, isWide: depth === 16, isInterlaced: file[28] !== 0 };
+  return { ...raster, storedAs: `${depth}-bit ${type.name}`, channels: type.channels, type, depth };
 }
 
-function filteredSize({ width, height, bitsPerPixel, isInterlaced }: PngHeader): number {
-  return (isInterlaced ? PASSES : [[0, 0, 1, 1]]).reduce((sum, [x, y, stepX, stepY]) => {
-    const columns = Math.ceil((width - x) / stepX);
-    return columns > 0 ? sum + Math.ceil((height - y) / stepY) * (1 + Math.ceil((columns * bitsPerPixel) / 8)) : sum;
-  }, 0);
-}
-
-/** The compressed pixels, and the file up to its last chunk: the library refuses anything after that. */
-function splitChunks(file: Buffer): { compressed: Buffer; image: Buffer } {
-  const parts: Buffer[] = [];
-  for (let at = SIGNATURE_BYTES; at + 12 <= file.length;) {
+/** The payloads of each type of chunk. */
+function chunksOf(file: Buffer): Partial<Record<string, Buffer[]>> {
+  const chunks: Partial<Record<string, Buffer[]>> = {};
+  for (let at = SIGNATURE_BYTES, end; at + 12 <= file.length; at = end) {
     const type = file.toString('latin1', at + 4, at + 8);
-    const end = at + 12 + file.readUInt32BE(at);
+    end = at + 12 + file.readUInt32BE(at);
     if (type === 'IHDR' && at > SIGNATURE_BYTES) throw new AssetError('There is a second IHDR chunk.', { offset: at });
-    if (type === 'IEND') return { compressed: Buffer.concat(parts), image: file.subarray(0, end) };
-    if (type === 'IDAT') parts.push(file.subarray(at + 8, end - 4));
-    at = end;
+    if (type === 'IEND') return chunks;
+    (chunks[type] ??= []).push(file.subarray(at + 8, end - 4));
   }
   throw endsEarly(file, 'before its IEND chunk');
 }
 
-/** The library takes a broken or short stream for pixels without a word, so it sees only one that inflates in full. */
-function checkStream(compressed: Buffer, header: PngHeader): void {
-  const size = filteredSize(header);
-  let length: number;
-  try {
-    ({ length } = inflateSync(compressed, { maxOutputLength: size, chunkSize: 1 << 18 }));
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    throw new Error(`it holds more than the ${size} bytes that its header declares`, { cause: error });
-  }
-  if (length < size) throw new Error(`it holds ${length} of the ${size} bytes that its header declares`);
+function paletteOf(colours: Buffer, alphas?: Buffer): Int32Array {
+  return new Int32Array(colours.length / 3).map(
+    (_, at) => colours.readUIntLE(3 * at, 3) | ((alphas?.[at] ?? 255) << 24),
+  );
 }
 
-export const pngCodec: ImageCodec<PngHeader> = {
+/** Makes the pixels of one colour transparent. `key` holds each of its samples in 16 bits. */
+function withColourKey(unpack: Unpack, key: Buffer, { depth, isWide }: PngHeader): Unpack {
+  const keyed = new Int32Array(2);
+  unpack(isWide ? key : key.filter((_, at) => at % 2 === 1).map((sample) => sample << (8 - depth)), keyed, 1);
+  const last = isWide ? 1 : 0;
+  return (stored, target, count) => {
+    unpack(stored, target, count);
+    for (let at = 0; at < count << last; at += 1 + last)
+      if (target[at] === keyed[0] && target[at + last] === keyed[last]) target[at + last] &= isWide ? 0xffff : ~OPAQUE;
+  };
+}
+
+function unpackOf({ type, depth }: PngHeader): Unpack {
+  if (depth >= 8) return unpackSamples(type.samples, depth === 16);
+  const greys = new Int32Array(2 ** depth).map((_, grey) => (grey * (0xffffff / (2 ** depth - 1))) | OPAQUE);
+  return unpackIndices(depth, greys);
+}
+
+export const reader = readerOf<PngHeader>({
   name: 'PNG',
   readHeader,
-  readPixels(bytes, header) {
-    const { compressed, image } = splitChunks(asBuffer(bytes));
-    checkStream(compressed, header);
-    const { data, alpha } = PNG.sync.read(image, { skipRescale: header.depth === 16, checkCRC: false });
-    return { data, channels: alpha ? (header.channels.startsWith('l') ? 'la' : 'rgba') : header.channels };
+  readPixels(file, header) {
+    const { type, depth, channels } = header;
+    const { IDAT: parts = [], PLTE: [colours] = [], tRNS: [transparency] = [] } = chunksOf(file);
+    const offset = parts.length > 0 ? parts[0].byteOffset - file.byteOffset : HEADER_END;
+    const isIndexed = type.name === 'palette';
+    if (isIndexed && !colours) throw damaged('PNG', 'it has no palette', offset);
+    const hasKey = !isIndexed && !channels.endsWith('a') && transparency?.length === 2 * type.samples;
+    const palette = isIndexed ? paletteOf(colours, transparency) : undefined;
+    const unpack = palette ? unpackIndices(depth, palette) : unpackOf(header);
+    const compressed = parts.length === 1 ? parts[0] : Buffer.concat(parts);
+    const readRow = rowsOf(compressed, offset, header, hasKey ? withColourKey(unpack, transparency, header) : unpack);
+    const addsAlpha = hasKey || (isIndexed && transparency);
+    return {
+      surface: surfaceOfRows(header, readRow),
+      channels: addsAlpha ? (isIndexed || type.samples > 1 ? 'rgba' : 'la') : channels,
+    };
   },
-};
-
-export const reader = readerOf(pngCodec);
+});

@@ -1,15 +1,6 @@
 import { TGALoader } from 'three/examples/jsm/loaders/TGALoader.js';
 import { AssetError } from '../../asset/diagnostics';
-import {
-  asBuffer,
-  endsEarly,
-  fillLowBits,
-  hasUsedAlpha,
-  type ImageCodec,
-  type ImageHeader,
-  makeOpaque,
-  readerOf,
-} from '../imageCodec';
+import { endsEarly, fillLowBits, hasUsedAlpha, type ImageHeader, makeOpaque, readerOf } from '../imageCodec';
 
 interface TgaHeader extends ImageHeader {
   depth: number;
@@ -19,9 +10,8 @@ interface TgaHeader extends ImageHeader {
 
 const HEADER_BYTES = 18;
 
-function readHeader(bytes: Uint8Array): TgaHeader {
-  if (bytes.length < HEADER_BYTES) throw endsEarly(bytes, 'inside its header');
-  const file = asBuffer(bytes);
+function readHeader(file: Buffer): TgaHeader {
+  if (file.length < HEADER_BYTES) throw endsEarly(file, 'inside its header');
   const kind = (['palette', 'colour', 'grey'] as const)[(file[2] & 3) - 1];
   const depth = file[16];
   const hasPalette = file[1] === 1;
@@ -55,7 +45,7 @@ function endOfPixels(bytes: Uint8Array, { width, height, depth, isRunLength, pix
   return at;
 }
 
-export const tgaCodec: ImageCodec<TgaHeader> = {
+export const reader = readerOf<TgaHeader>({
   name: 'TGA',
   readHeader,
   readPixels(bytes, header) {
@@ -63,10 +53,22 @@ export const tgaCodec: ImageCodec<TgaHeader> = {
     const data = new TGALoader().parse(new Uint8Array(bytes).buffer).data as Uint8Array;
     if (header.depth === 16 && header.channels === 'rgb') fillLowBits(data, [5, 5, 5]);
     // Writers disagree on what the spare bit of a 16-bit pixel means, so it is ignored.
-    if (header.channels.endsWith('a') && hasUsedAlpha(data)) return { data };
+    if (header.channels.endsWith('a') && hasUsedAlpha(data))
+      return {
+        surface: {
+          width: header.width,
+          height: header.height,
+          data: new Uint8Array(data.buffer, data.byteOffset, data.length),
+        },
+      };
     makeOpaque(data);
-    return { data, channels: header.channels.startsWith('l') ? 'l' : 'rgb' };
+    return {
+      surface: {
+        width: header.width,
+        height: header.height,
+        data: new Uint8Array(data.buffer, data.byteOffset, data.length),
+      },
+      channels: header.channels.startsWith('l') ? 'l' : 'rgb',
+    };
   },
-};
-
-export const reader = readerOf(tgaCodec);
+});

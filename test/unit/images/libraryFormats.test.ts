@@ -1,6 +1,7 @@
 import { crc32, deflateSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import jpeg from 'jpeg-js';
+import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { AssetError } from '../../../src/asset/diagnostics';
 import { decodeImage } from '../../support/images';
@@ -188,5 +189,28 @@ test('an encoded PNG decodes to the same pixels, hidden colours included', () =>
     fc.property(fc.uint8Array({ minLength: 24, maxLength: 24 }), (data) => {
       expect(pixelsOf('a.png', encodePng({ width: 3, height: 2, data }))).toEqual([...data]);
     }),
+  );
+});
+
+test('any rows of a PNG, with any filter, give what pngjs gives', () => {
+  const kinds = [[1, 0, 1], [4, 0, 1], [8, 0, 1], [16, 0, 1], [8, 2, 3], [16, 2, 3], [2, 3, 1], [8, 3, 1], [8, 4, 2], [16, 4, 2], [8, 6, 4], [16, 6, 4]]; // prettier-ignore
+  const passes = [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]]; // prettier-ignore
+  const side = fc.integer({ min: 1, max: 21 });
+  const noise = fc.infiniteStream(fc.noBias(fc.nat(255)));
+  fc.assert(
+    fc.property(fc.constantFrom(...kinds), side, side, fc.nat(1), noise, (kind, width, height, interlace, stream) => {
+      const [depth, type, samples] = kind;
+      const take = (length: number) => Array.from({ length }, () => stream.next().value as number);
+      const rows = (interlace ? passes : [[0, 0, 1, 1]]).flatMap(([x, y, stepX, stepY]) => {
+        const rowBytes = Math.ceil((Math.ceil((width - x) / stepX) * depth * samples) / 8);
+        const length = rowBytes > 0 ? Math.ceil((height - y) / stepY) : 0;
+        return Array.from({ length }, () => [take(1)[0] % 5, ...take(rowBytes)]).flat();
+      });
+      const palette = type === 3 ? { PLTE: take(3 << depth), tRNS: take(3) } : undefined;
+      const bytes = png([width, height], [depth, type, interlace], rows, palette);
+      const { data } = PNG.sync.read(Buffer.from(bytes), { skipRescale: depth === 16 });
+      expect([...decodeImage(bytes, 'a.png').surfaces[0][0].data]).toEqual([...data]);
+    }),
+    { numRuns: 200 },
   );
 });

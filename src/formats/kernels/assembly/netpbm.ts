@@ -1,28 +1,6 @@
-import { QUESTION_MARK, SPACE, ZERO } from '../../ascii';
+import { SPACE, ZERO } from '../../ascii';
 import { INPUT, OUTPUT, SAMPLE_COUNT } from '../layout';
 import { setCount, valuesOf } from './input';
-
-/** Turns RGB into opaque RGBA: every 12 bytes into 16. Wide samples have 16 bits, and become little-endian. */
-export function expandRgb(length: i32, isWide: bool): i32 {
-  const order = isWide
-    ? i8x16(1, 0, 3, 2, 5, 4, -1, -1, 7, 6, 9, 8, 11, 10, -1, -1)
-    : i8x16(0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1);
-  const opaque = i8x16.lt_s(order, i8x16.splat(0));
-  for (let from = 0, to = 0; from < length; from += 12, to += 16) {
-    v128.store(to, v128.or(i8x16.swizzle(v128.load(from, INPUT), order), opaque), OUTPUT);
-  }
-  return (length / 3) * 4;
-}
-
-export function narrowUtf16(length: i32, isLittleEndian: bool): i32 {
-  for (let at = 0; at < length; at += 16) {
-    const stored = v128.load(at, INPUT);
-    const units = isLittleEndian ? stored : v128.or(i16x8.shl(stored, 8), i16x8.shr_u(stored, 8));
-    const ascii = v128.bitselect(units, i16x8.splat(<i16>QUESTION_MARK), i16x8.lt_u(units, i16x8.splat(0x80)));
-    v128.store64_lane(at >> 1, i8x16.narrow_i16x8_u(ascii, ascii), 0, OUTPUT);
-  }
-  return length >> 1;
-}
 
 /** A bit for each of 16 bytes that is part of a word. */
 function wordBits(at: i32): u64 {
