@@ -5,8 +5,6 @@ import type { Environment } from '../asset/format';
 import { resolve } from '../io/paths';
 import { toPath } from './locations';
 
-export const GAME_DATA_SETTING = 'helio.homm5.gameData';
-
 const gameDataSources: { setting: string; variable: string }[] = [];
 
 /** Names a setting and an environment variable that list a game's folders and archives. */

@@ -5,7 +5,7 @@ import type { DecodeProgress } from '../../asset/format';
 import type { Region } from '../../asset/links';
 import type { Report } from '../../asset/report';
 import type { Task } from '../../io/task';
-import type { EventMessage, ShellCalls, ShellEvents, ViewerName } from '../../viewers/messages';
+import type { EventMessage, PageSettings, ShellCalls, ShellEvents, ViewerName } from '../../viewers/messages';
 import { type CallOptions, dispatchTo, type Handlers, Peer, type RpcMessage } from '../../io/rpc/peer';
 import { sendInPieces } from '../../io/rpc/pieces';
 import type { EditorCall } from '../../worker/calls';
@@ -13,7 +13,6 @@ import { currentEnvironment, onDidChangeEnvironment } from '../environment';
 import { FileWatch } from './fileWatch';
 import type { JobRunner } from '../jobRunner';
 import { toPath, toUri } from '../locations';
-import { pageHtml } from './pageHtml';
 import { VIEW_TYPE_OF_KIND, VIEW_TYPES } from './viewTypes';
 
 /** A viewer's calls that need VS Code. Any other call of its page goes to the worker area of the same name. */
@@ -31,6 +30,27 @@ export interface EditorOwner {
 const MAX_RECOVERIES = 2;
 
 let nextId = 0;
+
+/** The page runs only our bundle, and can fetch nothing but our own files. */
+function pageHtml(webview: vscode.Webview, bundles: vscode.Uri, viewer: ViewerName, fileName: string): string {
+  const debugWebgl = vscode.workspace.getConfiguration('helio').get('debug.webgl', false);
+  const settings: PageSettings = { fileName, debugWebgl };
+  const url = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(bundles, name)).toString();
+  const own = webview.cspSource;
+  const policy = `default-src 'none'; script-src ${own} 'wasm-unsafe-eval'; style-src ${own}; img-src blob: data:`;
+  return `<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="stylesheet" href="${url(`${viewer}.css`)}">
+</head>
+<body data-state="loading" data-viewer="${viewer}" data-settings="${encodeURIComponent(JSON.stringify(settings))}">
+<script src="${url(`${viewer}.js`)}"></script>
+</body>
+</html>`;
+}
 
 /** One open tab: its page, the calls between them, and the watch on its files. */
 export class Editor implements vscode.Disposable {
@@ -136,10 +156,7 @@ export class Editor implements vscode.Disposable {
   private showPage(viewer: ViewerName): void {
     this.viewer = viewer;
     this.handlers = { ...this.shellHandlers(), ...this.owner.hosts.get(viewer)?.(this) };
-    this.panel.webview.html = pageHtml(this.panel.webview, this.owner.bundles, viewer, {
-      fileName: basename(this.path),
-      debugWebgl: vscode.workspace.getConfiguration('helio').get('debug.webgl', false),
-    });
+    this.panel.webview.html = pageHtml(this.panel.webview, this.owner.bundles, viewer, basename(this.path));
   }
 
   private watchFiles(): void {

@@ -17,13 +17,7 @@ export class Editors implements vscode.Disposable {
 
   constructor(extensionUri: vscode.Uri, jobs: JobRunner, onPageFault: EditorOwner['onPageFault']) {
     const bundles = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
-    this.owner = {
-      jobs,
-      bundles,
-      hosts: this.hosts,
-      onPageFault,
-      onReport: (editor: Editor) => this.changed.fire(editor),
-    };
+    this.owner = { jobs, bundles, hosts: this.hosts, onPageFault, onReport: (editor) => this.changed.fire(editor) };
     this.registrations = Object.entries(VIEW_TYPES).map(([viewType, viewer]) =>
       vscode.window.registerCustomEditorProvider(
         viewType,

@@ -15,13 +15,8 @@ export function toProblem(diagnostic: Diagnostic): vscode.Diagnostic {
   const { line, offset, message, severity } = diagnostic;
   const row = (line ?? 1) - 1;
   const text = line === undefined && offset !== undefined ? `${message} At ${positionText(diagnostic)}.` : message;
-  const problem = new vscode.Diagnostic(
-    new vscode.Range(row, 0, row, Number.MAX_SAFE_INTEGER),
-    text,
-    SEVERITIES[severity],
-  );
-  problem.source = 'Helio';
-  return problem;
+  const range = new vscode.Range(row, 0, row, Number.MAX_SAFE_INTEGER);
+  return Object.assign(new vscode.Diagnostic(range, text, SEVERITIES[severity]), { source: 'Helio' });
 }
 
 /** Without the game's data a broken chain of references is the ordinary case, and so is a file in mid-write. */
@@ -42,10 +37,8 @@ export function registerProblems({ extension, editors }: Services): void {
     for (const { path, diagnostics } of reports.filter((report) => report !== undefined)) {
       for (const diagnostic of diagnostics.filter(isProblem)) {
         const file = diagnostic.file ?? path;
-        distinct.set(JSON.stringify([file, diagnostic.line, diagnostic.message]), [
-          toUri(file),
-          [toProblem(diagnostic)],
-        ]);
+        const key = JSON.stringify([file, diagnostic.line, diagnostic.message]);
+        distinct.set(key, [toUri(file), [toProblem(diagnostic)]]);
       }
     }
     problems.clear();

@@ -18,10 +18,8 @@ export async function saveBytes({ jobs }: Services, range: FileRange, name: stri
   const { path, size } = range;
   const workspace = vscode.workspace.workspaceFolders?.at(0)?.uri;
   const folder = isOnDisk(path) ? dirname(path) : workspace && toPath(workspace);
-  const fileName = `${basename(path)}.${name
-    .replace(/[^\p{L}\p{N}]+/gu, '-')
-    .replace(/^-|-$/g, '')
-    .slice(0, 40)}.bin`;
+  const words = name.match(/[\p{L}\p{N}]+/gu) ?? [];
+  const fileName = `${basename(path)}.${words.join('-').slice(0, 40)}.bin`;
   const target = await askWhereToSave({
     title: `Save ${countOf(size, 'byte')}`,
     defaultUri: folder === undefined ? undefined : toUri(join(folder, fileName)),

@@ -60,39 +60,27 @@ async function choicesFor(services: Services, uri: vscode.Uri): Promise<Choice[]
     services.jobs.run('inspect', 'isCooked', toPath(uri)),
     vscode.workspace.findFiles(pattern, undefined, MAX_LISTED_FILES),
   ]);
+  found.sort((a, b) => a.path.localeCompare(b.path));
   const listed = new Set([uri.toString()]);
   const isNew = (other: vscode.Uri): boolean => listed.size < listed.add(other.toString()).size;
   const open = services.editors.all.filter(({ viewer }) => viewer === 'texture').map((editor) => editor.uri);
 
-  const choices: Choice[] = [];
-  if (isCooked)
-    choices.push({
-      label: '$(flame) Source',
-      description: 'what it was cooked from',
-      choose: () => ({ kind: 'source' }),
-    });
-  if (head)
-    choices.push({
-      label: '$(git-commit) Git HEAD',
-      description: 'the committed version',
-      choose: () => comparisonWith(head, 'HEAD'),
-    });
+  const source: Choice = {
+    label: '$(flame) Source',
+    description: 'what it was cooked from',
+    choose: () => ({ kind: 'source' }),
+  };
+  const committed = { label: '$(git-commit) Git HEAD', description: 'the committed version' };
   return [
-    ...choices,
+    ...(head ? [{ ...committed, choose: () => comparisonWith(head, 'HEAD') }] : []),
+    ...(isCooked ? [source] : []),
     { label: '$(folder-opened) Browse…', choose: () => browse(uri, extensions) },
     ...fileChoices('open', open.filter(isNew)),
-    ...fileChoices(
-      'workspace',
-      found.filter(isNew).sort((a, b) => a.path.localeCompare(b.path)),
-    ),
+    ...fileChoices('workspace', found.filter(isNew)),
   ];
 }
 
 export async function chooseComparison(services: Services, uri: vscode.Uri): Promise<Comparison | undefined> {
   const placeHolder = `Compare ${basename(uri.path)} with…`;
-  const choice = await askToPick(choicesFor(services, uri), {
-    placeHolder,
-    matchOnDescription: true,
-  });
-  return choice?.choose?.();
+  return (await askToPick(choicesFor(services, uri), { placeHolder, matchOnDescription: true }))?.choose?.();
 }

@@ -43,14 +43,9 @@ export function registerTextureTools(services: Services): void {
     if (comparison) await compare(uri, { comparison });
   });
 
-  registerCommand(
-    services,
-    'helio.compareWithSource',
-    (argument?: unknown, place?: Partial<CompareRequest['focus']>) => {
-      // The editor's title bar passes its group here.
-      const { mip = 0, x, y } = place ?? {};
-      const focus = x === undefined || y === undefined ? undefined : { mip, x, y };
-      return compare(targetUri(argument), { comparison: { kind: 'source' }, focus });
-    },
-  );
+  registerCommand(services, 'helio.compareWithSource', (argument?: unknown, place?: CompareRequest['focus']) => {
+    // The editor's title bar passes its group here.
+    const focus = place?.x === undefined ? undefined : { ...place, mip: place.mip ?? 0 };
+    return compare(targetUri(argument), { comparison: { kind: 'source' }, focus });
+  });
 }

@@ -16,17 +16,8 @@ export interface FileRange extends ByteRange {
 }
 
 /** Each chunk is valid only until the next is asked for. */
-export function chunksOf(
-  source: ByteSource,
-  { offset, size }: ByteRange,
-  chunkSize?: number,
-): AsyncGenerator<Uint8Array> {
-  const shortened: ByteSource = {
-    size: Math.min(offset + size, source.size),
-    readInto: (target, at) => source.readInto(target, at),
-    close: () => source.close(),
-  };
-  return readChunks(shortened, offset, chunkSize);
+export function chunksOf(source: ByteSource, range: ByteRange, chunkSize?: number): AsyncGenerator<Uint8Array> {
+  return readChunks({ ...source, size: Math.min(range.offset + range.size, source.size) }, range.offset, chunkSize);
 }
 
 export function readBytes({ path, offset, size }: FileRange, { files }: OpenContext): Promise<Uint8Array> {

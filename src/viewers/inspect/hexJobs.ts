@@ -2,7 +2,7 @@ import { readBytes } from './byteRanges';
 import { byteStyles } from './byteStyles';
 import { findBytes } from './find';
 import { chainOf } from './recordTree';
-import { treeOf } from './treeCache';
+import { treeOf } from './openRecords';
 import { withSource } from '../../io/fileSystem';
 import type { HexJobs } from './messages';
 import type { ViewerJobs } from '../../catalog/job';

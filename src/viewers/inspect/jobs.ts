@@ -6,7 +6,7 @@ import { rangeAsHex, saveRange } from './byteRanges';
 import { inspect } from './inspection';
 import type { PathCandidate } from './pathCandidates';
 import { chainOf } from './recordTree';
-import { treeOf } from './treeCache';
+import { treeOf } from './openRecords';
 import { withSource } from '../../io/fileSystem';
 import type { Page, RecordRow } from './messages';
 import type { JobContext } from '../../catalog/job';

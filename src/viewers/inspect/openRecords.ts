@@ -1,9 +1,13 @@
+import { LRUCache } from 'lru-cache';
 import { AssetError, type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
 import { type Format, type FormatInput, HEAD_BYTES, type OpenContext } from '../../asset/format';
 import { fileRecord, type RecordNode } from '../../asset/records';
 import { formatNamed, identify } from '../../catalog/identify';
 import { referencesOf } from '../../catalog/open';
 import { type ByteSource, readRange } from '../../io/byteSource';
+import { withSource } from '../../io/fileSystem';
+import { cachedByVersion, type Versioned } from '../../io/versions';
+import { RecordTree } from './recordTree';
 
 export interface FileRecords {
   root: RecordNode;
@@ -45,4 +49,38 @@ export async function openRecords(path: string, source: ByteSource, context: Ope
     format: format && { id: format.id, label: format.label },
     diagnostics: input.diagnostics,
   };
+}
+
+/** A tree outlives the job that first asked for it, so its making has a signal of its own. */
+const building = new Map<string, AbortController>();
+const recent = new LRUCache<string, Versioned<RecordTree>>({
+  max: 4,
+  ttl: 120_000,
+  ttlAutopurge: true,
+  updateAgeOnGet: true,
+});
+
+/** The records of the file as it is now. The hex view and the Inspect view share them. */
+export async function treeOf(path: string, context: OpenContext): Promise<RecordTree> {
+  const stat = await context.files.stat(path);
+  return cachedByVersion(recent, path, stat, async () => {
+    const controller = new AbortController();
+    building.get(path)?.abort();
+    building.set(path, controller);
+    try {
+      // The file is open only during each read, since on Windows an open file cannot be replaced.
+      const source: ByteSource = {
+        size: stat?.size ?? 0,
+        readInto: (target, offset) => withSource(context.files, path, (open) => open.readInto(target, offset)),
+        close: () => Promise.resolve(),
+      };
+      const task = { signal: controller.signal, report() {} };
+      return new RecordTree((await openRecords(path, source, { ...context, task })).root);
+    } catch (error) {
+      if (controller.signal.aborted) return await treeOf(path, context);
+      throw error;
+    } finally {
+      if (building.get(path) === controller) building.delete(path);
+    }
+  });
 }

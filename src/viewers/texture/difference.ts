@@ -4,44 +4,23 @@ import type { MipDamage } from './messages';
 import { compareImages } from '../../texture/metrics';
 import { Plane } from './plane';
 
-function byteDifference(a: Uint8Array, b: Uint8Array, skipHidden: boolean): Uint8Array {
-  const difference = new Uint8Array(a.length);
-  for (let at = 0; at < a.length; at += 4) {
-    difference[at + 3] = Math.abs(a[at + 3] - b[at + 3]);
-    if (skipHidden && b[at + 3] === 0) continue;
-    difference[at] = Math.abs(a[at] - b[at]);
-    difference[at + 1] = Math.abs(a[at + 1] - b[at + 1]);
-    difference[at + 2] = Math.abs(a[at + 2] - b[at + 2]);
-  }
-  return difference;
-}
-
-function wholeDifference(picture: Plane, reference: Plane, skipHidden: boolean): Plane {
-  const a = picture.decoded();
-  const b = reference.stretched(a.surface);
-  const { width, height, data: first } = a.surface;
-  const second = b.surface.data;
-  const format = { ...a.format, linear: true };
-  if (first instanceof Uint8Array && second instanceof Uint8Array) {
-    return new Plane(format, { width, height, data: byteDifference(first, second, skipHidden) });
-  }
-  const data = new Float32Array(first.length);
-  const [firstMax, secondMax] = [a.format.maxValue, b.format.maxValue];
-  for (let at = 0; at < data.length; at++) data[at] = Math.abs(first[at] / firstMax - second[at] / secondMax);
-  return new Plane({ ...format, pixelFormat: 'rgba32f', maxValue: 1 }, { width, height, data });
-}
-
 /** Taken at full size and only then halved: the errors of a block cancel out in a halved picture. */
 export function differenceOf(picture: Plane, reference: Plane, skipHidden: boolean): Plane {
-  const difference = wholeDifference(picture, reference, skipHidden);
-  const { width, height, data } = difference.surface;
+  const [a, b] = [picture.decoded(), reference.stretched(picture.surface)];
+  const { width, height, data: first } = a.surface;
+  const second = b.surface.data;
+  const isBytes = first instanceof Uint8Array && a.format.maxValue === b.format.maxValue;
+  const [firstMax, secondMax] = isBytes ? [1, 1] : [a.format.maxValue, b.format.maxValue];
+  const data = new (isBytes ? Uint8Array : Float32Array)(first.length);
   for (let y = 0; y < height; y++) {
-    const isInBoth = [picture, reference].every(({ format }) =>
-      isRowWritten(format, Math.floor(((y + 0.5) * format.height) / height)),
-    );
-    if (!isInBoth) data.fill(0, y * width * 4, (y + 1) * width * 4);
+    if (![a, b].every(({ format }) => isRowWritten(format, Math.floor(((y + 0.5) * format.height) / height)))) continue;
+    for (let at = y * width * 4, end = at + width * 4; at < end; at++) {
+      const isHidden = skipHidden && second[at | 3] === 0 && (at & 3) !== 3;
+      if (!isHidden) data[at] = Math.abs(first[at] / firstMax - second[at] / secondMax);
+    }
   }
-  return difference;
+  const depth = isBytes ? {} : ({ pixelFormat: 'rgba32f', maxValue: 1 } as const);
+  return new Plane({ ...a.format, ...depth, linear: true }, { width, height, data });
 }
 
 export function damageOf(picture: Plane, reference: Plane, skipHidden: boolean): MipDamage {

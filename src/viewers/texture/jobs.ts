@@ -1,7 +1,8 @@
 import { expectKind } from '../../catalog/open';
-import type { TextureJobs } from './messages';
+import { type TextureJobs, topLevel } from './messages';
 import { histogramOf } from './histogram';
-import { prepareLevels, type TextureScene } from './scene';
+import { planesOf } from './plane';
+import type { TextureScene } from './scene';
 import { TextureSession } from './session';
 import type { OpenDocument, ViewerContext, ViewerJobs } from '../../catalog/job';
 
@@ -16,8 +17,10 @@ function ofScene<Params extends { version: number }, Result>(
   };
 }
 
+/** Makes the halved copies that the first picture is drawn from. */
 export async function prepare(context: ViewerContext): Promise<void> {
-  prepareLevels(expectKind(await context.shown(), 'texture'));
+  const texture = expectKind(await context.shown(), 'texture');
+  planesOf(texture)[0][0].level(topLevel(texture));
 }
 
 export const jobs: ViewerJobs<TextureJobs> = {

@@ -105,8 +105,14 @@ export class Plane {
   }
 }
 
+const planesOfTexture = new WeakMap<Texture, Plane[][]>();
+
+/** By face and mip. Their halved copies outlast a change of reference, and are shared by editors of one file. */
 export function planesOf(texture: Texture): Plane[][] {
-  return texture.surfaces.map((mips) => mips.map((surface) => new Plane(texture, surface)));
+  const planes =
+    planesOfTexture.get(texture) ?? texture.surfaces.map((mips) => mips.map((mip) => new Plane(texture, mip)));
+  planesOfTexture.set(texture, planes);
+  return planes;
 }
 
 /** Four values for each pixel in `rect` of the plane, stretched to `size`. A bad sample is as written, not clamped. */

@@ -29,7 +29,7 @@ export class Reference {
     /** Set when the picture was cooked from it. */
     private readonly cookedAs?: { normalMap?: boolean },
   ) {
-    this.planes = planesOf(texture);
+    this.planes = planesOf(texture).map((mips) => [...mips]);
   }
 
   /** Cooking is free to change the colour of a transparent pixel, so that is no damage. */

@@ -21,20 +21,6 @@ import { damageOf, differenceOf } from './difference';
 import { type Plane, planesOf, storedValues } from './plane';
 import type { Reference } from './reference';
 
-/** Their halved copies outlast a change of reference, and are shared by editors of one file. */
-const planesOfTexture = new WeakMap<Texture, Plane[][]>();
-
-function sharedPlanesOf(texture: Texture): Plane[][] {
-  const planes = planesOfTexture.get(texture) ?? planesOf(texture);
-  planesOfTexture.set(texture, planes);
-  return planes;
-}
-
-/** Makes the halved copies that the first picture is drawn from. */
-export function prepareLevels(texture: Texture): void {
-  sharedPlanesOf(texture)[0][0].level(topLevel(texture));
-}
-
 /** A pixel is marked if any that it stands for is, so that a lone bad sample shows at every zoom. */
 function faultTile(texture: Texture, { level, column, row }: TileRequest): TilePixels {
   const size = levelSize(texture, level);
@@ -62,7 +48,7 @@ export class TextureScene {
     private readonly texture: Texture,
     private readonly reference?: Reference,
   ) {
-    this.planes = sharedPlanesOf(texture);
+    this.planes = planesOf(texture);
   }
 
   plane(face: number, mip: number): Plane {

@@ -7,7 +7,7 @@ import { byteStyles } from '../../../src/viewers/inspect/byteStyles';
 import { openRecords } from '../../../src/viewers/inspect/openRecords';
 import { pagesTo, subpages } from '../../../src/viewers/inspect/messages';
 import { chainOf, RecordTree, type TreeRecord } from '../../../src/viewers/inspect/recordTree';
-import { treeOf } from '../../../src/viewers/inspect/treeCache';
+import { treeOf } from '../../../src/viewers/inspect/openRecords';
 import { memorySource } from '../../../src/io/byteSource';
 import { unpackStyle } from '../../../src/viewers/inspect/messages';
 import { testContext } from '../../support/assets';
