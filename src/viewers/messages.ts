@@ -1,4 +1,4 @@
-// The messages that every viewer shares. Each viewer's own are in a file beside this one. The page speaks first.
+// The messages that every viewer shares. Each viewer's own are in its folder. The page speaks first.
 import type { Position } from '../asset/diagnostics';
 import type { DecodeProgress } from '../asset/format';
 import type { PicturePick, Region } from '../asset/links';
@@ -20,6 +20,8 @@ export type FileAction = 'openAsText' | 'showHexDump' | 'chooseGameFolder';
 export interface ShellCalls {
   /** The latest `highlight`, which a page that has just started may have missed. */
   waitingHighlight: Method<void, Region | null>;
+  /** What a command wants of this viewer, in the viewer's own type. It is given out once. */
+  takeRequest: Method<void, unknown>;
   /** Decodes the file as it is now. The viewer's later calls read this version, or the last that had an asset. */
   open: Method<void, Report, DecodeProgress>;
   /** The page has its first picture, or a message in its place. */
@@ -42,6 +44,7 @@ export interface ShellEvents {
   /** The file, or one that it depends on, was written, replaced or deleted. */
   fileChanged: void;
   highlight: Region | null;
+  requestWaiting: void;
 }
 
 export interface EventMessage {

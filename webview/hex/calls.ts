@@ -1,5 +1,4 @@
-import type { HexEvents, HexHostCalls, HexJobs } from '../../src/viewers/inspect/messages';
-import { viewerCaller, viewerEventHook } from '../shell/host';
+import type { HexHostCalls, HexJobs } from '../../src/viewers/inspect/messages';
+import { viewerCaller } from '../shell/host';
 
 export const call = viewerCaller<HexJobs & HexHostCalls>();
-export const useHexEvent = viewerEventHook<HexEvents>();

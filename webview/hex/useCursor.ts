@@ -1,8 +1,9 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { clamp } from '../../src/asset/numbers';
 import type { ByteRange, HexSelection, RecordRow } from '../../src/viewers/inspect/messages';
+import { callShell, useShellEvent } from '../shell/host';
 import { useSavedState } from '../shell/savedState';
-import { call, useHexEvent } from './calls';
+import { call } from './calls';
 import type { HexActions } from './keys';
 import { rangeOf, type Selection, selectionOf } from './selection';
 import { fetchChain, useChain } from './useChain';
@@ -34,9 +35,11 @@ export function useCursor(size: number, version: number, viewport: Viewport): Cu
   // The rows must have their size before a selection can be brought into sight.
   const [waiting, setWaiting] = useState<HexSelection | null>();
   const take = (): void =>
-    void call('takeSelection', undefined).then((taken) => setWaiting((before) => taken ?? before ?? null));
+    void callShell('takeRequest', undefined).then((taken) =>
+      setWaiting((before) => (taken as HexSelection | null) ?? before ?? null),
+    );
   useEffect(take, []);
-  useHexEvent('selectionWaiting', take);
+  useShellEvent('requestWaiting', take);
   useEffect(() => {
     if (!waiting || version === 0 || viewport.height === 0) return;
     setWaiting(null);

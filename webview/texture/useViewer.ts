@@ -3,8 +3,8 @@ import type { RefObject } from 'preact';
 import { useCallback, useEffect, useLayoutEffect, useReducer, useState } from 'preact/hooks';
 import { toDiagnostic } from '../../src/asset/diagnostics';
 import type { Report } from '../../src/asset/report';
-import type { Against, Comparison, TextureEvents } from '../../src/viewers/texture/messages';
-import { callShell, viewerEventHook } from '../shell/host';
+import type { Against, CompareRequest, Comparison } from '../../src/viewers/texture/messages';
+import { callShell, useShellEvent } from '../shell/host';
 import { loadState, saveState } from '../shell/savedState';
 import { type AssetState, useAsset, useHighlight } from '../shell/useAsset';
 import { type Controls, focusOn, revealPick } from './actions';
@@ -12,8 +12,6 @@ import { call } from './calls';
 import { attachGestures } from './gestures';
 import { DEFAULT_OPTIONS, type Options, type SetOptions } from './options';
 import { Stage } from './stage';
-
-const useTextureEvent = viewerEventHook<TextureEvents>();
 
 type CanvasRef = RefObject<HTMLCanvasElement | null>;
 
@@ -51,14 +49,14 @@ async function againstOf(comparison: Comparison): Promise<Against> {
 /** Carries out what a compare command or the inspector asks of the picture. */
 function useOutsideRequests(stage: Stage | undefined, set: SetOptions): void {
   const takeRequest = useCallback(async () => {
-    const request = stage && (await call('takeRequest', undefined));
+    const request = stage && ((await callShell('takeRequest', undefined)) as CompareRequest | null);
     if (!request) return;
     const mode = stage.view?.options.mode ?? 'off';
     set({ comparison: request.comparison, mode: mode === 'off' || mode === 'flip' ? 'split' : mode });
     if (request.focus) focusOn({ stage, set }, request.focus);
   }, [stage, set]);
   useEffect(() => void takeRequest(), [takeRequest]);
-  useTextureEvent('requestWaiting', () => void takeRequest());
+  useShellEvent('requestWaiting', () => void takeRequest());
 
   const region = useHighlight();
   useEffect(() => {

@@ -21,7 +21,9 @@ export type ViewerHost = (editor: Editor) => object;
 export interface EditorOwner {
   jobs: JobRunner;
   bundles: vscode.Uri;
-  hosts: ReadonlyMap<ViewerName, ViewerHost>;
+  hosts: Map<ViewerName, ViewerHost>;
+  /** By viewer and path, as the page that is to take one may not exist yet. */
+  requests: Map<string, unknown>;
   onReport(editor: Editor): void;
   onPageFault(editor: Editor, message: string): void;
 }
@@ -201,6 +203,12 @@ export class Editor implements vscode.Disposable {
     };
     return {
       waitingHighlight: () => this.highlighted,
+      takeRequest: () => {
+        const key = `${this.viewer} ${this.path}`;
+        const request = this.owner.requests.get(key) ?? null;
+        this.owner.requests.delete(key);
+        return request;
+      },
       open: (_, task) => this.open(task),
       drawn: () => {
         this.hasPageDrawn = true;

@@ -7,7 +7,6 @@ import { VIEW_TYPES, type ViewType } from './viewTypes';
 /** Registers the custom editors and knows which are open. */
 export class Editors implements vscode.Disposable {
   private readonly open = new Set<Editor>();
-  private readonly hosts = new Map<ViewerName, ViewerHost>();
   private readonly changed = new vscode.EventEmitter<Editor>();
   private readonly owner: EditorOwner;
   private readonly registrations: vscode.Disposable[];
@@ -17,7 +16,8 @@ export class Editors implements vscode.Disposable {
 
   constructor(extensionUri: vscode.Uri, jobs: JobRunner, onPageFault: EditorOwner['onPageFault']) {
     const bundles = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
-    this.owner = { jobs, bundles, hosts: this.hosts, onPageFault, onReport: (editor) => this.changed.fire(editor) };
+    const onReport = (editor: Editor): void => this.changed.fire(editor);
+    this.owner = { jobs, bundles, hosts: new Map(), requests: new Map(), onPageFault, onReport };
     this.registrations = Object.entries(VIEW_TYPES).map(([viewType, viewer]) =>
       vscode.window.registerCustomEditorProvider(
         viewType,
@@ -39,7 +39,18 @@ export class Editors implements vscode.Disposable {
   }
 
   setViewerHost(viewer: ViewerName, host: ViewerHost): void {
-    this.hosts.set(viewer, host);
+    this.owner.hosts.set(viewer, host);
+  }
+
+  /** Leaves a request for the file's next page, and gives the editor that was told of it if one is in sight. */
+  request(path: string, viewer: ViewerName, request: unknown): Editor | undefined {
+    this.owner.requests.set(`${viewer} ${path}`, request);
+    // A page that is on its way out of sight must not take what is meant for another.
+    const inSight = [this.active, ...this.open].find(
+      (one) => one?.viewer === viewer && one.path === path && one.panel.visible,
+    );
+    inSight?.notify('requestWaiting', undefined);
+    return inSight;
   }
 
   /** Opens the file in one of our editors, or brings forward the tab that already shows it there. */

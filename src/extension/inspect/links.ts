@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { AssetError } from '../../asset/diagnostics';
 import type { PicturePick, Region } from '../../asset/links';
-import type { HexEvents, HexSelection, RecordRow } from '../../viewers/inspect/messages';
+import type { HexSelection, RecordRow } from '../../viewers/inspect/messages';
 import type { Editor } from '../editors/editor';
 import { toPath } from '../locations';
 import type { Services } from '../services';
@@ -13,8 +13,6 @@ const MAX_TEXT_BYTES = 50 << 20;
 
 /** Ties the picture, the record tree and the bytes together: a choice in one shows in the other two. */
 export class Links {
-  /** By path. A page takes its selection when it starts, so one that is still loading misses nothing. */
-  private readonly waiting = new Map<string, HexSelection>();
   /** The file whose hex view the user closed. Choosing its records does not open that again. */
   private closedPath?: string;
   /** The picture of a map or a model document is made from another file, which its last pick named. */
@@ -30,28 +28,13 @@ export class Links {
     editor.subscriptions.push({
       dispose: () => {
         if (groupsShowing(editor.uri).some(({ activeTab }) => !isHexTab(activeTab))) this.closedPath = editor.path;
-        this.waiting.delete(editor.path);
         this.highlight(editor.path, undefined);
       },
     });
   }
 
-  takeSelection(path: string): HexSelection | null {
-    const selection = this.waiting.get(path) ?? null;
-    this.waiting.delete(path);
-    return selection;
-  }
-
-  async showBytes(uri: vscode.Uri, selection?: HexSelection, options: { preserveFocus?: boolean } = {}): Promise<void> {
-    const path = toPath(uri);
-    const { preserveFocus = false } = options;
-    if (selection) this.waiting.set(path, selection);
-    // A page that is on its way out of sight must not take what is meant for another.
-    const inSight = this.services.editors.all.filter(
-      (editor) => editor.viewer === 'hex' && editor.path === path && editor.panel.visible,
-    );
-    inSight.at(0)?.notify<HexEvents>('selectionWaiting', undefined);
-    if (inSight.length > 0 && preserveFocus) return;
+  async showBytes(uri: vscode.Uri, selection?: HexSelection, preserveFocus = false): Promise<void> {
+    if (this.services.editors.request(toPath(uri), 'hex', selection) && preserveFocus) return;
     const isFromPicture = selection !== undefined && this.services.editors.active !== undefined;
     const viewColumn = hexColumn(uri, isFromPicture);
     await vscode.commands.executeCommand('vscode.openWith', uri, HEX_VIEW_TYPE, { viewColumn, preserveFocus });
@@ -67,7 +50,7 @@ export class Links {
     const hasText = tabs.some((tab) => tab?.input instanceof vscode.TabInputText);
     if (line !== undefined && hasText) await this.showLine(uri, line, true);
     if (hasHex || (this.closedPath !== path && !(line !== undefined && hasText)))
-      await this.showBytes(uri, { offset, size, path: row.path }, { preserveFocus: true });
+      await this.showBytes(uri, { offset, size, path: row.path }, true);
   }
 
   bytesChosen({ uri, path }: Editor, chain: readonly RecordRow[]): void {
@@ -88,7 +71,7 @@ export class Links {
     }
     const { offset, size, line, chain, fileSize } = located;
     if (line !== undefined && fileSize <= MAX_TEXT_BYTES) await this.showLine(uri, line, false);
-    else await this.showBytes(uri, { offset, size, path: chain.at(-1)?.path }, { preserveFocus: true });
+    else await this.showBytes(uri, { offset, size, path: chain.at(-1)?.path }, true);
     this.highlight(path, undefined);
     this.tree.reveal(uri, chain);
   }

@@ -26,7 +26,6 @@ function hexHost(services: Services, links: Links, editor: Editor): Handlers<Hex
   const { path } = editor;
   links.hexOpened(editor);
   return {
-    takeSelection: () => links.takeSelection(path),
     async didSelect({ chain, opensTree }) {
       links.bytesChosen(editor, chain);
       if (opensTree) await focusTree();

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { CompareRequest, TextureEvents, TextureHostCalls } from '../../viewers/texture/messages';
+import type { CompareRequest, TextureHostCalls } from '../../viewers/texture/messages';
 import type { Handlers } from '../../io/rpc/peer';
 import { registerCommand } from '../commands';
 import type { Editor } from '../editors/editor';
@@ -10,24 +10,15 @@ import { chooseComparison, comparisonWith } from './chooseComparison';
 
 export function registerTextureTools(services: Services): void {
   const { editors } = services;
-  /** By URI, as the page that is to take one may not exist yet. */
-  const requests = new Map<string, CompareRequest>();
-
   const compare = async (uri: vscode.Uri, request: CompareRequest): Promise<void> => {
-    requests.set(uri.toString(), request);
-    const shownIn = (): Editor | undefined =>
-      [editors.active, ...editors.all].find((editor) => editor?.viewer === 'texture' && editor.path === toPath(uri));
-    if (shownIn()) shownIn()?.panel.reveal();
+    const path = toPath(uri);
+    const isShowing = (editor: Editor): boolean => editor.viewer === 'texture' && editor.path === path;
+    const editor = editors.request(path, 'texture', request) ?? editors.all.find(isShowing);
+    if (editor) editor.panel.reveal();
     else await vscode.commands.executeCommand('helio.openAsset', uri);
-    shownIn()?.notify<TextureEvents>('requestWaiting', undefined);
   };
 
   editors.setViewerHost('texture', (editor): Handlers<TextureHostCalls> => ({
-    takeRequest() {
-      const request = requests.get(editor.uri.toString()) ?? null;
-      requests.delete(editor.uri.toString());
-      return request;
-    },
     pathOfUri: (uri) => toPath(vscode.Uri.parse(uri, true)),
     chooseComparison: () => void vscode.commands.executeCommand('helio.compare', editor.uri),
     savePng: (surface) => void vscode.commands.executeCommand('helio.export', editor.uri, surface),

@@ -70,17 +70,10 @@ export interface HexSelection extends ByteRange {
 
 /** Answered by the extension host. */
 export interface HexHostCalls {
-  /** What a command wants shown. It is given out once. */
-  takeSelection: Method<void, HexSelection | null>;
   /** The user chose the last record of this chain. `opensTree` brings the Inspect view forward. */
   didSelect: Method<{ chain: RecordRow[]; opensTree?: boolean }>;
   copyHex: Method<ByteRange>;
   save: Method<ByteRange & { name: string }>;
-}
-
-export interface HexEvents {
-  /** There is something for `takeSelection`. */
-  selectionWaiting: void;
 }
 
 /** A long list of children is shown as ranges, and a very long one as ranges of ranges. */

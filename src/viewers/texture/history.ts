@@ -8,14 +8,14 @@ function hasSameLayout(a: Texture, b: Texture): boolean {
   );
 }
 
-/** A plain file that is read while its very last number is half written looks complete, so that pixel is left out. */
-function isSameRender(a: Texture, b: Texture): boolean {
+/** A file that was read while its very last number was half written looked complete, so that pixel is left out. */
+function isSameRender(earlier: Texture, later: Texture): boolean {
   const samples = ({ surfaces, width, height }: Texture): Uint8Array[] =>
-    surfaces
-      .flat()
-      .map(({ data }) => bytesOf(width * height > 1 && /^P[23]/.test(a.storedAs) ? data.subarray(0, -4) : data));
-  const others = samples(b);
-  return hasSameLayout(a, b) && samples(a).every((bytes, index) => Buffer.compare(bytes, others[index]) === 0);
+    surfaces.flat().map(({ data }) => bytesOf(earlier.hasOpenEnd && width * height > 1 ? data.subarray(0, -4) : data));
+  const others = samples(later);
+  return (
+    hasSameLayout(earlier, later) && samples(earlier).every((bytes, at) => Buffer.compare(bytes, others[at]) === 0)
+  );
 }
 
 function drawnOver(texture: Texture, backdrop?: Texture): Texture {

@@ -160,13 +160,7 @@ export interface CompareRequest {
 
 /** Answered in the extension host. */
 export interface TextureHostCalls {
-  /** What a command has asked of this editor, given only once. */
-  takeRequest: Method<void, CompareRequest | null>;
   pathOfUri: Method<string, string>;
   chooseComparison: Method;
   savePng: Method<{ face: number; mip: number }>;
-}
-
-export interface TextureEvents {
-  requestWaiting: void;
 }
