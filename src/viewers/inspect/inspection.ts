@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { OpenContext } from '../../asset/format';
 import type { Report } from '../../asset/report';
 import { type Opened, peekReport, reportOf } from '../../catalog/open';
-import { META_EXTENSION } from '../../cook/record';
+import { META_EXTENSION } from '../../cook/meta';
 import { cookStateOf } from '../../cook/stateOfFile';
 import type { CookState } from '../../cook/status';
 

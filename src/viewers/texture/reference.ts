@@ -73,7 +73,7 @@ async function openTexture(path: string, context: ReferenceContext): Promise<Tex
 /** Game engines keep `.meta` files of their own beside their textures. */
 export async function isCooked(path: string, files: FileSystem): Promise<boolean> {
   if (!(await files.stat(`${path}.meta`))) return false;
-  return typeof (await import('../../cook/record')).readRecord(`${path}.meta`) !== 'string';
+  return (await import('../../cook/meta')).readMeta(`${path}.meta`).meta !== undefined;
 }
 
 /** Adds the files that it looks at to `dependencies`. Throws an AssetError when there is nothing to compare with. */
