@@ -2,14 +2,23 @@ import { basename, dirname, join } from 'pathe';
 import { AssetError } from '../asset/diagnostics';
 import { formatWithId } from '../catalog/identify';
 import type { Opened } from '../catalog/open';
+import { META_EXTENSION, readMeta } from '../cook/meta';
 import { holdsBytes, throughLink, type FileContent, type FileSystem, type StagedFile } from '../io/fileSystem';
-import { withoutExtension } from '../io/paths';
-import { cookedFrom } from './cookedFrom';
+import { folderOf, follow, withoutExtension } from '../io/paths';
 
 const MAX_STEM_LENGTH = 80;
 
 const haveOneStem = (a: string, b: string): boolean =>
   withoutExtension(a).toLowerCase() === withoutExtension(b).toLowerCase();
+
+/** A cooked file does not open the files that it was cooked from, which its `.meta` names. Its source comes first. */
+function cookedFrom(path: string): string[] {
+  const { meta } = readMeta(path + META_EXTENSION);
+  if (!meta) return [];
+  const { source, dependencies = [], uses = [], usedBy } = meta;
+  const routes = [source.path, ...dependencies.map((file) => file.path), ...uses.map((use) => use.source)];
+  return routes.concat(usedBy ?? []).map((route) => follow(folderOf(path), route));
+}
 
 /** The files of one export. All are written in full before any of them takes its name. */
 export class Outputs {
