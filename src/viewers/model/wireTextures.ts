@@ -1,6 +1,6 @@
 import type { OpenContext } from '../../asset/format';
 import { isBlockFormat, type RgbaImage, type Texture } from '../../asset/texture';
-import { loadMaterialImages } from '../../catalog/materialImages';
+import { loadMaterialImages } from '../../formats/materialImages';
 import { expectKind, type Opened, startReading } from '../../catalog/open';
 import { readAll } from '../../io/byteSource';
 import { withSource } from '../../io/fileSystem';

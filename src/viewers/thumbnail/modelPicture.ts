@@ -2,7 +2,7 @@ import type { Diagnostic } from '../../asset/diagnostics';
 import type { OpenContext } from '../../asset/format';
 import type { Model, ModelPart } from '../../asset/model';
 import type { RgbaImage } from '../../asset/texture';
-import { loadMaterialImages } from '../../catalog/materialImages';
+import { loadMaterialImages } from '../../formats/materialImages';
 import { expectKind, openAsset } from '../../catalog/open';
 import { paceOf } from '../../io/task';
 import { appearanceAt, appearancesOf, hidesEverything, texturePathsOf, traitsOf } from '../../mesh/draw/appearance';
