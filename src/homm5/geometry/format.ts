@@ -6,6 +6,7 @@ export const geometryFormat: Format = {
   id: 'homm5-geometry',
   label: 'HoMM5 geometry',
   kind: 'mesh',
+  countedAs: { key: 'geometryCount', label: 'Geometry files' },
   folders: ['bin/Geometries'],
   matches(head, hasItsName) {
     const kind = containerKind(head);
