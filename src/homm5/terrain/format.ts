@@ -35,6 +35,7 @@ export const terrainFormat: Format = {
   id: 'homm5-terrain',
   label: 'HoMM5 terrain',
   kind: 'terrain',
+  countedAs: { key: 'terrainCount', label: 'Terrains' },
   endings: [TERRAIN_NAMES.surface],
   matches(head, hasItsName) {
     const kind = containerKind(head);
