@@ -1,8 +1,7 @@
-import { type Command, Option } from 'commander';
-import { countOf, formatBytes } from '../../asset/description';
+import type { Command } from 'commander';
+import { countOf } from '../../asset/description';
 import { AssetError, toDiagnostic } from '../../asset/diagnostics';
 import { resolve } from '../../io/paths';
-import { MAP_MODES, type MapMode } from '../planes/names';
 import { openContext } from '../../cli/context';
 import { printDiagnostics, printLines, printMessage, shortPath } from '../../cli/output';
 
@@ -44,36 +43,7 @@ async function reimportAction(
   else printMessage(`Wrote ${shortPath(output)}.${backup ? ` What it replaced is in ${shortPath(backup)}.` : ''}`);
 }
 
-async function packAction(folder: string, output: string, { mode }: { mode?: MapMode }): Promise<void> {
-  const { packMap } = await import('../pack/packMap');
-  const { dataRootOf } = await import('../pack/dataRoot');
-  const result = await packMap({ folder: resolve(folder), output: resolve(output), mode }, openContext().task);
-  printDiagnostics(undefined, result.diagnostics);
-  const root = dataRootOf(resolve(folder));
-  if (root?.otherFolders.length) {
-    const message = `Only the map’s folder is packed. Pack this one to include ${root.otherFolders.join(', ')} too.`;
-    printDiagnostics(root.path, [{ severity: 'warning', message }]);
-  }
-  printMessage(
-    `Packed ${result.mapFolders.join(', ')} into ${output}: ${countOf(result.memberCount, 'file')}, ${formatBytes(result.bytes)}.`,
-  );
-  if (result.backup) printMessage(`What it replaced is in ${shortPath(result.backup)}.`);
-}
-
 export function addMapMakingCommands(program: Command): void {
-  program
-    .command('pack')
-    .description('pack a HoMM5 map folder into a .h5m archive')
-    .argument('<dir>', 'a map’s folder, or a data root with the map under Maps/')
-    .argument('<out.h5m>')
-    .addOption(
-      new Option(
-        '--mode <mode>',
-        'the folder under Maps/ (default: the one that <dir> is in, else SingleMissions)',
-      ).choices(MAP_MODES),
-    )
-    .action(packAction);
-
   const terrain = program.command('terrain').description('edit a HoMM5 terrain as images');
   terrain
     .command('export')

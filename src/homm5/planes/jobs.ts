@@ -1,5 +1,4 @@
 import { exportPlanes, type ExportRequest } from './exportPlanes';
-import { packMap, type PackRequest, type PackResult } from '../pack/packMap';
 import { join } from 'pathe';
 import { PLANE_FILES } from '../terrain/format';
 import { exportedTerrainPath, type ReimportRequest, type ReimportResult, reimportTerrain } from './reimportTerrain';
@@ -25,5 +24,4 @@ export const jobs = {
   exportedTerrainPath: (folder: string, { files }: JobContext): Promise<string> => exportedTerrainPath(files, folder),
   reimportTerrain: (request: ReimportRequest, { files }: JobContext): Promise<ReimportResult> =>
     reimportTerrain(request, files),
-  packMap: (request: PackRequest, { task }: JobContext): Promise<PackResult> => packMap(request, task),
 };

@@ -1,5 +1,5 @@
 import { join } from 'pathe';
-import { enclosingArchiveOnDisk } from '../../formats/zip/onDisk';
+import { enclosingArchiveNames } from '../../formats/zip/archiveNames';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { Floor } from '../terrain/terrain';
 import { containerKind } from '../container/header';
@@ -11,7 +11,7 @@ import { type FileSystem, readFile, throughLink, writeFile } from '../../io/file
 import { resolve } from '../../io/paths';
 import { decodeText } from '../../io/text';
 import { applyPlanes } from './applyPlanes';
-import { keepBackup } from './backup';
+import { keepBackup } from '../mod/backup';
 import { listChanges, type PlaneChange } from './changes';
 import { readManifest } from './manifest';
 
@@ -43,8 +43,9 @@ export async function exportedTerrainPath(files: FileSystem, folder: string): Pr
 /** Mistakes in naming the output, which not even `force` lets through. Gives what the output holds now. */
 async function readOutput(files: FileSystem, output: string, floor: Floor): Promise<Uint8Array | undefined> {
   const refuse = (message: string): AssetError => new AssetError(message, { file: output });
-  if (enclosingArchiveOnDisk(output) !== undefined) {
-    throw refuse('Archives are read-only. Extract the map, reimport into the extracted terrain, then pack it.');
+  for (const name of enclosingArchiveNames(output)) {
+    if ((await files.stat(name))?.type === 'file')
+      throw refuse('Archives are read-only. Extract the map, reimport into the extracted terrain, then pack it.');
   }
   if ((floorOfName(output) ?? floor) !== floor)
     throw refuse(`The planes are of the ${floor}, but this is the other floor’s file.`);
@@ -80,7 +81,7 @@ export async function reimportTerrain(
   const isOurs = !previous || sha256(previous) === sha256(originalBytes) || written.includes(sha256(previous));
   if (!isOurs && !force) return { ...report, outcome: 'refused' };
 
-  const backup = previous && (await keepBackup(output, previous));
+  const backup = previous && (await keepBackup(files, output, previous));
   // Noted first: after a kill between the two writes, either version of the terrain is still known as ours.
   await writeFile(files, join(folder, PLANE_FILES.written), `${written}${sha256(bytes)}\n`);
   await writeFile(files, await throughLink(files, output), bytes);

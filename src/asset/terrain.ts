@@ -1,1 +1,0 @@
-export * from '../homm5/terrain/terrain';
