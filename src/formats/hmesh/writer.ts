@@ -102,23 +102,3 @@ function encodeBytes(model: Model, context: EncodeContext): Uint8Array {
 }
 
 export const writer: FormatWriter<Model> = { encodeBytes };
-
-// Until the cook has moved to the writer.
-export function writeHmesh(model: Model, textures: PartChunk['textures']): Uint8Array {
-  const materials = model.materials.map((material) => ({
-    ...material,
-    maps: Object.fromEntries(
-      Object.entries(material.maps).map(([slot, map]) => [
-        slot,
-        { ...map, path: map.path && `/${textures.get(map)?.source}` },
-      ]),
-    ),
-  }));
-  const cooked = new Map(
-    [...textures.values()].map((paths) => [`/${paths.source}`, paths.cooked ? `/${paths.cooked}` : undefined]),
-  );
-  return encodeBytes(
-    { ...model, materials },
-    { path: '/a', diagnostics: [], cookedPathOf: (path) => cooked.get(path) },
-  );
-}

@@ -106,30 +106,3 @@ export function libraryMaterials(bytes: Uint8Array, { path, dependencies }: Deco
   for (const { maps } of materials) for (const map of Object.values(maps)) map.path = find(map.name);
   return materials;
 }
-
-// Until the cook has moved to the reader.
-export type FileRequest = { folder: string; name: string; isLibrary: boolean };
-export type FoundFile = { path: string; bytes?: Uint8Array };
-export function* loadMaterials(
-  contents: ObjContents,
-  path: string,
-  diagnostics: DecodeContext['diagnostics'],
-): Generator<FileRequest, Material[], FoundFile | undefined> {
-  const answers = new Map<string, FoundFile | undefined>();
-  for (;;) {
-    let open: FileRequest | undefined;
-    const find = (folder: string, name: string): string | undefined => {
-      if (!answers.has(folder + name)) open ??= { folder, name, isLibrary: /\.m(tl|at)$/i.test(name) };
-      return answers.get(folder + name)?.path;
-    };
-    const read = (file: string): Uint8Array | undefined =>
-      [...answers.values()].find((found) => found?.path === file)?.bytes;
-    const context: DecodeContext = { path, diagnostics: [], dependencies: { find, read } };
-    const materials = materialsOf(contents, context);
-    if (!open) {
-      diagnostics.push(...context.diagnostics);
-      return materials;
-    }
-    answers.set(open.folder + open.name, yield open);
-  }
-}

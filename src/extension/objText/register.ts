@@ -1,1 +1,0 @@
-export { registerObjText } from '../../formats/obj/extension/register';
