@@ -5,7 +5,9 @@ import { resolve } from '../../io/paths';
 import { openContext } from '../../cli/context';
 import { printDiagnostics, printLines, printMessage, shortPath } from '../../cli/output';
 
-async function exportAction(file: string, folder: string, { force }: { force?: boolean }): Promise<void> {
+type Forced = { force?: boolean };
+
+async function exportAction(file: string, folder: string, { force }: Forced): Promise<void> {
   const { exportPlanes } = await import('../planes/exportPlanes');
   const terrainPath = resolve(file);
   try {
@@ -18,11 +20,7 @@ async function exportAction(file: string, folder: string, { force }: { force?: b
   }
 }
 
-async function reimportAction(
-  folderName: string,
-  outputName: string | undefined,
-  { force }: { force?: boolean },
-): Promise<void> {
+async function reimportAction(folderName: string, outputName: string | undefined, { force }: Forced): Promise<void> {
   const { exportedTerrainPath, reimportTerrain } = await import('../planes/reimportTerrain');
   const folder = resolve(folderName);
   const { files } = openContext();
@@ -34,11 +32,8 @@ async function reimportAction(
       'Something else has changed this terrain since the export, so it was left alone. Export it again, or add --force to replace it.';
     throw new AssetError(message, { file: output });
   }
-  await printLines(
-    changes.length > 0
-      ? changes.map(({ plane, change }) => `${plane}: ${change}`)
-      : ['No plane differs from the original.'],
-  );
+  const lines = changes.map(({ plane, change }) => `${plane}: ${change}`);
+  await printLines(lines.length > 0 ? lines : ['No plane differs from the original.']);
   if (outcome === 'unchanged') printMessage(`${shortPath(output)} is up to date.`);
   else printMessage(`Wrote ${shortPath(output)}.${backup ? ` What it replaced is in ${shortPath(backup)}.` : ''}`);
 }

@@ -118,13 +118,7 @@ export async function applyPlanes(
     unclaimed.delete(image);
     return origin;
   });
-  const terrain: Terrain = {
-    ...original,
-    ...after,
-    passability,
-    river: changedCells(before.river, after.river).length > 0 ? after.river : original.river,
-    rampMask: changedCells(maskBefore, mask).length > 0 ? mask : original.rampMask,
-    layers,
-  };
-  return { terrain, origins };
+  const river = changedCells(before.river, after.river).length > 0 ? after.river : original.river;
+  const rampMask = changedCells(maskBefore, mask).length > 0 ? mask : original.rampMask;
+  return { terrain: { ...original, ...after, passability, river, rampMask, layers }, origins };
 }

@@ -33,11 +33,8 @@ function forEachVertex({ width, height }: Grid<unknown>, visit: (x: number, y: n
 /** Ground that is lowered to 0 becomes sea, and sea that is raised becomes ground, unless its flag was painted too. */
 export function followShoreline(original: Ground, edited: Ground): void {
   forEachVertex(original.flags, (_x, _y, vertex) => {
-    const [before, after, flag] = [
-      original.heights.cells[vertex],
-      edited.heights.cells[vertex],
-      original.flags.cells[vertex],
-    ];
+    const [before, after] = [original.heights.cells[vertex], edited.heights.cells[vertex]];
+    const flag = original.flags.cells[vertex];
     if (edited.flags.cells[vertex] !== flag) return;
     if (before > 0 && after <= 0) edited.flags.cells[vertex] = SEA;
     else if (before <= 0 && after > 0 && flag === SEA) edited.flags.cells[vertex] = GROUND_FLAG;

@@ -10,12 +10,15 @@ import type { TileImage } from './tileImages';
 /** Textures that one tile blends. */
 export const SHORTLIST_LENGTH = 4;
 
-export interface Paint {
-  looks: LayerLook[];
+export interface GroundColors {
   /** RGBA per vertex: the land layers' mean colours, composited. */
   colors: Uint8Array;
   /** Per vertex, the share of each of the PATTERNS. Textured layers have none. */
   patterns: Uint8Array;
+}
+
+export interface Paint extends GroundColors {
+  looks: LayerLook[];
   /** Per vertex, the colour of the strongest liquid, and in alpha whether that is lava. */
   liquids: Uint8Array;
   /** Per layer, the share of the map on which it shows. */

@@ -13,19 +13,13 @@ export function wireGround(terrain: Terrain): Ground {
   if (grounds.has(terrain)) return grounds.get(terrain)!;
   const { kind: _kind, layers, heights, ...planes } = terrain;
   const { looks, coverage, colors, patterns, liquids } = paintGround(terrain);
-  const ground = {
-    ...planes,
-    heights: drawnHeights(heights),
-    colors,
-    patterns,
-    liquids,
-    layers: layers.map(({ path, tile }, index) => ({
-      ...looks[index],
-      path,
-      documentPath: tile?.documentPath,
-      coverage: coverage[index],
-    })),
-  };
+  const infos = layers.map(({ path, tile }, at) => ({
+    ...looks[at],
+    path,
+    documentPath: tile?.documentPath,
+    coverage: coverage[at],
+  }));
+  const ground = { ...planes, heights: drawnHeights(heights), colors, patterns, liquids, layers: infos };
   grounds.set(terrain, ground);
   return ground;
 }

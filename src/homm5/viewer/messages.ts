@@ -4,6 +4,7 @@ import type { Fact } from '../../asset/description';
 import type { Diagnostic } from '../../asset/diagnostics';
 import type { MapObject, SharedObject } from '../terrain/map';
 import type { Floor, Terrain } from '../terrain/terrain';
+import type { GroundColors, Shortlists } from '../terrain/paint';
 import type { LayerLook } from '../ground/look';
 import type { Method } from '../../io/rpc/peer';
 import type { TextureSupport, WireMesh, WireTexture } from '../../viewers/model/sceneMessages';
@@ -13,12 +14,6 @@ export interface LayerInfo extends LayerLook {
   documentPath?: string;
   /** The share of the map on which it shows. */
   coverage: number;
-}
-
-/** RGBA per vertex, as homm5/terrain/paint describes them. */
-export interface GroundColors {
-  colors: Uint8Array;
-  patterns: Uint8Array;
 }
 
 export interface Ground extends Omit<Terrain, 'kind' | 'layers'>, GroundColors {
@@ -34,7 +29,7 @@ export interface TileTextures extends GroundColors {
   layers: number[];
   means: number[];
   /** Per tile four squares, and their shares at its corners. */
-  shortlists: { layers: Uint8Array; shares: Uint8Array };
+  shortlists: Shortlists;
 }
 
 export interface GroundDetail {

@@ -1,7 +1,11 @@
 import type { ViewerContext } from '../../catalog/job';
 import { versionOf } from '../../io/versions';
 import { referencesOf } from '../../catalog/open';
-import { mapModelReader } from '../xdb/mapModels';
+import { type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
+import type { Model } from '../../asset/model';
+import { Resolver, type ResolverInput } from '../resolver/resolver';
+import { Documents } from '../xdb/documents';
+import { readModel } from '../xdb/modelDocument';
 import { texturePathsOf } from '../../mesh/draw/appearance';
 import type { ModelsReply, TerrainJobs } from './messages';
 import { wireMesh } from '../../viewers/model/wireMesh';
@@ -9,6 +13,27 @@ import { wireTextures } from '../../viewers/model/wireTextures';
 
 /** A map has hundreds of models, each seen from afar. */
 const MAX_OBJECT_TEXTURE_SIDE = 256;
+
+type ReadModel = (modelPath: string) => Promise<{ asset?: Model; diagnostics: Diagnostic[] }>;
+
+/**
+ * Reads the models of the map at `input.path` as that map sees them. Opened on its own, a model in the game's archive
+ * would take that archive's textures over those that the map or a newer archive replaces them with.
+ */
+export async function mapModelReader(input: Omit<ResolverInput, 'diagnostics'>): Promise<ReadModel> {
+  const resolver = await Resolver.for({ ...input, diagnostics: [] }); // The map itself reports bad game data.
+  return async (path) => {
+    const diagnostics: Diagnostic[] = [];
+    const documents = new Documents({ ...input, path, diagnostics }, resolver);
+    const node = await documents.load(await resolver.fileAt(path));
+    if (!node) return { diagnostics: documents.takeProblems() };
+    try {
+      return { asset: await readModel(documents, node), diagnostics };
+    } catch (error) {
+      return { diagnostics: [toDiagnostic(error)] };
+    }
+  };
+}
 
 export async function wireModels(
   { paths, knownTextures, support }: TerrainJobs['models']['params'],

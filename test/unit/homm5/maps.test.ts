@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { expectKind, referencesOf } from '../../../src/catalog/open';
 import { findMapDescriptor } from '../../../src/homm5/xdb/findMapDescriptor';
-import { mapModelReader } from '../../../src/homm5/xdb/mapModels';
+import { mapModelReader } from '../../../src/homm5/viewer/models';
 import { memoryFiles, openPath, testContext } from '../../support/assets';
 import {
   descriptor,

@@ -20,7 +20,7 @@ import { bakeLight } from '../../../src/homm5/ground/light';
 import { MAX_TEXTURED_LAYERS } from '../../../src/homm5/ground/look';
 import { groundMesh } from '../../../src/homm5/ground/mesh';
 import { SEA_LEVEL } from '../../../src/homm5/ground/shape';
-import type { GroundColors, TileTextures } from '../../../src/homm5/viewer/messages';
+import type { TileTextures } from '../../../src/homm5/viewer/messages';
 import common from '../shaders/common.glsl';
 import groundFragment from '../shaders/ground.frag.glsl';
 import groundVertex from '../shaders/ground.vert.glsl';
@@ -164,7 +164,7 @@ export class GroundObject extends Group {
   setTextures(textures: TileTextures | undefined): void {
     if (!this.land) return;
     const { ground } = this.land;
-    const { colors, patterns }: GroundColors = textures ?? ground;
+    const { colors, patterns } = textures ?? ground;
     this.bind('colors', gridTexture({ ...ground.flags, cells: colors }));
     this.bind('patterns', gridTexture({ ...ground.flags, cells: patterns }));
     this.define('HAS_TEXTURES', textures !== undefined);
