@@ -1,18 +1,18 @@
+import { AssetError } from '../../asset/diagnostics';
 import type { FileStat, FileSystem } from '../../io/fileSystem';
 import type { ArchiveIndex } from './archiveIndex';
 import { enclosingArchiveNames } from './archiveNames';
 
-interface PlaceInArchive {
-  archive: ArchiveIndex;
-  name: string;
+function refuse({ path }: ArchiveIndex): never {
+  throw new AssetError('Nothing can be written into an archive. Extract it first.', { file: path });
 }
 
 /**
- * Lets a path lead into an archive: `Duel.h5m/Maps/Multiplayer/Duel/GroundTerrain.bin`. The archive itself stays a
- * file, which can also be listed like a folder.
+ * Lets a path lead into an archive: `Level.zip/Textures/Wall.dds`. The archive itself stays a file, which can also be
+ * listed like a folder.
  */
 export function withArchives(plain: FileSystem): FileSystem {
-  const enter = async (path: string): Promise<PlaceInArchive | undefined> => {
+  const enter = async (path: string): Promise<ArchiveIndex | undefined> => {
     let archive: ArchiveIndex | undefined;
     for (const candidate of enclosingArchiveNames(path)) {
       const stat: FileStat | undefined = archive
@@ -20,27 +20,31 @@ export function withArchives(plain: FileSystem): FileSystem {
         : await plain.stat(candidate);
       if (stat?.type === 'file') archive = await (await import('./archiveIndex')).openArchive(files, candidate, stat);
     }
-    return archive && { archive, name: path.slice(archive.path.length + 1).replace(/\/+$/, '') };
+    return archive;
   };
 
   /** An ordinary path goes straight to the plain file system. */
   const route =
-    <Result>(
-      outside: (path: string) => Promise<Result>,
-      inside: (place: PlaceInArchive) => Result | Promise<Result>,
+    <Result, Rest extends unknown[]>(
+      outside: (path: string, ...rest: Rest) => Promise<Result>,
+      inside: (archive: ArchiveIndex, name: string) => Result | Promise<Result>,
       suffix = '',
     ) =>
-    (path: string): Promise<Result> =>
-      enclosingArchiveNames(path + suffix).length === 0
-        ? outside(path)
-        : enter(path + suffix).then((place) => (place ? inside(place) : outside(path)));
+    async (path: string, ...rest: Rest): Promise<Result> => {
+      const archive = enclosingArchiveNames(path + suffix).length > 0 && (await enter(path + suffix));
+      return archive
+        ? inside(archive, path.slice(archive.path.length + 1).replace(/\/+$/, ''))
+        : outside(path, ...rest);
+    };
 
   const files: FileSystem = {
-    ...plain,
-    stat: route(plain.stat, ({ archive, name }) => archive.stat(name)),
-    list: route(plain.list, ({ archive, name }) => [...(archive.list(name) ?? [])], '/'),
-    open: route(plain.open, ({ archive, name }) => archive.open(name)),
-    realPath: route(plain.realPath, async ({ archive, name }) => `${await files.realPath(archive.path)}/${name}`),
+    stat: route(plain.stat, (archive, name) => archive.stat(name)),
+    list: route(plain.list, (archive, name) => [...(archive.list(name) ?? [])], '/'),
+    open: route(plain.open, (archive, name) => archive.open(name)),
+    realPath: route(plain.realPath, async (archive, name) => `${await files.realPath(archive.path)}/${name}`),
+    isSameFile: plain.isSameFile,
+    stage: route(plain.stage, refuse),
+    remove: route(plain.remove, refuse),
   };
   return files;
 }

@@ -6,8 +6,6 @@ const MAX_MEMBER_NAME_LENGTH = 1024;
 /** Of one folder's or file's name, on every common file system. */
 const MAX_STEP_LENGTH = 255;
 
-const isOverlong = (step: string): boolean => step.length > MAX_STEP_LENGTH;
-
 export function hasArchiveName(path: string): boolean {
   return ARCHIVE_NAME.test(path);
 }
@@ -20,7 +18,7 @@ export function enclosingArchiveNames(path: string): string[] {
 
 /** Whether the name, joined to a folder, stays inside it on every system. A colon makes a drive or a stream on Windows. */
 export function isSafeMemberName(name: string): boolean {
-  if (name.length > MAX_STEP_LENGTH && (name.length > MAX_MEMBER_NAME_LENGTH || name.split('/').some(isOverlong)))
-    return false;
+  if (name.length > MAX_MEMBER_NAME_LENGTH) return false;
+  if (name.length > MAX_STEP_LENGTH && name.split('/').some((step) => step.length > MAX_STEP_LENGTH)) return false;
   return !/(^|\/)[. ]*(\/|$)|[:\0]/.test(name);
 }

@@ -7,19 +7,14 @@ export const reader: FormatReader = {
   async decode({ files, path, diagnostics, formats = [] }) {
     const { members, folderNames, fault } = (await openArchive(files, path)).directory;
     if (fault) diagnostics.push(fault);
-    const warn = (found: typeof members, what: string): void => {
+    const warn = (what: string, isAffected: (member: (typeof members)[0]) => boolean): void => {
+      const found = members.filter(isAffected);
       if (found.length === 0) return;
       const message = `${countOf(found.length, 'member')} cannot be opened, such as ${found[0].name}: ${what}.`;
       diagnostics.push({ severity: 'warning', message });
     };
-    warn(
-      members.filter(({ isEncrypted }) => isEncrypted),
-      'the archive is encrypted. Unpack it with its password in a ZIP tool',
-    );
-    warn(
-      members.filter(({ name }) => !isSafeMemberName(name)),
-      'the name leads out of the archive or is no valid path',
-    );
+    warn('the archive is encrypted. Unpack it with its password in a ZIP tool', ({ isEncrypted }) => isEncrypted);
+    warn('the name leads out of the archive or is no valid path', ({ name }) => !isSafeMemberName(name));
     const counts = formats.flatMap(({ countedAs, ...names }) =>
       countedAs ? { ...countedAs, count: members.filter(({ name }) => claimsName(names, `/${name}`)).length } : [],
     );

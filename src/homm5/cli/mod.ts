@@ -61,7 +61,7 @@ async function which(file: string, reference: string | undefined, options: DataO
 
 async function pack(folder: string, output: string, { mode }: { mode?: MapMode }): Promise<void> {
   const { packMap } = await import('../pack/packMap');
-  const { dataRootOf } = await import('../pack/dataRoot');
+  const { dataRootOf } = await import('../pack/mapMembers');
   const result = await packMap({ folder: resolve(folder), output: resolve(output), mode }, openContext());
   printDiagnostics(undefined, result.diagnostics);
   const root = await dataRootOf(resolve(folder), openContext());

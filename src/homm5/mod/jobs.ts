@@ -1,4 +1,4 @@
-import { dataRootOf } from '../pack/dataRoot';
+import { dataRootOf } from '../pack/mapMembers';
 import { packMap } from '../pack/packMap';
 
 export const jobs = { dataRootOf, packMap };

@@ -1,8 +1,9 @@
 // Decides which files of a folder go into a map archive, and under which names.
-import { basename, join, relative } from 'pathe';
+import { basename, dirname, join, relative } from 'pathe';
 import { hasArchiveName } from '../../formats/zip/archiveNames';
 import { countOf } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
+import { subfolders } from '../resolver/dataRoots';
 import { hasTerrainName, PLANE_FILES, terrainFormat } from '../terrain/format';
 import { type DirectoryEntry, type FileSystem, readFile } from '../../io/fileSystem';
 import { isInside } from '../../io/references';
@@ -31,7 +32,7 @@ const MAP_OR_ABOVE = /^(maps(\/(singlemissions|multiplayer)(\/[^/]+)?)?)?$/i;
 const isClutter = (name: string): boolean =>
   /^(\..*|cvs|thumbs\.db|desktop\.ini)$|(\.bak|~|\.orig|\.tmp)$/i.test(name) || hasArchiveName(name);
 
-export const hasPlanes = (entries: DirectoryEntry[]): boolean =>
+const hasPlanes = (entries: DirectoryEntry[]): boolean =>
   [PLANE_FILES.manifest, PLANE_FILES.original].every((wanted) => entries.some(({ name }) => name === wanted));
 
 async function filesIn(files: FileSystem, root: string, output: string, diagnostics: Diagnostic[]): Promise<Member[]> {
@@ -127,4 +128,22 @@ export async function planMembers(
     );
   }
   return { members: found, mapFolders, diagnostics: [...diagnostics, ...outsideWarnings(found, mapFolders)] };
+}
+
+export interface DataRoot {
+  path: string;
+  /** Its folders beside `Maps`, which may hold what the map needs. */
+  otherFolders: string[];
+}
+
+/** The root that a folder lies in as `Maps/<mode>/<name>`, as it does when its archive was extracted. */
+export async function dataRootOf(mapFolder: string, { files }: { files: FileSystem }): Promise<DataRoot | undefined> {
+  const maps = dirname(dirname(mapFolder));
+  if (modeOfFolder(mapFolder) === undefined || !/^maps$/i.test(basename(maps))) return undefined;
+  const root: DataRoot = { path: dirname(maps), otherFolders: [] };
+  for (const name of (await subfolders(files, root.path)).sort()) {
+    const entries = await files.list(join(root.path, name));
+    if (!/^(\.|maps$)/i.test(name) && !hasPlanes(entries)) root.otherFolders.push(name);
+  }
+  return root;
 }

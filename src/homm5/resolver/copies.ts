@@ -29,8 +29,6 @@ export async function listCopies(input: ResolverInput, href?: string): Promise<C
   const resolver = await Resolver.for(input);
   const own = resolver.file.gamePath;
   const gamePath = href === undefined ? own : gamePathOf(href.split('#')[0], own);
-  return {
-    gamePath: gamePath ?? href ?? '',
-    copies: gamePath === undefined ? [] : await rankCopies(resolver, gamePath),
-  };
+  if (gamePath === undefined) return { gamePath: href ?? '', copies: [] };
+  return { gamePath, copies: await rankCopies(resolver, gamePath) };
 }

@@ -6,9 +6,10 @@ import type { ZipMember } from '../../formats/zip/zipDirectory';
 import { readMember, readMemberHead } from '../../formats/zip/zipMember';
 import { type ByteSource, readAll } from '../../io/byteSource';
 import { type FileSystem, withSource } from '../../io/fileSystem';
-import { type Pace, paceOf, UNWATCHED_TASK } from '../../io/task';
+import { paceOf, UNWATCHED_TASK } from '../../io/task';
 import { decodeText } from '../../io/text';
 import { memberPrefix, type Mount } from '../resolver/mounts';
+import type { GameFile } from '../resolver/resolver';
 import { readHeadText } from './documentHead';
 import { ROOT_SEARCH_LENGTH, rootElementName } from './documentTypes';
 import { MAX_XML_BYTES } from './xml';
@@ -22,96 +23,71 @@ const DOCUMENT_NAME = /\.xdb$/i;
 const SMALL_DOCUMENT_BYTES = 16_384;
 const BATCH_MEMBERS = 256;
 
-export interface DocumentPlace {
-  path: string;
-  gamePath: string;
-}
-
 /** A document that cannot be read is passed over. */
 export interface Scan {
   /** Asked of each file in a folder before it is read. */
-  needsReading?(place: DocumentPlace): Promise<boolean>;
+  needsReading?(place: GameFile): Promise<boolean>;
   /** By root element. */
   wants?(type: string | undefined): boolean;
-  visit(place: DocumentPlace, text: string): void;
+  visit(place: GameFile, text: string): void;
   signal?: AbortSignal;
 }
 
-class Scanner {
-  private readonly pace: Pace;
+export async function scanDocuments(files: FileSystem, mount: Mount, scan: Scan): Promise<void> {
+  const { root, archive, isLoose } = mount;
+  const pace = paceOf({ ...UNWATCHED_TASK, signal: scan.signal ?? UNWATCHED_TASK.signal }, SLICE_MS);
+  const isWanted = (text: string): boolean => scan.wants?.(rootElementName(text.slice(0, ROOT_SEARCH_LENGTH))) ?? true;
+  const offer = (gamePath: string, content: Uint8Array | undefined): void => {
+    const text = content && decodeText(content);
+    if (text && isWanted(text)) scan.visit({ path: `${root}/${gamePath}`, gamePath }, text);
+  };
 
-  constructor(private readonly scan: Scan) {
-    this.pace = paceOf({ ...UNWATCHED_TASK, signal: scan.signal ?? UNWATCHED_TASK.signal }, SLICE_MS);
-  }
-
-  async archive(archive: ArchiveIndex, prefix: string): Promise<void> {
+  if (archive) {
+    const prefix = memberPrefix(mount).toLowerCase();
     const isDocument = ({ name, size }: ZipMember): boolean =>
       DOCUMENT_NAME.test(name) &&
       size <= MAX_XML_BYTES &&
       name.slice(0, prefix.length).toLowerCase() === prefix &&
       isSafeMemberName(name);
     const isSmall = ({ size, packedSize }: ZipMember): boolean => Math.max(size, packedSize) <= SMALL_DOCUMENT_BYTES;
-    const placeOf = ({ name }: ZipMember): DocumentPlace => ({
-      path: `${archive.path}/${name}`,
-      gamePath: name.slice(prefix.length),
-    });
     const members = archive.directory.members.filter(isDocument).sort((a, b) => a.headerOffset - b.headerOffset);
     if (members.length === 0) return;
-    await archive.withBytes(async (bytes) => {
+    return archive.withBytes(async (bytes) => {
       const small = members.filter(isSmall);
       for (let first = 0; first < small.length; first += BATCH_MEMBERS) {
         const contents = await readMemberBatch(bytes, small.slice(first, first + BATCH_MEMBERS));
-        contents.forEach((content, index) => this.offer(placeOf(small[first + index]), content));
-        await this.pace(0);
+        contents.forEach((content, index) => offer(small[first + index].name.slice(prefix.length), content));
+        await pace(0);
       }
       const readIfWanted = async (member: ZipMember): Promise<Uint8Array | undefined> =>
-        this.isWanted(decodeText(await readMemberHead(bytes, member, ROOT_SEARCH_LENGTH)))
+        isWanted(decodeText(await readMemberHead(bytes, member, ROOT_SEARCH_LENGTH)))
           ? readMember(bytes, member)
           : undefined;
       for (const member of members.filter((candidate) => !isSmall(candidate))) {
-        this.offer(placeOf(member), await readIfWanted(member).catch(() => undefined));
-        await this.pace(0);
+        offer(member.name.slice(prefix.length), await readIfWanted(member).catch(() => undefined));
+        await pace(0);
       }
     });
   }
 
-  /** Links are not followed: they may lead in a circle, or out of where references may go. */
-  async folder(files: FileSystem, { root, isLoose }: Mount): Promise<void> {
-    const readIfWanted = async (source: ByteSource): Promise<Uint8Array | undefined> =>
-      source.size <= SMALL_DOCUMENT_BYTES || (source.size <= MAX_XML_BYTES && this.isWanted(await readHeadText(source)))
-        ? readAll(source)
-        : undefined;
-    const folders = [''];
-    let entryCount = 0;
-    for (const folder of folders) {
-      await this.pace(0);
-      const entries = await files.list(folder ? `${root}/${folder.slice(0, -1)}` : root).catch(() => []);
-      for (const { name, type, isLink } of entries) {
-        if (++entryCount > MAX_SCANNED_ENTRIES) return;
-        if (isLink || name.startsWith('.') || name === 'node_modules') continue;
-        if (type === 'directory' && !isLoose) folders.push(`${folder}${name}/`);
-        if (type !== 'file' || !DOCUMENT_NAME.test(name)) continue;
-        const place = { path: `${root}/${folder}${name}`, gamePath: folder + name };
-        if ((await this.scan.needsReading?.(place)) ?? true)
-          this.offer(place, await withSource(files, place.path, readIfWanted).catch(() => undefined));
-        await this.pace(0);
-      }
+  const readIfWanted = async (source: ByteSource): Promise<Uint8Array | undefined> =>
+    source.size <= SMALL_DOCUMENT_BYTES || (source.size <= MAX_XML_BYTES && isWanted(await readHeadText(source)))
+      ? readAll(source)
+      : undefined;
+  const folders = [''];
+  let entryCount = 0;
+  for (const folder of folders) {
+    await pace(0);
+    for (const { name, type, isLink } of await files.list(`${root}/${folder}`.slice(0, -1)).catch(() => [])) {
+      if (++entryCount > MAX_SCANNED_ENTRIES) return;
+      // Links are not followed: they may lead in a circle, or out of where references may go.
+      if (isLink || name.startsWith('.') || name === 'node_modules') continue;
+      if (type === 'directory' && !isLoose) folders.push(`${folder}${name}/`);
+      if (type !== 'file' || !DOCUMENT_NAME.test(name)) continue;
+      const place = { path: `${root}/${folder}${name}`, gamePath: folder + name };
+      if ((await scan.needsReading?.(place)) ?? true)
+        offer(place.gamePath, await withSource(files, place.path, readIfWanted).catch(() => undefined));
+      await pace(0);
     }
   }
-
-  private isWanted(text: string): boolean {
-    return this.scan.wants?.(rootElementName(text.slice(0, ROOT_SEARCH_LENGTH))) ?? true;
-  }
-
-  private offer(place: DocumentPlace, content: Uint8Array | undefined): void {
-    const text = content && decodeText(content);
-    if (text && this.isWanted(text)) this.scan.visit(place, text);
-  }
-}
-
-export function scanDocuments(files: FileSystem, mount: Mount, scan: Scan): Promise<void> {
-  const scanner = new Scanner(scan);
-  return mount.archive
-    ? scanner.archive(mount.archive, memberPrefix(mount).toLowerCase())
-    : scanner.folder(files, mount);
 }

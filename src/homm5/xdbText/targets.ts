@@ -79,13 +79,8 @@ export async function listLinks(resolver: Resolver, text: LinkedText): Promise<L
 
 export async function linkDetails(resolver: Resolver, text: LinkedText, link: TextLink): Promise<LinkDetails> {
   const { href, isOptional } = link;
-  return {
-    range: text.rangeOf(link),
-    name: nameOf(link),
-    isFile: href.kind === 'file',
-    isOptional,
-    target: await targetOf(resolver, text, link),
-  };
+  const target = await targetOf(resolver, text, link);
+  return { range: text.rangeOf(link), name: nameOf(link), isFile: href.kind === 'file', isOptional, target };
 }
 
 async function pictureOf(documents: Documents, node: XdbNode): Promise<string | undefined> {
@@ -130,12 +125,10 @@ export async function brokenLinks(resolver: Resolver, text: LinkedText): Promise
   for (const link of text.links) if (!link.isOptional && !(await targetOf(resolver, text, link))) broken.push(link);
   return broken.slice(0, MAX_PROBLEMS + 1).map((link, index) => {
     const { href } = link;
-    const isPath = href.kind === 'file' && gamePathOf(href.name, '') !== undefined;
-    const where = isPath
-      ? 'in this file’s root or in the game data'
-      : href.kind === 'file'
-        ? 'as it is no game path'
-        : 'here';
+    let where = 'here';
+    if (href.kind === 'file')
+      where =
+        gamePathOf(href.name, '') === undefined ? 'as it is no game path' : 'in this file’s root or in the game data';
     const message =
       index < MAX_PROBLEMS
         ? `${nameOf(link)} was not found ${where}.`

@@ -34,13 +34,10 @@ async function chooseGameFolder({ jobs }: Services): Promise<void> {
     const inWorkspace = vscode.workspace.isTrusted ? values?.workspaceValue : undefined;
     await settings.update(GAME_DATA_SETTING, [...(inWorkspace ?? values?.globalValue ?? []), path], !inWorkspace);
   }
-  notify(
-    'info',
-    `References now also resolve in ${path}${archiveCount ? ` and its ${countOf(archiveCount, 'archive')}` : ''}.`,
-    {
-      'Open Setting': () => vscode.commands.executeCommand('workbench.action.openSettings', GAME_DATA_SETTING),
-    },
-  );
+  const archives = archiveCount ? ` and its ${countOf(archiveCount, 'archive')}` : '';
+  notify('info', `References now also resolve in ${path}${archives}.`, {
+    'Open Setting': () => vscode.commands.executeCommand('workbench.action.openSettings', GAME_DATA_SETTING),
+  });
 }
 
 /** The file that the cursor's link names, when the command is for the document that is being edited. */

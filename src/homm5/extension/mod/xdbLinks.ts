@@ -17,14 +17,7 @@ import { editedText, isXdb, placeOf, toRange, XDB_SELECTOR } from './xdbDocument
 /** A large map has ten thousand links, too many to make in one turn of the main thread. */
 const LINKS_PER_TURN = 1000;
 
-class XdbLink extends vscode.DocumentLink {
-  constructor(
-    range: vscode.Range,
-    readonly document: vscode.TextDocument,
-  ) {
-    super(range);
-  }
-}
+type XdbLink = vscode.DocumentLink & { document: vscode.TextDocument };
 
 /** A document that cannot be read has no links. Problems says why. */
 function unlessUnreadable<Result>(result: Promise<Result>): Promise<Result | undefined> {
@@ -40,17 +33,14 @@ function uriOf({ path, line }: LinkTarget, document: vscode.TextDocument): vscod
 function linkProvider({ jobs }: Services): vscode.DocumentLinkProvider<XdbLink> {
   return {
     async provideDocumentLinks(document, token) {
-      const list = await unlessUnreadable(
-        jobs.run('homm5', 'links', editedText(document), { signal: signalOf(token) }),
-      );
+      const options = { signal: signalOf(token) };
+      const list = await unlessUnreadable(jobs.run('homm5', 'links', editedText(document), options));
       if (!list) return [];
       const { ranges, targets } = list;
       const links: XdbLink[] = [];
       for (let at = 0; at < ranges.length; at += 4) {
-        const link = new XdbLink(
-          new vscode.Range(ranges[at], ranges[at + 1], ranges[at + 2], ranges[at + 3]),
-          document,
-        );
+        const range = new vscode.Range(ranges[at], ranges[at + 1], ranges[at + 2], ranges[at + 3]);
+        const link: XdbLink = Object.assign(new vscode.DocumentLink(range), { document });
         const target = targets.at(links.length);
         if (target) link.target = uriOf(target, document);
         if (links.push(link) % LINKS_PER_TURN === 0) await setImmediate();
@@ -106,10 +96,8 @@ function hoverProvider(services: Services): vscode.HoverProvider {
         excerpt === undefined
           ? previewPath && (await unlessUnreadable(assetHover(services, toUri(previewPath), token)))
           : richMarkdown([excerpt.split(/\r?\n/).map(escapeMarkdown).join('<br>')]);
-      return new vscode.Hover(
-        [card, originMarkdown(preview, document)].flatMap((part) => part || []),
-        toRange(range),
-      );
+      const parts = [card, originMarkdown(preview, document)].flatMap((part) => part || []);
+      return new vscode.Hover(parts, toRange(range));
     },
   };
 }
