@@ -8,7 +8,8 @@ import typescript from 'typescript-eslint';
 const LAYERS = [
   ['io'],
   ['asset'],
-  ['texture', 'mesh'],
+  ['texture'],
+  ['mesh'],
   ['formats'],
   ['catalog'],
   ['cook'],
