@@ -1,6 +1,6 @@
 import { countOf } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import type { Floor, Grid, Terrain, TerrainLayer } from './terrain';
+import type { Grid, Terrain, TerrainLayer } from './terrain';
 import { decodeText } from '../../io/text';
 import { floorOfName } from './format';
 import { type ContainerRecord, readBody } from '../container/read';
