@@ -55,6 +55,8 @@ export interface Texture {
   isInkBitmap?: boolean;
   /** Set when the file ends early, as it does in mid-write. The other rows are zero. */
   finishedRows?: RowRange;
+  /** The last sample is text that touches the end of the file, so it may be half written. */
+  hasOpenEnd?: boolean;
   badSamples?: BadSamples;
   /** What only this format has to tell. */
   facts?: Fact[];
