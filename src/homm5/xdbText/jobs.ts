@@ -10,8 +10,16 @@ import { searchModels } from '../xdb/modelSearch';
 import { readXmlText } from '../xdb/xml';
 import { findReferences, type ReferencesInFile } from './findReferences';
 import { LinkedText, type TextPosition } from './linkedText';
-import type { LinkDetails, LinkList, LinkPreview, TextProblem } from './targets';
-import { brokenLinks, linkDetails, listLinks, previewLink } from './targets';
+import {
+  brokenLinks,
+  type LinkDetails,
+  linkDetails,
+  type LinkList,
+  type LinkPreview,
+  listLinks,
+  previewLink,
+  type TextProblem,
+} from './targets';
 import { withSource } from '../../io/fileSystem';
 import type { JobContext } from '../../catalog/job';
 
