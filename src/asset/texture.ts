@@ -131,7 +131,3 @@ export function faceName({ isCube, faceCount }: { isCube?: boolean; faceCount: n
   if (!isCube) return `Layer ${face}`;
   return `${faceCount > 6 ? `Cube ${Math.floor(face / 6)} face` : 'Face'} ${CUBE_FACES[face % 6]}`;
 }
-
-export const BLOCK_BYTES = { bc1: 8, bc2: 16, bc3: 16, bc4: 8, bc5: 16, bc7: 16, 'etc2-rgb8': 8, 'etc2-rgba8': 16 };
-export type TextureOutline = TextureHeader;
-export const describeOutline = describeHeader;

@@ -112,5 +112,3 @@ export function encodeTexture(source: Texture, settings: EncodeSettings = {}): E
   }
   return { texture, format, quality, diagnostics };
 }
-
-export type EncodedFormat = BlockFormat;

@@ -64,7 +64,3 @@ export function usesAlpha(image: RgbaImage): boolean {
   }
   return false;
 }
-
-export type ImageRows = { width: number; height: number; readRow: RowReader };
-export type AnyImage = RgbaImage;
-export const wholeImage = (image: RgbaImage): RgbaImage => image;

@@ -9,5 +9,3 @@ export const LINEAR_FLAG = 1;
 
 /** By the number in the header. */
 export const HTEX_FORMATS: readonly TextureFormat[] = ['rgba8', 'bc1', 'bc3', 'etc2-rgb8', 'etc2-rgba8'];
-
-export type HtexFormat = TextureFormat;

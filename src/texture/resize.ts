@@ -1,1 +1,0 @@
-export { shrink, Shrinker } from './mips';
