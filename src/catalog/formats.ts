@@ -20,7 +20,6 @@ import { xdbFormat } from '../homm5/xdb/format';
 export const FORMATS: readonly Format[] = [
   htexFormat,
   hmeshFormat,
-  gltfFormat,
   ddsFormat,
   netpbmFormat,
   pngFormat,
@@ -34,4 +33,5 @@ export const FORMATS: readonly Format[] = [
   xdbFormat,
   tgaFormat,
   objFormat,
+  gltfFormat,
 ];

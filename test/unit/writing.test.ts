@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { saveRange } from '../../src/viewers/inspect/byteRanges';
 import { disk } from '../../src/io/disk';
 import { writeFile } from '../../src/io/fileSystem';
-import { keepBackup } from '../../src/homm5/planes/backup';
+import { keepBackup } from '../../src/homm5/mod/backup';
 import { testContext } from '../support/assets';
 import { ppm } from '../support/cooking';
 import { helio, tempFolder } from '../support/files';
@@ -14,7 +14,7 @@ describe.skipIf(process.platform === 'win32')('with permissions and links', () =
   test.for([0o600, 0o666, 0o755])('a replaced file and its backup keep the mode %i', async (mode) => {
     const path = join(tempFolder({ a: 'old' }), 'a');
     chmodSync(path, mode);
-    const backup = await keepBackup(path, readFileSync(path));
+    const backup = await keepBackup(disk, path, readFileSync(path));
     await writeFile(disk, path, 'new');
     expect([path, backup].map((file) => statSync(file).mode & 0o777)).toEqual([mode, mode]);
   });

@@ -1,1 +1,0 @@
-export { loadMaterialImages } from '../formats/materialImages';
