@@ -126,7 +126,7 @@ describe('cooking', () => {
   });
 
   test.each([`${CUBE}f 1 2 9\n`, `${CUBE}f 1 2`, TRIANGLE_POSITIONS, ''])('refuses a damaged source (%#)', (source) => {
-    expect(() => cook(source)).toThrow(/cut short|no geometry/);
+    expect(() => cook(source)).toThrow(/cut short|no geometry|is empty/);
   });
 
   test('needs no more of its context than a target', () => {
