@@ -41,7 +41,11 @@ function layerRules(folder, row) {
         message: 'Imports run one way: see LAYERS in eslint.config.js.',
       },
       NO_FS,
-      { regex: '^pathe$', importNames: ['resolve'], message: 'It breaks on Windows shares: use src/io/paths.' },
+      {
+        regex: '^pathe$',
+        importNames: ['resolve', 'relative'],
+        message: 'It breaks on Windows shares: use src/io/paths.',
+      },
       ...others,
     ),
   });

@@ -5,6 +5,8 @@ export interface Position {
   /** Set when the place is in another file than the one that was opened, such as its MTL. */
   file?: string;
   line?: number;
+  /** From 1. */
+  column?: number;
   offset?: number;
 }
 
@@ -44,10 +46,21 @@ const SYSTEM_CAUSES: Record<string, string | undefined> = {
 /** Marks a message that no check of ours produced. Tests on bad input fail when they see it. */
 export const UNEXPECTED = 'Unexpected failure';
 
+/** It must not be taken for damage in the file. */
+export function isOutOfMemory(error: unknown): boolean {
+  const { code = '', message = '' } = Object(error) as { code?: string; message?: string };
+  return (
+    /^(ENOMEM|ERR_MEMORY_ALLOCATION_FAILED|ERR_WORKER_OUT_OF_MEMORY)$/.test(code) ||
+    (error instanceof RangeError && /allocat|memory/i.test(message))
+  );
+}
+
 export function toDiagnostic(error: unknown): Diagnostic {
   if (error instanceof AssetError) return { ...error.details, severity: 'error', message: error.message };
   const { code, message } = Object(error) as { code?: string; message?: string };
   if (code === 'ENOENT') return { severity: 'error', message: 'The file does not exist.', unfinished: true };
+  if (isOutOfMemory(error))
+    return { severity: 'error', message: 'There is not enough memory. Close other programs, or use a smaller file.' };
   const cause = code === undefined ? undefined : SYSTEM_CAUSES[code];
   return { severity: 'error', message: cause ?? `${UNEXPECTED}: ${message ?? String(error)}` };
 }

@@ -29,4 +29,6 @@ export interface Located {
   offset: number;
   size: number;
   line?: number;
+  /** From 1. */
+  column?: number;
 }

@@ -1,6 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { toDiagnostic } from '../asset/diagnostics';
+import { discardStagedFilesOnSignal } from '../io/staging';
+import { openContext } from './context';
 import { lacksAddressSpace, rerunInSmallAddressSpace } from './addressSpace';
 import { addArchiveCommands } from '../homm5/cli/mod';
 import { addCookCommand } from './cook';
@@ -9,12 +11,17 @@ import { addExportCommand } from './export';
 import { addInfoCommand } from './info';
 import { addMapMakingCommands } from '../homm5/cli/map';
 import { EXIT_USAGE, printDiagnostics } from './output';
+import { expandWildcards } from './wildcards';
 
 const program = new Command('helio')
   .description('Inspect, cook and export game assets.')
   .version(version)
   .showHelpAfterError('Add --help for usage.')
-  .exitOverride();
+  .exitOverride()
+  .hook('preAction', async (_, command) => {
+    for (const paths of (command.processedArgs as unknown[]).filter((value): value is string[] => Array.isArray(value)))
+      paths.splice(0, paths.length, ...(await expandWildcards(openContext().files, paths)));
+  });
 
 // Each command loads its work only when it runs, which keeps start-up near Node's own.
 addInfoCommand(program);
@@ -35,5 +42,6 @@ function fail(error: unknown): void {
   else printDiagnostics(undefined, [toDiagnostic(error)]);
 }
 
+discardStagedFilesOnSignal();
 if (lacksAddressSpace()) rerunInSmallAddressSpace();
 else program.parseAsync().catch(fail);

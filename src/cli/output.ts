@@ -1,8 +1,6 @@
 import { once } from 'node:events';
-import { relative } from 'pathe';
 import { type Diagnostic, positionText } from '../asset/diagnostics';
-import { resolve } from '../io/paths';
-import { isInside } from '../io/references';
+import { isInside, resolve, routeTo } from '../io/paths';
 
 export const EXIT_FAILED = 1;
 export const EXIT_USAGE = 2;
@@ -15,7 +13,7 @@ export function printable(text: string): string {
 /** Relative to the working folder, where the file is inside it. */
 export function shortPath(path: string): string {
   const here = resolve();
-  return isInside(here, path) ? relative(here, path) || '.' : path;
+  return isInside(here, path) ? routeTo(here, path) : path;
 }
 
 /** Results, to standard output. It waits while a pipe is full. */

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { join, normalize } from 'pathe';
 import type { ByteSource } from './byteSource';
 import type { DirectoryEntry, EntryType, FileStat, FileSystem } from './fileSystem';
-import { stageFile } from './staging';
+import { onceReleased, stageFile } from './staging';
 
 /** One read or write call takes at most 2 GiB. */
 const MAX_TRANSFER_BYTES = 1 << 30;
@@ -89,10 +89,19 @@ function openOnDisk(path: string): ByteSource {
   };
 }
 
+/** The system's own call gives the disk's letter case, but Windows RAM disks and some network drives do not have it. */
+function realPathOf(path: string): string {
+  try {
+    return fs.realpathSync.native(path);
+  } catch {
+    return fs.realpathSync(path);
+  }
+}
+
 export const diskNow = {
   stat: statOnDisk,
   list: listOnDisk,
-  realPath: (path: string): string => normalize(fs.realpathSync.native(path)),
+  realPath: (path: string): string => normalize(realPathOf(path)),
 };
 
 export const disk: FileSystem = {
@@ -102,7 +111,7 @@ export const disk: FileSystem = {
   realPath: (path) => settle(() => diskNow.realPath(path)),
   isSameFile: (path, other) => settle(() => isSameFile(path, other)),
   stage: stageFile,
-  remove: (path) => settle(() => fs.rmSync(path, { force: true })),
+  remove: (path) => onceReleased(path, () => fs.rmSync(path, { force: true })),
 };
 
 /** Size and time count too, since some network drives give all their files one number. */

@@ -1,5 +1,5 @@
-import { resolve as resolveNatively } from 'node:path';
-import { dirname, normalize, relative } from 'pathe';
+import { relative as relativeNatively, resolve as resolveNatively, sep } from 'node:path';
+import { dirname, isAbsolute, normalize } from 'pathe';
 
 /** pathe's own `resolve` drops the `//` of a Windows share, which would turn `//server/art` into a local folder. */
 export function resolve(...steps: string[]): string {
@@ -39,8 +39,21 @@ export function routeBelow(folder: string, path: string): string | undefined {
   return path === folder ? '' : undefined;
 }
 
+/** `C:`, `//server/share` or nothing. */
+const rootOf = (path: string): string => /^([a-z]:|\/\/[^/]+\/[^/]+)?/i.exec(path)![0].toLowerCase();
+
+/** No relative route leads to another drive or share, so that is given as the whole path. */
 export function routeTo(folder: string, path: string): string {
-  return (routeBelow(folder, path) ?? relative(folder, path)) || '.';
+  return (
+    (routeBelow(folder, path) ??
+      (rootOf(folder) === rootOf(path) ? relativeNatively(folder, path).replaceAll(sep, '/') : path)) ||
+    '.'
+  );
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const route = routeTo(folder, path);
+  return route !== '..' && !route.startsWith('../') && !isAbsolute(route);
 }
 
 export function follow(folder: string, route: string): string {
@@ -49,5 +62,6 @@ export function follow(folder: string, route: string): string {
 
 /** The folder itself, then each one above it. */
 export function* upwardsFrom(folder: string): Generator<string> {
-  for (let at = folder; at !== '.'; at = at.endsWith('/') ? '.' : folderOf(at)) yield at;
+  const isTop = (at: string): boolean => at.endsWith('/') || at.length === rootOf(at).length;
+  for (let at = folder; at !== '.'; at = isTop(at) ? '.' : folderOf(at)) yield at;
 }

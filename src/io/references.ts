@@ -1,15 +1,12 @@
-import { isAbsolute, join, normalize, relative } from 'pathe';
+import { isAbsolute, join, normalize } from 'pathe';
 import type { FileStat, FileSystem } from './fileSystem';
 import { FolderListing } from './folderListing';
-import { childOf, folderOf, nameOf, routeBelow } from './paths';
+import { childOf, folderOf, isInside, nameOf, routeBelow } from './paths';
 
 /** No file system takes a longer one, and the search for its letter case recurses once for each folder in it. */
 const MAX_PATH_LENGTH = 4096;
 
-export function isInside(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route !== '..' && !route.startsWith('../') && !isAbsolute(route);
-}
+export { isInside };
 
 /** A network share, a device namespace or a URL. Even asking whether one exists may send credentials away. */
 export function isRemoteReference(name: string): boolean {
