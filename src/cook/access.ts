@@ -1,7 +1,7 @@
 import { diskNow } from '../io/disk';
 import { memoised } from '../io/memoised';
-import { childOf, folderOf, nameOf } from '../io/paths';
-import { isInside, ReferenceSearch } from '../io/references';
+import { childOf, folderOf, isInside, nameOf } from '../io/paths';
+import { ReferenceSearch } from '../io/references';
 import type { Folders } from './folders';
 
 /** Where a file may lead cooking: anywhere, or in Restricted Mode into the workspace and its own folder tree. */

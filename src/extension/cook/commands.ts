@@ -7,7 +7,7 @@ import { formatNamed } from '../../catalog/identify';
 import type { CookRequest, CookResult } from '../../cook/request';
 import { pathOf } from '../../cook/status';
 import { figuresOf, summaryText } from '../../cook/summary';
-import { isInside } from '../../io/references';
+import { isInside } from '../../io/paths';
 import type { CookDigest } from '../../cook/jobs';
 import { registerCommand } from '../commands';
 import { isOnDisk, toPath, toUri } from '../locations';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { ChangeQueue } from '../../cook/changeQueue';
 import { summaryText } from '../../cook/summary';
-import { isInside } from '../../io/references';
+import { isInside } from '../../io/paths';
 import { toPath } from '../locations';
 import { tellInStatusBar } from '../ui/dialogs';
 import { type Cooking, diskFolders } from './cooking';
