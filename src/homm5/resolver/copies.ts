@@ -18,7 +18,7 @@ export async function rankCopies(resolver: Resolver, gamePath: string): Promise<
   const newest = copies.reduce((best, copy) => (copy.modifiedMs > best.modifiedMs ? copy : best), winner);
   const standingOf = (copy: Copy): string => {
     if (copy === winner && copies.length === 1) return 'wins: the only copy';
-    if (copy === winner) return copy.isOwn ? 'wins: in the file’s own root' : 'wins: the newest';
+    if (copy === winner) return copy.isOwn ? 'wins: in the mod’s own roots' : 'wins: the newest';
     return copy === newest ? 'loses here, but is the newest, which the game takes' : 'loses';
   };
   return copies.map((copy) => ({ ...copy, standing: standingOf(copy) }));

@@ -2,12 +2,22 @@
 import { basename, dirname, join } from 'pathe';
 import { hasArchiveName } from '../../formats/zip/archiveNames';
 import type { FileSystem } from '../../io/fileSystem';
+import { childOf } from '../../io/paths';
 
 /** These occur at a data root and hardly anywhere else. */
 const SURE_SIGNS = /^(mapobjects|_\(model\))$/i;
 /** These also occur deeper, as in `Effects/_(Effect)/Characters`. */
-const HINTS = /^(maps|textures|characters|effects|arenas|gamemechanics|usercampaigns|ui)$/i;
+const HINTS = /^(maps|textures|characters|effects|arenas|gamemechanics|usercampaigns|ui|text)$/i;
+/** These lie at the top too, but so often deeper or in other projects that they count only in a search from above. */
+const WEAK_HINTS = /^(sounds|lights|cameras|campaigns|dialogscenes|scenes|cutscenes|rmg|_\(.*\))$/i;
 const BINARY_FOLDERS = /^(geometries|aigeometries|skeletons|animations)$/i;
+
+/** A search from above looks at this many folders, this far down. */
+const MAX_SEARCHED_FOLDERS = 5000;
+const MAX_ROOT_DEPTH = 4;
+
+/** Whether a folder of this name lies at the top of a data root. */
+export const isTopFolder = (name: string): boolean => [SURE_SIGNS, HINTS, /^bin$/i].some((sign) => sign.test(name));
 
 export async function subfolders(files: FileSystem, folder: string): Promise<string[]> {
   const entries = await files.list(folder).catch(() => []);
@@ -43,8 +53,7 @@ export async function findOwnRoots(
   }
   // Most archives are a root, which the path alone shows. That spares building the folders of a large one.
   const top = archive && path.slice(archive.length + 1).split('/')[0];
-  if (archive && top && [SURE_SIGNS, HINTS, /^bin$/i].some((sign) => sign.test(top)))
-    return { folders: [archive], archive };
+  if (archive && top && isTopFolder(top)) return { folders: [archive], archive };
   const hinted: string[] = [];
   for (const folder of archive ? above : above.filter(mayLook)) {
     const evidence = folder === archive ? 'sure' : await rootEvidence(files, folder);
@@ -54,5 +63,27 @@ export async function findOwnRoots(
     const isWrapper = folder === archive && hinted.length > 0 && !(await rootEvidence(files, folder));
     return { folders: isWrapper ? [...hinted, folder] : [folder, ...hinted], archive };
   }
-  return { folders: hinted };
+  // `Textures` may hold a folder `UI`, and a map its own `Textures`. Neither is a root for that.
+  const isLikely = (folder: string): boolean =>
+    !isTopFolder(basename(folder)) && isTopFolder(path.slice(folder.length + 1).split('/')[0]);
+  return { folders: [...hinted.filter(isLikely), ...hinted.filter((folder) => !isLikely(folder))] };
+}
+
+/** The data roots at or below `top`, by path. */
+export async function findRootsBelow(files: FileSystem, top: string): Promise<string[]> {
+  const roots: string[] = [];
+  const queue = [{ folder: top, depth: 0 }];
+  for (const { folder, depth } of queue) {
+    const entries = await files.list(folder).catch(() => []);
+    const names = entries.flatMap(({ name, type, isLink }) => (type === 'directory' && !isLink ? name : []));
+    const isDataFolder = (name: string): boolean => isTopFolder(name) || WEAK_HINTS.test(name);
+    const evidence = names.some(isTopFolder) ? await rootEvidence(files, folder) : undefined;
+    if (evidence || names.some((name) => WEAK_HINTS.test(name))) roots.push(folder);
+    if (evidence === 'sure' || depth === MAX_ROOT_DEPTH) continue;
+    for (const name of names) {
+      if (queue.length < MAX_SEARCHED_FOLDERS && !isDataFolder(name) && !/^(\.|node_modules$)/.test(name))
+        queue.push({ folder: childOf(folder, name), depth: depth + 1 });
+    }
+  }
+  return roots.sort();
 }

@@ -4,7 +4,8 @@ import { hasArchiveName } from '../../formats/zip/archiveNames';
 import { type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
 import type { FileSystem } from '../../io/fileSystem';
 import type { References } from '../../io/references';
-import { rootEvidence, subfolders } from './dataRoots';
+import { listedRootsIn } from './listedRoots';
+import { findRootsBelow, rootEvidence, subfolders } from './dataRoots';
 
 /** A folder or an archive whose content is part of the game's one tree of files. */
 export interface Mount {
@@ -18,6 +19,8 @@ export interface Mount {
 /** What the game mounts, by subfolder of its installation. */
 const INSTALLED_ARCHIVES: Partial<Record<string, RegExp>> = {
   data: /\.pak$/i,
+  // Hammers of Fate keeps its own beside the first game's.
+  dataa1: /\.pak$/i,
   maps: /\.h5m$/i,
   usercampaigns: /\.h5c$/i,
   duelpresets: /\.h5p$/i,
@@ -59,7 +62,11 @@ async function mountFolder(root: string, input: MountInput): Promise<Mount[]> {
   // An installation's loose files lie in data/. Its own bin/ and Maps/ hold the program and archives.
   const data = names.find((name) => name.toLowerCase() === 'data');
   const looseRoot = data && (await rootEvidence(files, root)) !== 'sure' ? join(root, data) : root;
-  const mounts = [{ root: looseRoot }, ...(await archivesIn(root, hasArchiveName))];
+  const expansion = names.filter((name) => name.toLowerCase() === 'dataa1').map((name) => join(root, name));
+  // A large mod's folder holds several roots.
+  const below = (await listedRootsIn(files, root).catch(() => undefined)) ?? (await findRootsBelow(files, root));
+  const mounts: Mount[] = [...new Set([looseRoot, ...expansion, ...below])].map((folder) => ({ root: folder }));
+  mounts.push(...(await archivesIn(root, hasArchiveName)));
   for (const folder of names) {
     const pattern = Object.hasOwn(INSTALLED_ARCHIVES, folder.toLowerCase()) && INSTALLED_ARCHIVES[folder.toLowerCase()];
     if (pattern) mounts.push(...(await archivesIn(join(root, folder), (name) => pattern.test(name))));

@@ -45,3 +45,8 @@ export function binaryPathOf(type: string, uid: string): string | undefined {
   const folder = BINARY_FOLDERS.get(type);
   return folder && /^[\w-]+$/.test(uid) && /[^0-]/.test(uid) ? `/bin/${folder}/${uid}` : undefined;
 }
+
+/** The class that an href's fragment names. Undefined where it has none of the three forms. */
+export function fragmentType(href: string): string | undefined {
+  return /#(?:xpointer\((?:id\([^)]*\))?\/|n:inline\()(\w+)\)\s*$/.exec(href)?.[1];
+}

@@ -1,5 +1,4 @@
 // Goes through every document of a folder or an archive, without holding up the thread's other jobs.
-import type { ArchiveIndex } from '../../formats/zip/archiveIndex';
 import { isSafeMemberName } from '../../formats/zip/archiveNames';
 import { readMemberBatch } from '../../formats/zip/zipBatch';
 import type { ZipMember } from '../../formats/zip/zipDirectory';

@@ -1,5 +1,5 @@
 import { SaxesParser } from 'saxes';
-import { formatBytes } from '../../asset/description';
+import { formatBytes, formatCount } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { Vec3 } from '../../asset/model';
 import { type ByteSource, readAll } from '../../io/byteSource';
@@ -9,6 +9,8 @@ import { decodeText } from '../../io/text';
 export const MAX_XML_BYTES = 64_000_000;
 /** The game's documents nest about 12 deep. */
 const MAX_XML_DEPTH = 256;
+/** The largest map descriptors have about 400,000. Each takes over 100 bytes of memory, and may take 4 in the file. */
+const MAX_XML_PARTS = 2_000_000;
 /** After this many faults the rest is not XML worth reading. */
 const MAX_FAULTS = 50;
 
@@ -18,13 +20,21 @@ export interface XmlElement {
   line: number;
   href: string | undefined;
   id: string | undefined;
+  /** The name of an attribute that the game does not write. */
+  otherAttribute: string | undefined;
   /** Trimmed. */
   text: string;
+  /** Where the whole element lies in the document's text, from its `<` to past its last `>`, or 0 if it has none. */
+  from: number;
+  to: number;
   /** Where the href's value, or else the element's text, lies in the document's text. */
   start: number;
   end: number;
   children: XmlElement[];
 }
+
+/** Most elements are leaves, which share this. */
+const NO_CHILDREN: XmlElement[] = [];
 
 export interface XmlTree {
   root: XmlElement;
@@ -49,7 +59,16 @@ export function parseXml(text: string): XmlTree {
   const create = (name: string): XmlElement => {
     // The parser has read one character past the name, which may have been a line end.
     const line = parser.line - (parser.column === 0 && parser.line > 1 ? 1 : 0);
-    return { name, line, href: undefined, id: undefined, text: '', start: 0, end: 0, children: [] };
+    const from = text.lastIndexOf('<', parser.position - 2);
+    // Every key from the start, so that all elements have one shape.
+    const [href, id, otherAttribute] = [undefined, undefined, undefined];
+    return { name, line, href, id, otherAttribute, text: '', from, to: 0, start: 0, end: 0, children: NO_CHILDREN };
+  };
+  let partCount = 0;
+  const countPart = (): void => {
+    if (++partCount <= MAX_XML_PARTS) return;
+    const message = `The document is over the limit of ${formatCount(MAX_XML_PARTS)} elements and attributes.`;
+    throw new AssetError(message, { line: parser.line });
   };
   const top = create('');
   const open = [top];
@@ -61,19 +80,23 @@ export function parseXml(text: string): XmlTree {
   parser.on('opentagstart', ({ name }) => {
     if (open.length > MAX_XML_DEPTH)
       throw new AssetError(`Elements nest deeper than the limit of ${MAX_XML_DEPTH}.`, { line: parser.line });
+    countPart();
     const element = create(name);
-    current.children.push(element);
+    if (current.children === NO_CHILDREN) current.children = [element];
+    else current.children.push(element);
     open.push((current = element));
   });
   parser.on('attribute', ({ name, value }) => {
+    countPart();
     if (name === 'id') current.id = value;
+    else if (name !== 'href' && name !== 'ObjectRecordID') current.otherAttribute = name;
     if (name !== 'href') return;
     current.href = value;
     current.end = parser.position - 1;
     current.start = text.lastIndexOf(text[current.end], current.end - 1) + 1;
   });
   const addText = (value: string): void => {
-    const trimmed = current.children.length === 0 ? value.trim() : '';
+    const trimmed = value.trim();
     if (trimmed === '') return;
     current.text += trimmed;
     if (current.href !== undefined) return;
@@ -84,6 +107,7 @@ export function parseXml(text: string): XmlTree {
   parser.on('text', addText);
   parser.on('cdata', addText);
   parser.on('closetag', () => {
+    current.to = parser.position;
     if (open.length > 1) open.pop();
     current = open[open.length - 1];
   });
