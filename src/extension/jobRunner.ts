@@ -47,8 +47,11 @@ export const hostFiles: Handlers<HostFileCalls> = {
       () => [],
     ),
   read: async (path) =>
-    vscode.workspace.fs.readFile(toUri(path)).then(undefined, (error: Error) => {
-      throw new AssetError(`The file could not be read: ${error.message}`);
+    vscode.workspace.fs.readFile(toUri(path)).then(undefined, ({ code, message }: vscode.FileSystemError) => {
+      // Git's own error has no words.
+      const missing =
+        toUri(path).scheme === 'git' ? 'The file is not in that Git revision.' : 'The file does not exist.';
+      throw new AssetError(code === 'FileNotFound' ? missing : `The file could not be read: ${message || code}`);
     }),
   noteArchive: ({ path, isArchive }) => void archives.set(path, isArchive),
 };

@@ -1,5 +1,5 @@
 // The messages that every viewer shares. Each viewer's own are in its folder. The page speaks first.
-import type { Position } from '../asset/diagnostics';
+import type { Diagnostic, Position } from '../asset/diagnostics';
 import type { DecodeProgress } from '../asset/format';
 import type { PicturePick, Region } from '../asset/links';
 import type { Report } from '../asset/report';
@@ -30,11 +30,18 @@ export interface ShellCalls {
   thumbnail: Method<void, Uint8Array | null>;
   /** Files that the page draws besides the asset's own dependencies. Each call replaces the list. */
   watchAlso: Method<string[]>;
+  /** The picture is now of this other file, or with null of the editor's own. The status bar and commands follow. */
+  showFile: Method<string | null, Report | null>;
+  /** What only the page knows to be wrong, for Problems. Each call replaces the list. */
+  pageProblems: Method<Diagnostic[]>;
   runAction: Method<FileAction>;
   /** Shows a line in the text editor, or a byte in the hex view. */
   goTo: Method<Position & { preserveFocus?: boolean }>;
-  /** Shows where an element of the picture is stored. `path` is for a picture that is made from another file. */
-  revealPick: Method<{ pick: PicturePick; path?: string }>;
+  /**
+   * Shows where an element of the picture is stored. `path` is for a picture that is made from another file. With
+   * `opensNothing`, only the views that are in sight follow.
+   */
+  revealPick: Method<{ pick: PicturePick; path?: string; opensNothing?: boolean }>;
   /** A GL error or an uncaught exception. */
   pageFault: Method<string>;
 }

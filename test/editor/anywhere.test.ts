@@ -137,8 +137,6 @@ test(
       await picture.locator('body').press('-');
       await expect.poll(() => share(picture, isRed)).toBeLessThan(actualSize * 0.9);
       const zoomed = await zoom(picture);
-      // The page saves its view a moment after the last change.
-      await picture.evaluate(() => new Promise((done) => setTimeout(done, 200)));
 
       await vs.reloadWindow();
       const restored = await vs.viewer({ fileName: 'spheres.ppm' });

@@ -22,3 +22,9 @@ export function terrainWithCells(tiles: number, cellSide: number) {
   ]);
   return newFileDraft([terrain]).serialise();
 }
+
+/** A grey PFM with these values, in rows from the bottom. */
+export function greyPfm(width: number, values: number[]) {
+  const header = Buffer.from(`Pf ${width} ${values.length / width} -1\n`);
+  return Buffer.concat([header, Buffer.from(Float32Array.from(values).buffer)]);
+}

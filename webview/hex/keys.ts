@@ -1,5 +1,5 @@
 import { useEffect, useRef } from 'preact/hooks';
-import type { KeyBinding } from '../shell/keys';
+import { type KeyBinding, latinKey } from '../shell/keys';
 
 export interface HexActions {
   /** `key` is an arrow, a page key, Home or End. */
@@ -33,7 +33,7 @@ function editorKey(event: KeyboardEvent, actions: HexActions): (() => void) | un
     g: actions.focusGoTo,
     ...(hasText ? {} : { a: actions.selectAll, c: actions.copy }),
   };
-  return chords[key.toLowerCase()];
+  return chords[latinKey(event).toLowerCase()];
 }
 
 export function useHexKeys(actions: HexActions): KeyBinding[] {

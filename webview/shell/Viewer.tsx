@@ -8,6 +8,7 @@ import { Banner, FactsCard, FailureCard, NoWebglCard } from './messages';
 import { useFailedAction } from './faults';
 import { useSavedState } from './savedState';
 import type { AssetState } from './useAsset';
+import { useNotice } from './useNotice';
 
 interface ViewerProps {
   asset: Omit<AssetState, 'reload'>;
@@ -57,7 +58,9 @@ export function Viewer(props: ViewerProps): VNode {
     ...(panel ? [{ keys: ['\\'], label: 'Side panel', run: () => setShowsPanel(!showsPanel) }] : []),
     { keys: ['?'], label: 'This list', run: () => setShowsKeys(!showsKeys) },
   ];
-  useKeys(showsKeys ? [{ keys: ['Escape'], label: 'Close the list', run: () => setShowsKeys(false) }, ...keys] : keys);
+  const [whyNot, attempt] = useNotice();
+  const closing = showsKeys ? [{ keys: ['Escape'], label: 'Close the list', run: () => setShowsKeys(false) }] : [];
+  useKeys([...closing, ...keys], (reason) => attempt(() => Promise.resolve(reason)));
 
   const card = cover(props);
   const isLoading = !asset.report && !asset.failure;
@@ -95,6 +98,11 @@ export function Viewer(props: ViewerProps): VNode {
               diagnostics={diagnostics.filter(({ severity }) => severity !== 'info')}
               isStale={asset.failure !== undefined}
             />
+          )}
+          {whyNot && (
+            <p class="flyout why-not" role="status">
+              {whyNot}
+            </p>
           )}
           {showsKeys && <KeyList bindings={keys} />}
         </main>

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { type Fact, KIND_LABELS } from '../../src/asset/description';
 import { factsOf, type Report } from '../../src/asset/report';
 import { type IconName, ICONS } from './icons';
+import { latinKey } from './keys';
 
 export function Icon({ name }: { name: IconName }): VNode {
   return (
@@ -116,7 +117,7 @@ export function SearchBox({ label, value, onChange, onKeyDown }: SearchBoxProps)
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => {
     const focusOnFind = (event: KeyboardEvent): void => {
-      if (!(event.ctrlKey || event.metaKey) || event.shiftKey || event.altKey || event.key.toLowerCase() !== 'f')
+      if (!(event.ctrlKey || event.metaKey) || event.shiftKey || event.altKey || latinKey(event).toLowerCase() !== 'f')
         return;
       event.preventDefault();
       event.stopPropagation(); // VS Code listens on the window, and would run its own command too.

@@ -6,6 +6,7 @@ import arrowUp from '@vscode/codicons/src/icons/arrow-up.svg';
 import bug from '@vscode/codicons/src/icons/bug.svg';
 import caseSensitive from '@vscode/codicons/src/icons/case-sensitive.svg';
 import chevronDown from '@vscode/codicons/src/icons/chevron-down.svg';
+import chevronLeft from '@vscode/codicons/src/icons/chevron-left.svg';
 import chevronRight from '@vscode/codicons/src/icons/chevron-right.svg';
 import circleSlash from '@vscode/codicons/src/icons/circle-slash.svg';
 import close from '@vscode/codicons/src/icons/close.svg';
@@ -13,6 +14,8 @@ import code from '@vscode/codicons/src/icons/code.svg';
 import collapseAll from '@vscode/codicons/src/icons/collapse-all.svg';
 import colorMode from '@vscode/codicons/src/icons/color-mode.svg';
 import copy from '@vscode/codicons/src/icons/copy.svg';
+import debugPause from '@vscode/codicons/src/icons/debug-pause.svg';
+import debugStepBack from '@vscode/codicons/src/icons/debug-step-back.svg';
 import desktopDownload from '@vscode/codicons/src/icons/desktop-download.svg';
 import deviceCamera from '@vscode/codicons/src/icons/device-camera.svg';
 import diff from '@vscode/codicons/src/icons/diff.svg';
@@ -30,19 +33,25 @@ import history from '@vscode/codicons/src/icons/history.svg';
 import info from '@vscode/codicons/src/icons/info.svg';
 import layers from '@vscode/codicons/src/icons/layers.svg';
 import layoutSidebarRight from '@vscode/codicons/src/icons/layout-sidebar-right.svg';
+import lightbulb from '@vscode/codicons/src/icons/lightbulb.svg';
 import location from '@vscode/codicons/src/icons/location.svg';
 import map from '@vscode/codicons/src/icons/map.svg';
 import parcel from '@vscode/codicons/src/icons/package.svg';
+import play from '@vscode/codicons/src/icons/play.svg';
 import recordKeys from '@vscode/codicons/src/icons/record-keys.svg';
 import save from '@vscode/codicons/src/icons/save.svg';
 import screenFull from '@vscode/codicons/src/icons/screen-full.svg';
 import searchStop from '@vscode/codicons/src/icons/search-stop.svg';
+import settings from '@vscode/codicons/src/icons/settings.svg';
 import splitHorizontal from '@vscode/codicons/src/icons/split-horizontal.svg';
 import symbolColor from '@vscode/codicons/src/icons/symbol-color.svg';
 import symbolMethod from '@vscode/codicons/src/icons/symbol-method.svg';
 import symbolNumeric from '@vscode/codicons/src/icons/symbol-numeric.svg';
+import symbolRuler from '@vscode/codicons/src/icons/symbol-ruler.svg';
+import sync from '@vscode/codicons/src/icons/sync.svg';
 import table from '@vscode/codicons/src/icons/table.svg';
 import target from '@vscode/codicons/src/icons/target.svg';
+import typeHierarchy from '@vscode/codicons/src/icons/type-hierarchy.svg';
 import versions from '@vscode/codicons/src/icons/versions.svg';
 import warning from '@vscode/codicons/src/icons/warning.svg';
 import zoomIn from '@vscode/codicons/src/icons/zoom-in.svg';
@@ -56,6 +65,7 @@ export const ICONS = {
   bug,
   'case-sensitive': caseSensitive,
   'chevron-down': chevronDown,
+  'chevron-left': chevronLeft,
   'chevron-right': chevronRight,
   'circle-slash': circleSlash,
   close,
@@ -63,6 +73,8 @@ export const ICONS = {
   'collapse-all': collapseAll,
   'color-mode': colorMode,
   copy,
+  'debug-pause': debugPause,
+  'debug-step-back': debugStepBack,
   'desktop-download': desktopDownload,
   'device-camera': deviceCamera,
   diff,
@@ -80,19 +92,25 @@ export const ICONS = {
   info,
   layers,
   'layout-sidebar-right': layoutSidebarRight,
+  lightbulb,
   location,
   map,
   package: parcel,
+  play,
   'record-keys': recordKeys,
   save,
   'screen-full': screenFull,
   'search-stop': searchStop,
+  settings,
   'split-horizontal': splitHorizontal,
   'symbol-color': symbolColor,
   'symbol-method': symbolMethod,
   'symbol-numeric': symbolNumeric,
+  'symbol-ruler': symbolRuler,
+  sync,
   table,
   target,
+  'type-hierarchy': typeHierarchy,
   versions,
   warning,
   'zoom-in': zoomIn,

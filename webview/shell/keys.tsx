@@ -7,6 +7,8 @@ export interface KeyBinding {
   keys: readonly string[];
   label: string;
   run?: (key: string) => void;
+  /** Why it cannot act now. A press then says this, and the list leaves it out. */
+  whyNot?: string | false;
 }
 
 const KEY_NAMES: Partial<Record<string, string>> = {
@@ -17,7 +19,16 @@ const KEY_NAMES: Partial<Record<string, string>> = {
   Escape: 'Esc',
 };
 
-function keyOf({ key, shiftKey }: KeyboardEvent): string {
+const KEYS_BY_CODE: Partial<Record<string, string>> = { BracketLeft: '[', BracketRight: ']', Comma: ',', Period: '.' };
+
+/** What a key types or, on a layout such as Cyrillic where that is no ASCII, what it types on a US keyboard. */
+export function latinKey({ key, code }: KeyboardEvent): string {
+  if (!/^[^\p{ASCII}]+$/u.test(key)) return key;
+  return /^(?:Key|Digit)(.)$/.exec(code)?.[1].toLowerCase() ?? KEYS_BY_CODE[code] ?? key;
+}
+
+function keyOf(event: KeyboardEvent): string {
+  const [key, { shiftKey }] = [latinKey(event), event];
   if (key === ' ') return 'Space';
   const isLetter = /^[a-z]$/i.test(key);
   return `${shiftKey && (isLetter || key.length > 1) ? 'Shift+' : ''}${isLetter ? key.toUpperCase() : key}`;
@@ -31,17 +42,19 @@ function belongsToControl({ target, key }: KeyboardEvent): boolean {
   return target.matches('select, [type=range]') && /^(Arrow|Page|Home|End|Enter| )/.test(key);
 }
 
-export function useKeys(bindings: readonly KeyBinding[]): void {
-  const latest = useRef(bindings);
-  latest.current = bindings;
+export function useKeys(bindings: readonly KeyBinding[], explain: (whyNot: string) => void): void {
+  const latest = useRef({ bindings, explain });
+  latest.current = { bindings, explain };
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
       if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented || belongsToControl(event)) return;
       const key = keyOf(event);
-      const run = latest.current.find((binding) => binding.run && binding.keys.includes(key))?.run;
-      if (!run) return;
+      const bound = latest.current.bindings.filter(({ keys, run, whyNot }) => (run ?? whyNot) && keys.includes(key));
+      const binding = bound.find(({ whyNot }) => !whyNot) ?? bound.at(0);
+      if (!binding) return;
       event.preventDefault();
-      run(key);
+      if (binding.whyNot) latest.current.explain(binding.whyNot);
+      else binding.run?.(key);
     };
     // A select would otherwise take letters as type-ahead after the user has picked from it.
     const releaseSelect = ({ target }: Event): void => {
@@ -64,16 +77,18 @@ function keyCaps(keys: readonly string[]): string[] {
 export function KeyList({ bindings }: { bindings: readonly KeyBinding[] }): VNode {
   return (
     <dl class="key-list flyout" aria-label="Keys">
-      {bindings.map(({ keys, label }) => (
-        <>
-          <dt>
-            {keyCaps(keys).map((cap) => (
-              <kbd key={cap}>{cap}</kbd>
-            ))}
-          </dt>
-          <dd>{label}</dd>
-        </>
-      ))}
+      {bindings
+        .filter(({ whyNot }) => !whyNot)
+        .map(({ keys, label }) => (
+          <>
+            <dt>
+              {keyCaps(keys).map((cap) => (
+                <kbd key={cap}>{cap}</kbd>
+              ))}
+            </dt>
+            <dd>{label}</dd>
+          </>
+        ))}
     </dl>
   );
 }

@@ -24,7 +24,7 @@ function ActionButton({ action, kind }: { action: FileAction; kind: 'button' | '
 }
 
 function DiagnosticText({ diagnostic }: { diagnostic: Diagnostic }): VNode {
-  const { file, line, offset, message, needsGameData } = diagnostic;
+  const { file, line, column, offset, message, needsGameData } = diagnostic;
   const fileName = file?.split('/').at(-1);
   const place = [fileName !== settings.fileName && fileName, positionText(diagnostic)].filter(Boolean).join(', ');
   // The file that refers to a missing one often has the same name, so naming it would seem to offer the missing one.
@@ -36,7 +36,7 @@ function DiagnosticText({ diagnostic }: { diagnostic: Diagnostic }): VNode {
         <button
           class="link"
           title={`${file ?? settings.fileName}, ${positionText(diagnostic)}`}
-          onClick={() => void callShell('goTo', { file, line, offset })}
+          onClick={() => void callShell('goTo', { file, line, column, offset })}
         >
           Go to {target}
         </button>

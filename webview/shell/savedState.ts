@@ -4,8 +4,12 @@ import { vscode } from './host';
 
 const SAVE_DELAY_MS = 100;
 
-const state = vscode.getState() ?? {};
+const saved = vscode.getState() ?? {};
+/** In a browser, VS Code stores the state only every few seconds. The session's storage has the latest at a reload. */
+const storageKey = (saved.storageKey ??= `helio-${Math.random()}`) as string;
+const state = { ...saved, ...(JSON.parse(sessionStorage.getItem(storageKey) ?? '{}') as typeof saved) };
 let timer: number | undefined;
+vscode.setState(state);
 
 export function loadState<T>(key: string): T | undefined {
   return state[key] as T | undefined;
@@ -14,6 +18,7 @@ export function loadState<T>(key: string): T | undefined {
 /** Cheap enough for every pointer move: the first change goes out at once, and later ones together. */
 export function saveState(key: string, value: unknown): void {
   state[key] = value;
+  sessionStorage.setItem(storageKey, JSON.stringify(state));
   if (timer !== undefined) return;
   vscode.setState(state);
   timer = window.setTimeout(() => {

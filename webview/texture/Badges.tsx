@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { formatCount, formatNumber } from '../../src/asset/description';
 import type { Diagnostic } from '../../src/asset/diagnostics';
 import { clamp } from '../../src/asset/numbers';
-import type { MipDamage } from '../../src/viewers/texture/messages';
+import type { Figures } from '../../src/viewers/texture/messages';
 import { Icon } from '../shell/controls';
 import { settings } from '../shell/host';
 import type { Controls } from './actions';
@@ -66,7 +66,7 @@ function ModeBadge({ view }: { view: View }): VNode | null {
 
 interface BadgesProps {
   controls: Controls;
-  damage?: MipDamage;
+  damage?: Figures;
   /** Why the file gives no newer picture yet. */
   waitingFor?: Diagnostic;
   notice?: string;

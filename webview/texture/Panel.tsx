@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Report } from '../../src/asset/report';
 import { isBlockFormat } from '../../src/asset/texture';
-import { type Comparison, levelSize, type MipDamage } from '../../src/viewers/texture/messages';
+import { type Comparison, levelSize, type Figures } from '../../src/viewers/texture/messages';
 import { FileSection, Section, Select, Slider, ToolButton } from '../shell/controls';
 import { type Actions, chooseMip, type Controls, focusOn } from './actions';
 import { BlockDetails } from './BlockDetails';
@@ -14,10 +14,10 @@ interface PanelProps {
   controls: Controls;
   actions: Actions;
   report?: Report;
-  damage?: MipDamage[] | null;
+  damage?: Figures[] | null;
 }
 
-function DamageTable({ controls, damage }: { controls: Controls; damage: MipDamage[] }): VNode {
+function DamageTable({ controls, damage }: { controls: Controls; damage: Figures[] }): VNode {
   const { scene, options } = controls.view;
   return (
     <>

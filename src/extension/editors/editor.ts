@@ -1,6 +1,6 @@
 import { basename } from 'pathe';
 import * as vscode from 'vscode';
-import { AssetError } from '../../asset/diagnostics';
+import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { DecodeProgress } from '../../asset/format';
 import type { Region } from '../../asset/links';
 import type { Report } from '../../asset/report';
@@ -61,6 +61,10 @@ export class Editor implements vscode.Disposable {
   readonly subscriptions: vscode.Disposable[] = [];
   /** Of the latest decode. The hex view decodes nothing and has none. */
   report?: Report;
+  /** Of the file that the picture is made from, where that is not the editor's own. */
+  shownReport?: Report;
+  pageProblems?: Diagnostic[];
+  private shownPath: string | null = null;
 
   private readonly id = nextId++;
   private readonly closed = new AbortController();
@@ -140,7 +144,8 @@ export class Editor implements vscode.Disposable {
 
   /** A hidden page does not load again, so the problems that it listed would stay after they were mended. */
   private get isFollowed(): boolean {
-    return this.panel.visible || (this.report?.diagnostics.some(({ severity }) => severity !== 'info') ?? false);
+    const listed = [...(this.report?.diagnostics ?? []), ...(this.pageProblems ?? [])];
+    return this.panel.visible || listed.some(({ severity }) => severity !== 'info');
   }
 
   private workerCall(): EditorCall {
@@ -174,7 +179,9 @@ export class Editor implements vscode.Disposable {
 
   private announceChange(): void {
     this.notify('fileChanged', undefined);
-    if (!this.panel.visible && this.isFollowed) this.open({ signal: this.closed.signal }).catch(() => undefined);
+    if (this.panel.visible || !this.isFollowed) return;
+    this.pageProblems = undefined;
+    this.open({ signal: this.closed.signal }).catch(() => undefined);
   }
 
   private async open(options: CallOptions<DecodeProgress>): Promise<Report> {
@@ -219,12 +226,25 @@ export class Editor implements vscode.Disposable {
         this.watchedForPage = paths;
         this.watchFiles();
       },
+      showFile: async (path) => {
+        this.shownPath = path;
+        const shown =
+          path === null ? undefined : await this.owner.jobs.run('inspect', 'inspect', { path, isThorough: true });
+        if (path === this.shownPath) this.shownReport = shown?.report;
+        this.owner.onReport(this);
+        return shown?.report ?? null;
+      },
+      pageProblems: (diagnostics) => {
+        this.pageProblems = diagnostics;
+        this.owner.onReport(this);
+      },
       runAction: (action) => run(`helio.${action}`, this.uri),
-      goTo: ({ file = this.path, line, offset, preserveFocus }) =>
-        line === undefined
+      goTo: ({ file = this.path, offset, ...place }) =>
+        place.line === undefined
           ? run('helio.showHexDump', toUri(file), { offset })
-          : run('helio.openAsText', toUri(file), { line, preserveFocus }),
-      revealPick: ({ pick, path = this.path }) => run('helio.revealPick', toUri(path), pick),
+          : run('helio.openAsText', toUri(file), place),
+      revealPick: ({ pick, path = this.path, opensNothing }) =>
+        run('helio.revealPick', toUri(path), pick, opensNothing),
       pageFault: (message) => this.owner.onPageFault(this, message),
     };
   }

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import type { ViewerName } from '../../viewers/messages';
 import type { JobRunner } from '../jobRunner';
+import { toPath, toUri } from '../locations';
+import { targetUri } from '../targets';
 import { Editor, type EditorOwner, type ViewerHost } from './editor';
 import { VIEW_TYPES, type ViewType } from './viewTypes';
 
@@ -36,6 +38,13 @@ export class Editors implements vscode.Disposable {
 
   get active(): Editor | undefined {
     return this.all.find(({ panel }) => panel.active);
+  }
+
+  /** The file that a command is for. In the active viewer that is the one whose picture it shows. */
+  shownUri(argument: unknown): vscode.Uri {
+    const uri = targetUri(argument);
+    const { active } = this;
+    return active?.shownReport && active.path === toPath(uri) ? toUri(active.shownReport.path) : uri;
   }
 
   setViewerHost(viewer: ViewerName, host: ViewerHost): void {

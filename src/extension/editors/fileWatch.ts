@@ -9,6 +9,11 @@ const MAX_FOLDERS = 64;
 const MAX_CHECKED_PATHS = 512;
 /** Watchers miss changes while they start, in folders that are new or excluded, and on some shared drives. */
 const POLL_MS = 2000;
+/** A file that has just changed is likely to again, and VS Code's watchers take a tenth of a second or more to tell. */
+const QUICK_POLL = { everyMs: 40, forMs: 60_000, maxPaths: 4 };
+
+/** Another file system may need a process or the network for each answer. */
+const isPolled = (path: string): boolean => !MOUNT_PATTERN.test(path);
 
 /** Tells when some files have changed. Watchers and a poll only say when to look: the files' versions decide. */
 export class FileWatch implements vscode.Disposable {
@@ -18,8 +23,10 @@ export class FileWatch implements vscode.Disposable {
   /** Folders are watched, so that a file is still followed after a deletion or a replacement by rename. */
   private readonly folders = new Map<string, vscode.Disposable>();
   private readonly timer = setInterval(() => {
-    if (this.isWanted()) void this.check([...this.versions.keys()].filter((path) => !MOUNT_PATTERN.test(path)));
+    if (this.isWanted()) void this.check([...this.versions.keys()].filter(isPolled));
   }, POLL_MS);
+
+  private quickTimer?: NodeJS.Timeout;
 
   /** @param isWanted The poll rests while this is false. */
   constructor(
@@ -64,7 +71,19 @@ export class FileWatch implements vscode.Disposable {
       if (this.versions.has(path)) this.versions.set(path, versions[index]);
       return before !== undefined && before !== versions[index];
     });
-    if (changed.length > 0) this.onChange(changed);
+    if (changed.length === 0) return;
+    this.pollQuickly(changed.filter(isPolled).slice(0, QUICK_POLL.maxPaths), Date.now() + QUICK_POLL.forMs);
+    this.onChange(changed);
+  }
+
+  private pollQuickly(paths: string[], untilMs: number): void {
+    clearTimeout(this.quickTimer);
+    if (!paths.some((path) => this.versions.has(path)) || Date.now() > untilMs || !this.isWanted()) return;
+    const look = async (): Promise<void> => {
+      await this.check(paths);
+      if (this.quickTimer === timer) this.pollQuickly(paths, untilMs);
+    };
+    const timer = (this.quickTimer = setTimeout(() => void look(), QUICK_POLL.everyMs));
   }
 
   private watchFolder(folder: string): vscode.Disposable {

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import { type Diagnostic, positionText, type Severity } from '../../asset/diagnostics';
-import type { Report } from '../../asset/report';
 import { currentEnvironment } from '../environment';
 import { toUri } from '../locations';
 import type { Services } from '../services';
@@ -12,10 +11,10 @@ const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
 };
 
 export function toProblem(diagnostic: Diagnostic): vscode.Diagnostic {
-  const { line, offset, message, severity } = diagnostic;
+  const { line, column = 1, offset, message, severity } = diagnostic;
   const row = (line ?? 1) - 1;
   const text = line === undefined && offset !== undefined ? `${message} At ${positionText(diagnostic)}.` : message;
-  const range = new vscode.Range(row, 0, row, Number.MAX_SAFE_INTEGER);
+  const range = new vscode.Range(row, column - 1, row, Number.MAX_SAFE_INTEGER);
   return Object.assign(new vscode.Diagnostic(range, text, SEVERITIES[severity]), { source: 'Helio' });
 }
 
@@ -27,15 +26,15 @@ function isProblem({ severity, unfinished, needsGameData }: Diagnostic): boolean
 /** Keeps the Problems panel in step with the diagnostics of the open editors. */
 export function registerProblems({ extension, editors }: Services): void {
   const problems = vscode.languages.createDiagnosticCollection('helio');
-  let published: (Report | undefined)[] = [];
+  let published: (Diagnostic[] | undefined)[] = [];
   const update = (): void => {
-    const reports = editors.all.map(({ report }) => report);
-    if (reports.length === published.length && reports.every((report, index) => report === published[index])) return;
-    published = reports;
+    const lists = editors.all.flatMap(({ report, pageProblems }) => [report?.diagnostics, pageProblems]);
+    if (lists.length === published.length && lists.every((list, index) => list === published[index])) return;
+    published = lists;
     // Two editors may show one file, and two models may share one material library.
     const distinct = new Map<string, [vscode.Uri, vscode.Diagnostic[]]>();
-    for (const { path, diagnostics } of reports.filter((report) => report !== undefined)) {
-      for (const diagnostic of diagnostics.filter(isProblem)) {
+    for (const { path, report, pageProblems = [] } of editors.all) {
+      for (const diagnostic of [...(report?.diagnostics ?? []), ...pageProblems].filter(isProblem)) {
         const file = diagnostic.file ?? path;
         const key = JSON.stringify([file, diagnostic.line, diagnostic.message]);
         distinct.set(key, [toUri(file), [toProblem(diagnostic)]]);

@@ -10,7 +10,7 @@ export function registerStatusBar({ extension, editors }: Services): void {
   item.command = 'helio.inspect';
   item.tooltip = 'Inspect this asset';
   const update = (): void => {
-    const report = editors.active?.report;
+    const report = editors.active?.shownReport ?? editors.active?.report;
     void vscode.commands.executeCommand('setContext', 'helio.activeKind', report?.description?.kind);
     if (!report?.description) return item.hide();
     item.text = labelText(`${report.description.summary} · ${formatBytes(report.size)}`);

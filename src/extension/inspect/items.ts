@@ -161,9 +161,10 @@ export class InspectItems {
   }
 
   private problem(parent: InspectItem | undefined, index: number, diagnostic: Diagnostic): InspectItem {
-    const { file = this.path, line, offset, severity, message } = diagnostic;
+    const { file = this.path, line, column, offset, severity, message } = diagnostic;
     const text = diagnosticText(diagnostic);
-    const [command, place] = line === undefined ? ['helio.showHexDump', { offset }] : ['helio.openAsText', { line }];
+    const [command, place] =
+      line === undefined ? ['helio.showHexDump', { offset }] : ['helio.openAsText', { line, column }];
     return new InspectItem(this.uri, parent, `problem-${index}`, message).with({
       iconPath: icon(severity, SEVERITY_COLORS[severity]),
       tooltip: text,

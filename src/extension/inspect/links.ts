@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { AssetError } from '../../asset/diagnostics';
+import { AssetError, type Position } from '../../asset/diagnostics';
 import type { PicturePick, Region } from '../../asset/links';
 import type { HexSelection, RecordRow } from '../../viewers/inspect/messages';
 import type { Editor } from '../editors/editor';
@@ -10,6 +10,12 @@ import { groupsShowing, HEX_VIEW_TYPE, hexColumn, isHexTab } from './tabs';
 
 /** VS Code is slow to open a larger text file, and gives it no language features. */
 const MAX_TEXT_BYTES = 50 << 20;
+
+/** Which views of a file's contents are in sight. */
+function viewsOf(uri: vscode.Uri): { hasHex: boolean; hasText: boolean } {
+  const tabs = groupsShowing(uri).map(({ activeTab }) => activeTab);
+  return { hasHex: tabs.some(isHexTab), hasText: tabs.some((tab) => tab?.input instanceof vscode.TabInputText) };
+}
 
 /** Ties the picture, the record tree and the bytes together: a choice in one shows in the other two. */
 export class Links {
@@ -45,10 +51,8 @@ export class Links {
     this.highlight(path, row?.region);
     if (!row) return;
     const { offset, size, line } = row;
-    const tabs = groupsShowing(uri).map(({ activeTab }) => activeTab);
-    const hasHex = tabs.some(isHexTab);
-    const hasText = tabs.some((tab) => tab?.input instanceof vscode.TabInputText);
-    if (line !== undefined && hasText) await this.showLine(uri, line, true);
+    const { hasHex, hasText } = viewsOf(uri);
+    if (line !== undefined && hasText) await this.showLine(uri, row, true);
     if (hasHex || (this.closedPath !== path && !(line !== undefined && hasText)))
       await this.showBytes(uri, { offset, size, path: row.path }, true);
   }
@@ -58,26 +62,31 @@ export class Links {
     this.tree.reveal(uri, chain);
   }
 
-  async picked(uri: vscode.Uri, pick: PicturePick): Promise<void> {
+  async picked(uri: vscode.Uri, pick: PicturePick, opensNothing = false): Promise<void> {
     const path = toPath(uri);
+    const { hasHex, hasText } = viewsOf(uri);
+    if (opensNothing && !hasHex && !hasText) return;
     const picture = this.services.editors.active;
     if (picture) this.pickedFiles.set(picture, path);
     const located = await this.services.jobs.run('inspect', 'locate', { path, pick });
     if (!located) {
+      if (opensNothing) return;
       const part = pick.kind === 'cell' ? 'terrain vertex' : pick.kind;
       throw new AssetError(
         `This ${part} has no bytes of its own in the file: it is compressed, or the file ends before it.`,
       );
     }
     const { offset, size, line, chain, fileSize } = located;
-    if (line !== undefined && fileSize <= MAX_TEXT_BYTES) await this.showLine(uri, line, false);
-    else await this.showBytes(uri, { offset, size, path: chain.at(-1)?.path }, true);
+    const showsLine = line !== undefined && (opensNothing ? hasText : fileSize <= MAX_TEXT_BYTES);
+    if (showsLine) await this.showLine(uri, located, opensNothing);
+    if (hasHex || !(showsLine || opensNothing))
+      await this.showBytes(uri, { offset, size, path: chain.at(-1)?.path }, true);
     this.highlight(path, undefined);
     this.tree.reveal(uri, chain);
   }
 
-  private async showLine(uri: vscode.Uri, line: number, preserveFocus: boolean): Promise<void> {
-    await vscode.commands.executeCommand('helio.openAsText', uri, { line, preserveFocus });
+  private async showLine(uri: vscode.Uri, { line, column }: Position, preserveFocus: boolean): Promise<void> {
+    await vscode.commands.executeCommand('helio.openAsText', uri, { line, column, preserveFocus });
   }
 
   private highlight(path: string, region: Region | undefined): void {

@@ -78,8 +78,8 @@ export function registerInspector(services: Services): void {
     const { offset, size = 1 } = range ?? {};
     return links.showBytes(targetUri(argument), offset === undefined ? undefined : { offset, size });
   });
-  registerCommand(services, 'helio.revealPick', (argument: unknown, pick: PicturePick) =>
-    links.picked(targetUri(argument), pick),
+  registerCommand(services, 'helio.revealPick', (argument: unknown, pick: PicturePick, opensNothing?: boolean) =>
+    links.picked(targetUri(argument), pick, opensNothing),
   );
   registerRecordCommands(services);
 }

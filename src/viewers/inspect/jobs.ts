@@ -3,6 +3,7 @@ import type { Located, PicturePick } from '../../asset/links';
 import { referencesOf, startReading } from '../../catalog/open';
 import { isCooked } from '../texture/reference';
 import { rangeAsHex, saveRange } from './byteRanges';
+import { editedLine } from './editedLine';
 import { inspect } from './inspection';
 import type { PathCandidate } from './pathCandidates';
 import { chainOf } from './recordTree';
@@ -22,6 +23,7 @@ export const jobs = {
   inspect,
   rangeAsHex,
   saveRange,
+  editedLine,
   isCooked: (path: string, { files }: JobContext) => isCooked(path, files),
 
   async rootRecord(path: string, context: JobContext): Promise<RecordRow> {

@@ -1,7 +1,5 @@
 // As in cooking, `skipHidden` counts no colour error where the reference is fully transparent.
 import { isRowWritten } from '../../asset/texture';
-import type { MipDamage } from './messages';
-import { compareImages } from '../../texture/metrics';
 import { Plane } from './plane';
 
 /** Taken at full size and only then halved: the errors of a block cancel out in a halved picture. */
@@ -21,9 +19,4 @@ export function differenceOf(picture: Plane, reference: Plane, skipHidden: boole
   }
   const depth = isBytes ? {} : ({ pixelFormat: 'rgba32f', maxValue: 1 } as const);
   return new Plane({ ...a.format, ...depth, linear: true }, { width, height, data });
-}
-
-export function damageOf(picture: Plane, reference: Plane, skipHidden: boolean): MipDamage {
-  const { psnr, worstBlock } = compareImages(reference.rgba8(), picture.rgba8(), { skipHidden });
-  return Number.isFinite(psnr) ? { psnr, worstBlock } : { psnr: null };
 }

@@ -1,6 +1,6 @@
-import { isBlockFormat, writtenSamples } from '../../asset/texture';
-import type { Histogram } from './messages';
-import type { Plane } from './plane';
+import { isBlockFormat, type Texture, writtenSamples } from '../../asset/texture';
+import { type Histogram, storedChannels } from './messages';
+import { type Plane, planesOf } from './plane';
 
 const BINS = 256;
 /** Endpoints of five bits would make a comb of finer bins. */
@@ -67,4 +67,10 @@ export function histogramOf(plane: Plane): Histogram {
   const { data } = writtenSamples(format, surface);
   if (data instanceof Float32Array) return floatHistogram(data);
   return integerHistogram(data, format.maxValue, isBlockFormat(plane.format.pixelFormat) ? BLOCK_BINS : BINS);
+}
+
+/** The mean of each stored channel over mip 0 of the first face, as stored, without values that are not finite. */
+export function meansOf(texture: Texture): number[] {
+  const { channels } = histogramOf(planesOf(texture)[0][0]);
+  return storedChannels(texture).map(({ index }) => channels[index].mean);
 }

@@ -37,6 +37,11 @@ export type Against = { kind: 'previous' } | { kind: 'source' } | { kind: 'file'
 /** How to read a texture's values. */
 export type ValueFormat = Pick<Texture, 'pixelFormat' | 'channels' | 'maxValue' | 'isInkBitmap'>;
 
+/** The channels that a file stores, as indices into RGBA. Grey is in the first. */
+export function storedChannels({ channels }: Pick<Texture, 'channels'>): { name: string; index: number }[] {
+  return [...channels].map((letter) => ({ name: letter.toUpperCase(), index: Math.max(0, 'rgba'.indexOf(letter)) }));
+}
+
 export interface PictureInfo extends Size, ValueFormat, Pick<Texture, 'isCube' | 'finishedRows'> {
   faceCount: number;
   mipCount: number;
@@ -123,10 +128,22 @@ export interface Histogram {
   channels: { bins: Uint32Array; min: number; max: number; mean: number }[];
 }
 
-export interface MipDamage {
-  /** In dB. Null when the two are the same. */
+/** Errors are over R, G and B, and A where either picture uses it, with integers scaled to 0 to 1. */
+export interface Figures {
+  identical: boolean;
+  rmse: number;
+  maxError: number;
+  /** The mean of |picture - reference| / (|reference| + 0.01). */
+  relativeError: number;
+  /** In dB. Null for no error. */
   psnr: number | null;
+  /** Samples that differ where one is NaN or infinite. The other figures leave them out. */
+  notFiniteCount: number;
+  /** The first of those samples, or else the largest error. */
+  worstPixel?: Point;
   worstBlock?: Point;
+  /** In degrees, for a normal map. */
+  angle?: { mean: number; max: number };
 }
 
 export interface PickedBlock extends BlockInfo {
@@ -144,7 +161,7 @@ export interface TextureJobs {
   values: Method<SurfaceRef & { rect: Rect }, Values | null>;
   histogram: Method<SurfaceRef, Histogram | null>;
   /** For each mip. Null when the two differ in size, or either is unfinished. */
-  damage: Method<Omit<SurfaceRef, 'mip'>, MipDamage[] | null>;
+  damage: Method<Omit<SurfaceRef, 'mip'>, Figures[] | null>;
   block: Method<SurfaceRef & Point, PickedBlock | null>;
   png: Method<SurfaceRef, Uint8Array | null>;
 }

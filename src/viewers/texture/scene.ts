@@ -3,7 +3,7 @@ import type { Rect } from '../../asset/links';
 import { isBlockFormat, type Texture } from '../../asset/texture';
 import {
   levelSize,
-  type MipDamage,
+  type Figures,
   type PickedBlock,
   type Point,
   type Sketch,
@@ -17,7 +17,8 @@ import {
 } from './messages';
 import { blockOffset, explainBlock } from '../../texture/blockInfo';
 import { CODECS } from '../../texture/codecs';
-import { damageOf, differenceOf } from './difference';
+import { differenceOf } from './difference';
+import { figuresOf } from './figures';
 import { type Plane, planesOf, storedValues } from './plane';
 import type { Reference } from './reference';
 
@@ -75,12 +76,14 @@ export class TextureScene {
     return { picture: valuesOf(picture), reference: this.reference && valuesOf(this.reference.plane(face, mip)) };
   }
 
-  damage(face: number): MipDamage[] | null {
+  damage(face: number): Figures[] | null {
     const { reference, texture } = this;
     const other = reference?.plane(face, 0).format;
     if (!reference || other?.width !== texture.width || other.height !== texture.height) return null;
     if (texture.finishedRows ?? other.finishedRows) return null;
-    return this.planes[face].map((plane, mip) => damageOf(plane, reference.plane(face, mip), reference.skipsHidden));
+    return this.planes[face].map((plane, mip) =>
+      figuresOf(plane, reference.plane(face, mip), { skipHidden: reference.skipsHidden }),
+    );
   }
 
   block(face: number, mip: number, { x, y }: Point): PickedBlock | null {
