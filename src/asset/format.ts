@@ -149,6 +149,8 @@ export interface Format extends FileNames {
   companionExtensions?: readonly string[];
   /** The extensions of the files that define its materials, which tell a cook what each image is for. */
   materialExtensions?: readonly string[];
+  /** Its reader keeps references within a game's roots, which stand in for the project. */
+  hasOwnRoots?: boolean;
   /** Whether the first `HEAD_BYTES` are this format's. One with no magic number may weigh the name too. */
   matches(head: Uint8Array, hasItsName: boolean): boolean;
   reader(): FormatReader;

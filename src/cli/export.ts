@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { toDiagnostic } from '../asset/diagnostics';
-import { endingsOf, EXPORT_FORMATS, exportFormatOf, type SurfaceChoice } from '../export/targets';
+import { endingsOf, EXPORT_FORMATS, exportFormatOf, type ExportRequest } from '../export/targets';
 import { resolve } from '../io/paths';
 import { type DataOptions, openContext, withDataOption } from './context';
 import { printDiagnostics, printMessage, shortPath } from './output';
@@ -23,11 +23,12 @@ export function addExportCommand(program: Command): void {
       'the array layer or cube face, from 0 to 5 for +X -X +Y -Y +Z -Z (default: 0)',
       wholeNumber(0),
     )
-    .action(async (path: string, target: string, options: DataOptions & SurfaceChoice) => {
+    .option('--force', 'replace <out> if it exists')
+    .action(async (path: string, target: string, options: DataOptions & Partial<ExportRequest>) => {
       const { exportAsset } = await import('../export/exportAsset');
       const source = resolve(path);
       try {
-        const request = { source, target, mip: options.mip, face: options.face };
+        const request = { ...options, source, target };
         const { written, diagnostics } = await exportAsset(request, openContext(options));
         printDiagnostics(source, diagnostics);
         for (const file of written) printMessage(`Wrote ${shortPath(file)}`);

@@ -1,12 +1,13 @@
 // Behind `helio export` and Export As: a format's reader, the transforms that make its asset fit, and a format's writer.
 import type { Asset } from '../asset/asset';
 import { countOf, KIND_LABELS } from '../asset/description';
-import { AssetError, type Diagnostic, toDiagnostic } from '../asset/diagnostics';
+import { AssetError, type Diagnostic } from '../asset/diagnostics';
 import type { OpenContext, WriteContext } from '../asset/format';
 import type { RgbaImage, Texture } from '../asset/texture';
 import { formatWithId } from '../catalog/identify';
 import { expectKind, openAsset } from '../catalog/open';
 import { Outputs } from './outputs';
+import { openWithinProject } from './source';
 import {
   endingsOf,
   type ExportFormat,
@@ -83,14 +84,13 @@ function formatFor({ kind }: Asset, { target, mip = 0, face = 0 }: ExportRequest
   return format;
 }
 
-/** Replaces `target`, unless the source is made from it. It replaces no other file. */
 export async function exportAsset(request: ExportRequest, opening: OpenContext): Promise<ExportResult> {
   const { source, target } = request;
-  const opened = await openAsset(source, opening);
+  const opened = await openWithinProject(source, opening);
   const { asset, diagnostics } = opened;
   if (!asset) return { written: [], diagnostics };
   const format = formatFor(asset, request);
-  const outputs = await Outputs.for(target, opened, opening.files);
+  const outputs = await Outputs.for(request, opened, opening.files);
   const context: WriteContext = {
     ...opening,
     path: target,
@@ -107,11 +107,6 @@ export async function exportAsset(request: ExportRequest, opening: OpenContext):
     await outputs.addTarget(await (writer.encode ?? writer.encodeBytes!)(content, context));
     context.task.signal.throwIfAborted();
     return { written: await outputs.commit(), diagnostics };
-  } catch (error) {
-    // The system's own errors name no file, and would be taken for faults of the source.
-    if (error instanceof Error && 'syscall' in error)
-      throw new AssetError(toDiagnostic(error).message, { file: target });
-    throw error;
   } finally {
     outputs.discard();
   }

@@ -4,7 +4,10 @@ import { formatWithId } from '../catalog/identify';
 import type { Opened } from '../catalog/open';
 import { META_EXTENSION, readMeta } from '../cook/meta';
 import { holdsBytes, throughLink, type FileContent, type FileSystem, type StagedFile } from '../io/fileSystem';
-import { folderOf, follow, withoutExtension } from '../io/paths';
+import { foldName } from '../io/folderListing';
+import { folderOf, follow, nameOf, withoutExtension } from '../io/paths';
+import { nameKey } from './names';
+import type { ExportRequest } from './targets';
 
 const MAX_STEM_LENGTH = 80;
 
@@ -23,17 +26,13 @@ function cookedFrom(path: string): string[] {
 /** The files of one export. All are written in full before any of them takes its name. */
 export class Outputs {
   private readonly staged = new Map<string, StagedFile>();
-  /** In lower case: two names that differ only in case are one file on Windows and macOS. */
-  private readonly reserved: Set<string>;
 
-  /** @param inputs The source and every path that it looks at or was cooked from. */
+  /** @param taken The `nameKey` of each file that is beside the target, or that the source looks for there. */
   private constructor(
     readonly target: string,
-    inputs: readonly string[],
+    private readonly taken: Set<string>,
     private readonly files: FileSystem,
-  ) {
-    this.reserved = new Set([target, ...inputs].map((path) => path.toLowerCase()));
-  }
+  ) {}
 
   static async for(
     target: string,
@@ -54,8 +53,12 @@ export class Outputs {
         formatWithId(format?.id)?.output?.isCookedOnly && !(authored.length > 0 && (await files.stat(authored[0])));
       if (isSourceUnknown && (haveOneStem(source, target) || haveOneStem(realSource, await throughLink(files, target))))
         throw refusal(`The export would replace a file that may be the source of ${basename(source)}.`);
+      if (!force) throw refusal('This file exists already, and only --force replaces it.');
     }
-    return new Outputs(target, inputs, files);
+    const folder = folderOf(target);
+    const wanted = [target, ...inputs].filter((path) => foldName(folderOf(path)) === foldName(folder)).map(nameOf);
+    const present = (await files.list(folder)).map(({ name }) => name);
+    return new Outputs(target, new Set([...wanted, ...present].map(nameKey)), files);
   }
 
   async addTarget(content: FileContent): Promise<void> {
@@ -64,16 +67,16 @@ export class Outputs {
 
   /**
    * Adds a file beside the target, and gives the name that it got. A file that is there already is used if it has the
-   * same bytes, and else left alone: the new one gets a number. The name has nothing that OBJ readers trip over.
+   * same bytes, and else the new one gets a number, as it does where both would cook to one output. The name has nothing that OBJ readers trip over.
    */
   async addBeside(stem: string, extension: string, bytes: Uint8Array): Promise<string> {
     const plain = [...stem.replace(/^[-.]|[^\p{L}\p{N}._-]/gu, '_')].slice(0, MAX_STEM_LENGTH).join('');
     for (let number = 1; ; number++) {
       const path = join(dirname(this.target), `${plain}${number > 1 ? `-${number}` : ''}${extension}`);
       const isSame = await holdsBytes(this.files, path, bytes);
-      if (!isSame && ((await this.files.stat(path)) || this.reserved.has(path.toLowerCase()))) continue;
+      if (!isSame && this.taken.has(nameKey(basename(path)))) continue;
       if (!isSame) this.staged.set(path, await this.files.stage(path, bytes));
-      this.reserved.add(path.toLowerCase());
+      this.taken.add(nameKey(basename(path)));
       return basename(path);
     }
   }

@@ -22,6 +22,8 @@ export interface SurfaceChoice {
 export interface ExportRequest extends SurfaceChoice {
   source: string;
   target: string;
+  /** Replaces the target, unless the source is made from it. */
+  force?: boolean;
 }
 
 /** It holds one picture, and anything that is drawn can be one. */

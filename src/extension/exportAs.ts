@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { basename, dirname, join, parse } from 'pathe';
+import { basename, dirname, parse } from 'pathe';
 import * as vscode from 'vscode';
 import { countOf } from '../asset/description';
 import { AssetError } from '../asset/diagnostics';
@@ -41,33 +41,35 @@ async function pickFace(faceCount: number, isCube: boolean): Promise<number | un
   return (await askToPick(items, { title: 'Export As' }))?.face;
 }
 
-/** Beside the source or its archive, where that is on disk. */
-async function suggestedTarget(source: string, extension: string, { mip, face }: SurfaceChoice): Promise<string> {
+/** Suggests a place beside the source or its archive. The user has agreed to replace what is at the answer. */
+export async function askForExportTarget(
+  { jobs }: Services,
+  source: string,
+  extension: string,
+  { mip, face }: SurfaceChoice = {},
+): Promise<string | undefined> {
   const file = enclosingArchive(source) ?? source;
   const workspace = vscode.workspace.workspaceFolders?.find(({ uri }) => uri.scheme === 'file');
   const folder = isOnDisk(file) ? dirname(file) : workspace ? toPath(workspace.uri) : homedir();
   const stem = [parse(source).name, face && `face${face}`, mip && `mip${mip}`].filter(Boolean).join('-');
-  const path = join(folder, stem + extension);
-  return (await exists(path)) ? join(folder, `${stem}-export${extension}`) : path;
-}
-
-async function pickTarget(suggested: string, format: ExportFormat): Promise<string | undefined> {
+  const suggested = await jobs.run('export', 'suggestedTarget', { folder, stem, extension });
   const chosen = await askWhereToSave({
     title: 'Export As',
     saveLabel: 'Export',
     defaultUri: vscode.Uri.file(suggested),
-    filters: { [shortName(format)]: [format.output.extension.slice(1)] },
+    filters: { [extension.slice(1).toUpperCase()]: [extension.slice(1)] },
   });
   if (chosen === undefined) return undefined;
   if (exportFormatOf(chosen)) return chosen;
   // The dialog has asked about replacing the name as typed, not this one.
-  const target = chosen + format.output.extension;
+  const target = chosen + extension;
   const mayWrite =
     !(await exists(target)) || (await confirm(`Replace ${basename(target)}?`, 'It exists already.', 'Replace'));
   return mayWrite ? target : undefined;
 }
 
-async function exportAs({ jobs }: Services, uri: vscode.Uri, surface: SurfaceChoice): Promise<void> {
+async function exportAs(services: Services, uri: vscode.Uri, surface: SurfaceChoice): Promise<void> {
+  const { jobs } = services;
   const source = toPath(uri);
   const inputs = [source, ...(await jobs.run('export', 'dependencies', source))];
   if (!(await saveInputs((path) => inputs.includes(path)))) return;
@@ -76,11 +78,11 @@ async function exportAs({ jobs }: Services, uri: vscode.Uri, surface: SurfaceCho
   const face = format && (surface.face ?? (await pickFace(faceCount, isCube)));
   if (!format || face === undefined) return;
   const choice = { mip: surface.mip, face };
-  const target = await pickTarget(await suggestedTarget(source, format.output.extension, choice), format);
+  const target = await askForExportTarget(services, source, format.output.extension, choice);
   if (!target) return;
 
   const { written, diagnostics } = await withProgress(`Exporting ${basename(target)}`, (task) =>
-    jobs.runApart('export', 'write', { source, target, ...choice }, task),
+    jobs.runApart('export', 'write', { source, target, force: true, ...choice }, task),
   );
   const faults = diagnostics.filter(({ severity }) => severity !== 'info');
   if (written.length === 0) throw new AssetError(faults[0].message, { file: source, ...faults[0] });

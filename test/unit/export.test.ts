@@ -12,16 +12,17 @@ import { describe, expect, test } from 'vitest';
 import type { Model } from '../../src/asset/model';
 import { expectKind } from '../../src/catalog/open';
 import { exportAsset } from '../../src/export/exportAsset';
+import { jobs } from '../../src/export/jobs';
 import { TextWriter } from '../../src/formats/obj/textWriter';
 import { openPath, testContext } from '../support/assets';
 import { corpusFiles, corpusPath, describeCorpus, expected } from '../support/corpus';
 import { ddsFile } from '../support/dds';
-import { helio, tempFolder } from '../support/files';
+import { helio, tempFolder, writeFiles } from '../support/files';
 import { modelFiles, terrainFile } from '../support/homm5';
 import { BLACK, BLUE, GREEN, paintedSquares, pngOf, RED, sheetObj, square, WHITE } from '../support/models';
 
 const run = (source: string, target: string, options = {}) =>
-  exportAsset({ source, target, ...options }, testContext());
+  exportAsset({ source, target, force: true, ...options }, testContext());
 const modelAt = async (path: string) => expectKind(await openPath(path), 'mesh');
 const text = (...steps: string[]) => readFileSync(join(...steps), 'utf8');
 const pixels = (...steps: string[]) => [...decode(readFileSync(join(...steps))).data];
@@ -137,6 +138,52 @@ describe('nothing is lost', () => {
     expect((await run(join(folder, 'model.obj'), join(folder, 'out.obj'))).written).toHaveLength(1);
   });
 
+  test('a file that exists is replaced only with --force', () => {
+    const cwd = tempFolder({ ...files, 'mine.png': 'mine' });
+    const refused = helio(['export', 'wood.ppm', 'mine.png'], { cwd });
+    expect([refused.status, refused.stderr, text(cwd, 'mine.png')]).toEqual([
+      1,
+      expect.stringMatching(/^mine.png.*--force/),
+      'mine',
+    ]);
+    expect(helio(['export', 'wood.ppm', 'mine.png', '--force'], { cwd }).status).toBe(0);
+    expect(pixels(cwd, 'mine.png')).toEqual([9, 8, 7, 255]);
+  });
+
+  test('suggested names and copied textures leave every source cookable', async () => {
+    const cwd = tempFolder(files);
+    for (const [source, extension] of [
+      ['wood.ppm', '.png'],
+      ['wood.ppm', '.png'],
+      ['model.obj', '.obj'],
+      ['model.obj', '.glb'],
+    ]) {
+      const target = await jobs.suggestedTarget({ folder: cwd, stem: source.split('.')[0], extension }, testContext());
+      await run(join(cwd, source), target, { force: false });
+    }
+    expect(readdirSync(cwd)).toEqual(expect.arrayContaining(['wood-export.png', 'wood-export-2.png', 'wood-2.png']));
+    expect(helio(['cook', '.'], { cwd })).toMatchObject({ status: 0 });
+  });
+
+  test.for(['../../../private/photo.png', 'link.png'])('%s is copied only within the project', async (name) => {
+    const model = Object.entries(paintedSquares(`map_Kd ${name}`)).map(([file, content]) => [`a/b/c/${file}`, content]);
+    const folder = tempFolder({ ...Object.fromEntries(model), 'private/photo.png': pngOf([RED]) });
+    symlinkSync(join(folder, 'private/photo.png'), join(folder, 'a/b/c/link.png'));
+    const exported = async () => {
+      const { diagnostics } = await run(join(folder, 'a/b/c/model.obj'), join(folder, 'a.glb'));
+      return [
+        (await validGlb(join(folder, 'a.glb'))).listTextures().length,
+        ...diagnostics.map(({ message }) => message),
+      ];
+    };
+    expect(await exported()).toEqual([
+      0,
+      expect.stringContaining(`${name} is left out, as it lies outside the project`),
+    ]);
+    writeFiles(folder, { 'helio.json': '{}' });
+    expect(await exported()).toEqual([1]);
+  });
+
   test('the source and its textures are refused as targets, through a link too', async () => {
     const folder = tempFolder(files);
     symlinkSync(folder, join(folder, 'link'), 'junction');
@@ -227,7 +274,7 @@ describe('helio export', () => {
       ['a.obj', 1024],
       ['GroundTerrain.bin', 64],
     ] as const) {
-      expect(helio(['export', source, 'b.png'], { cwd }).status).toBe(0);
+      expect(helio(['export', source, 'b.png', '--force'], { cwd }).status).toBe(0);
       const { width, data } = decode(readFileSync(join(cwd, 'b.png')));
       expect([width, data[(side * side + side) * 2 + 3]]).toEqual([side, 255]);
     }

@@ -27,7 +27,7 @@ describe.skipIf(process.platform === 'win32')('with permissions and links', () =
   });
 
   test.for([
-    ['export a.ppm out.png', 'out.png', true],
+    ['export a.ppm out.png --force', 'out.png', true],
     ['extract a.zip . --force', 'member', false],
     ['cook a.ppm --force', 'a.htex', false],
     ['terrain export GroundTerrain.bin . --force', 'height.png', false],
