@@ -8,6 +8,7 @@ export const geometryFormat: Format = {
   kind: 'mesh',
   countedAs: { key: 'geometryCount', label: 'Geometry files' },
   folders: ['bin/Geometries'],
+  hasOwnRoots: true,
   matches(head, hasItsName) {
     const kind = containerKind(head);
     return kind === 'geometry' || (kind === 'unknown' && hasItsName);

@@ -8,6 +8,7 @@ export const grannyFormat: Format = {
   label: 'Granny 2',
   kind: 'skeleton',
   folders: ['bin/Skeletons', 'bin/animations'],
+  hasOwnRoots: true,
   matches: (head) => startsWith(head, MAGIC),
   reader: () => reader,
 };
