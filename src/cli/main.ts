@@ -6,6 +6,7 @@ import { openContext } from './context';
 import { lacksAddressSpace, rerunInSmallAddressSpace } from './addressSpace';
 import { addArchiveCommands } from '../homm5/cli/mod';
 import { addCookCommand } from './cook';
+import { addDiffCommand } from './diff';
 import { addDumpCommand } from './dump';
 import { addExportCommand } from './export';
 import { addInfoCommand } from './info';
@@ -26,6 +27,7 @@ const program = new Command('helio')
 // Each command loads its work only when it runs, which keeps start-up near Node's own.
 addInfoCommand(program);
 addDumpCommand(program);
+addDiffCommand(program);
 addCookCommand(program);
 addExportCommand(program);
 addArchiveCommands(program);
