@@ -51,5 +51,7 @@ export async function findVsCode(): Promise<Installation> {
   if (executable) return { kind: 'desktop', executable };
   if (process.platform !== 'win32' && which.sync('micromamba', { nothrow: true }))
     return codeServer(DEFAULT_CODE_SERVER);
-  return { kind: 'desktop', executable: await downloadAndUnzipVSCode({ cachePath: CACHE }) };
+  // On macOS the library gives the program's old name. The version that knows the new one needs Node 22.
+  const downloaded = await downloadAndUnzipVSCode({ cachePath: CACHE });
+  return { kind: 'desktop', executable: existsSync(downloaded) ? downloaded : downloaded.replace(/Electron$/, 'Code') };
 }

@@ -34,9 +34,14 @@ export function printMessage(text: string): void {
 /** As compilers print them, so that terminals and CI link to the line. An error also sets the exit status. */
 export function printDiagnostics(path: string | undefined, diagnostics: readonly Diagnostic[]): void {
   for (const diagnostic of diagnostics) {
-    const { file = path, line, offset, severity, message } = diagnostic;
+    const { file = path, line, column, offset, severity, message } = diagnostic;
     const name = file === undefined ? 'helio' : shortPath(file);
-    const place = line !== undefined ? `:${line}` : offset !== undefined ? `: ${positionText(diagnostic)}` : '';
+    const place =
+      line !== undefined
+        ? `:${line}${column ? `:${column}` : ''}`
+        : offset !== undefined
+          ? `: ${positionText(diagnostic)}`
+          : '';
     printMessage(`${name}${place}: ${severity}: ${message}`);
     if (severity === 'error') process.exitCode = EXIT_FAILED;
   }

@@ -35,7 +35,7 @@ export class Outputs {
   ) {}
 
   static async for(
-    target: string,
+    { target, force }: ExportRequest,
     { path: source, format, dependencies }: Opened,
     files: FileSystem,
   ): Promise<Outputs> {

@@ -16,7 +16,6 @@ import {
 import { registerCommand } from './commands';
 import { enclosingArchive, exists, isOnDisk, toPath } from './locations';
 import type { Services } from './services';
-import { targetUri } from './targets';
 import { askToPick, askWhereToSave, confirm, notify } from './ui/dialogs';
 import { diagnosticText } from './ui/plainText';
 import { withProgress } from './ui/progress';
@@ -99,6 +98,6 @@ async function exportAs(services: Services, uri: vscode.Uri, surface: SurfaceCho
 export function registerExport(services: Services): void {
   // Menus pass the selection or the editor group second, which has neither a mip nor a face.
   registerCommand(services, 'helio.export', (target?: unknown, options?: SurfaceChoice) =>
-    exportAs(services, targetUri(target), { mip: options?.mip, face: options?.face }),
+    exportAs(services, services.editors.shownUri(target), { mip: options?.mip, face: options?.face }),
   );
 }
