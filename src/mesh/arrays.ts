@@ -1,6 +1,6 @@
 import { AssetError } from '../asset/diagnostics';
 
-type NumberArray = Uint8Array | Int32Array | Uint32Array | Float32Array | Float64Array;
+type NumberArray = Uint8Array | Uint16Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
 /** Pages that are never written cost no memory, while every copy does, so arrays grow in few, large steps. */
 const GROWTH = 4;

@@ -4,7 +4,7 @@ import { faceNormals, nextCorner } from './faces';
 import { TripleTable } from './tripleTable';
 import { isZeroVector } from './vertices';
 
-/** Edges are pairs of vertex indices, ready to draw as lines. */
+/** Edges are pairs of vertices of one triangle, ready to draw as lines. */
 export interface Topology {
   counts: { degenerateTriangles: number; openEdges: number; nonManifoldEdges: number };
   /** The indices of the triangles that have no area. */
@@ -62,8 +62,8 @@ export function analyseTopology(model: Model): Topology {
     for (let slot = starts[from]; slot < starts[from + 1]; slot++) {
       const to = upper[members[slot]];
       const list = uses[to] === 1 ? open : uses[to] > 2 ? nonManifold : undefined;
-      list?.push(from);
-      list?.push(to);
+      list?.push(model.triangles[members[slot]]);
+      list?.push(model.triangles[nextCorner(members[slot])]);
       uses[to] = 0;
     }
   }
