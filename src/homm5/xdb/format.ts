@@ -9,6 +9,7 @@ export const xdbFormat: Format = {
   extensions: ['.xdb'],
   previewedExtensions: ['.xdb'],
   modelsIn: async (path, files) => (await import('./guidIndex')).modelsIn(path, files),
+  hasOwnRoots: true,
   matches: (head, hasItsName) => hasItsName && /^\s*</.test(decodeText(head)),
   reader: () => reader,
 };
