@@ -66,6 +66,8 @@ export interface FormatReader {
   /** Covers the whole file, and never throws for a damaged one: the tree stops at a record marked as the fault. */
   records?(input: FormatInput): Promise<RecordNode>;
   locate?(input: FormatInput, pick: PicturePick): Promise<Located | undefined>;
+  /** The same file with nothing in it compressed, whose records can then go further: see catalog/decompressed. */
+  decompress?(source: ByteSource): Promise<Uint8Array>;
   /** Draws a terrain or a map into a square of `side` pixels. Textures and models need no help. */
   picture?(
     asset: Extract<Asset, { kind: 'terrain' | 'map' }>,
@@ -160,6 +162,9 @@ export interface Format extends FileNames {
 }
 
 export const HEAD_BYTES = 4096;
+
+/** After a file's path, it names what the reader's `decompress` gives. */
+export const DECOMPRESSED_SUFFIX = ' (decompressed)';
 
 /** Whether a file's name suggests this format. It is only a hint. */
 export function claimsName({ extensions = [], endings = [], folders = [] }: FileNames, path: string): boolean {

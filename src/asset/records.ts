@@ -22,6 +22,8 @@ export interface RecordFacts {
   value?: string;
   mark?: RecordMark;
   region?: Region;
+  /** Where these bytes can be seen decompressed. */
+  opens?: { path: string; offset: number };
   /** From 1, in a text format. */
   line?: number;
 }

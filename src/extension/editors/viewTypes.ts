@@ -21,6 +21,8 @@ export type ViewType = keyof typeof VIEW_TYPES;
 export const VIEW_TYPE_OF_KIND: Partial<Record<AssetKind, ViewType>> = {
   texture: 'helio.texture',
   mesh: 'helio.model',
+  skeleton: 'helio.model',
+  animation: 'helio.model',
   terrain: 'helio.terrain',
   map: 'helio.terrain',
   archive: 'helio.archive',
