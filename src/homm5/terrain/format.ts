@@ -37,6 +37,7 @@ export const terrainFormat: Format = {
   kind: 'terrain',
   countedAs: { key: 'terrainCount', label: 'Terrains' },
   endings: [TERRAIN_NAMES.surface],
+  hasOwnRoots: true,
   matches(head, hasItsName) {
     const kind = containerKind(head);
     return kind === 'terrain' || (kind === 'unknown' && hasItsName);
