@@ -22,11 +22,11 @@ export function tempFolder(files: Record<string, string | Uint8Array> = {}) {
 
 /** Runs the built command line. */
 export function helio(args: string[], options: { cwd?: string; env?: NodeJS.ProcessEnv } = {}) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [join(ROOT, 'dist/cli.js'), ...args], {
+  const { status, signal, stdout, stderr } = spawnSync(process.execPath, [join(ROOT, 'dist/cli.js'), ...args], {
     cwd: options.cwd,
     env: { ...process.env, HOMM5_DATA: '', ...options.env },
     encoding: 'utf8',
     maxBuffer: 1 << 28,
   });
-  return { status, stdout, stderr };
+  return { status, stdout, stderr, ...(signal && { signal }) };
 }
