@@ -31,6 +31,8 @@ export interface OpenContext extends Environment {
   task: Task<DecodeProgress>;
   /** A viewer is waiting, so previews are worth their cost. */
   wantsPreview?: boolean;
+  /** The last decode of this file, from which a decoder may take what has not changed. */
+  previous?: Asset;
 }
 
 export interface FormatInput extends OpenContext {
@@ -51,7 +53,7 @@ export interface Dependencies {
   read(path: string, maxBytes?: number): Uint8Array | undefined;
 }
 
-export type DecodeContext = Pick<FormatInput, 'path' | 'diagnostics'> & { dependencies: Dependencies };
+export type DecodeContext = Pick<FormatInput, 'path' | 'diagnostics' | 'previous'> & { dependencies: Dependencies };
 
 /** A reader has `decodeBytes`, `decode` or both. With both, they are two ways into one decoder. */
 export interface FormatReader {
