@@ -23,6 +23,7 @@ export function currentEnvironment(): Environment {
     gameData: named
       .filter(Boolean)
       .map((path) => resolve(folders.at(0) ?? homedir(), path.replace(/^~(?=[\\/])/, homedir()))),
+    workspaceFolders: folders,
     confinedTo: vscode.workspace.isTrusted ? undefined : folders,
   };
 }
