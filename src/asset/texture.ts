@@ -1,7 +1,25 @@
 import { countOf, type Description, type Fact, formatCount, type Json } from './description';
-import { AssetError, type Position } from './diagnostics';
+import { AssetError, type Diagnostic, type Position } from './diagnostics';
 
-export type BlockFormat = 'bc1' | 'bc2' | 'bc3' | 'bc4' | 'bc5' | 'bc7' | 'etc2-rgb8' | 'etc2-rgba8';
+/** What a texture can be written as. */
+export const TEXTURE_FORMATS = [
+  'bc1',
+  'bc2',
+  'bc3',
+  'bc4',
+  'bc5',
+  'bc6h',
+  'bc7',
+  'etc2-rgb8',
+  'etc2-rgba8',
+  'rgba8',
+  'r16',
+  'rgba16f',
+] as const;
+
+export type TextureFormat = (typeof TEXTURE_FORMATS)[number];
+
+export type BlockFormat = Exclude<TextureFormat, 'rgba8' | 'r16' | 'rgba16f'> | 'bc6h-signed';
 
 /**
  * How a surface's data is laid out. Uncompressed pixels always have four channels, R, G, B, A, with grey copied to the
@@ -9,10 +27,13 @@ export type BlockFormat = 'bc1' | 'bc2' | 'bc3' | 'bc4' | 'bc5' | 'bc7' | 'etc2-
  */
 export type PixelFormat = 'rgba8' | 'rgba16' | 'rgba32f' | BlockFormat;
 
-/** Rows run top to bottom. Alpha is not premultiplied. */
-export interface Surface {
+export interface Size {
   width: number;
   height: number;
+}
+
+/** Rows run top to bottom. */
+export interface Surface extends Size {
   data: Uint8Array | Uint16Array | Float32Array;
 }
 
@@ -35,6 +56,13 @@ export interface BadSamples {
   first: { x: number; y: number } & Position;
 }
 
+/** An embedded ICC profile. The texture holds the stored values, since a normal map or a mask may carry one too. */
+export interface ColourProfile {
+  bytes: Uint8Array;
+  /** The texture as it looks, for one that is known to be colour. */
+  toSrgb(diagnostics: Diagnostic[]): Texture;
+}
+
 export interface Texture {
   kind: 'texture';
   width: number;
@@ -44,20 +72,34 @@ export interface Texture {
   storedAs: string;
   /** Which channels the file stores. */
   channels: 'l' | 'la' | 'rg' | 'rgb' | 'rgba';
-  /** The value in `data` that means full intensity: 255 for `rgba8` and blocks, 1 for floats. */
+  /** The value in `data` that means full intensity: 255 for bytes, 1 for floats and BC6H. */
   maxValue: number;
   /** The values are data or linear light, not sRGB colour. */
   linear: boolean;
   /** By face or array layer, then by mip. A cube has the faces +X, -X, +Y, -Y, +Z, -Z. */
   surfaces: Surface[][];
   isCube?: boolean;
+  /** The layers are the slices of a volume. */
+  isVolume?: boolean;
+  /** The stored colours are multiplied by alpha. */
+  isPremultiplied?: boolean;
+  /** Red and green are the x and y of unit vectors, whose z is to be worked out. */
+  isNormalMap?: boolean;
   /** The file stores one bit for each pixel, and 1 is black. */
   isInkBitmap?: boolean;
   /** Set when the file ends early, as it does in mid-write. The other rows are zero. */
   finishedRows?: RowRange;
   /** The last sample is text that touches the end of the file, so it may be half written. */
   hasOpenEnd?: boolean;
+  /** The rows that are the same as in the `previous` version that the decoder was given. */
+  keptRows?: RowRange;
   badSamples?: BadSamples;
+  /** The file stores it turned or mirrored, so a program that reads the file without turning it sees another picture. */
+  isTurned?: boolean;
+  profile?: ColourProfile;
+  /** For a file with several pictures of one scene, such as colour, depth and normals. This texture is one of them. */
+  layers?: { names: string[]; shown: number };
+  decodeLayer?(index: number): Texture;
   /** What only this format has to tell. */
   facts?: Fact[];
   data?: Record<string, Json>;
@@ -69,6 +111,15 @@ export const MAX_TEXTURE_PIXELS = 16_384 * 16_384;
 
 export function isBlockFormat(format: PixelFormat): format is BlockFormat {
   return !format.startsWith('rgba');
+}
+
+export function isFloatFormat(format: PixelFormat): boolean {
+  return decodedFormat(format) === 'rgba32f';
+}
+
+/** What blocks decode to. Any other format is itself. */
+export function decodedFormat(format: PixelFormat): Exclude<PixelFormat, BlockFormat> {
+  return !isBlockFormat(format) ? format : format.startsWith('bc6h') ? 'rgba32f' : 'rgba8';
 }
 
 export function isRowWritten({ finishedRows: rows }: Pick<Texture, 'finishedRows'>, y: number): boolean {
@@ -87,6 +138,10 @@ export function writtenSamples(
 
 export function mipSide(side: number, mip: number): number {
   return Math.max(1, side >> mip);
+}
+
+export function fullMipCount({ width, height }: Size): number {
+  return 32 - Math.clz32(Math.max(width, height));
 }
 
 /** Call it on a header's sizes, before anything is allocated for them. */

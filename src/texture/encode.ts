@@ -1,114 +1,193 @@
 // From any texture to the mips that a game loads. Cooking and export both come here.
-import { countOf } from '../asset/description';
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
-import type { BlockFormat, RgbaImage, Texture } from '../asset/texture';
-import { blocksAlong, decodeBlockRow } from './blocks/decode';
-import { CODECS, formatLabel, type TextureFormat } from './codecs';
-import { loadKernels, loadStrip, strideOf } from './kernels/kernels';
-import { type CompareOptions, ErrorTally, type MipQuality } from './metrics';
-import { type FilterOptions, mipChain, nextMipFilter, type Shrinker } from './mips';
-import { toRgba8 } from './pixels';
-import { usesAlpha } from './rgba';
+import { halfToFloat } from '../asset/numbers';
+import {
+  checkTextureSize,
+  isBlockFormat,
+  isFloatFormat,
+  type RgbaImage,
+  type Surface,
+  type Texture,
+  type TextureFormat,
+} from '../asset/texture';
+import { encodeBlocks } from './blocks/encode';
+import { CODECS, formatLabel, pixelFormatOf } from './codecs';
+import { Content } from './content';
+import { formatsFor, lossesOf, MIN_PSNR, type Request } from './formatChoice';
+import { floatToHalf } from './half';
+import { compareDeep, ErrorTally, type MipQuality } from './metrics';
+import { MipSource, sizeFor, type SourceMip } from './mipSource';
+import { decodedTexture, decodeSurface, rescale } from './pixels';
+import { type EncodeSettings, isColour, type Role } from './settings';
 
-export interface EncodeSettings {
-  role?: 'color' | 'data' | 'normal';
-  target?: 'desktop' | 'mobile';
-  compress?: boolean;
-  quality?: 'default' | 'best';
-  mips?: boolean;
-}
+export type { EncodeSettings };
+export { encodeBlocks };
 
 export interface Encoded {
   texture: Texture;
   format: TextureFormat;
-  /** For each mip of a lossy format. */
+  /** For each mip of a lossy result, and of its worst face. */
   quality?: MipQuality[];
   diagnostics: Diagnostic[];
 }
 
-/** With `skipHidden`, the colour of a fully transparent texel gives way to the visible ones in its block. */
-export interface EncodeOptions extends CompareOptions {
-  isBest?: boolean;
-  /** Measures each row of blocks while the source's rows are still in the cache. */
-  tally?: ErrorTally;
-  /** Is given the source's rows too, which spares the next mip a pass over them. */
-  shrinker?: Shrinker;
+interface EncodedMip {
+  surface: Surface;
+  quality?: MipQuality;
 }
 
-/** The formats without alpha are for opaque images. */
-export function encodeBlocks(image: RgbaImage, format: BlockFormat, options: EncodeOptions = {}): Uint8Array {
-  const { isBest = false, skipHidden, tally, shrinker } = options;
-  const { encode, blockBytes, channels } = CODECS[format];
-  const kernels = loadKernels();
-  const count = blocksAlong(image.width);
-  const row = kernels.blocks.subarray(0, count * blockBytes);
-  const strip = kernels.source.byteOffset;
-  const stride = strideOf(image.width);
-  const blocks = new Uint8Array(row.length * blocksAlong(image.height));
-  for (let top = 0; top < image.height; top += 4) {
-    loadStrip(image, top, kernels.source);
-    for (let y = 0; y < Math.min(4, image.height - top); y++) shrinker?.addRow(strip + 4 * stride * y);
-    if (skipHidden && channels === 'rgba') kernels.fillHiddenRow(strip, 4 * stride, count);
-    // The BC1 encoder knows its own error, which saves decoding. It cannot leave out padding, though.
-    const measures = tally !== undefined && format === 'bc1' && image.width % 4 === 0 && top + 4 <= image.height;
-    kernels[encode!](strip, 4 * stride, count, row.byteOffset, isBest, measures);
-    blocks.set(row, (top / 4) * row.length);
-    if (measures) {
-      tally.addMeasuredRow(top);
-    } else if (tally) {
-      decodeBlockRow(format, row, kernels.other, stride);
-      tally.addStrips(top);
+function defaultRole({ pixelFormat, isNormalMap, linear }: Texture): Role {
+  return isFloatFormat(pixelFormat) ? 'hdr' : isNormalMap ? 'normal' : linear ? 'data' : 'color';
+}
+
+function requestFor(stored: Texture, settings: EncodeSettings, diagnostics: Diagnostic[]): Request {
+  const role = settings.role ?? defaultRole(stored);
+  const source = (isColour(role) && stored.profile?.toSrgb(diagnostics)) || stored;
+  const decoded = decodedTexture(source);
+  const size = sizeFor(source, settings);
+  checkTextureSize(size.width, size.height, {});
+  return {
+    ...settings,
+    role,
+    flipGreen: role === 'normal' && settings.flipGreen,
+    source,
+    decoded,
+    content: new Content(decoded),
+    size,
+  };
+}
+
+function headerOf(
+  { source, size, role }: Request,
+  { linear, isPremultiplied }: MipSource,
+  format: TextureFormat,
+): Omit<Texture, 'surfaces'> {
+  const { channels, maxValue } = CODECS[format];
+  const stored = { pixelFormat: pixelFormatOf(format), storedAs: formatLabel(format), channels, maxValue };
+  const isNormalMap = role === 'normal' && channels === 'rg';
+  return { kind: 'texture', ...size, ...stored, linear, isPremultiplied, isNormalMap, isCube: source.isCube };
+}
+
+/** The values that the format stores, or that its blocks are made from. */
+function inRangeOf(format: TextureFormat, surface: Surface, mips: MipSource): Surface {
+  const { maxValue } = CODECS[format];
+  if (format === 'rgba16f') return { ...surface, data: surface.data.map((value) => halfToFloat(floatToHalf(value))) };
+  return maxValue === mips.maxValue ? surface : rescale(surface, mips.maxValue, maxValue);
+}
+
+function encodeMip(
+  { surface, shrinker }: SourceMip,
+  request: Request,
+  mips: MipSource,
+  format: TextureFormat,
+): EncodedMip {
+  const header = headerOf(request, mips, format);
+  const { pixelFormat, channels, maxValue } = header;
+  const options = { skipHidden: mips.hidesColour, channels, isNormalMap: request.role === 'normal' };
+  let stored = inRangeOf(format, surface, mips);
+  let tally: ErrorTally | undefined;
+  const isDeep = mips.pixelFormat !== 'rgba8';
+  if (isBlockFormat(pixelFormat)) {
+    if (maxValue === 255 && (!isDeep || options.isNormalMap)) tally = new ErrorTally(stored as RgbaImage, options);
+    const data = encodeBlocks(stored, pixelFormat, { ...options, isBest: request.quality === 'best', tally, shrinker });
+    stored = { width: surface.width, height: surface.height, data };
+  }
+  if (!isDeep) return { surface: stored, quality: tally?.result() };
+  const decoded = decodeSurface({ ...header, surfaces: [[stored]] });
+  return {
+    surface: stored,
+    quality: { ...tally?.result(), ...compareDeep(surface, mips.maxValue, decoded, maxValue, options) },
+  };
+}
+
+/** Undefined as soon as a full-size face falls below `minPsnr`. */
+function encodeAs(format: TextureFormat, request: Request, minPsnr: number): Omit<Encoded, 'diagnostics'> | undefined {
+  const { source } = request;
+  const mips = new MipSource(request, format);
+  const canCopy =
+    source.pixelFormat === format &&
+    isBlockFormat(source.pixelFormat) &&
+    (format !== 'bc1' || !request.content.usesAlpha);
+  const quality: MipQuality[] = [];
+  const surfaces: Surface[][] = source.surfaces.map(() => []);
+  for (const [face, done] of surfaces.entries()) {
+    for (const mip of mips.mipsOf(face)) {
+      const encoded: EncodedMip =
+        canCopy && mip.ownMip !== undefined
+          ? { surface: source.surfaces[face][mip.ownMip], quality: { psnr: Infinity, channelPsnr: Infinity } }
+          : encodeMip(mip, request, mips, format);
+      const level = done.push(encoded.surface) - 1;
+      if (!encoded.quality) continue;
+      if (level === 0 && encoded.quality.psnr < minPsnr) return undefined;
+      if (face === 0 || encoded.quality.psnr < quality[level].psnr) quality[level] = encoded.quality;
     }
   }
-  return blocks;
-}
-
-/** A viewer draws what it can of such values, but a game must not get them unawares. */
-function checkValues({ badSamples, pixelFormat, surfaces }: Texture): Diagnostic[] {
-  if (badSamples) {
-    const { count, first } = badSamples;
-    const message = `The image has ${countOf(count, 'sample')} with no finite value, the first in pixel ${first.x}, ${first.y}.`;
-    throw new AssetError(`${message} Look for a division by zero.`, { offset: first.offset });
-  }
-  let clamped = 0;
-  if (pixelFormat === 'rgba32f') for (const value of surfaces[0][0].data) if (value < 0 || value > 1) clamped++;
-  const message = `Clamped ${countOf(clamped, 'sample')} outside 0 to 1, since a cooked texture has 8 bits a channel.`;
-  return clamped > 0 ? [{ severity: 'warning', message: `${message} Scale or tone-map the image to keep them.` }] : [];
-}
-
-function formatFor(hasAlpha: boolean, { compress = true, target }: EncodeSettings): TextureFormat {
-  if (!compress) return 'rgba8';
-  if (target === 'mobile') return hasAlpha ? 'etc2-rgba8' : 'etc2-rgb8';
-  return hasAlpha ? 'bc3' : 'bc1';
+  const texture = { ...headerOf(request, mips, format), surfaces };
+  return { texture, format, quality: quality.length > 0 ? quality : undefined };
 }
 
 export function encodeTexture(source: Texture, settings: EncodeSettings = {}): Encoded {
-  const { role = 'color', mips: hasMips = true } = settings;
-  const diagnostics = checkValues(source);
-  const image = toRgba8(source);
-  const linear = role !== 'color' || source.linear;
-  const filter: FilterOptions = { linear, normalMap: role === 'normal' };
-  const format = formatFor(source.channels.endsWith('a') && usesAlpha(image), settings);
-  const { width, height } = image;
-  const { channels, maxValue } = CODECS[format];
-  const header = { width, height, pixelFormat: format, storedAs: formatLabel(format), channels, maxValue, linear };
-  const mips = format !== 'rgba8' ? [] : hasMips ? mipChain(image, filter) : [image];
-  const texture: Texture = { kind: 'texture', ...header, surfaces: [mips] };
-  if (format === 'rgba8') return { texture, format, diagnostics };
-  // One pass over each mip encodes it, measures the damage and makes the next.
-  const quality: MipQuality[] = [];
-  for (let mip: RgbaImage | undefined = image; mip;) {
-    const tally = new ErrorTally(mip, { skipHidden: !linear });
-    const shrinker: Shrinker | undefined = hasMips ? nextMipFilter(mip, filter) : undefined;
-    const data = encodeBlocks(mip, format, {
-      isBest: settings.quality === 'best',
-      skipHidden: !linear,
-      tally,
-      shrinker,
-    });
-    mips.push({ width: mip.width, height: mip.height, data });
-    quality.push(tally.result());
-    mip = shrinker?.result;
+  const diagnostics: Diagnostic[] = [];
+  const request = requestFor(source, settings, diagnostics);
+  for (const formats = formatsFor(request); ;) {
+    const format = formats.shift()!;
+    const encoded = encodeAs(format, request, formats.length > 0 ? MIN_PSNR : -Infinity);
+    if (!encoded) continue;
+    for (const message of lossesOf(format, request)) diagnostics.push({ severity: 'warning', message });
+    return { ...encoded, diagnostics };
   }
-  return { texture, format, quality, diagnostics };
+}
+
+/**
+ * The mips that `encodeTexture` measures its result against, in the source's own precision. `settings.format` should
+ * be the result's. With `hidesColour`, the colour under alpha 0 is not part of that measure.
+ */
+export function sourceMips(source: Texture, settings: EncodeSettings = {}): Texture & { hidesColour: boolean } {
+  const request = requestFor(source, settings, []);
+  const [format] = formatsFor(request);
+  const mips = new MipSource(request, format);
+  const { pixelFormat, maxValue, hidesColour } = mips;
+  const surfaces = source.surfaces.map((_, face) => Array.from(mips.mipsOf(face), ({ surface }) => surface));
+  const values = { pixelFormat, maxValue, storedAs: source.storedAs, channels: source.channels, isNormalMap: false };
+  return { ...headerOf(request, mips, format), ...values, surfaces, hidesColour };
+}
+
+/** One texture of six, in the order +X, -X, +Y, -Y, +Z, -Z. */
+export function cubeOf(faces: readonly Texture[]): Texture {
+  const decoded = faces.map(decodedTexture);
+  const [first] = decoded;
+  const odd = decoded.findIndex(
+    ({ width, height, surfaces }) => width !== first.width || height !== width || surfaces.length > 1,
+  );
+  if (odd >= 0) {
+    const found = `face ${odd + 1} is ${decoded[odd].surfaces.length > 1 ? 'several pictures' : `${decoded[odd].width} × ${decoded[odd].height}`}`;
+    throw new AssetError(
+      `The faces of a cube map must be squares of one size, but ${found}${odd > 0 ? ` and the first is ${first.width} × ${first.height}` : ''}.`,
+    );
+  }
+  if (
+    decoded.some(
+      ({ pixelFormat, linear }) =>
+        linear !== first.linear || isFloatFormat(pixelFormat) !== isFloatFormat(first.pixelFormat),
+    )
+  )
+    throw new AssetError(
+      'The faces of a cube map must hold one kind of value, but these mix sRGB, linear or float ones.',
+    );
+  const { pixelFormat, maxValue } = decoded.reduce((deepest, face) =>
+    face.maxValue > deepest.maxValue ? face : deepest,
+  );
+  const surfaces = decoded.map((face) => [
+    face.maxValue === maxValue ? face.surfaces[0][0] : rescale(face.surfaces[0][0], face.maxValue, maxValue),
+  ]);
+  const channels = decoded.every((face) => face.channels === first.channels) ? first.channels : 'rgba';
+  return {
+    ...first,
+    pixelFormat,
+    maxValue,
+    channels,
+    surfaces,
+    isCube: true,
+    badSamples: decoded.find((face) => face.badSamples)?.badSamples,
+  };
 }

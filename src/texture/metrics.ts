@@ -1,50 +1,75 @@
 import { AssetError } from '../asset/diagnostics';
-import type { RgbaImage } from '../asset/texture';
+import type { RgbaImage, Surface, Texture } from '../asset/texture';
 import { loadKernels, loadStrip, strideOf } from './kernels/kernels';
+import { sumAngles } from './normals';
 
 export interface MipQuality {
-  /** 10 log10(255² / MSE) in dB, over R, G and B, and over A too when either image uses it. Infinity for no error. */
+  /** 10 log10(peak² / MSE) in dB, over the channels that are kept, and of alpha only where it is used. Infinity for no error. */
   psnr: number;
+  /** The same for the worst of those channels alone. */
+  channelPsnr: number;
   /** The top left pixel of the 4 x 4 block with the largest error, if there is any error. */
   worstBlock?: { x: number; y: number };
+  /** For a normal map: the mean angle between the source's normals and the result's, in degrees. */
+  angle?: number;
 }
 
-export interface CompareOptions {
+interface CompareOptions {
   /** Counts no colour error where the reference is fully transparent. */
   skipHidden?: boolean;
+  /** Those that the result keeps. All four by default. */
+  channels?: Texture['channels'];
+  isNormalMap?: boolean;
+}
+
+/** The kept channels are the first ones. */
+function channelCount({ channels = 'rgba' }: CompareOptions): number {
+  return channels === 'la' ? 4 : channels.length;
+}
+
+/** `errors` are each channel's sum of squares, and `peak` is the sum that would give 0 dB. */
+function psnrsOf(errors: ArrayLike<number>, peak: number, options: CompareOptions, usesAlpha: boolean): MipQuality {
+  const kept = Array.from(errors).slice(0, Math.min(channelCount(options), usesAlpha ? 4 : 3));
+  const sum = kept.reduce((total, error) => total + error);
+  return { psnr: 10 * Math.log10((peak * kept.length) / sum), channelPsnr: 10 * Math.log10(peak / Math.max(...kept)) };
 }
 
 /** Adds up the differences between the kernels' two strips, one row of blocks after another. */
 export class ErrorTally {
-  private error = 0;
+  private readonly errors = [0, 0, 0, 0];
+  private angles = 0;
   private usesAlpha = false;
   private worstError = 0;
   private worstBlock: MipQuality['worstBlock'];
 
   constructor(
     private readonly reference: RgbaImage,
-    private readonly options: CompareOptions,
+    readonly options: CompareOptions,
   ) {}
 
   addStrips(top: number): void {
     const { width, height } = this.reference;
     const kernels = loadKernels();
     const { source, other } = kernels;
+    const rows = Math.min(4, height - top);
     kernels.compareRow(
       source.byteOffset,
       other.byteOffset,
       4 * strideOf(width),
       width,
-      Math.min(4, height - top),
+      rows,
       this.options.skipHidden ?? false,
+      -1 >>> (32 - 8 * channelCount(this.options)),
     );
+    for (let y = 0; this.options.isNormalMap && y < rows; y++)
+      this.angles += sumAngles(source, other, y * strideOf(width), width, this.options.channels === 'rg');
     this.addMeasuredRow(top);
   }
 
   /** Takes the errors that a kernel has left. */
   addMeasuredRow(top: number): void {
     const kernels = loadKernels();
-    this.error += kernels.rowError.value;
+    for (let channel = 0; channel < 4; channel++) this.errors[channel] += kernels.rowErrors[channel];
     this.usesAlpha ||= kernels.rowUsesAlpha.value !== 0;
     if (kernels.rowWorstError.value <= this.worstError) return;
     this.worstError = kernels.rowWorstError.value;
@@ -52,8 +77,9 @@ export class ErrorTally {
   }
 
   result(): MipQuality {
-    const samples = this.reference.width * this.reference.height * (this.usesAlpha ? 4 : 3);
-    return { psnr: 10 * Math.log10((255 ** 2 * samples) / this.error), worstBlock: this.worstBlock };
+    const texels = this.reference.width * this.reference.height;
+    const psnrs = psnrsOf(this.errors, 255 ** 2 * texels, this.options, this.usesAlpha);
+    return { ...psnrs, worstBlock: this.worstBlock, ...(this.options.isNormalMap && { angle: this.angles / texels }) };
   }
 }
 
@@ -70,4 +96,41 @@ export function compareImages(reference: RgbaImage, other: RgbaImage, options: C
     tally.addStrips(top);
   }
   return tally.result();
+}
+
+/** For a reference of 16-bit values or floats. Floats that may pass 1 are first brought below it, as x / (1 + |x|). */
+export function compareDeep(
+  reference: Surface,
+  referenceMax: number,
+  other: Surface,
+  otherMax: number,
+  options: CompareOptions,
+): MipQuality {
+  const { width, height, data: a } = reference;
+  const b = other.data;
+  const channels = channelCount(options);
+  const isUnbounded = otherMax === 1;
+  const blockErrors = new Float64Array(Math.ceil(width / 4));
+  const errors = new Float64Array(4);
+  let worstError = 0,
+    usesAlpha = false;
+  let worstBlock: MipQuality['worstBlock'];
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at += 4) {
+      usesAlpha ||= a[at + 3] !== referenceMax || b[at + 3] !== otherMax;
+      for (let channel = options.skipHidden && a[at + 3] === 0 ? 3 : 0; channel < channels; channel++) {
+        const one = a[at + channel] / referenceMax;
+        const two = b[at + channel] / otherMax;
+        const difference = isUnbounded ? one / (1 + Math.abs(one)) - two / (1 + Math.abs(two)) : one - two;
+        blockErrors[x >> 2] += difference * difference;
+        errors[channel] += difference * difference;
+      }
+    }
+    if (y % 4 < 3 && y < height - 1) continue;
+    for (const [block, blockError] of blockErrors.entries()) {
+      if (blockError > worstError) [worstError, worstBlock] = [blockError, { x: 4 * block, y: y & ~3 }];
+    }
+    blockErrors.fill(0);
+  }
+  return { ...psnrsOf(errors, width * height, options, usesAlpha), worstBlock };
 }

@@ -1,22 +1,22 @@
-import { mipSide, type RgbaImage } from '../asset/texture';
+import { mipSide, type RgbaImage, type Size } from '../asset/texture';
 import { loadKernels } from './kernels/kernels';
 import { blankImage, readRow } from './rgba';
 
 export interface FilterOptions {
-  /** The channels are independent data. Otherwise they are sRGB colour, averaged as light and weighted by alpha. */
+  /** The values are averaged as they are. Otherwise they are sRGB colour, which is averaged as light. */
   linear?: boolean;
   /** Linear data whose red, green and blue are a unit vector. */
   normalMap?: boolean;
+  /** Colour counts by its alpha. That is the default for sRGB. */
+  isAlphaWeighted?: boolean;
 }
-
-type Size = Pick<RgbaImage, 'width' | 'height'>;
 
 /**
  * A box filter that takes its source a row at a time: each new texel is the mean of exactly the area that it covers.
  * Neither side may grow. Its sums lie in the kernels' memory, so one must finish before the next is made.
  */
 export class Shrinker {
-  readonly result: RgbaImage;
+  private readonly result: RgbaImage;
   private y = 0;
   /** What row `y` still lacks, in units that make both grids whole: a source row is the result's height in them. */
   private room: number;
@@ -27,7 +27,8 @@ export class Shrinker {
     private readonly options: FilterOptions,
   ) {
     const kernels = loadKernels();
-    kernels.useCurve(!options.linear && !options.normalMap);
+    const isSrgb = !options.linear && !options.normalMap;
+    kernels.useCurve(isSrgb, options.isAlphaWeighted ?? isSrgb);
     kernels.sums.fill(0, 0, 4 * width);
     this.result = blankImage(width, height);
     this.room = source.height;
@@ -50,7 +51,9 @@ export class Shrinker {
     }
   }
 
-  addImage(image: RgbaImage): RgbaImage {
+  /** Reads the source, unless its rows were added. */
+  finish(image: RgbaImage): RgbaImage {
+    if (this.y === this.result.height) return this.result;
     const { source } = loadKernels();
     for (let y = 0; y < image.height; y++) {
       readRow(image, y, source);
@@ -61,17 +64,12 @@ export class Shrinker {
 }
 
 export function shrink(image: RgbaImage, width: number, height: number, options: FilterOptions): RgbaImage {
-  return new Shrinker(image, { width, height }, options).addImage(image);
-}
-
-/** The filter that makes the mip after `image`, unless that is 1 x 1. */
-export function nextMipFilter(image: RgbaImage, options: FilterOptions): Shrinker | undefined {
-  if (image.width === 1 && image.height === 1) return undefined;
-  return new Shrinker(image, { width: mipSide(image.width, 1), height: mipSide(image.height, 1) }, options);
+  return new Shrinker(image, { width, height }, options).finish(image);
 }
 
 /** The image itself, then each mip down to 1 x 1. */
 export function mipChain(image: RgbaImage, options: FilterOptions = {}): RgbaImage[] {
-  const next = nextMipFilter(image, options)?.addImage(image);
-  return next ? [image, ...mipChain(next, options)] : [image];
+  const { width, height } = image;
+  if (width === 1 && height === 1) return [image];
+  return [image, ...mipChain(shrink(image, mipSide(width, 1), mipSide(height, 1), options), options)];
 }

@@ -1,5 +1,5 @@
 // A packed colour is a texel as an Int32Array sees it: red in the low byte, alpha in the high one.
-import type { RgbaImage } from '../asset/texture';
+import type { RgbaImage, Surface } from '../asset/texture';
 
 export type Rgba = [red: number, green: number, blue: number, alpha: number];
 
@@ -56,11 +56,33 @@ export function readRow(image: RgbaImage, y: number, target: Int32Array): void {
   new Uint8Array(target.buffer, target.byteOffset, rowBytes).set(image.data.subarray(y * rowBytes, (y + 1) * rowBytes));
 }
 
-export function usesAlpha(image: RgbaImage): boolean {
-  const row = new Int32Array(image.width);
-  for (let y = 0; y < image.height; y++) {
-    readRow(image, y, row);
-    for (let x = 0; x < row.length; x++) if ((row[x] & OPAQUE) !== OPAQUE) return true;
+/** Each row's samples in turn, valid until the next is asked for. An image of rows stays one. */
+export function* readSamples(surface: Surface): Generator<Surface['data']> {
+  const { width, height } = surface;
+  const reader = ROW_READERS.get(surface as RgbaImage);
+  const row = new Int32Array(reader ? width : 0);
+  const bytes = new Uint8Array(row.buffer);
+  for (let y = 0; y < height; y++) {
+    reader?.(y, row);
+    yield reader ? bytes : surface.data.subarray(4 * width * y, 4 * width * (y + 1));
   }
+}
+
+/** Zeros in the same kind of array. */
+export function samplesLike(data: Surface['data'], length: number): Surface['data'] {
+  return new (data.constructor as new (length: number) => Surface['data'])(length);
+}
+
+/** The sRGB curve, from a stored value to light, both from 0 to 1. */
+export function toLight(value: number): number {
+  return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
+}
+
+export function toSrgb(light: number): number {
+  return light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055;
+}
+
+export function usesAlpha(image: RgbaImage): boolean {
+  for (const row of readSamples(image)) for (let at = 3; at < row.length; at += 4) if (row[at] !== 255) return true;
   return false;
 }

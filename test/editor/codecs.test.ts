@@ -21,6 +21,8 @@ const GL_FORMATS: Record<BlockFormat, [extension: string, format: number, tolera
   bc3: ['WEBGL_compressed_texture_s3tc', 0x83f3, 1],
   bc4: ['EXT_texture_compression_rgtc', 0x8dbb, 1],
   bc5: ['EXT_texture_compression_rgtc', 0x8dbd, 1],
+  bc6h: ['EXT_texture_compression_bptc', 0x8e8f, 1],
+  'bc6h-signed': ['EXT_texture_compression_bptc', 0x8e8e, 1],
   bc7: ['EXT_texture_compression_bptc', 0x8e8c, 0],
   'etc2-rgb8': ['WEBGL_compressed_texture_etc', 0x9274, 0],
   'etc2-rgba8': ['WEBGL_compressed_texture_etc', 0x9278, 0],

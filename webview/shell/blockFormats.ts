@@ -7,6 +7,8 @@ export const GL_BLOCK_FORMATS = {
   bc3: ['WEBGL_compressed_texture_s3tc', 0x83f3],
   bc4: ['EXT_texture_compression_rgtc', 0x8dbb],
   bc5: ['EXT_texture_compression_rgtc', 0x8dbd],
+  bc6h: ['EXT_texture_compression_bptc', 0x8e8f],
+  'bc6h-signed': ['EXT_texture_compression_bptc', 0x8e8e],
   bc7: ['EXT_texture_compression_bptc', 0x8e8c],
   'etc2-rgb8': ['WEBGL_compressed_texture_etc', 0x9274],
   'etc2-rgba8': ['WEBGL_compressed_texture_etc', 0x9278],

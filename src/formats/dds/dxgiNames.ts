@@ -7,7 +7,7 @@ const SIGNABLE = ['TYPELESS', 'UNORM', 'SNORM'];
 
 const family = (layout: string, types: string[]): string[] => types.map((type) => `${layout}_${type}`);
 
-const NAMES = [
+export const DXGI_NAMES = [
   'UNKNOWN',
   ...family('R32G32B32A32', WORDS),
   ...family('R32G32B32', WORDS),
@@ -35,5 +35,5 @@ const NAMES = [
 ];
 
 export function dxgiName(format: number): string | undefined {
-  return NAMES.at(format);
+  return DXGI_NAMES.at(format);
 }

@@ -1,5 +1,7 @@
 import { type Format, startsWith } from '../../asset/format';
+import { TEXTURE_FORMATS } from '../../asset/texture';
 import { reader } from './reader';
+import { writer } from './writer';
 
 export const ddsFormat: Format = {
   id: 'dds',
@@ -8,4 +10,11 @@ export const ddsFormat: Format = {
   extensions: ['.dds'],
   matches: (head) => startsWith(head, 'DDS '),
   reader: () => reader,
+  output: {
+    extension: '.dds',
+    hint: 'Compressed, with mips',
+    pixelFormats: TEXTURE_FORMATS.filter((format) => !format.startsWith('etc')),
+    hasMips: true,
+    writer: () => writer,
+  },
 };

@@ -7,8 +7,10 @@ export const AT = {
   flags: 8,
   height: 12,
   width: 16,
+  pitch: 20,
   depth: 24,
   mipCount: 28,
+  reserved: 32,
   pixelFormat: 76,
   pixelFlags: 80,
   fourCc: 84,
@@ -26,6 +28,10 @@ export const AT = {
 export const HEADER_BYTES = 128;
 export const DX10_HEADER_BYTES = 148;
 
+export const PREMULTIPLIED_MODE = 2;
+/** "LINR", in the first reserved field. Many programs write colour as UNORM, so that name alone does not tell data. */
+export const LINEAR_MARK = 0x524e494c;
+
 export const PIXEL_FLAGS = {
   ALPHAPIXELS: 1,
   ALPHA: 2,
@@ -34,6 +40,7 @@ export const PIXEL_FLAGS = {
   RGB: 0x40,
   YUV: 0x200,
   LUMINANCE: 0x20000,
+  BUMPLUMINANCE: 0x40000,
   BUMPDUDV: 0x80000,
 };
 export const CAPS2 = {
@@ -47,7 +54,7 @@ export const CAPS2 = {
   VOLUME: 0x200000,
 };
 export const MISC_FLAGS = { TEXTURECUBE: 4 };
-const FLAGS = {
+export const FLAGS = {
   CAPS: 1,
   HEIGHT: 2,
   WIDTH: 4,
@@ -57,7 +64,7 @@ const FLAGS = {
   LINEARSIZE: 0x80000,
   DEPTH: 0x800000,
 };
-const CAPS = { COMPLEX: 8, TEXTURE: 0x1000, MIPMAP: 0x400000 };
+export const CAPS = { COMPLEX: 8, TEXTURE: 0x1000, MIPMAP: 0x400000 };
 
 /** Zero past the end of the file. */
 export function u32(head: DataView, at: number): number {
@@ -71,8 +78,19 @@ export function fourCcOf(head: DataView): string {
   return /^[ -~]{4}$/.test(letters) ? letters : String(code);
 }
 
+/** Some games ship a FourCC with no flags at all. */
+export function hasFourCc(head: DataView): boolean {
+  const flags = u32(head, AT.pixelFlags);
+  return (flags & PIXEL_FLAGS.FOURCC) !== 0 || (flags <= PIXEL_FLAGS.ALPHAPIXELS && u32(head, AT.fourCc) !== 0);
+}
+
 export function hasDx10Header(head: DataView): boolean {
-  return (u32(head, AT.pixelFlags) & PIXEL_FLAGS.FOURCC) !== 0 && fourCcOf(head) === 'DX10';
+  return hasFourCc(head) && fourCcOf(head) === 'DX10';
+}
+
+/** It lies between the header and the pixels. */
+export function paletteBytesOf(head: DataView): number {
+  return !hasFourCc(head) && u32(head, AT.pixelFlags) & PIXEL_FLAGS.PALETTEINDEXED8 ? 1024 : 0;
 }
 
 export function namesOfFlags(value: number, flags: Record<string, number>): string[] {
@@ -106,6 +124,12 @@ export function headerRecords(head: DataView): RecordNode[] {
       { name: 'Reserved', type: 'u32', count: 3, mark: 'padding' },
     ]),
   ];
+  if (paletteBytesOf(head) > 0)
+    records.push(
+      fieldGroup('palette', 'Palette', head, HEADER_BYTES, [
+        { name: 'RGBA entries', type: 'u8', count: paletteBytesOf(head) },
+      ]),
+    );
   if (!hasDx10Header(head)) return records;
   const format = u32(head, AT.dxgiFormat);
   const dx10 = fieldGroup('dx10', 'DX10 header', head, HEADER_BYTES, [

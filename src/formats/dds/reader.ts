@@ -1,7 +1,7 @@
 import { countOf, type Fact, formatCount } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import { checkTextureSize, MAX_TEXTURE_PIXELS } from '../../asset/texture';
-import { fullMipCount, type Layout, measureMip } from '../surfaces/layout';
+import { checkTextureSize, fullMipCount, MAX_TEXTURE_PIXELS } from '../../asset/texture';
+import { type Layout, measureMip, PREMULTIPLIED } from '../surfaces/layout';
 import { requireHeader, surfaceReader } from '../surfaces/reader';
 import {
   AT,
@@ -11,7 +11,10 @@ import {
   hasDx10Header,
   HEADER_BYTES,
   headerRecords,
+  LINEAR_MARK,
   MISC_FLAGS,
+  paletteBytesOf,
+  PREMULTIPLIED_MODE,
   namesOfFlags,
   u32,
 } from './header';
@@ -23,7 +26,6 @@ const MAX_LAYERS = 2048;
 const MAX_LAYERED_PIXELS = 2 * MAX_TEXTURE_PIXELS;
 
 const VOLUME_DIMENSION = 4;
-const PREMULTIPLIED_MODE = 2;
 
 interface Shape {
   kind: 'array' | 'cube' | 'volume';
@@ -69,15 +71,17 @@ function layout(head: DataView): Layout {
   requireHeader(head, offset);
   const top = { width: u32(head, AT.width), height: u32(head, AT.height) };
   checkTextureSize(top.width, top.height, { offset: AT.height });
-  const storage = storageOf(head);
+  const diagnostics: Diagnostic[] = [];
+  const storage = storageOf(head, diagnostics);
+  offset += paletteBytesOf(head);
+  storage.linear ||= u32(head, AT.reserved) === LINEAR_MARK;
   const shape = shapeOf(head);
   if (shape.count > MAX_LAYERS || shape.count * top.width * top.height > MAX_LAYERED_PIXELS) {
     const limits = `The limit is ${formatCount(MAX_LAYERS)} layers and ${formatCount(MAX_LAYERED_PIXELS)} pixels in all.`;
     const message = `The header declares ${countOf(shape.count, 'layer')} of ${top.width} × ${top.height}. ${limits}`;
     throw new AssetError(message, { offset: shape.kind === 'volume' ? AT.depth : isDx10 ? AT.arraySize : AT.caps2 });
   }
-  const diagnostics: Diagnostic[] = [];
-  const mipCount = mipCountOf(head, fullMipCount(top.width, top.height), shape, diagnostics);
+  const mipCount = mipCountOf(head, fullMipCount(top), shape, diagnostics);
   const surfaces = Array.from({ length: shape.count }, (_, face) =>
     Array.from({ length: mipCount }, (_, mip) => {
       const surface = { ...measureMip(storage, top, mip), face, offset };
@@ -86,10 +90,12 @@ function layout(head: DataView): Layout {
     }),
   );
   const facts: Fact[] = shape.count > 1 ? [{ label: 'Layout', value: shape.text }] : [];
-  if (isDx10 ? (u32(head, AT.alphaMode) & 7) === PREMULTIPLIED_MODE : /^DXT[24]$/.test(fourCcOf(head))) {
-    facts.push({ label: 'Alpha', value: 'Premultiplied, shown as stored' });
-  }
-  return { storage, surfaces, isCube: shape.kind === 'cube', missingMips: 'warning', diagnostics, facts };
+  const isPremultiplied = isDx10
+    ? (u32(head, AT.alphaMode) & 7) === PREMULTIPLIED_MODE
+    : /^DXT[24]$/.test(fourCcOf(head));
+  if (isPremultiplied) facts.push(PREMULTIPLIED);
+  const kind = { isCube: shape.kind === 'cube', isVolume: shape.kind === 'volume', isPremultiplied };
+  return { storage, surfaces, ...kind, missingMips: 'warning', diagnostics, facts };
 }
 
 export const reader = surfaceReader({ name: 'DDS texture', layout, headerRecords });

@@ -1,4 +1,4 @@
-import type { TextureFormat } from '../../texture/codecs';
+import type { TextureFormat } from '../../asset/texture';
 
 export const MAGIC = 'HEX1';
 
@@ -6,6 +6,19 @@ export const MAGIC = 'HEX1';
 export const AT = { width: 4, height: 6, format: 8, mipCount: 9, flags: 10, offsets: 16 };
 
 export const LINEAR_FLAG = 1;
+export const PREMULTIPLIED_FLAG = 2;
 
 /** By the number in the header. */
-export const HTEX_FORMATS: readonly TextureFormat[] = ['rgba8', 'bc1', 'bc3', 'etc2-rgb8', 'etc2-rgba8'];
+export const HTEX_FORMATS: readonly TextureFormat[] = [
+  'rgba8',
+  'bc1',
+  'bc3',
+  'etc2-rgb8',
+  'etc2-rgba8',
+  'bc4',
+  'bc5',
+  'bc6h',
+  'bc7',
+  'r16',
+  'rgba16f',
+];

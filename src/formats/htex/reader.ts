@@ -1,13 +1,19 @@
 import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { type Field, type RecordNode } from '../../asset/records';
-import { checkTextureSize } from '../../asset/texture';
+import { checkTextureSize, fullMipCount, type TextureFormat } from '../../asset/texture';
 import { formatLabel } from '../../texture/codecs';
-import { fullMipCount, type Layout, measureMip, plainStorage } from '../surfaces/layout';
+import { type Layout, measureMip, plainStorage, PREMULTIPLIED, type Storage } from '../surfaces/layout';
 import { fieldGroup, requireHeader, surfaceReader } from '../surfaces/reader';
-import { AT, HTEX_FORMATS, LINEAR_FLAG, MAGIC } from './header';
+import { numberStorage } from '../surfaces/uncompressed';
+import { AT, HTEX_FORMATS, LINEAR_FLAG, MAGIC, PREMULTIPLIED_FLAG } from './header';
 
 const CURE = 'Cook the texture again.';
+
+function storageOf(format: TextureFormat): Omit<Storage, 'storedAs'> {
+  if (format === 'r16') return numberStorage(1, 16, false);
+  return format === 'rgba16f' ? numberStorage(4, 16, true) : plainStorage(format);
+}
 
 function layout(head: DataView): Layout {
   requireHeader(head, AT.offsets);
@@ -20,7 +26,7 @@ function layout(head: DataView): Layout {
     throw new AssetError(`The pixel format is ${formatNumber}, not one of ${known}. ${CURE}`, { offset: AT.format });
   }
   const mipCount = head.getUint8(AT.mipCount);
-  const most = fullMipCount(top.width, top.height);
+  const most = fullMipCount(top);
   if (mipCount < 1 || mipCount > most) {
     const message = `The header declares ${countOf(mipCount, 'mip')}, but a ${top.width} × ${top.height} texture has 1 to ${most}.`;
     throw new AssetError(`${message} ${CURE}`, { offset: AT.mipCount });
@@ -28,7 +34,8 @@ function layout(head: DataView): Layout {
   let end = AT.offsets + 4 * mipCount;
   requireHeader(head, end);
   const linear = (head.getUint8(AT.flags) & LINEAR_FLAG) !== 0;
-  const storage = { ...plainStorage(format), linear };
+  const storage = { ...storageOf(format), storedAs: formatLabel(format), linear };
+  const isPremultiplied = (head.getUint8(AT.flags) & PREMULTIPLIED_FLAG) !== 0;
   const mips = Array.from({ length: mipCount }, (_, mip) => {
     const offset = head.getUint32(AT.offsets + 4 * mip, true);
     if (offset < end) {
@@ -39,8 +46,11 @@ function layout(head: DataView): Layout {
     end = offset + surface.size;
     return surface;
   });
-  const facts = [{ label: 'Values', value: linear ? 'Linear data' : 'sRGB colour' }];
-  return { storage, surfaces: [mips], missingMips: 'error', diagnostics: [], facts, data: { linear } };
+  const facts = [
+    { label: 'Values', value: linear ? 'Linear data' : 'sRGB colour' },
+    ...(isPremultiplied ? [PREMULTIPLIED] : []),
+  ];
+  return { storage, surfaces: [mips], missingMips: 'error', diagnostics: [], isPremultiplied, facts, data: { linear } };
 }
 
 function headerRecords(head: DataView): RecordNode[] {
@@ -53,7 +63,11 @@ function headerRecords(head: DataView): RecordNode[] {
     { name: 'Height', type: 'u16' },
     { name: 'Format', type: 'u8', value: `${byteAt(AT.format)} (${format ? formatLabel(format) : 'unknown'})` },
     { name: 'Mip count', type: 'u8' },
-    { name: 'Flags', type: 'u8', value: `${flags} (${flags & LINEAR_FLAG ? 'linear data' : 'sRGB colour'})` },
+    {
+      name: 'Flags',
+      type: 'u8',
+      value: `${flags} (${flags & LINEAR_FLAG ? 'linear data' : 'sRGB colour'}${flags & PREMULTIPLIED_FLAG ? ', premultiplied' : ''})`,
+    },
     { name: 'Reserved', type: 'u8', count: 5, mark: 'padding' },
   ];
   const offsets = Array.from({ length: byteAt(AT.mipCount) }, (_, mip): Field => ({ name: `Mip ${mip}`, type: 'u32' }));

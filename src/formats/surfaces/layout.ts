@@ -1,15 +1,28 @@
 // What DDS and .htex have in common: a header, then raw surfaces at known offsets.
+import type { Fact } from '../../asset/description';
 import type { Diagnostic, Severity } from '../../asset/diagnostics';
-import { isBlockFormat, mipSide, type PixelFormat, type Surface, type Texture } from '../../asset/texture';
+import {
+  type BlockFormat,
+  isBlockFormat,
+  mipSide,
+  type PixelFormat,
+  type Surface,
+  type Texture,
+} from '../../asset/texture';
 import { blocksAlong } from '../../texture/blocks/decode';
-import { CODECS, formatLabel, type TextureFormat } from '../../texture/codecs';
+import { canBeSrgb, CODECS, formatLabel } from '../../texture/codecs';
 
 /** How a file stores its pixels. */
-export interface Storage extends Pick<Texture, 'pixelFormat' | 'storedAs' | 'channels' | 'maxValue' | 'linear'> {
+export interface Storage extends Pick<
+  Texture,
+  'pixelFormat' | 'storedAs' | 'channels' | 'maxValue' | 'linear' | 'isNormalMap'
+> {
   /** Of one pixel, or of one block. */
   unitBytes: number;
   /** Turns whole units into `pixelFormat`, and may reuse their bytes. Absent where they are that already. */
   convert?(bytes: Uint8Array<ArrayBuffer>): Surface['data'];
+  /** For blocks that no GPU takes as they are. */
+  finish?(texture: Texture): Texture;
 }
 
 export interface StoredSurface {
@@ -22,7 +35,7 @@ export interface StoredSurface {
 }
 
 /** What a header declares, which the file may not hold in full. */
-export interface Layout extends Pick<Texture, 'isCube' | 'facts' | 'data'> {
+export interface Layout extends Pick<Texture, 'isCube' | 'isVolume' | 'isPremultiplied' | 'facts' | 'data'> {
   storage: Storage;
   /** By face, then by mip, which is their order in the file. */
   surfaces: StoredSurface[][];
@@ -31,18 +44,24 @@ export interface Layout extends Pick<Texture, 'isCube' | 'facts' | 'data'> {
   diagnostics: Diagnostic[];
 }
 
-export function plainStorage(pixelFormat: TextureFormat, storedAs = formatLabel(pixelFormat)): Storage {
+export const PREMULTIPLIED: Fact = { label: 'Alpha', value: 'Premultiplied, shown as stored' };
+
+export function plainStorage(pixelFormat: BlockFormat | 'rgba8', storedAs = formatLabel(pixelFormat)): Storage {
   const { channels, maxValue, blockBytes: unitBytes } = CODECS[pixelFormat];
-  return { pixelFormat, storedAs, channels, maxValue, linear: channels === 'l' || channels === 'rg', unitBytes };
+  return {
+    pixelFormat,
+    storedAs,
+    channels,
+    maxValue,
+    linear: !canBeSrgb(pixelFormat),
+    isNormalMap: pixelFormat === 'bc5',
+    unitBytes,
+  };
 }
 
 /** How many pixels, or blocks, cover a side. */
 export function unitsAlong(format: PixelFormat, side: number): number {
   return isBlockFormat(format) ? blocksAlong(side) : side;
-}
-
-export function fullMipCount(width: number, height: number): number {
-  return 32 - Math.clz32(Math.max(width, height));
 }
 
 /** The sides and the byte count of one mip. */

@@ -63,7 +63,9 @@ function textureOf(
   bytesOf: (surface: StoredSurface) => Uint8Array<ArrayBuffer>,
 ): Texture {
   const {
-    storage: { convert, unitBytes, ...values },
+    storage: { convert, finish, unitBytes, ...values },
+    isVolume,
+    isPremultiplied,
     facts,
     data,
   } = layout;
@@ -72,10 +74,26 @@ function textureOf(
   );
   const { width, height } = faces[0][0];
   const isCube = layout.isCube && faces.length % 6 === 0;
-  return { kind: 'texture', width, height, ...values, surfaces, isCube, facts, data };
+  const texture: Texture = {
+    kind: 'texture',
+    width,
+    height,
+    ...values,
+    surfaces,
+    isCube,
+    isVolume,
+    isPremultiplied,
+    facts,
+    data,
+  };
+  return finish?.(texture) ?? texture;
 }
 
-function locatePixel({ storage, surfaces }: Layout, pick: PicturePick, fileSize: number): Located | undefined {
+export function locatePixel(
+  { storage, surfaces }: Pick<Layout, 'storage' | 'surfaces'>,
+  pick: PicturePick,
+  fileSize: number,
+): Located | undefined {
   if (pick.kind !== 'pixel') return undefined;
   const { face, mip, x, y } = pick;
   const surface = surfaces[face]?.[mip];

@@ -3,17 +3,22 @@ import type { Rect, Region } from '../../asset/links';
 import { array, type Field, fields, markedBytes, parent, type RecordNode } from '../../asset/records';
 import { type BlockFormat, faceName, isBlockFormat, type Surface } from '../../asset/texture';
 import type { ByteSource } from '../../io/byteSource';
-import { type BlockPart, explainBlock, partColourText } from '../../texture/blockInfo';
+import { type BlockPart, endpointTexts, explainBlock } from '../../texture/blockInfo';
 import { type Layout, type Storage, type StoredSurface, unitsAlong } from './layout';
 
-const endpointsText = (part: BlockPart): string =>
-  part.endpoints.map((colour) => partColourText(part, colour)).join(' ');
+const endpointsText = (part: BlockPart): string => endpointTexts(part).join(' ');
 
 const indicesText = ({ indices }: BlockPart): string =>
   [0, 4, 8, 12].map((row) => indices.slice(row, row + 4).join(' ')).join(' / ');
 
 const partText = (part: BlockPart): string =>
-  [part.channels.toUpperCase(), endpointsText(part), `(${part.mode})`].filter(Boolean).join(' ');
+  [
+    part.channels.toUpperCase(),
+    endpointsText(part),
+    `(${part.mode}${part.partition ? `, partition ${part.partition.number}` : ''})`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 
 /** The bytes of one part: what its palette comes from, then its indices. */
 function partFields(name: string, part: BlockPart, paletteBytes: number): Field[] {
@@ -24,7 +29,7 @@ function partFields(name: string, part: BlockPart, paletteBytes: number): Field[
 
 /** None where the fields do not lie on whole bytes. */
 function blockFields(format: BlockFormat, [first, second]: BlockPart[]): Field[] {
-  if (format === 'bc7' || first.mode === 'planar') return [];
+  if (/^bc[67]/.test(format) || first.mode === 'planar') return [];
   if (format === 'bc4') return partFields('Red', first, 2);
   if (format === 'bc5') return [...partFields('Red', first, 2), ...partFields('Green', second, 2)];
   return [...(second ? partFields('Alpha', second, format === 'bc2' ? 0 : 2) : []), ...partFields('Colour', first, 4)];
@@ -44,7 +49,7 @@ function pixelText(storage: Storage, view: DataView): string {
     .join(', ');
 }
 
-function mipRecord(storage: Storage, surface: StoredSurface, source: ByteSource): RecordNode {
+export function mipRecord(storage: Storage, surface: StoredSurface, source: ByteSource): RecordNode {
   const { pixelFormat, storedAs, unitBytes } = storage;
   const { face, mip, width, height, offset, size } = surface;
   const region = (rect?: Rect): Region => ({ kind: 'surface', face, mip, rect });

@@ -1,16 +1,44 @@
 // BC7. The palettes of a block's subsets follow each other in one Part, and an index counts through all of them.
 import { OPAQUE, widen } from '../rgba';
 import {
-  type Bc7Mode,
-  MODES,
+  MODE_FIELDS,
   SECOND_OF_THREE_ANCHORS,
   SECOND_OF_TWO_ANCHORS,
   THIRD_OF_THREE_ANCHORS,
   THREE_SUBSETS,
   TWO_SUBSETS,
-  WEIGHTS,
 } from './bc7Tables';
 import type { Part, PartChannels, Unpack } from './part';
+
+interface Bc7Mode {
+  name: string;
+  subsets: number;
+  partitionBits: number;
+  rotationBits: number;
+  selectorBits: number;
+  colourBits: number;
+  alphaBits: number;
+  /** Extra low bits in all: none, one for each subset or one for each endpoint. */
+  parityBits: number;
+  indexBits: number;
+  secondIndexBits: number;
+}
+
+const MODES = Array.from({ length: 8 }, (_, mode): Bc7Mode => {
+  const [subsets, partitionBits, rotationBits, selectorBits, ...rest] = MODE_FIELDS.slice(9 * mode);
+  const [colourBits, alphaBits, parityBits, indexBits, secondIndexBits] = rest;
+  const choices = { subsets, partitionBits, rotationBits, selectorBits };
+  return { name: `mode ${mode}`, ...choices, colourBits, alphaBits, parityBits, indexBits, secondIndexBits };
+});
+
+/** The second endpoint's share in 64ths, by index width. */
+export const WEIGHTS = [
+  [],
+  [],
+  [0, 21, 43, 64],
+  [0, 9, 18, 27, 37, 46, 55, 64],
+  [0, 4, 9, 13, 17, 21, 26, 30, 34, 38, 43, 47, 51, 55, 60, 64],
+];
 
 /** By rotation, which trades alpha for a colour channel: what the three-channel and the one-channel part hold. */
 const ROTATED_CHANNELS: [PartChannels, PartChannels][] = [
@@ -21,7 +49,7 @@ const ROTATED_CHANNELS: [PartChannels, PartChannels][] = [
 ];
 
 /** Up to 16 bits, `position` bits into the block. No read goes past the block's end. */
-function bitsAt(view: DataView, at: number, position: number, count: number): number {
+export function bitsAt(view: DataView, at: number, position: number, count: number): number {
   const byte = Math.min(position >> 3, 12);
   return (view.getInt32(at + byte, true) >>> (position - 8 * byte)) & ((1 << count) - 1);
 }
@@ -64,7 +92,7 @@ function mixPairs(from: number, to: number, weight: number): number {
   return ((Math.imul(from & 0xff00ff, 64 - weight) + Math.imul(to & 0xff00ff, weight) + 0x200020) >> 6) & 0xff00ff;
 }
 
-function readIndices(
+export function readIndices(
   view: DataView,
   at: number,
   start: number,
@@ -82,6 +110,7 @@ function readIndices(
     anchors |= (1 << SECOND_OF_THREE_ANCHORS[partition]) | (1 << THIRD_OF_THREE_ANCHORS[partition]);
     subsetOfTexels = THREE_SUBSETS[partition];
   }
+  if (subsets > 1) part.partition = partition;
   const subsetBits = subsets - 1;
   for (let texel = 0, position = start; texel < 16; texel++) {
     const count = bits - ((anchors >> texel) & 1);

@@ -1,4 +1,4 @@
-import { type BlockFormat, type RgbaImage } from '../../asset/texture';
+import type { BlockFormat, RgbaImage, Surface } from '../../asset/texture';
 import { dataView } from '../../io/byteSource';
 import { CODECS } from '../codecs';
 import { blankImage, packedTexels } from '../rgba';
@@ -62,4 +62,27 @@ export function decodeBlocks(format: BlockFormat, blocks: Uint8Array, width: num
     }
   }
   return image;
+}
+
+/** For BC6H. */
+export function decodeFloatBlocks(format: BlockFormat, blocks: Uint8Array, width: number, height: number): Surface {
+  const { blockBytes, decode } = CODECS[format];
+  const { floats, indices } = FIRST;
+  const view = dataView(blocks);
+  const data = new Float32Array(4 * width * height);
+  for (let top = 0, at = 0; top < height; top += 4) {
+    for (let left = 0; left < width; left += 4, at += blockBytes) {
+      decode(view, at, FIRST, SECOND);
+      for (let y = 0; y < Math.min(4, height - top); y++) {
+        for (let x = 0, to = 4 * ((top + y) * width + left); x < Math.min(4, width - left); x++, to += 4) {
+          const entry = 3 * indices[4 * y + x];
+          data[to] = floats[entry];
+          data[to + 1] = floats[entry + 1];
+          data[to + 2] = floats[entry + 2];
+          data[to + 3] = 1;
+        }
+      }
+    }
+  }
+  return { width, height, data };
 }

@@ -9,8 +9,12 @@ export class Part {
   mode = '';
   endpointCount = 0;
   paletteSize = 0;
+  /** Of BC6H and BC7 blocks with two or three subsets, each of which has two endpoints and its share of the palette. */
+  partition: number | undefined;
   readonly endpoints = new Int32Array(6);
   readonly palette = new Int32Array(24);
+  /** BC6H's palette instead: red, green and blue of each entry. */
+  readonly floats = new Float32Array(48);
   /** In rows, top to bottom. */
   readonly indices = new Uint8Array(16);
   /** The same bytes, a row to a number. */
@@ -21,6 +25,7 @@ export class Part {
     this.mode = mode;
     this.endpointCount = endpointCount;
     this.paletteSize = paletteSize;
+    this.partition = undefined;
   }
 }
 

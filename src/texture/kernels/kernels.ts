@@ -1,5 +1,5 @@
 // The WebAssembly kernels and their memory, which holds one row of blocks at a time and so stays in the CPU's cache.
-import { MAX_TEXTURE_SIDE, type RgbaImage } from '../../asset/texture';
+import { MAX_TEXTURE_SIDE, type RgbaImage, type Surface } from '../../asset/texture';
 import { blocksAlong } from '../blocks/decode';
 import { readRow } from '../rgba';
 import { WASM_BASE64 } from './generated/textureWasm';
@@ -8,7 +8,7 @@ import { instancesOf } from './wasm';
 /** A byte offset in the kernels' memory. */
 type Address = number;
 
-export type EncoderName = `encode${'Bc1' | 'Bc3' | 'Etc2Rgb' | 'Etc2Rgba'}`;
+export type EncoderName = `encode${'Bc1' | 'Bc2' | 'Bc3' | 'Bc4' | 'Bc5' | 'Bc6h' | 'Bc7' | 'Etc2Rgb' | 'Etc2Rgba'}`;
 
 /** Only BC1 heeds `measures`, and then sets the row's errors as compareRow does. */
 type Encoder = (
@@ -31,11 +31,12 @@ interface Exports extends Record<EncoderName, Encoder> {
     width: number,
     rows: number,
     skipsHidden: boolean,
+    channels: number,
   ): void;
-  useCurve(forColour: boolean): void;
+  useCurve(isSrgb: boolean, isAlphaWeighted: boolean): void;
   addSourceRow(row: Address, sourceWidth: number, share: number, sums: Address, width: number): void;
   finishTargetRow(sums: Address, width: number, out: Address, isNormalMap: boolean): void;
-  rowError: { value: number };
+  ROW_ERRORS: { value: Address };
   rowWorstError: { value: number };
   rowWorstBlock: { value: number };
   rowUsesAlpha: { value: number };
@@ -49,6 +50,10 @@ interface Kernels extends Exports {
   /** The row that the box filter is making: four sums for each texel, and the texels. */
   sums: Float32Array;
   shrunk: Uint8Array;
+  /** A strip with four floats for each texel. */
+  floats: Float32Array;
+  /** By channel, the squared error of the last row of blocks that was measured. */
+  rowErrors: Float64Array;
 }
 
 /** Texels from one row of a strip to the next: whole groups of four blocks. */
@@ -62,15 +67,17 @@ function instantiate(): Kernels {
   const exports = newInstance().exports as unknown as Exports;
   // A strip has as many texels as its row of 16-byte blocks has bytes.
   const length = 4 * strideOf(MAX_TEXTURE_SIDE);
-  const start = exports.allocate(14 * length);
+  const start = exports.allocate(30 * length);
   const { buffer } = exports.memory;
   return {
     ...exports,
+    rowErrors: new Float64Array(buffer, exports.ROW_ERRORS.value, 4),
     source: new Int32Array(buffer, start, length),
     other: new Int32Array(buffer, start + 4 * length, length),
     blocks: new Uint8Array(buffer, start + 8 * length, length),
     sums: new Float32Array(buffer, start + 9 * length, length),
     shrunk: new Uint8Array(buffer, start + 13 * length, length),
+    floats: new Float32Array(buffer, start + 14 * length, 4 * length),
   };
 }
 
@@ -92,5 +99,17 @@ export function loadStrip(image: RgbaImage, top: number, strip: Int32Array): voi
     const row = strip.subarray(y * strideOf(width));
     readRow(image, mirrored(top + y, height), row);
     for (let x = width; x < 4 * blocksAlong(width); x++) row[x] = row[mirrored(x, width)];
+    // Some encoders weigh four blocks together, so what lies past the last must not be left over from another image.
+    row.fill(0, 4 * blocksAlong(width), strideOf(width));
+  }
+}
+
+export function loadFloatStrip({ width, height, data }: Surface, top: number, strip: Float32Array): void {
+  for (let y = 0; y < 4; y++) {
+    const row = strip.subarray(4 * y * strideOf(width));
+    const start = 4 * width * mirrored(top + y, height);
+    row.set(data.subarray(start, start + 4 * width));
+    for (let at = 4 * width; at < 16 * blocksAlong(width); at++) row[at] = row[4 * mirrored(at >> 2, width) + (at & 3)];
+    row.fill(0, 16 * blocksAlong(width), 4 * strideOf(width));
   }
 }

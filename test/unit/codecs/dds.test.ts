@@ -51,12 +51,11 @@ test('signed BC5 is shown with -1 as 0 and 1 as 255', async () => {
 });
 
 test.each<[string, Partial<DdsOptions>]>([
-  ['BC6H_UF16 (DXGI 95)', { dxgi: 95 }],
-  ['R8G8_SNORM (DXGI 51)', { dxgi: 51 }],
+  ['R8G8_SINT (DXGI 52)', { dxgi: 52 }],
   ['NV12 (DXGI 103)', { dxgi: 103 }],
   ['DXGI 9999', { dxgi: 9999 }],
   ['FourCC UYVY', { fourCc: 'UYVY' }],
-  ['8-bit PALETTEINDEXED8', { pixelFlags: 0x20, bitCount: 8 }],
+  ['4-bit PALETTEINDEXED8', { pixelFlags: 0x20, bitCount: 4 }],
   ['masks 0xF0F, 0xF0, 0x0, 0x0', { bitCount: 16, masks: [0xf0f, 0xf0] }],
 ])('%s is named as a format that we do not read', async (name, options) => {
   const { asset, diagnostics } = await open({ ...ONE, ...options }, new Uint8Array(16));

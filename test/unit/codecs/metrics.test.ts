@@ -28,7 +28,7 @@ test('the worst block is found, also where the edge cuts it', () => {
       marked,
     ).worstBlock,
   ).toEqual({ x: 8, y: 4 });
-  expect(compareImages(marked, marked)).toEqual({ psnr: Infinity, worstBlock: undefined });
+  expect(compareImages(marked, marked)).toEqual({ psnr: Infinity, channelPsnr: Infinity, worstBlock: undefined });
 });
 
 test('skipHidden leaves out the colour under alpha 0, but not a change of alpha', () => {

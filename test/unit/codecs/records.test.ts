@@ -85,7 +85,7 @@ test('a block’s record shows its endpoints and indices, and a pixel’s its ch
 });
 
 test.each([
-  [8, 9, /pixel format is 9/],
+  [8, 11, /pixel format is 11/],
   [9, 3, /3 mips, but a 3 × 2 texture has 1 to 2/],
   [20, 30, /Mip 1 starts at byte 30/],
 ])('a .htex with byte %i set to %i names the fault there', async (offset, value, message) => {

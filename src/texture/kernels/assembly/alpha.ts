@@ -1,4 +1,4 @@
-// The alpha halves of BC3 and ETC2 RGBA8. Both choose among eight values, here the lanes of an i16x8 palette.
+// One channel of a block: BC4, each half of BC5, and the alpha of BC2, BC3 and ETC2. All but BC2 choose among eight values, here the lanes of an i16x8 palette.
 import { ALPHA_STEPS } from '../../blocks/etc2Tables';
 import {
   transposed,
@@ -115,6 +115,54 @@ export function encodeRampRow(strip: usize, stride: usize, blockCount: i32, out:
     bestError = i32.MAX_VALUE;
     searchRamp(alphas, low, high, isBest ? 12 : 1);
     store<u64>(out, (indicesOf(alphas, rampPalette(bestHeader & 255, bestHeader >> 8)) << 16) | bestHeader);
+  }
+}
+
+/** Tries every pair of endpoints near the ends of the range, in the order that gives eight values or six. */
+function searchRampGrid(values: v128, low: i32, high: i32, hasEight: bool): void {
+  const step = 1 + ((high - low) >> 6);
+  for (let from = low - OUT * step; from <= low + IN * step && bestError > 0; from += step) {
+    for (let to = max(from, high - IN * step); to <= high + (OUT + 1) * step; to += step)
+      tryRamp(values, hasEight ? to : from, hasEight ? from : to);
+  }
+}
+const OUT = 3,
+  IN = 3;
+
+/** Writes a BC4 block of `channel` every `blockBytes`. */
+export function encodeChannelRow(
+  strip: usize,
+  stride: usize,
+  blockCount: i32,
+  out: usize,
+  blockBytes: usize,
+  channel: i32,
+  isBest: bool,
+): void {
+  for (let block = 0; block < blockCount; block++, out += blockBytes) {
+    const values = loadChannel(strip + 16 * block, stride, channel);
+    const low = lowestByte(values);
+    const high = highestByte(values);
+    let header = high | (low << 8);
+    if (isBest && high - low > 7) {
+      bestError = i32.MAX_VALUE;
+      searchRamp(values, low, high, 0);
+      searchRampGrid(values, low, high, true);
+      searchRampGrid(values, low, high, false);
+      header = bestHeader;
+    }
+    store<u64>(out, (indicesOf(values, rampPalette(header & 255, header >> 8)) << 16) | header);
+  }
+}
+
+/** Writes the first half of each BC2 block: the nearest of sixteen levels for each alpha. */
+export function encodeFourBitRow(strip: usize, stride: usize, blockCount: i32, out: usize): void {
+  for (let block = 0; block < blockCount; block++, out += 16) {
+    const alphas = loadChannel(strip + 16 * block, stride, 3);
+    const perLevel = i16x8.splat(1928); // 32768 / 17
+    const even = i16x8.q15mulr_sat_s(v128.and(alphas, i16x8.splat(255)), perLevel);
+    const pairs = v128.or(even, i16x8.shl(i16x8.q15mulr_sat_s(i16x8.shr_u(alphas, 8), perLevel), 4));
+    v128.store64_lane(out, i8x16.narrow_i16x8_u(pairs, pairs), 0);
   }
 }
 

@@ -1,14 +1,14 @@
 // BC1 blocks, and the colour half of BC3 blocks.
 import { BEST_ENDS, BEST_HAS_FOUR, searchEndpoints } from './bc1Fit';
-import { flatBlock, flatError, flatSteps } from './bc1Flat';
-import { all, COLOUR, findAxis, findLine, loadTexels, MEAN, negatedSteps, TEXELS, toPairs } from './bc1Group';
+import { flatBlock, flatErrors, flatSteps } from './bc1Flat';
+import { COLOUR, findAxis, findLine, loadTexels, MEAN, negatedSteps, TEXELS, toPairs } from './bc1Group';
 import { addBlockError, startRow } from './compare';
-import { squares } from './lanes';
+import { all, squares, storeTransposed } from './lanes';
 
-/** The final endpoints as two i16x8 colours, each texel's steps from the first, and each block's error. */
+/** The final endpoints as two i16x8 colours, each texel's steps from the first, and each block's error by channel. */
 const END_BYTES = memory.data(2 * 48, 16);
 const STEPS = memory.data(8 * 16, 16);
-const ERRORS = memory.data(16, 16);
+const ERRORS = memory.data(4 * 16, 16);
 
 function to565(end: usize): v128 {
   const red = i16x8.shl(i16x8.shr_u(v128.load(end), 3), 11);
@@ -57,8 +57,8 @@ function measureBlocks(): void {
   const hasFour = v128.load(BEST_HAS_FOUR);
   const stepCount = i16x8.sub(i16x8.splat(2), hasFour);
   const perStep = v128.bitselect(i16x8.splat(10923), i16x8.splat(16384), hasFour);
-  let errors = all(0);
   for (let channel: usize = 0; channel < COLOUR; channel += 16) {
+    let errors = all(0);
     const first = v128.load(END_BYTES + channel);
     const span = i16x8.sub(v128.load(END_BYTES + channel, COLOUR), first);
     const start = i16x8.sub(i16x8.mul(first, stepCount), i16x8.splat(1));
@@ -66,8 +66,9 @@ function measureBlocks(): void {
       const decoded = i16x8.q15mulr_sat_s(i16x8.add(start, i16x8.mul(span, v128.load(STEPS + 16 * pair))), perStep);
       errors = i32x4.add(errors, squares(i16x8.sub(decoded, v128.load(TEXELS + COLOUR * pair + channel))));
     }
+    v128.store(ERRORS + channel, errors);
   }
-  v128.store(ERRORS, errors);
+  storeTransposed(ERRORS, 16, v128.load(ERRORS), v128.load(ERRORS, 16), v128.load(ERRORS, 32), all(0));
 }
 
 /**
@@ -99,9 +100,9 @@ export function encodeBc1Row(
       const colour = load<i32>(strip + 16 * lane);
       const steps = flatSteps(colour, allowsHalves);
       store<u64>(out + lane * blockBytes, flatBlock(steps, colour));
-      store<i32>(ERRORS + 4 * lane, 16 * flatError(steps, colour));
+      v128.store(ERRORS + 16 * lane, i32x4.shl(flatErrors(steps, colour), 4));
     }
     for (let lane = 0; measures && lane < min(4, blockCount - first); lane++)
-      addBlockError(first + lane, load<i32>(ERRORS + 4 * lane));
+      addBlockError(first + lane, v128.load(ERRORS + 16 * lane));
   }
 }

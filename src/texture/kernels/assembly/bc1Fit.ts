@@ -4,13 +4,11 @@
 // transparent entry is never used.
 import { flatPair } from './bc1Flat';
 import {
-  all,
   AXIS,
   COLOUR,
   findLine,
   findExtent,
   MEAN,
-  mulAdd,
   EXTENT,
   negatedSteps,
   storeColour,
@@ -18,6 +16,7 @@ import {
   TEXELS,
   TEXELS_END,
 } from './bc1Group';
+import { all, mulAdd, storeWhere } from './lanes';
 
 /** Two endpoints each, relative to the mean. */
 const ENDS = memory.data(2 * 48, 16);
@@ -188,10 +187,6 @@ function errorOfEnds(): v128 {
     error = f32x4.add(error, channelError(channel, v128.load(ENDS + channel), v128.load(ENDS + channel + COLOUR)));
   }
   return error;
-}
-
-function storeWhere(at: usize, value: v128, where: v128): void {
-  v128.store(at, v128.bitselect(value, v128.load(at), where));
 }
 
 function keepIfBest(error: v128, steps: i32): void {

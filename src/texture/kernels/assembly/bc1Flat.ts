@@ -1,5 +1,5 @@
 // For each byte value, the pair of endpoints whose interpolated colour comes nearest to it.
-import { widen } from './lanes';
+import { sumLanes, widen } from './lanes';
 
 /** By steps (2 or 3), then channel width (5 or 6 bits), then value: both endpoints as bytes, and the error. */
 const TABLES = memory.data(4 * 256 * 4, 4);
@@ -36,16 +36,16 @@ export function flatPair(steps: i32, channel: i32, value: i32): i32 {
   return load<i32>(tableOf(steps, channel === 1 ? 6 : 5) + 4 * value);
 }
 
-export function flatError(steps: i32, colour: i32): i32 {
-  let error = 0;
-  for (let channel = 0; channel < 3; channel++)
-    error += flatPair(steps, channel, (colour >> (8 * channel)) & 255) >> 16;
-  return error;
+/** One texel's squared error in each channel. */
+export function flatErrors(steps: i32, colour: i32): v128 {
+  const red = flatPair(steps, 0, colour & 255),
+    green = flatPair(steps, 1, (colour >> 8) & 255);
+  return i32x4.shr_u(i32x4(red, green, flatPair(steps, 2, (colour >> 16) & 255), 0), 16);
 }
 
 /** 2 where the halfway colour of the three-colour mode is nearer than any third. */
 export function flatSteps(colour: i32, allowsHalves: bool): i32 {
-  return allowsHalves && flatError(2, colour) < flatError(3, colour) ? 2 : 3;
+  return allowsHalves && sumLanes(flatErrors(2, colour)) < sumLanes(flatErrors(3, colour)) ? 2 : 3;
 }
 
 function to565(red: i32, green: i32, blue: i32): u64 {

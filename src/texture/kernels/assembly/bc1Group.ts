@@ -1,6 +1,6 @@
 // Four blocks side by side, which the BC1 encoder treats at once. An f32x4 holds one quantity for all four, and an
 // i16x8 holds it for two texels of each. A colour in memory is three such vectors: red, green, blue.
-import { transposed } from './lanes';
+import { all, mulAdd, transposed } from './lanes';
 
 export const COLOUR: usize = 48;
 /** Eight i16x8 colours. Each row of the blocks gives two: its texels 0 and 2, then 1 and 3. */
@@ -17,14 +17,6 @@ const LINE = memory.data(7 * 16, 16);
 const UNIT: f32 = 64;
 /** Half of a 5-bit step: a shorter line would round to a point and leave the interpolated colours unused. */
 const LEAST_EXTENT: f32 = 4;
-
-export function all(value: f32): v128 {
-  return f32x4.splat(value);
-}
-
-export function mulAdd(a: v128, b: v128, sum: v128): v128 {
-  return f32x4.add(f32x4.mul(a, b), sum);
-}
 
 function dot(ar: v128, ag: v128, ab: v128, br: v128, bg: v128, bb: v128): v128 {
   return mulAdd(ar, br, mulAdd(ag, bg, f32x4.mul(ab, bb)));

@@ -1,10 +1,12 @@
 // The SIMD kernels. Most work on a strip: four rows of RGBA texels, `stride` bytes apart, that make one row of blocks.
-import { encodeEacRow, encodeRampRow } from './alpha';
+import { encodeEacRow, encodeRampRow, encodeChannelRow, encodeFourBitRow } from './alpha';
 import { encodeBc1Row } from './bc1';
 import { encodeEtc2Row } from './etc2';
 
+export { encodeBc6h } from './bc6h';
+export { encodeBc7 } from './bc7';
 export { fillHiddenRow } from './alpha';
-export { compareRow, rowError, rowUsesAlpha, rowWorstBlock, rowWorstError } from './compare';
+export { compareRow, ROW_ERRORS, rowUsesAlpha, rowWorstBlock, rowWorstError } from './compare';
 export { addSourceRow, finishTargetRow, useCurve } from './shrink';
 
 export function encodeBc1(strip: usize, stride: usize, count: i32, out: usize, isBest: bool, measures: bool): void {
@@ -14,6 +16,20 @@ export function encodeBc1(strip: usize, stride: usize, count: i32, out: usize, i
 export function encodeBc3(strip: usize, stride: usize, count: i32, out: usize, isBest: bool): void {
   encodeRampRow(strip, stride, count, out, isBest);
   encodeBc1Row(strip, stride, count, out + 8, 16, isBest, false);
+}
+
+export function encodeBc2(strip: usize, stride: usize, count: i32, out: usize, isBest: bool): void {
+  encodeFourBitRow(strip, stride, count, out);
+  encodeBc1Row(strip, stride, count, out + 8, 16, isBest, false);
+}
+
+export function encodeBc4(strip: usize, stride: usize, count: i32, out: usize, isBest: bool): void {
+  encodeChannelRow(strip, stride, count, out, 8, 0, isBest);
+}
+
+export function encodeBc5(strip: usize, stride: usize, count: i32, out: usize, isBest: bool): void {
+  encodeChannelRow(strip, stride, count, out, 16, 0, isBest);
+  encodeChannelRow(strip, stride, count, out + 8, 16, 1, isBest);
 }
 
 export function encodeEtc2Rgb(strip: usize, stride: usize, count: i32, out: usize, isBest: bool): void {

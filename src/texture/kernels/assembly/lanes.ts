@@ -65,3 +65,27 @@ export function clamp(value: i32, low: i32, high: i32): i32 {
 export function widen(value: i32, bits: i32): i32 {
   return (value << (8 - bits)) | (value >> (2 * bits - 8));
 }
+
+export function all(value: f32): v128 {
+  return f32x4.splat(value);
+}
+
+export function mulAdd(a: v128, b: v128, sum: v128): v128 {
+  return f32x4.add(f32x4.mul(a, b), sum);
+}
+
+export function storeWhere(at: usize, value: v128, where: v128): void {
+  v128.store(at, v128.bitselect(value, v128.load(at), where));
+}
+
+/** Stores the columns of four vectors of 32-bit lanes, `step` bytes apart. */
+export function storeTransposed(at: usize, step: usize, a: v128, b: v128, c: v128, d: v128): void {
+  const lowAb = i32x4.shuffle(a, b, 0, 4, 1, 5),
+    lowCd = i32x4.shuffle(c, d, 0, 4, 1, 5);
+  const highAb = i32x4.shuffle(a, b, 2, 6, 3, 7),
+    highCd = i32x4.shuffle(c, d, 2, 6, 3, 7);
+  v128.store(at, i64x2.shuffle(lowAb, lowCd, 0, 2));
+  v128.store(at + step, i64x2.shuffle(lowAb, lowCd, 1, 3));
+  v128.store(at + 2 * step, i64x2.shuffle(highAb, highCd, 0, 2));
+  v128.store(at + 3 * step, i64x2.shuffle(highAb, highCd, 1, 3));
+}

@@ -9,29 +9,31 @@ const GREENS = memory.data(256 * 16, 16);
 const BLUES = memory.data(256 * 16, 16);
 const WEIGHTS = memory.data(256 * 16, 16);
 const NEAREST_BYTES = memory.data(65_536);
-let isColour = false;
+let isSrgb = false;
+let isWeighted = false;
 let hasCurve = false;
 
 /** The weight of a fully transparent texel, whose colour then only counts where nothing is visible. */
 const HIDDEN_WEIGHT: f32 = 1e-15;
 
 function toLinear(byte: f64): f32 {
-  if (!isColour) return <f32>(256 * byte);
+  if (!isSrgb) return <f32>(256 * byte);
   const value = byte / 255;
   return FULL * <f32>(value <= 0.04045 ? value / 12.92 : Math.pow((value + 0.055) / 1.055, 2.4));
 }
 
-/** Chooses between sRGB colour, which is weighted by alpha, and independent linear channels. */
-export function useCurve(forColour: bool): void {
-  if (hasCurve && isColour === forColour) return;
+/** Chooses between sRGB and linear values, and whether alpha weights them. */
+export function useCurve(srgb: bool, weighted: bool): void {
+  if (hasCurve && isSrgb === srgb && isWeighted === weighted) return;
   hasCurve = true;
-  isColour = forColour;
+  isSrgb = srgb;
+  isWeighted = weighted;
   for (let byte = 0, start = 0; byte < 256; byte++) {
     const linear = toLinear(byte);
     v128.store(16 * byte, f32x4(linear, 0, 0, 1), REDS);
     v128.store(16 * byte, f32x4(0, linear, 0, 0), GREENS);
     v128.store(16 * byte, f32x4(0, 0, linear, 0), BLUES);
-    v128.store(16 * byte, isColour ? f32x4.splat(<f32>byte + HIDDEN_WEIGHT) : f32x4(1, 1, 1, <f32>byte), WEIGHTS);
+    v128.store(16 * byte, isWeighted ? f32x4.splat(<f32>byte + HIDDEN_WEIGHT) : f32x4(1, 1, 1, <f32>byte), WEIGHTS);
     const end = byte === 255 ? 65_536 : <i32>nearest(toLinear(<f64>byte + 0.5));
     memory.fill(NEAREST_BYTES + start, <u8>byte, end - start);
     start = end;
@@ -87,7 +89,7 @@ export function finishTargetRow(sums: usize, width: i32, out: usize, isNormalMap
     const sum = v128.load(sums);
     v128.store(sums, f32x4.splat(0));
     let mean = sum;
-    if (isColour) mean = f32x4.div(sum, f32x4.shuffle(sum, sum, 3, 3, 3, 3));
+    if (isWeighted) mean = f32x4.div(sum, f32x4.shuffle(sum, sum, 3, 3, 3, 3));
     else if (isNormalMap) mean = unitNormal(sum);
     const units = f32x4.add(f32x4.shuffle(mean, sum, 0, 1, 2, 7), rounder);
     store<u8>(out, load<u8>(<usize>i16x8.extract_lane_u(units, 0), NEAREST_BYTES));

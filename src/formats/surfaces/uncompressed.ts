@@ -1,8 +1,8 @@
-// Uncompressed DDS pixels, as bit fields in a word of up to 32 bits or as a row of 16- or 32-bit numbers.
+// Uncompressed pixels, as bit fields in a word of up to 32 bits or as a row of 16- or 32-bit numbers.
 import { halfToFloat } from '../../asset/numbers';
 import type { Texture } from '../../asset/texture';
 import { OPAQUE } from '../../texture/rgba';
-import type { Storage } from '../surfaces/layout';
+import type { Storage } from './layout';
 
 /** A channel that the pixel lacks has the mask 0. */
 export type Masks = [red: number, green: number, blue: number, alpha: number];
@@ -36,7 +36,7 @@ export function nameOfMasks(masks: Masks, bitCount: number): string | undefined 
   return at < bitCount ? `${name}X${bitCount - at}` : name;
 }
 
-function swapRedAndBlue(bytes: Uint8Array<ArrayBuffer>, fill: number): Uint8Array {
+export function swapRedAndBlue(bytes: Uint8Array<ArrayBuffer>, fill: number): Uint8Array {
   const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
   for (let at = 0; at < words.length; at++) {
     const word = words[at];
@@ -45,17 +45,26 @@ function swapRedAndBlue(bytes: Uint8Array<ArrayBuffer>, fill: number): Uint8Arra
   return bytes;
 }
 
-/** For each value of a field, that value scaled to `maxValue`. */
-function scaleTable(mask: number, maxValue: number, whenAbsent: number): Uint16Array {
-  const top = mask >>> shiftOf(mask);
-  return new Uint16Array(top + 1).map((_, value) => (top === 0 ? whenAbsent : Math.round((value * maxValue) / top)));
+/** Moves a signed number whose `top` is all ones from -1..1 to 0..maxValue, which is how normal maps are looked at. */
+export function toUnsigned(value: number, top: number, maxValue: number): number {
+  const one = top >> 1;
+  return Math.round(((value > one ? Math.max(0, value - top - 1 + one) : value + one) * maxValue) / (2 * one));
 }
 
-function fieldConverter(masks: Masks, unitBytes: number, maxValue: number): Storage['convert'] {
+/** For each value of a field, that value scaled to `maxValue`. */
+function scaleTable(mask: number, maxValue: number, whenAbsent: number, isSigned: boolean): Uint16Array {
+  const top = mask >>> shiftOf(mask);
+  if (top === 0) return Uint16Array.of(whenAbsent);
+  return new Uint16Array(top + 1).map((_, value) =>
+    isSigned && top > 1 ? toUnsigned(value, top, maxValue) : Math.round((value * maxValue) / top),
+  );
+}
+
+function fieldConverter(masks: Masks, unitBytes: number, maxValue: number, signedCount: number): Storage['convert'] {
   const [redShift, greenShift, blueShift, alphaShift] = masks.map(shiftOf);
   const [redMask, greenMask, blueMask, alphaMask] = masks;
   const [reds, greens, blues, alphas] = masks.map((mask, channel) =>
-    scaleTable(mask, maxValue, channel === 3 ? maxValue : 0),
+    scaleTable(mask, maxValue, channel === 3 ? maxValue : 0, channel < signedCount),
   );
   return (bytes) => {
     const data = new (maxValue > 255 ? Uint16Array : Uint8Array)((bytes.length / unitBytes) * 4);
@@ -76,21 +85,28 @@ function channelsOf(hasGreen: boolean, hasBlue: boolean, hasAlpha: boolean): Tex
   return hasAlpha ? 'rgba' : hasBlue ? 'rgb' : 'rg';
 }
 
-/** A lone red channel is shown as grey. */
-export function fieldStorage(layout: string): Storage {
+/** A lone red channel is shown as grey. The first `signedCount` of red, green, blue and alpha are signed. */
+export function fieldStorage(layout: string, signedCount = 0): Storage {
   const { masks, bitCount } = masksOfName(layout);
   const [red, green, blue, alpha] = masks;
   const channels = channelsOf(green !== 0, blue !== 0, alpha !== 0);
   const maxValue = 2 ** Math.max(8, ...masks.map(widthOf)) - 1;
   const unitBytes = bitCount / 8;
   const pixelFormat = maxValue > 255 ? 'rgba16' : 'rgba8';
-  const storage: Storage = { pixelFormat, storedAs: layout, channels, maxValue, linear: channels === 'rg', unitBytes };
-  if (layout === 'R8G8B8A8') return storage;
-  if (/^B8G8R8[AX]8$/.test(layout))
+  const storage: Storage = {
+    pixelFormat,
+    storedAs: layout,
+    channels,
+    maxValue,
+    linear: channels === 'rg' || signedCount > 0,
+    unitBytes,
+  };
+  if (signedCount === 0 && layout === 'R8G8B8A8') return storage;
+  if (signedCount === 0 && /^B8G8R8[AX]8$/.test(layout))
     return { ...storage, convert: (bytes) => swapRedAndBlue(bytes, alpha ? 0 : OPAQUE) };
   return {
     ...storage,
-    convert: fieldConverter(channels[0] === 'l' ? [red, red, red, alpha] : masks, unitBytes, maxValue),
+    convert: fieldConverter(channels[0] === 'l' ? [red, red, red, alpha] : masks, unitBytes, maxValue, signedCount),
   };
 }
 
@@ -120,21 +136,45 @@ export function numberStorage(channelCount: number, bits: 16 | 32, isFloat: bool
   };
 }
 
-/** Each field is a half float without its sign and last bits. */
-export const PACKED_FLOATS: Omit<Storage, 'storedAs'> = {
-  pixelFormat: 'rgba32f',
-  channels: 'rgb',
-  maxValue: 1,
-  linear: true,
-  unitBytes: 4,
-  convert({ buffer, byteOffset, length }) {
+/** Three unsigned floats in 32 bits. */
+function packedFloats(channelOf: (word: number, channel: number) => number): Omit<Storage, 'storedAs'> {
+  const convert: Storage['convert'] = ({ buffer, byteOffset, length }) => {
+    const words = new Int32Array(buffer, byteOffset, length / 4);
     const data = new Float32Array(length);
-    new Int32Array(buffer, byteOffset, length / 4).forEach((word, pixel) => {
-      data[4 * pixel] = halfToFloat((word & 0x7ff) << 4);
-      data[4 * pixel + 1] = halfToFloat(((word >> 11) & 0x7ff) << 4);
-      data[4 * pixel + 2] = halfToFloat((word >>> 22) << 5);
-      data[4 * pixel + 3] = 1;
-    });
+    for (let at = 0; at < length; at++) data[at] = (at & 3) === 3 ? 1 : channelOf(words[at >> 2], at & 3);
     return data;
-  },
-};
+  };
+  return { pixelFormat: 'rgba32f', channels: 'rgb', maxValue: 1, linear: true, unitBytes: 4, convert };
+}
+
+/** Each field is a half float without its sign and last bits. */
+export const R11G11B10 = packedFloats((word, channel) =>
+  halfToFloat(channel === 2 ? (word >>> 22) << 5 : ((word >> (11 * channel)) & 0x7ff) << 4),
+);
+
+export const SHARED_EXPONENT = packedFloats(
+  (word, channel) => (((word >> (9 * channel)) & 511) * ((1 << (word >>> 27)) >>> 0)) / 2 ** 24,
+);
+
+/** Each pixel is an index into 256 RGBA entries, and with `hasAlphaByte` an alpha of its own after it. */
+export function paletteStorage(palette: Uint8Array, hasAlphaByte: boolean, usesEntryAlpha: boolean): Storage {
+  const unitBytes = hasAlphaByte ? 2 : 1;
+  const convert: Storage['convert'] = (bytes) => {
+    const data = new Uint8Array((4 * bytes.length) / unitBytes);
+    for (let from = 0, to = 0; to < data.length; from += unitBytes, to += 4) {
+      for (let channel = 0; channel < 3; channel++) data[to + channel] = palette[4 * bytes[from] + channel];
+      data[to + 3] = hasAlphaByte ? bytes[from + 1] : usesEntryAlpha ? palette[4 * bytes[from] + 3] : 255;
+    }
+    return data;
+  };
+  const channels = hasAlphaByte || usesEntryAlpha ? 'rgba' : 'rgb';
+  return {
+    pixelFormat: 'rgba8',
+    storedAs: hasAlphaByte ? 'P8A8' : 'P8',
+    channels,
+    maxValue: 255,
+    linear: false,
+    unitBytes,
+    convert,
+  };
+}
