@@ -9,7 +9,7 @@ import type { Diagnostic } from './diagnostics';
 import type { Located, PicturePick } from './links';
 import type { Material, Model } from './model';
 import type { RecordNode } from './records';
-import type { PixelFormat, RgbaImage, Texture } from './texture';
+import type { RgbaImage, Texture, TextureFormat } from './texture';
 
 export interface DecodeProgress extends Progress {
   /** A small stand-in for a model that is still being read. */
@@ -108,7 +108,7 @@ export interface FormatOutput {
   /** A few words for the list of Export As. */
   hint?: string;
   /** Of a texture. */
-  pixelFormats?: readonly PixelFormat[];
+  pixelFormats?: readonly TextureFormat[];
   /** It keeps a texture's mips. Otherwise it holds one picture. */
   hasMips?: boolean;
   /** Only a cook writes it, and an export does not. */
