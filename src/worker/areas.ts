@@ -7,6 +7,7 @@ export const AREAS = {
   model: () => import('../viewers/model/jobs'),
   terrain: () => import('../homm5/viewer/jobs'),
   archive: () => import('../viewers/archive/jobs'),
+  gallery: () => import('../viewers/gallery/jobs'),
   hex: () => import('../viewers/inspect/hexJobs'),
   inspect: () => import('../viewers/inspect/jobs'),
   objText: () => import('../formats/obj/extension/jobs'),

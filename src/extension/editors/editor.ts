@@ -178,6 +178,7 @@ export class Editor implements vscode.Disposable {
   }
 
   private announceChange(): void {
+    this.openedAtMs = Date.now();
     this.notify('fileChanged', undefined);
     if (this.panel.visible || !this.isFollowed) return;
     this.pageProblems = undefined;

@@ -12,7 +12,8 @@ function viewTypeOf(tab: vscode.Tab | undefined): string | undefined {
 }
 
 export function isHelioTab(tab: vscode.Tab | undefined): boolean {
-  return viewTypeOf(tab)?.startsWith('helio.') ?? false;
+  // A gallery shows no one file.
+  return /^helio\.(?!gallery$)/.test(viewTypeOf(tab) ?? '');
 }
 
 export function isHexTab(tab: vscode.Tab | undefined): boolean {

@@ -1,0 +1,37 @@
+import type { AssetKind } from '../../asset/description';
+import type { OpenContext } from '../../asset/format';
+import { formatNamed } from '../../catalog/identify';
+import { childOf } from '../../io/paths';
+import { paceOf } from '../../io/task';
+import { type GalleryItem, MAX_ITEMS } from './messages';
+
+const SHOWN_KINDS: readonly AssetKind[] = ['texture', 'mesh', 'terrain', 'map', 'archive'];
+const SKIPPED_FOLDER = /^\.|^node_modules$/;
+
+/** The assets in a folder or an archive and below it, by their names alone. Links to folders are not followed. */
+export async function listAssets(
+  root: string,
+  { files, task }: OpenContext,
+): Promise<{ items: GalleryItem[]; folders: string[] }> {
+  const { compare } = new Intl.Collator('en', { numeric: true });
+  const pace = paceOf(task);
+  const items: GalleryItem[] = [];
+  const folders: string[] = [];
+  const visit = async (folder: string, prefix: string): Promise<void> => {
+    await pace(0);
+    folders.push(folder);
+    const entries = (await files.list(folder).catch((error: Error) => (prefix ? [] : Promise.reject(error)))).sort(
+      (a, b) => compare(a.name, b.name),
+    );
+    for (const { name, type } of entries) {
+      const kind = type === 'file' && formatNamed(childOf(folder, name))?.kind;
+      if (kind && SHOWN_KINDS.includes(kind) && items.length < MAX_ITEMS) items.push({ route: prefix + name, kind });
+    }
+    for (const { name, type, isLink } of entries) {
+      if (type === 'directory' && !isLink && !SKIPPED_FOLDER.test(name) && items.length < MAX_ITEMS)
+        await visit(childOf(folder, name), `${prefix}${name}/`);
+    }
+  };
+  await visit(root, '');
+  return { items, folders };
+}

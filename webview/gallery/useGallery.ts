@@ -1,0 +1,100 @@
+// What the page knows of the folder: its list, the cook states that a filter needs, and the cards in sight.
+import { LRUCache } from 'lru-cache';
+import { useEffect, useLayoutEffect, useReducer, useState } from 'preact/hooks';
+import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
+import type { Card, GalleryHostCalls, GalleryJobs, Listing } from '../../src/viewers/gallery/messages';
+import { callShell, useShellEvent, viewerCaller } from '../shell/host';
+
+export const call = viewerCaller<GalleryJobs & GalleryHostCalls>();
+
+/** One is drawn while the other travels. */
+const PARALLEL_CARDS = 2;
+const STATES_IN_A_CALL = 200;
+/** The watchers follow the view once it has rested this long. */
+const REST_MS = 500;
+
+export function useListing(): { listing?: Listing; failure?: Diagnostic } {
+  const [state, setState] = useState<ReturnType<typeof useListing>>({});
+  const [queue] = useState({ isRunning: false, isStale: false });
+  // A folder that is being filled changes faster than it is listed.
+  const load = async (): Promise<void> => {
+    queue.isStale = true;
+    if (queue.isRunning) return;
+    for (queue.isRunning = true; queue.isStale;) {
+      queue.isStale = false;
+      await call('list', undefined).then(
+        (listing) => setState({ listing }),
+        (error: unknown) => setState((before) => ({ ...before, failure: toDiagnostic(error) })),
+      );
+    }
+    queue.isRunning = false;
+  };
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- It uses nothing that changes.
+  useLayoutEffect(() => void load(), []);
+  useShellEvent('fileChanged', () => void load());
+  return state;
+}
+
+/** They arrive in batches, and only once they are wanted, since every file that was cooked has to be hashed. */
+export function useCookStates(
+  listing: Listing | undefined,
+  isWanted: boolean,
+): { states: Map<string, string | null>; progress?: number } {
+  const [state, setState] = useState<ReturnType<typeof useCookStates>>({ states: new Map() });
+  useEffect(() => {
+    if (!listing || !isWanted) return undefined;
+    const stop = new AbortController();
+    const fetchAll = async (): Promise<void> => {
+      const { items } = listing;
+      for (let done = 0; done < items.length;) {
+        const routes = items.slice(done, (done += STATES_IN_A_CALL)).map(({ route }) => route);
+        const labels = await call('cookStates', routes, stop);
+        const progress = done < items.length ? done / items.length : undefined;
+        setState(({ states }) => {
+          routes.forEach((route, index) => states.set(route, labels[index]));
+          return { states, progress };
+        });
+      }
+    };
+    void fetchAll();
+    return () => stop.abort();
+  }, [listing, isWanted]);
+  return state;
+}
+
+/** Fetches the cards of `routes`, in their order. A card of an earlier listing stays until its successor arrives. */
+export function useCards(listing: Listing | undefined, routes: readonly string[]): (route: string) => Card | undefined {
+  const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
+  const [store] = useState(() => ({
+    cards: new LRUCache<string, { card: Card; listing?: Listing }>({ max: 1000 }),
+    running: new Set<string>(),
+  }));
+  const { cards, running } = store;
+  const missing = routes.filter((route) => cards.get(route)?.listing !== listing);
+  useLayoutEffect(() => {
+    document.body.ariaBusy = String(missing.length > 0);
+    for (const route of missing.filter((one) => !running.has(one)).slice(0, PARALLEL_CARDS - running.size)) {
+      running.add(route);
+      void call('card', route)
+        .catch((error: unknown): Card => ({
+          summary: '',
+          problem: { severity: 'error', message: toDiagnostic(error).message },
+        }))
+        .then((card) => {
+          cards.set(route, { card, listing });
+          running.delete(route);
+          redraw();
+        });
+    }
+  });
+
+  const inSight = JSON.stringify(routes);
+  const isComplete = missing.length === 0;
+  useEffect(() => {
+    const watch = async (): Promise<void> =>
+      callShell('watchAlso', await call('watchList', JSON.parse(inSight) as string[]));
+    const timer = setTimeout(() => void watch(), REST_MS);
+    return () => clearTimeout(timer);
+  }, [inSight, isComplete, listing]);
+  return (route) => cards.get(route)?.card;
+}
