@@ -21,6 +21,7 @@ export async function withDependencies<Result>(
     };
     const context: DecodeContext = {
       path,
+      previous: input.previous,
       diagnostics: [],
       dependencies: {
         find: (folder, name) => ask(`${folder}\0${name}`, () => references.find(folder, name)),

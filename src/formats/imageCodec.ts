@@ -1,98 +1,102 @@
-// What the source image formats have in common.
-import { AssetError } from '../asset/diagnostics';
+// What the source image formats have in common: each is an ImageCodec, from which its reader is made.
+import { basename } from 'pathe';
+import { AssetError, type Diagnostic } from '../asset/diagnostics';
 import type { FormatReader } from '../asset/format';
-import { checkTextureSize, describeHeader, type Surface, type Texture } from '../asset/texture';
+import { fileRecord, markedBytes, type RecordNode } from '../asset/records';
+import { checkTextureSize, describeHeader, type Surface, type Texture, type TextureHeader } from '../asset/texture';
 import { type ByteSource, readRange } from '../io/byteSource';
-import { imageOfRows } from '../texture/rgba';
+import { profileFact, profileOf } from './colourProfile';
+import { turned, turnedSize } from './orientation';
+import { type Raster, SAMPLES } from './unpack';
 
-export interface ImageHeader extends Pick<Texture, 'width' | 'height' | 'storedAs' | 'channels'> {
-  /** Its samples have 16 bits. */
-  isWide?: boolean;
+export interface ImageHeader extends TextureHeader, Raster, Pick<Texture, 'channels'> {
+  linear?: boolean;
+  /** How the stored picture is turned or mirrored, by EXIF's numbers. The size is the stored one. */
+  orientation?: number;
+  /** An ICC profile. */
+  profile?: Buffer;
 }
 
+/** The surfaces as they are stored, and whatever else the header did not tell. */
+export type Pixels = Partial<Texture> & { surfaces: Surface[][] };
+
 export interface ImageCodec<Header extends ImageHeader> {
-  name: string;
   /** `file` may be only the start. */
   readHeader(file: Buffer): Header;
   /** Checks first that the file is long enough for the size that it declares. */
-  readPixels(file: Buffer, header: Header): { surface: Surface; channels?: Texture['channels'] };
+  readPixels(file: Buffer, header: Header, diagnostics: Diagnostic[]): Pixels;
+  /** The top of the record tree, in file order. An AssetError marks the rest of the file as the fault. */
+  records(file: Buffer): Iterable<RecordNode>;
 }
-
-export type ReadRow = (y: number, target: Int32Array) => void;
 
 /** A JPEG's size may follow a preview picture and a colour profile. */
 const PEEK_BYTES = 2 << 20;
+const MAX_FILE_BYTES = 2 ** 31 - 1;
+/** The rest of a file is then one record. */
+const MAX_RECORDS = 100_000;
 
-export function readImageHead(source: ByteSource): Promise<Uint8Array> {
-  return readRange(source, 0, PEEK_BYTES);
-}
-
-export function endsEarly(bytes: Uint8Array, where: string): AssetError {
-  const message = `The file ends ${where}. It is still being written, or was cut short and needs saving again.`;
-  return new AssetError(message, { offset: bytes.length, unfinished: true });
-}
-
-export function damaged(format: string, cause: string, offset?: number): AssetError {
-  return new AssetError(`The ${format} data is damaged or of a rare kind (${cause}). Save the image again.`, {
-    offset,
-  });
-}
-
-export function surfaceOfRows(
-  { width, height, isWide }: Omit<ImageHeader, 'storedAs' | 'channels'>,
-  readRow: ReadRow,
-): Surface {
-  if (!isWide) return imageOfRows(width, height, readRow);
-  const words = new Int32Array(2 * width * height);
-  for (let y = 0; y < height; y++) readRow(y, words.subarray(2 * y * width));
-  return { width, height, data: new Uint16Array(words.buffer) };
+export function readImageHead(source: ByteSource): Promise<Buffer> {
+  return readRange(source, 0, PEEK_BYTES).then(asBuffer);
 }
 
 function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
-/** Many writers leave an unused fourth byte at zero, which does not mean that the picture is invisible. */
-export function hasUsedAlpha(rgba: Uint8Array): boolean {
-  for (let at = 3; at < rgba.length; at += 4) if (rgba[at] !== 0) return true;
-  return false;
+/** What the header says of the picture as it is shown. */
+function shownHeader(header: ImageHeader): TextureHeader {
+  const { storedAs, data, orientation, profile } = header;
+  const facts = [...(header.facts ?? []), ...(profile ? [profileFact(profile)] : [])];
+  return { ...turnedSize(header, orientation), storedAs, facts, data };
 }
 
-export function makeOpaque(rgba: Uint8Array): void {
-  for (let at = 3; at < rgba.length; at += 4) rgba[at] = 255;
-}
-
-/** The libraries widen a short channel by shifting, which leaves white at 248. This repeats its top bits below. */
-export function fillLowBits(rgba: Uint8Array, channelBits: readonly number[]): void {
-  channelBits.forEach((bits, channel) => {
-    if (bits === 0 || bits >= 8) return;
-    const top = 2 ** bits - 1;
-    for (let at = channel; at < rgba.length; at += 4) rgba[at] = Math.round(((rgba[at] >> (8 - bits)) * 255) / top);
-  });
+export function textureOf(header: ImageHeader, pixels: Pixels): Texture {
+  const { channels, pixelFormat = 'rgba8', linear = pixelFormat === 'rgba32f', orientation = 1, profile } = header;
+  const stored = { channels, pixelFormat, maxValue: SAMPLES[pixelFormat].maxValue, linear };
+  const texture: Texture = { kind: 'texture', ...shownHeader(header), ...stored, ...pixels };
+  if (orientation !== 1) {
+    texture.surfaces = [[turned(pixels.surfaces[0][0], header, orientation)]];
+    texture.isTurned = true;
+  }
+  if (profile) texture.profile = profileOf(profile, texture);
+  return texture;
 }
 
 export function readerOf<Header extends ImageHeader>(codec: ImageCodec<Header>): FormatReader {
-  const headerOf = (bytes: Uint8Array): Header => {
-    const header = codec.readHeader(asBuffer(bytes));
+  const headerOf = (file: Buffer): Header => {
+    const header = codec.readHeader(file);
     checkTextureSize(header.width, header.height, { offset: 0 });
     return header;
   };
   return {
-    peek: async ({ source }) => describeHeader(headerOf(await readImageHead(source))),
-    decodeBytes(bytes) {
-      const header = headerOf(bytes);
-      const { width, height, storedAs, isWide } = header;
+    decodeBytes(bytes, { diagnostics }) {
+      const header = headerOf(asBuffer(bytes));
+      return textureOf(header, codec.readPixels(asBuffer(bytes), header, diagnostics));
+    },
+
+    async peek({ source }) {
+      const header = headerOf(await readImageHead(source));
+      return describeHeader({ ...header, ...shownHeader(header) });
+    },
+
+    async records({ source, path }) {
+      const records: RecordNode[] = [];
+      let at = 0;
       try {
-        const { surface, channels = header.channels } = codec.readPixels(asBuffer(bytes), header);
-        const format = isWide
-          ? ({ pixelFormat: 'rgba16', maxValue: 65_535 } as const)
-          : ({ pixelFormat: 'rgba8', maxValue: 255 } as const);
-        return { kind: 'texture', width, height, storedAs, channels, ...format, linear: false, surfaces: [[surface]] };
+        for (const record of codec.records(asBuffer(await readRange(source, 0, MAX_FILE_BYTES)))) {
+          if (record.offset < at) throw new AssetError(`${record.name} overlaps the record before it.`);
+          records.push(record);
+          at = record.offset + record.size;
+          if (records.length === MAX_RECORDS) {
+            records.push(markedBytes('unknown', at, Math.max(0, source.size - at), 'Further records are not listed'));
+            break;
+          }
+        }
       } catch (error) {
-        if (error instanceof AssetError) throw error;
-        // A library that trips over damage says something about its own variables, which helps nobody.
-        throw damaged(codec.name, error instanceof Error && error.name === 'Error' ? error.message : 'unreadable');
+        if (!(error instanceof AssetError)) throw error;
+        records.push(markedBytes('fault', at, Math.max(0, source.size - at), error.message));
       }
+      return fileRecord(basename(path), source.size, records);
     },
   };
 }

@@ -1,15 +1,38 @@
 // How the stored rows of a source image become RGBA.
+import type { Diagnostic } from '../asset/diagnostics';
+import type { Surface } from '../asset/texture';
+import { imageOfRows, OPAQUE } from '../texture/rgba';
 import { kernelsOn } from './kernels/kernels';
 import { OUTPUT_BYTES } from './kernels/layout';
 
+/** `words` are the 32-bit words in a pixel. */
+export const SAMPLES = {
+  rgba8: { maxValue: 255, words: 1 },
+  rgba16: { maxValue: 65_535, words: 2 },
+  rgba32f: { maxValue: 1, words: 4 },
+};
+
+export interface Raster {
+  width: number;
+  height: number;
+  /** `rgba8` unless it says otherwise. */
+  pixelFormat?: keyof typeof SAMPLES;
+}
+
+/** Writes row `y`, counted from the top, to the start of `target`. */
+type ReadRow = (y: number, target: Int32Array) => void;
+
 /** Writes `count` pixels from the start of `stored`. A pixel of 16-bit samples takes two of `target`'s words. */
 export type Unpack = (stored: Uint8Array, target: Int32Array, count: number) => void;
+
+/** A picture's stored rows, before it is known what their pixels mean. */
+export type RowsWith = (unpack: Unpack) => ReadRow;
 
 /** Where R, G, B and A lie among a pixel's samples, by the number of samples. */
 const SAMPLE_ORDERS = [[0, 0, 0, -1], [0, 0, 0, 1], [0, 1, 2, -1], [0, 1, 2, 3]]; // prettier-ignore
 
 /** `order` names a stored byte for each byte of the result, or -1 for 255. */
-export function unpackBytes(pixelBytes: number, order: readonly number[]): Unpack {
+function unpackBytes(pixelBytes: number, order: readonly number[]): Unpack {
   const group = 16 / order.length;
   const lanes = new Int8Array(16).map((_, lane) => {
     const place = order[lane % order.length];
@@ -42,4 +65,74 @@ export function unpackIndices(bits: number, palette: Int32Array): Unpack {
     for (let x = 0, bit = 0; x < count; x++, bit += bits)
       target[x] = palette[(stored[bit >> 3] >> (8 - bits - (bit & 7))) & mask];
   };
+}
+
+/** Little-endian pixels whose R, G, B and A are bit fields. Without a mask, alpha is opaque. */
+export function unpackMasks(pixelBytes: number, masks: readonly number[]): Unpack {
+  const shifts = masks.map((mask) => 31 - Math.clz32(mask & -mask));
+  const tops = masks.map((mask, channel) => mask >>> shifts[channel]);
+  const isByte = (top: number, channel: number): boolean =>
+    top === 0 ? channel === 3 : top === 255 && shifts[channel] % 8 === 0 && shifts[channel] < 8 * pixelBytes;
+  if (tops.every(isByte))
+    return unpackBytes(
+      pixelBytes,
+      shifts.map((shift) => shift >> 3),
+    );
+  const scales = tops.map((top) => top && 255 / top);
+  return (stored, target, count) => {
+    for (let x = 0, at = 0; x < count; x++) {
+      let word = 0;
+      for (let byte = 0; byte < pixelBytes; byte++) word |= stored[at++] << (8 * byte);
+      let colour = masks[3] === 0 ? OPAQUE : 0;
+      for (let channel = 0; channel < 4; channel++)
+        colour |= (((word & masks[channel]) >>> shifts[channel]) * scales[channel] + 0.5) << (8 * channel);
+      target[x] = colour;
+    }
+  };
+}
+
+function firstRowWith({ width, height }: Raster, readRow: ReadRow, test: (row: Int32Array) => boolean): number {
+  const row = new Int32Array(width);
+  for (let y = 0; y < height; y++) {
+    readRow(y, row);
+    if (test(row)) return y;
+  }
+  return -1;
+}
+
+/** Many writers leave an unused fourth byte at zero, which does not mean that the picture is invisible. */
+export function hasAnyAlpha(raster: Raster, readRow: ReadRow): boolean {
+  return firstRowWith(raster, readRow, (row) => row.some((colour) => colour >>> 24)) >= 0;
+}
+
+/** An index that the palette lacks is drawn black, with an error. */
+export function paletteRows(
+  raster: Raster,
+  rowsWith: RowsWith,
+  bits: number,
+  palette: Int32Array,
+  diagnostics: Diagnostic[],
+): ReadRow {
+  const whole = new Int32Array(2 ** bits);
+  if (palette.length < whole.length) {
+    const isMissing = rowsWith(unpackIndices(bits, whole.slice().fill(1, palette.length)));
+    const y = firstRowWith(raster, isMissing, (row) => row.includes(1));
+    const message = `Row ${y} is the first to use a colour beyond the palette’s ${palette.length}, which is drawn black. Save the image again.`;
+    if (y >= 0) diagnostics.push({ severity: 'error', message });
+  }
+  return rowsWith(
+    unpackIndices(
+      bits,
+      whole.map((_, index) => palette[index] ?? OPAQUE),
+    ),
+  );
+}
+
+/** Rows of 8-bit samples are unpacked only when they are asked for, so that a cook need not hold them all. */
+export function surfaceOfRows({ width, height, pixelFormat = 'rgba8' }: Raster, readRow: ReadRow): Surface {
+  if (pixelFormat === 'rgba8') return imageOfRows(width, height, readRow);
+  const rowWords = width * SAMPLES[pixelFormat].words;
+  const words = new Int32Array(rowWords * height);
+  for (let y = 0; y < height; y++) readRow(y, words.subarray(y * rowWords));
+  return { width, height, data: new (pixelFormat === 'rgba16' ? Uint16Array : Float32Array)(words.buffer) };
 }

@@ -3,8 +3,8 @@ import type { Surface } from '../../asset/texture';
 import { dataView } from '../../io/byteSource';
 import { OPAQUE } from '../../texture/rgba';
 import { CR, LF } from '../ascii';
-import { surfaceOfRows } from '../imageCodec';
-import { unpackIndices, unpackSamples } from '../unpack';
+import { surfaceOfRows, unpackIndices, unpackSamples } from '../unpack';
+import { copyKeptRows, type Progress } from './growth';
 import type { Header } from './header';
 import type { PixelSink } from './pixelSink';
 
@@ -16,6 +16,8 @@ export interface BinaryRaster {
   rowCount: number;
   /** A CR was put before each LF. */
   isTextMode: boolean;
+  /** Blanks came between the header's last word and its line end. */
+  hasSpareBlanks: boolean;
   /** Where `bytes[index]` lies in the bytes that were given. */
   sourceIndex(index: number): number;
 }
@@ -69,9 +71,13 @@ export function findRaster(file: Uint8Array, header: Header): BinaryRaster {
     file[header.end] === CR &&
     file[header.end + 1] === LF &&
     (surplus !== 0 || (file[header.fields[0].end] === CR && file[header.fields[0].end + 1] === LF));
-  const start = Math.min(file.length, header.end + (endsInCrLf ? 2 : 1));
+  const spare =
+    surplus === 0
+      ? 0
+      : (/^[ \t]+(?=\n)/.exec(String.fromCharCode(...file.subarray(header.end, header.end + 8)))?.[0].length ?? 0);
+  const start = Math.min(file.length, header.end + spare + (endsInCrLf ? 2 : 1));
   const stored = file.subarray(start);
-  const repaired = endsInCrLf || (surplus > 0 && file[header.end] !== LF) ? undoTextMode(stored) : undefined;
+  const repaired = endsInCrLf || (surplus > 0 && file[header.end + spare] !== LF) ? undoTextMode(stored) : undefined;
   const isTextMode = repaired !== undefined && (repaired.length === size || (endsInCrLf && stored.length !== size));
   // An unfinished file may stop between a CR and its LF.
   const isCutAtCr = isTextMode && repaired.length < size && repaired.at(-1) === CR;
@@ -80,17 +86,24 @@ export function findRaster(file: Uint8Array, header: Header): BinaryRaster {
     bytes,
     ...rowsOf(header, bytes.length),
     isTextMode,
+    hasSpareBlanks: spare > 0,
     sourceIndex: isTextMode ? textModeIndex(bytes, start) : (index) => start + index,
   };
 }
 
 /** Sample by sample, for a raster that may hold bad ones. */
-function readChecked({ bytes, rowBytes, rowCount }: BinaryRaster, header: Header, sink: PixelSink): Surface {
+function readChecked(
+  { bytes, rowBytes, rowCount }: BinaryRaster,
+  header: Header,
+  sink: PixelSink,
+  kept?: Progress,
+): Surface {
   const { width, depth, maxval, coding, scale = 0 } = header;
   const view = dataView(bytes);
   const size = SAMPLE_BITS[coding] / 8;
   const row = new (size === 4 ? Float32Array : Uint16Array)(width * depth);
-  for (let stored = 0; stored < rowCount; stored++) {
+  if (kept) copyKeptRows(kept, sink.surface);
+  for (let stored = kept?.rowCount ?? 0; stored < rowCount; stored++) {
     const y = pictureRow(header, stored);
     for (let sample = 0, at = stored * rowBytes; sample < row.length; sample++, at += size) {
       const value = size === 4 ? view.getFloat32(at, scale < 0) : size === 2 ? view.getUint16(at) : bytes[at];
@@ -103,13 +116,13 @@ function readChecked({ bytes, rowBytes, rowCount }: BinaryRaster, header: Header
   return sink.surface;
 }
 
-export function readBinaryRows(raster: BinaryRaster, header: Header, sink: PixelSink): Surface {
+export function readBinaryRows(raster: BinaryRaster, header: Header, sink: PixelSink, kept?: Progress): Surface {
   const { bytes, rowBytes, rowCount } = raster;
   const { width, height, coding, depth, maxval } = header;
-  if (maxval !== 2 ** SAMPLE_BITS[coding] - 1) return readChecked(raster, header, sink);
+  if (maxval !== 2 ** SAMPLE_BITS[coding] - 1) return readChecked(raster, header, sink, kept);
   const isWide = coding === 'u16';
   const unpack = coding === 'bit' ? unpackIndices(1, Int32Array.of(-1, OPAQUE)) : unpackSamples(depth, isWide);
-  return surfaceOfRows({ width, height, isWide }, (y, target) =>
+  return surfaceOfRows({ width, height, pixelFormat: isWide ? 'rgba16' : 'rgba8' }, (y, target) =>
     y < rowCount ? unpack(bytes.subarray(y * rowBytes), target, width) : target.fill(0, 0, width),
   );
 }

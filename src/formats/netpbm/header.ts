@@ -1,7 +1,7 @@
 import { AssetError, type Position } from '../../asset/diagnostics';
 import { checkTextureSize, type Texture, type TextureHeader } from '../../asset/texture';
 import { HASH } from '../ascii';
-import { endOfLine, endOfWord, lineAt, type NetpbmText, skipBlanks, wordAt } from './text';
+import { endOfLine, endOfWord, lineAt, type NetpbmText, placeOf, skipBlanks, wordAt } from './text';
 
 /** How the raster holds a sample: as a digit or number in text, or in binary. */
 export type SampleCoding = 'digit' | 'number' | 'bit' | 'u8' | 'u16' | 'f32';
@@ -48,7 +48,7 @@ class HeaderScanner {
   ) {}
 
   get position(): Position {
-    return { line: lineAt(this.bytes, this.fields.at(-1)?.start ?? 0) };
+    return placeOf(this.bytes, this.fields.at(-1)?.start ?? 0);
   }
 
   fault(message: string): AssetError {

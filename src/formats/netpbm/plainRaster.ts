@@ -35,6 +35,8 @@ export class PlainRaster {
   strayWord?: string;
   /** How many of the image's samples were left when reading stopped short. */
   unreadSamples = 0;
+  /** Where the latest bad sample starts. */
+  faultAt?: number;
   readonly row: Uint16Array;
 
   constructor(
@@ -81,6 +83,7 @@ export class PlainRaster {
       return false;
     }
     const fault = faultOf(value, header.maxval);
+    if (fault) this.faultAt = start;
     if (fault) this.sink?.flag(fault, y, sample, start, value, word);
     const clamped = Math.round(Math.min(Math.max(value || 0, 0), header.maxval));
     row[sample] = header.coding === 'digit' ? 255 * (1 - clamped) : clamped;

@@ -5,7 +5,7 @@ import { LF } from '../ascii';
 import { type BinaryRaster, findRaster, pixelBits, rowsOf } from './binaryRaster';
 import { type Header, isPlain } from './header';
 import { PlainRaster } from './plainRaster';
-import { countLineEnds, lineAt, type NetpbmText, skipBlanks, textOf, wordAt } from './text';
+import { columnAt, countLineEnds, lineAt, type NetpbmText, skipBlanks, textOf, wordAt } from './text';
 
 /** One pixel, or in P4 the eight of one byte. Indices are into the text's bytes. */
 export interface Cell {
@@ -13,6 +13,8 @@ export interface Cell {
   end: number;
   value: string;
   line?: number;
+  /** In text: the place of its first bad sample, or else of its first. */
+  place?(): { line: number; column: number };
 }
 
 /** The whole rows of a raster, in the order that they are stored. */
@@ -37,15 +39,21 @@ function mapPlain({ bytes }: NetpbmText, header: Header, rowLimit: number): Rast
     let [start, line] = [starts[row], lines[row]];
     raster.at = start;
     return Array.from({ length: end }, (_, x) => {
+      let bad: number | undefined;
       const words = Array.from({ length: header.depth }, (_, channel) => {
         const from = skipBlanks(bytes, raster.at);
         raster.readSample(row, x * header.depth + channel);
+        if (raster.faultAt === from) bad ??= from;
         return wordAt(bytes, from, raster.at);
       });
       const cell = { start, end: skipBlanks(bytes, raster.at), value: words.join(', '), line };
+      const place = (at = bad ?? cell.start): { line: number; column: number } => ({
+        line: cell.line + countLineEnds(bytes, cell.start, at),
+        column: columnAt(bytes, at),
+      });
       line += countLineEnds(bytes, start, cell.end);
       start = cell.end;
-      return cell;
+      return { ...cell, place };
     }).slice(first);
   };
   const rowCount = starts.length - 1;
@@ -54,7 +62,7 @@ function mapPlain({ bytes }: NetpbmText, header: Header, rowLimit: number): Rast
 
 function mapBinary(
   header: Header,
-  raster: Omit<BinaryRaster, 'bytes' | 'isTextMode'>,
+  raster: Omit<BinaryRaster, 'bytes' | 'isTextMode' | 'hasSpareBlanks'>,
   source: ByteSource,
   start = 0,
 ): RasterMap {

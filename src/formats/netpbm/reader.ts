@@ -3,13 +3,15 @@ import { countOf, type Fact, formatCount } from '../../asset/description';
 import { AssetError, type Diagnostic, type Position } from '../../asset/diagnostics';
 import type { DecodeContext, FormatReader } from '../../asset/format';
 import { type BadSamples, describeHeader, type Surface, type Texture } from '../../asset/texture';
+import { LF, SPACE } from '../ascii';
 import { readImageHead } from '../imageCodec';
 import { findRaster, readBinaryRows } from './binaryRaster';
 import { CHANNELS, type Header, isBitmap, isPlain, readHeader, textureHeaderOf } from './header';
+import { copyKeptRows, keptProgress, type Progress, rememberProgress } from './growth';
 import { PixelSink } from './pixelSink';
 import { PlainRaster } from './plainRaster';
 import { locatePixel, netpbmRecords } from './records';
-import { lineAt, type NetpbmText, skipBlanks, textOf } from './text';
+import { type NetpbmText, placeOf, skipBlanks, textOf } from './text';
 
 const MAX_SNIFFED_BYTES = 4096;
 const PLAIN_MAGICS: Partial<Record<string, string>> = { P5: 'P2', P6: 'P3' };
@@ -21,17 +23,28 @@ interface RasterResult {
   rowCount: number;
   /** Where reading stopped. */
   end: number;
+  /** Where the last whole row ends in the file's text, if a longer file would have the same rows up to there. */
+  safeEnd?: number;
   positionOf(index: number): Position;
   strayWord?: string;
   lacksOneSample?: boolean;
   isTextMode?: boolean;
+  hasSpareBlanks?: boolean;
 }
 
-function readPlain({ bytes }: NetpbmText, header: Header, sink: PixelSink): RasterResult {
+function readPlain({ bytes }: NetpbmText, header: Header, sink: PixelSink, kept?: Progress): RasterResult {
   const raster = new PlainRaster(bytes, header, sink);
-  let rowCount = 0;
-  while (rowCount < header.height && raster.readRow(rowCount)) sink.putRow(rowCount++, raster.row);
-  const positionOf = (index: number): Position => ({ line: lineAt(bytes, index) });
+  let [rowCount, safeEnd] = [kept?.rowCount ?? 0, kept?.end];
+  if (kept) {
+    copyKeptRows(kept, sink.surface);
+    raster.at = kept.end;
+  }
+  while (rowCount < header.height && raster.readRow(rowCount)) {
+    sink.putRow(rowCount++, raster.row);
+    // A number is known to be whole only with the blank that follows it.
+    safeEnd = header.coding === 'digit' ? raster.at : bytes[raster.at] <= SPACE ? raster.at + 1 : undefined;
+  }
+  const positionOf = (index: number): Position => placeOf(bytes, index);
   // A word that ends the file is left unread, as it may be half written.
   const unreadWords = skipBlanks(bytes, raster.at) < bytes.length ? 1 : 0;
   const lacksOneSample = raster.unreadSamples - unreadWords === 1;
@@ -40,21 +53,20 @@ function readPlain({ bytes }: NetpbmText, header: Header, sink: PixelSink): Rast
     bytes,
     rowCount,
     end: raster.at,
+    safeEnd,
     strayWord: raster.strayWord,
     lacksOneSample,
     positionOf,
   };
 }
 
-function readBinary(text: NetpbmText, header: Header, sink: PixelSink): RasterResult {
+function readBinary(text: NetpbmText, header: Header, sink: PixelSink, kept?: Progress): RasterResult {
   const raster = findRaster(text.bytes, header);
   const positionOf = (index: number): Position => ({ offset: text.fileOffset(raster.sourceIndex(index)) });
-  return {
-    ...raster,
-    surface: readBinaryRows(raster, header, sink),
-    end: raster.rowCount * raster.rowBytes,
-    positionOf,
-  };
+  const end = raster.rowCount * raster.rowBytes;
+  // After any other end of the header, where the raster starts depends on the file's length.
+  const safeEnd = text.bytes[header.end] === LF ? raster.sourceIndex(end) : undefined;
+  return { ...raster, surface: readBinaryRows(raster, header, sink, kept), end, safeEnd, positionOf };
 }
 
 function whyUnfinished(
@@ -132,18 +144,27 @@ function textModeWarning({ magic, end }: Header, text: NetpbmText): Diagnostic {
   };
 }
 
-function decodeBytes(file: Uint8Array, { diagnostics }: DecodeContext): Texture {
+function spareBlanksWarning({ end }: Header, text: NetpbmText): Diagnostic {
+  const message =
+    'The header has a blank before its last line end. It is passed over, but other programs take the line end for the ' +
+    'first sample, and shift the colours. End the header with one line feed.';
+  return { severity: 'warning', message, offset: text.fileOffset(end) };
+}
+
+function decodeBytes(file: Uint8Array, { diagnostics, previous }: DecodeContext): Texture {
   const text = textOf(file);
   const header = readHeader(text);
   const { height, coding } = header;
   const sink = new PixelSink(header, text.bytes.length);
-  const raster = (isPlain(header) ? readPlain : readBinary)(text, header, sink);
+  const kept = keptProgress(previous, text.bytes);
+  const raster = (isPlain(header) ? readPlain : readBinary)(text, header, sink, kept);
   const { rowCount } = raster;
 
   const ending = rowCount < height ? whyUnfinished(raster, header) : describeSurplus(raster, header);
   if (ending && rowCount === 0) throw new AssetError(ending.message, ending);
   if (ending && rowCount === height) refuseTextSamples(raster, header);
   if (raster.isTextMode) diagnostics.push(textModeWarning(header, text));
+  if (raster.hasSpareBlanks) diagnostics.push(spareBlanksWarning(header, text));
   const badSamples = reportBadSamples(sink, raster, header, diagnostics);
   if (ending) diagnostics.push(ending);
 
@@ -152,7 +173,7 @@ function decodeBytes(file: Uint8Array, { diagnostics }: DecodeContext): Texture 
   if (text.isUtf16) facts.push({ label: 'Encoding', value: 'UTF-16, which most other programs do not read' });
   if (rowCount < height) facts.push({ label: 'Rows written', value: formatCount(rowCount) });
   if (badSamples) facts.push({ label: 'Bad samples', value: formatCount(badSamples.count) });
-  return {
+  const texture: Texture = {
     kind: 'texture',
     ...declared,
     pixelFormat: coding === 'f32' ? 'rgba32f' : sink.maxValue === 255 ? 'rgba8' : 'rgba16',
@@ -162,11 +183,14 @@ function decodeBytes(file: Uint8Array, { diagnostics }: DecodeContext): Texture 
     surfaces: [[raster.surface]],
     isInkBitmap: isBitmap(header),
     finishedRows: rowCount < height ? { first: coding === 'f32' ? height - rowCount : 0, count: rowCount } : undefined,
+    keptRows: kept?.texture.finishedRows,
     hasOpenEnd: coding === 'number' && raster.end === text.bytes.length,
     badSamples,
     facts,
     data: { ...declared.data, finishedRows: rowCount, badSamples: badSamples?.count ?? 0 },
   };
+  if (rowCount < height && !badSamples && raster.safeEnd) rememberProgress(texture, text.bytes, raster.safeEnd, kept);
+  return texture;
 }
 
 export const reader: FormatReader = {

@@ -125,6 +125,6 @@ export async function locatePixel(source: ByteSource, x: number, y: number): Pro
   const map = await mapRaster(source, text, header, row + 1);
   if (row >= map.rowCount) return undefined;
   const index = Math.floor(x / map.pixelsPerCell);
-  const [{ start, end, line }] = await map.cells(row, index, index + 1);
-  return { ...span(text, start, end), line };
+  const [{ start, end, place }] = await map.cells(row, index, index + 1);
+  return { ...span(text, start, end), ...place?.() };
 }

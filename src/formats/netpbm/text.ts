@@ -32,6 +32,16 @@ export function lineAt(bytes: Uint8Array, index: number): number {
   return 1 + countLineEnds(bytes, 0, index);
 }
 
+export function columnAt(bytes: Uint8Array, index: number): number {
+  let start = index;
+  while (start > 0 && bytes[start - 1] !== LF && bytes[start - 1] !== CR) start--;
+  return 1 + index - start;
+}
+
+export function placeOf(bytes: Uint8Array, index: number): { line: number; column: number } {
+  return { line: lineAt(bytes, index), column: columnAt(bytes, index) };
+}
+
 export function endOfLine(bytes: Uint8Array, at: number): number {
   while (at < bytes.length && bytes[at] !== LF && bytes[at] !== CR) at++;
   return at;

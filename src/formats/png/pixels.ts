@@ -1,37 +1,21 @@
 // From a PNG's compressed stream to rows of RGBA.
-import { constants, inflateSync } from 'node:zlib';
-import { damaged, type ReadRow } from '../imageCodec';
+import { countOf } from '../../asset/description';
+import type { Diagnostic } from '../../asset/diagnostics';
+import { damaged } from '../imageFaults';
+import { inflate } from '../inflate';
 import { kernelsOn } from '../kernels/kernels';
 import { OUTPUT_BYTES, ROW_GAP } from '../kernels/layout';
-import type { Unpack } from '../unpack';
+import { type Raster, type RowsWith, SAMPLES } from '../unpack';
 
-export interface Raster {
-  width: number;
-  height: number;
+export interface PngRaster extends Raster {
   pixelBits: number;
-  isWide?: boolean;
   isInterlaced: boolean;
 }
 
 /** Adam7: the first column and row of each pass, and its steps. */
 const PASSES = [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]]; // prettier-ignore
-const MAX_DEFLATE_RATIO = 1032;
-
-function inflate(compressed: Uint8Array, size: number, offset: number): Uint8Array {
-  // One buffer with room to spare, which zlib then neither joins nor follows with a second.
-  const chunkSize = Math.min(size, compressed.length * MAX_DEFLATE_RATIO) + constants.Z_MIN_CHUNK;
-  let cause: string;
-  try {
-    const { buffer, byteOffset, length } = inflateSync(compressed, { maxOutputLength: size, chunkSize });
-    if (length >= size) return new Uint8Array(buffer, byteOffset, length);
-    cause = `it holds ${length} of the ${size} bytes that its header declares`;
-  } catch (error) {
-    const { code = '', message } = error as NodeJS.ErrnoException;
-    if (!/^Z_(?!MEM)|^ERR_BUFFER_TOO_LARGE/.test(code)) throw error;
-    cause = code.startsWith('Z_') ? message : `it holds more than the ${size} bytes that its header declares`;
-  }
-  throw damaged('PNG', cause, offset);
-}
+/** Some writers add a row or two. A stream with more than this too many is not the picture that its header declares. */
+const MAX_SPARE_BYTES = 1 << 20;
 
 /** In place. The rows close up, as each loses the byte that named its filter. */
 function unfilter(rows: Uint8Array, rowBytes: number, pixelBytes: number, offset: number): void {
@@ -48,8 +32,8 @@ function unfilter(rows: Uint8Array, rowBytes: number, pixelBytes: number, offset
 }
 
 /** `offset` is where the stream starts in the file. */
-export function rowsOf(compressed: Uint8Array, offset: number, raster: Raster, unpack: Unpack): ReadRow {
-  const { width, height, pixelBits, isWide, isInterlaced } = raster;
+export function rowsOf(stream: Uint8Array, offset: number, raster: PngRaster, diagnostics: Diagnostic[]): RowsWith {
+  const { width, height, pixelBits, pixelFormat = 'rgba8', isInterlaced } = raster;
   let size = 0;
   const passes = (isInterlaced ? PASSES : [[0, 0, 1, 1]]).flatMap(([left, top, stepX, stepY]) => {
     const columns = Math.ceil((width - left) / stepX);
@@ -58,13 +42,17 @@ export function rowsOf(compressed: Uint8Array, offset: number, raster: Raster, u
     size += Math.ceil((height - top) / stepY) * (rowBytes + 1);
     return { left, top, stepX, stepY, columns, rowBytes, start, end: size };
   });
-  const bytes = inflate(compressed, size, offset);
+  const bytes = inflate(stream, size, 'PNG', offset, MAX_SPARE_BYTES);
+  if (bytes.length > size) {
+    const message = `The compressed pixels go on for ${countOf(bytes.length - size, 'byte')} after the last row. Check the header’s size.`;
+    diagnostics.push({ severity: 'warning', message, offset });
+  }
   for (const { start, end, rowBytes } of passes)
     unfilter(bytes.subarray(start, end), rowBytes, Math.ceil(pixelBits / 8), offset);
 
-  const words = isWide ? 2 : 1;
+  const { words } = SAMPLES[pixelFormat];
   const sparse = new Int32Array(isInterlaced ? width * words : 0);
-  return (y, target) => {
+  return (unpack) => (y, target) => {
     for (const { left, top, stepX, stepY, columns, rowBytes, start } of passes) {
       if (y % stepY !== top) continue;
       unpack(bytes.subarray(start + ((y - top) / stepY) * rowBytes), stepX > 1 ? sparse : target, columns);

@@ -1,8 +1,14 @@
+import { inflateSync } from 'node:zlib';
+import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { OPAQUE } from '../../texture/rgba';
-import { damaged, endsEarly, type ImageHeader, readerOf, surfaceOfRows } from '../imageCodec';
-import { type Unpack, unpackIndices, unpackSamples } from '../unpack';
-import { type Raster, rowsOf } from './pixels';
+import { type ImageHeader, readerOf } from '../imageCodec';
+import { checkDecodedSize, damaged, endsEarly } from '../imageFaults';
+import { exifOrientation } from '../orientation';
+import { readStruct } from '../struct';
+import { paletteRows, surfaceOfRows, type Unpack, unpackIndices, unpackSamples } from '../unpack';
+import { type Chunk, chunksOf, IHDR, records, SIGNATURE_BYTES } from './chunks';
+import { type PngRaster, rowsOf } from './pixels';
 
 interface ColourType {
   name: string;
@@ -11,9 +17,12 @@ interface ColourType {
   channels: ImageHeader['channels'];
 }
 
-interface PngHeader extends ImageHeader, Raster {
+interface PngHeader extends ImageHeader, PngRaster {
   type: ColourType;
   depth: number;
+  chunks: Map<string, Chunk[]>;
+  /** One that is neither sRGB's nor linear. */
+  oddGamma?: number;
 }
 
 const COLOUR_TYPES: Partial<Record<number, ColourType>> = {
@@ -24,41 +33,56 @@ const COLOUR_TYPES: Partial<Record<number, ColourType>> = {
   6: { name: 'RGBA', samples: 4, depths: [8, 16], channels: 'rgba' },
 };
 
-const SIGNATURE_BYTES = 8;
-const HEADER_END = 33;
+const MAX_PROFILE_BYTES = 16 << 20;
 
-function readHeader(file: Buffer): PngHeader {
-  if (file.length < HEADER_END) throw endsEarly(file, 'inside its header');
-  if (file.toString('latin1', 12, 16) !== 'IHDR') throw new AssetError('The first chunk is not IHDR.', { offset: 12 });
-  const [depth, type] = [file[24], COLOUR_TYPES[file[25]]];
-  if (!type?.depths.includes(depth))
-    throw new AssetError(`PNG has no colour type ${file[25]} with ${depth} bits.`, { offset: 24 });
-  const [width, height] = [file.readUInt32BE(16), file.readUInt32BE(20)];
-  const raster = { width, height, pixelBits: depth * type.samples, isWide: depth === 16, isInterlaced: file[28] !== 0 };
-  return { ...raster, storedAs: `${depth}-bit ${type.name}`, channels: type.channels, type, depth };
+/** A name, a zero and the number of the compression come first. */
+function profileOf(chunk: Buffer): Buffer {
+  try {
+    return inflateSync(chunk.subarray(chunk.indexOf(0) + 2), { maxOutputLength: MAX_PROFILE_BYTES });
+  } catch {
+    // The pixels are still good. Whoever needs the profile is told that it is damaged.
+    return Buffer.alloc(0);
+  }
 }
 
-/** The payloads of each type of chunk. */
-function chunksOf(file: Buffer): Partial<Record<string, Buffer[]>> {
-  const chunks: Partial<Record<string, Buffer[]>> = {};
-  for (let at = SIGNATURE_BYTES, end; at + 12 <= file.length; at = end) {
-    const type = file.toString('latin1', at + 4, at + 8);
-    end = at + 12 + file.readUInt32BE(at);
-    if (type === 'IHDR' && at > SIGNATURE_BYTES) throw new AssetError('There is a second IHDR chunk.', { offset: at });
-    if (type === 'IEND') return chunks;
-    (chunks[type] ??= []).push(file.subarray(at + 8, end - 4));
-  }
-  throw endsEarly(file, 'before its IEND chunk');
+function readHeader(file: Buffer): PngHeader {
+  const { width, height, bitDepth: depth, colourType, interlace } = readStruct(file, SIGNATURE_BYTES + 8, IHDR);
+  if (file.toString('latin1', 12, 16) !== 'IHDR') throw new AssetError('The first chunk is not IHDR.', { offset: 12 });
+  const type = COLOUR_TYPES[colourType];
+  if (!type?.depths.includes(depth))
+    throw new AssetError(`PNG has no colour type ${colourType} with ${depth} bits.`, { offset: 24 });
+  const chunks = new Map<string, Chunk[]>();
+  for (const chunk of chunksOf(file)) if (!chunks.get(chunk.type)?.push(chunk)) chunks.set(chunk.type, [chunk]);
+  const [profile, gammaChunk, exif] = ['iCCP', 'gAMA', 'eXIf'].map((name) => chunks.get(name)?.[0].payload);
+  const gamma = gammaChunk?.length === 4 && !profile && !chunks.has('sRGB') ? 1e5 / gammaChunk.readUInt32BE() : 2.2;
+  const linear = Math.abs(gamma - 1) < 0.01;
+  return {
+    width,
+    height,
+    storedAs: `${depth}-bit ${type.name}`,
+    channels: type.channels,
+    pixelFormat: depth === 16 ? 'rgba16' : 'rgba8',
+    linear,
+    facts: linear ? [{ label: 'Values', value: 'Linear, by its gamma of 1' }] : [],
+    profile: profile && profileOf(profile),
+    orientation: exifOrientation(exif),
+    pixelBits: depth * type.samples,
+    isInterlaced: interlace !== 0,
+    type,
+    depth,
+    chunks,
+    oddGamma: linear || Math.abs(gamma - 2.2) < 0.1 ? undefined : gamma,
+  };
 }
 
 function paletteOf(colours: Buffer, alphas?: Buffer): Int32Array {
-  return new Int32Array(colours.length / 3).map(
-    (_, at) => colours.readUIntLE(3 * at, 3) | ((alphas?.[at] ?? 255) << 24),
-  );
+  const palette = new Int32Array(Math.min(256, colours.length / 3));
+  return palette.map((_, at) => colours.readUIntLE(3 * at, 3) | ((alphas?.[at] ?? 255) << 24));
 }
 
 /** Makes the pixels of one colour transparent. `key` holds each of its samples in 16 bits. */
-function withColourKey(unpack: Unpack, key: Buffer, { depth, isWide }: PngHeader): Unpack {
+function withColourKey(unpack: Unpack, key: Buffer, depth: number): Unpack {
+  const isWide = depth === 16;
   const keyed = new Int32Array(2);
   unpack(isWide ? key : key.filter((_, at) => at % 2 === 1).map((sample) => sample << (8 - depth)), keyed, 1);
   const last = isWide ? 1 : 0;
@@ -75,24 +99,39 @@ function unpackOf({ type, depth }: PngHeader): Unpack {
   return unpackIndices(depth, greys);
 }
 
-export const reader = readerOf<PngHeader>({
-  name: 'PNG',
+export const reader = readerOf({
   readHeader,
-  readPixels(file, header) {
-    const { type, depth, channels } = header;
-    const { IDAT: parts = [], PLTE: [colours] = [], tRNS: [transparency] = [] } = chunksOf(file);
-    const offset = parts.length > 0 ? parts[0].byteOffset - file.byteOffset : HEADER_END;
-    const isIndexed = type.name === 'palette';
-    if (isIndexed && !colours) throw damaged('PNG', 'it has no palette', offset);
-    const hasKey = !isIndexed && !channels.endsWith('a') && transparency?.length === 2 * type.samples;
-    const palette = isIndexed ? paletteOf(colours, transparency) : undefined;
-    const unpack = palette ? unpackIndices(depth, palette) : unpackOf(header);
-    const compressed = parts.length === 1 ? parts[0] : Buffer.concat(parts);
-    const readRow = rowsOf(compressed, offset, header, hasKey ? withColourKey(unpack, transparency, header) : unpack);
-    const addsAlpha = hasKey || (isIndexed && transparency);
+  records,
+  readPixels(file, header, diagnostics) {
+    const { width, height, type, depth, channels, chunks, oddGamma } = header;
+    const second = chunks.get('IHDR')?.[1];
+    if (second) throw new AssetError('There is a second IHDR chunk.', { offset: second.offset - 8 });
+    const end = chunks.get('IEND')?.[0];
+    if (!end) throw endsEarly(file, 'before its IEND chunk');
+    if (depth === 16) checkDecodedSize(8 * width * height, file);
+    const [colours, transparency, animation] = ['PLTE', 'tRNS', 'acTL'].map((name) => chunks.get(name)?.[0].payload);
+    if (animation && animation.length >= 4) {
+      const message = `This is an animation of ${countOf(animation.readUInt32BE(), 'frame')}, and only its still picture is read.`;
+      diagnostics.push({ severity: 'info', message });
+    }
+    if (oddGamma) {
+      const message = `The file declares a gamma of ${oddGamma.toFixed(2)}, but its values are taken as sRGB.`;
+      diagnostics.push({ severity: 'info', message });
+    }
+
+    const parts = chunks.get('IDAT') ?? [end];
+    const stream = parts.length === 1 ? parts[0].payload : Buffer.concat(parts.map(({ payload }) => payload));
+    const rowsWith = rowsOf(stream, parts[0].offset, header, diagnostics);
+    if (type.name === 'palette') {
+      if (!colours) throw damaged('PNG', 'it has no palette', parts[0].offset);
+      const readRow = paletteRows(header, rowsWith, depth, paletteOf(colours, transparency), diagnostics);
+      return { surfaces: [[surfaceOfRows(header, readRow)]], channels: transparency ? 'rgba' : 'rgb' };
+    }
+    const hasKey = !channels.endsWith('a') && transparency?.length === 2 * type.samples;
+    const readRow = rowsWith(hasKey ? withColourKey(unpackOf(header), transparency, depth) : unpackOf(header));
     return {
-      surface: surfaceOfRows(header, readRow),
-      channels: addsAlpha ? (isIndexed || type.samples > 1 ? 'rgba' : 'la') : channels,
+      surfaces: [[surfaceOfRows(header, readRow)]],
+      channels: hasKey ? (channels === 'l' ? 'la' : 'rgba') : channels,
     };
   },
 });

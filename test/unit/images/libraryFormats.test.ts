@@ -116,7 +116,9 @@ describe.each(FILES)('%s', (name, bytes, pixels) => {
   });
 
   test('is refused when cut short anywhere', () => {
-    for (let length = 0; length < bytes.length; length++) {
+    // A baseline JPEG has all its pixels without its end marker.
+    const needed = bytes.length - (/^(grey|cmyk)\.jpg/.test(name) ? 2 : 0);
+    for (let length = 0; length < needed; length++) {
       expect(() => pixelsOf(name, bytes.subarray(0, length)), `${length} bytes`).toThrow(AssetError);
     }
   });
@@ -144,7 +146,7 @@ test('a 16-bit PNG keeps its stored values, whatever follows its end', () => {
 test.each([
   ['huge.png', png([60_000, 60_000], [8, 6], [0]), /limit/],
   ['short.png', png([16_000, 16_000], [8, 6], [0]), /holds 1 of/],
-  ['long.png', png([1, 1], [8, 0], Array(1000).fill(0)), /more than/],
+  ['long.png', png([1, 1], [8, 0], Array(2 ** 20 + 3).fill(0)), /more than/],
   ['short.bmp', bmp([16_000, 16_000], 24, [0]), /ends before/],
   ['empty runs.bmp', bmp([16_000, 16_000], 8, [0, 1], { compression: 1, table: BMP_PALETTE }), /too short/],
   ['short.tga', tga([16_000, 16_000], 10, 32, [0xff, 0, 0, 0, 0]), /ends before/],

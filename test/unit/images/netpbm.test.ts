@@ -141,7 +141,7 @@ describe('faulty files', () => {
     const { texture, diagnostics } = decode('P2\n1 2\n9\n4\nScanlines remaining: 1\n5\n');
     expect(texture.finishedRows).toEqual({ first: 0, count: 1 });
     expect(diagnostics).toEqual([
-      { severity: 'error', line: 5, message: expect.stringMatching(/“Scanlines”.*standard error/) },
+      { severity: 'error', line: 5, column: 1, message: expect.stringMatching(/“Scanlines”.*standard error/) },
     ]);
   });
 

@@ -1,0 +1,98 @@
+import { countOf } from '../../asset/description';
+import type { FormatReader } from '../../asset/format';
+import { isBlockFormat, type RgbaImage, type Surface } from '../../asset/texture';
+import { dataView } from '../../io/byteSource';
+import { decodeBlocks } from '../../texture/blocks/decode';
+import { OPAQUE, packedTexels } from '../../texture/rgba';
+import { type Pixels, readerOf, readImageHead } from '../imageCodec';
+import { checkDecodedSize, damaged, endsEarly } from '../imageFaults';
+import { inflate } from '../inflate';
+import { locatePixel } from '../surfaces/reader';
+import { SAMPLES } from '../unpack';
+import { cLibrary } from '../wasmLibrary';
+import { transcode } from './basis';
+import { WASM_BASE64 } from './generated/zstdWasm';
+import { isStoredPlainly, type Ktx2Header, readHeader, SUPERCOMPRESSIONS, surfacesIn } from './header';
+import { records } from './records';
+
+const newZstd = cLibrary<'ZSTD_decompress'>(() => WASM_BASE64);
+
+/** Gives a function whose result lasts until its next call. */
+function unpackerOf(file: Buffer, { fields, levels }: Ktx2Header): (mip: number, size: number) => Uint8Array {
+  const method = SUPERCOMPRESSIONS[fields.supercompression];
+  const zstd = method === 'zstd' ? newZstd() : undefined;
+  return (mip, size) => {
+    const { offset, size: storedSize } = levels[mip];
+    let bytes: Uint8Array = file.subarray(offset, offset + storedSize);
+    if (method === 'zlib') return inflate(bytes, size, 'KTX2', offset);
+    if (zstd) {
+      const [from, to] = [zstd.put(bytes), zstd.allocate(size)];
+      const length = zstd.functions.ZSTD_decompress(to, size, from, storedSize);
+      if (length < 0) throw damaged('KTX2', `zstd cannot unpack mip ${mip} into ${countOf(size, 'byte')}`, offset);
+      bytes = zstd.memory().subarray(to, to + length);
+    }
+    if (bytes.length >= size) return bytes;
+    throw damaged('KTX2', `mip ${mip} has ${bytes.length} of its ${countOf(size, 'byte')}`, offset);
+  };
+}
+
+/** Whether a block is in BC1's three-colour mode and uses its fourth entry. */
+function hasFourthEntry({ data }: Surface): boolean {
+  const view = dataView(data as Uint8Array);
+  for (let at = 0; at < data.length; at += 8) {
+    const indices = view.getInt32(at + 4, true);
+    if (view.getUint16(at, true) <= view.getUint16(at + 2, true) && indices & (indices >> 1) & 0x55555555) return true;
+  }
+  return false;
+}
+
+function opaqueBc1({ width, height, data }: Surface): RgbaImage {
+  const image = decodeBlocks('bc1', data as Uint8Array, width, height);
+  const texels = packedTexels(image);
+  for (let at = 0; at < texels.length; at++) texels[at] |= OPAQUE;
+  return image;
+}
+
+function readLevels(file: Buffer, header: Ktx2Header): Pixels {
+  const { pixelFormat, channels, maxValue, convert } = header.storage;
+  const unpack = unpackerOf(file, header);
+  const surfaces = Array.from({ length: header.faces }, (): Surface[] => []);
+  for (let mip = 0; mip < header.mipCount; mip++) {
+    const stored = surfacesIn(header, mip);
+    const level = unpack(mip, stored.length * stored[0].size);
+    for (const { face, width, height, size } of stored) {
+      const bytes = new Uint8Array(level.subarray(face * size, (face + 1) * size));
+      surfaces[face].push({ width, height, data: convert?.(bytes) ?? bytes });
+    }
+  }
+  // In Vulkan's BC1 without alpha that entry is black, and in the BC1 that GPUs are given here it is transparent.
+  if (pixelFormat === 'bc1' && channels === 'rgb' && surfaces.flat().some(hasFourthEntry))
+    return { surfaces: surfaces.map((mips) => mips.map(opaqueBc1)) };
+  return { surfaces, pixelFormat, maxValue };
+}
+
+export const reader: FormatReader = {
+  ...readerOf({
+    readHeader,
+    records,
+    readPixels(file, header, diagnostics) {
+      const { width, height, faces, mipCount, levels, storage, fields } = header;
+      if (levels.some(({ offset, size }) => offset + size > file.length)) throw endsEarly(file, 'before its last mip');
+      const { pixelFormat, unitBytes } = storage;
+      const pixelBytes = isBlockFormat(pixelFormat) ? unitBytes / 16 : 4 * SAMPLES[pixelFormat].words;
+      checkDecodedSize(faces * width * height * pixelBytes * (mipCount > 1 ? 4 / 3 : 1), file);
+      if (mipCount < levels.length)
+        diagnostics.push({ severity: 'info', message: 'The slices of this volume are shown without their mips.' });
+      const pixels = (header.isBasis ? transcode : readLevels)(file, header);
+      return { ...pixels, isCube: fields.faceCount === 6, isPremultiplied: header.isPremultiplied || undefined };
+    },
+  }),
+
+  async locate({ source }, pick) {
+    const header = readHeader(await readImageHead(source));
+    if (!isStoredPlainly(header)) return undefined;
+    const mips = Array.from({ length: header.mipCount }, (_, mip) => surfacesIn(header, mip));
+    const surfaces = mips[0].map((_, face) => mips.map((faces) => faces[face]));
+    return locatePixel({ storage: header.storage, surfaces }, pick, source.size);
+  },
+};
