@@ -1,11 +1,11 @@
 // A KTX2 file is a header, an index of its mips, a format descriptor, keys with values, and the mips, smallest first.
 import { countOf, type Fact, formatCount } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
-import { checkTextureSize } from '../../asset/texture';
+import { checkTextureSize, fullMipCount } from '../../asset/texture';
 import type { ImageHeader } from '../imageCodec';
 import { damaged } from '../imageFaults';
 import { readStruct, sizeOf, textPreview } from '../struct';
-import { fullMipCount, measureMip, plainStorage, type Storage, type StoredSurface } from '../surfaces/layout';
+import { measureMip, plainStorage, type Storage, type StoredSurface } from '../surfaces/layout';
 import { storageOf, VK_FORMATS } from './vkFormats';
 
 export const MAGIC_BYTES = 12;

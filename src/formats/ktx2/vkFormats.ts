@@ -1,6 +1,6 @@
 // Vulkan's pixel formats, by which a KTX2 file names its own.
 import { dxgiStorage } from '../dds/pixelFormat';
-import { numberStorage } from '../dds/uncompressed';
+import { numberStorage } from '../surfaces/uncompressed';
 import { plainStorage, type Storage } from '../surfaces/layout';
 
 const INTEGERS = 'UNORM SNORM USCALED SSCALED UINT SINT';

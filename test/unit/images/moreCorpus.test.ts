@@ -1,9 +1,7 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import type { Surface, Texture } from '../../../src/asset/texture';
-import { toRgba8 } from '../../../src/texture/pixels';
-const decodeSurface = (t: Texture, f: number, m: number) =>
-  t.pixelFormat.startsWith('rgba') ? t.surfaces[f][m] : toRgba8(t, f, m);
+import { decodeSurface } from '../../../src/texture/pixels';
 import { cases, moreCorpus } from '../../support/corpus';
 import { decodeImage } from '../../support/images';
 import { checkRecords } from '../../support/records';

@@ -1,9 +1,10 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { type Diagnostic, UNEXPECTED } from '../../../src/asset/diagnostics';
-import { describeTexture } from '../../../src/asset/texture';
+import { describeTexture, type Texture } from '../../../src/asset/texture';
 import { startReading } from '../../../src/catalog/open';
 import { decodeImage } from '../../support/images';
+import { reader } from '../../../src/formats/netpbm/reader';
 import { locatePixel } from '../../../src/formats/netpbm/records';
 import { memorySource } from '../../../src/io/byteSource';
 import { openBytes, testContext } from '../../support/assets';
@@ -243,5 +244,58 @@ describe('places in the file', () => {
   test('the header alone gives the size and kind that a decode does', async () => {
     const { reader, input } = await startReading('/a.ppm', memorySource(latin1(text.slice(0, 24))), testContext());
     expect((await reader.peek!(input)).summary).toBe(describeTexture(decode(text).texture).summary);
+  });
+});
+
+test.each(['\n', '\r\n', '\r'])(
+  'each bad sample is located by its line and column, with the line end %j',
+  async (end) => {
+    const bytes = latin1(['P3 3 1 9', '1 2 3  4 -5 60', '7', ' 8 nan', ''].join(end));
+    expect(decode(bytes).texture.badSamples!.first).toEqual({ x: 1, y: 0, line: 2, column: 10 });
+    const places = await Promise.all([0, 1, 2].map((x) => locatePixel(memorySource(bytes), x, 0)));
+    expect(places.map((place) => [place!.line, place!.column])).toEqual([
+      [2, 1],
+      [2, 10],
+      [4, 4],
+    ]);
+  },
+);
+
+describe('a file that grows', () => {
+  const after = (previous: Texture, content: string) =>
+    reader.decodeBytes!(latin1(content), {
+      path: 'a.ppm',
+      diagnostics: [],
+      previous,
+      dependencies: undefined!,
+    }) as Texture;
+
+  test('decodes to the same with or without its last version', () => {
+    const files = fc.oneof(
+      images.map(binary),
+      opaqueImages.map((image) => plain(image, '\n')),
+    );
+    fc.assert(
+      fc.property(files, fc.array(fc.nat(), { maxLength: 4 }), (file, cuts) => {
+        let previous: Texture | undefined;
+        for (const length of [...cuts.map((cut) => cut % file.length).sort((a, b) => a - b), file.length]) {
+          let fresh: Texture;
+          try {
+            fresh = decode(file.slice(0, length)).texture;
+          } catch {
+            continue;
+          }
+          const grown = after(previous!, file.slice(0, length));
+          expect({ ...grown, keptRows: undefined }).toEqual(fresh);
+          expect(grown.keptRows).toEqual(previous?.finishedRows);
+          previous = grown;
+        }
+      }),
+    );
+  });
+
+  test.each(['P2 1 3 9\n1\n', 'P5 1 3 9\n\x01'])('keeps no row once the writer has begun again', (start) => {
+    const again = after(decode(start).texture, start.replace(/1\n$/, '2\n3\n').replace('\x01', '\x02\x03'));
+    expect([again.keptRows, again.surfaces[0][0].data[0]]).toEqual([undefined, 2]);
   });
 });
