@@ -1,6 +1,7 @@
 // The work of `helio cook`: its request, its progress bar and its watch.
 import { toDiagnostic } from '../asset/diagnostics';
-import type { CookOptions } from '../cook/importer';
+import { type CookOptions, DEFAULT_OPTIONS } from '../cook/importer';
+import { OPTION_NAMES, pickOptions } from '../cook/options';
 import type { CookReport, CookRequest } from '../cook/request';
 import { execute } from '../cook/execute';
 import { applyDemands, type Demands } from '../cook/gates';
@@ -8,11 +9,11 @@ import { plan } from '../cook/plan';
 import { summaryText, tallyOf } from '../cook/summary';
 import { resolve } from '../io/paths';
 import { type Task, UNWATCHED_TASK } from '../io/task';
+import { openContext } from './context';
 import { newsOf, printReport } from './cookReport';
 import { printable, printDiagnostics, printMessage } from './output';
 
-export interface CookArguments extends Demands, Partial<Pick<CookOptions, 'target' | 'quality'>> {
-  compress: boolean;
+export interface CookArguments extends Demands, Partial<CookOptions> {
   out?: string;
   force?: boolean;
   watch?: boolean;
@@ -22,12 +23,15 @@ export interface CookArguments extends Demands, Partial<Pick<CookOptions, 'targe
 }
 
 function requestOf(paths: string[], options: CookArguments): CookRequest {
-  const { compress, target, quality, out, force, importer } = options;
+  const { out, force, importer } = options;
+  // An option that --no- turns off is true when it is not given.
+  const given = OPTION_NAMES.filter((name) => !(DEFAULT_OPTIONS[name] === true && options[name] === true));
   return {
     paths: paths.map((path) => resolve(path)),
-    flags: { ...(target && { target }), ...(quality && { quality }), ...(compress ? {} : { compress }) },
+    flags: pickOptions(options, given),
     out: out === undefined ? undefined : resolve(out),
     force,
+    gameData: openContext().gameData,
     importerModules: importer?.map((path) => resolve(path)),
   };
 }

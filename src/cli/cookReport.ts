@@ -1,7 +1,7 @@
 // What `helio cook` prints.
 import type { Diagnostic } from '../asset/diagnostics';
 import type { CookReport, CookResult } from '../cook/request';
-import { pathOf, stateText } from '../cook/status';
+import { inputOf, pathOf, stateText } from '../cook/status';
 import { figuresOf } from '../cook/summary';
 import { EXIT_FAILED, printDiagnostics, printJson, printLines, shortPath } from './output';
 
@@ -11,11 +11,11 @@ function diagnosticsOf({ outcome, reason, diagnostics }: CookResult): Diagnostic
 }
 
 function linesOf(result: CookResult): string[] {
-  const { outcome, reason, output = '' } = result;
+  const { outcome, reason, source = '', part, output = '' } = result;
   if (outcome === 'outdated' || outcome === 'listed') return [`${shortPath(pathOf(result))}: ${stateText(result)}`];
   if (outcome !== 'cooked') return [];
   return [
-    `${shortPath(pathOf(result))} → ${shortPath(output)} (${figuresOf(result).join(', ')})${reason && `: ${reason}`}`,
+    `${shortPath(inputOf({ source, part }))} → ${shortPath(output)} (${figuresOf(result).join(', ')})${reason && `: ${reason}`}`,
   ];
 }
 
@@ -28,6 +28,7 @@ function asJson(result: CookResult): object {
     output: output === undefined ? null : shortPath(output),
     outcome,
     diagnostics: diagnosticsOf(result),
+    causes: undefined,
   };
 }
 

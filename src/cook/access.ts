@@ -1,7 +1,9 @@
+import type { Environment } from '../asset/format';
 import { diskNow } from '../io/disk';
 import { memoised } from '../io/memoised';
 import { childOf, folderOf, isInside, nameOf } from '../io/paths';
 import { ReferenceSearch } from '../io/references';
+import { PROJECT_MARKS, projectOf } from '../io/project';
 import type { Folders } from './folders';
 
 /** Where a file may lead cooking: anywhere, or in Restricted Mode into the workspace and its own folder tree. */
@@ -24,10 +26,23 @@ export class Access {
     }
   });
 
+  private readonly confinedTo?: readonly string[];
+
   constructor(
     private readonly folders: Folders,
-    readonly confinedTo: readonly string[] | undefined,
-  ) {}
+    private readonly environment: Partial<Environment>,
+  ) {
+    this.confinedTo = environment.confinedTo;
+  }
+
+  /** Whether a cook may write beside a path that `file` gave us. */
+  isInProjectOf(file: string, path: string): boolean {
+    const isTop = (folder: string): boolean =>
+      PROJECT_MARKS.some((name) => this.folders.entries(folder).has(name)) ||
+      !!this.environment.workspaceFolders?.includes(folder);
+    const project = projectOf(file, isTop);
+    return isInside(project, path) && isInside(this.realPath(project), this.realPath(path));
+  }
 
   referencesOf(file: string): ReferenceSearch {
     return this.referencesIn(folderOf(file));

@@ -1,10 +1,13 @@
 import { AssetError, type Diagnostic, hasErrors, toDiagnostic } from '../asset/diagnostics';
+import { withArchives } from '../formats/zip/archiveFileSystem';
+import { UNWATCHED_TASK } from '../io/task';
 import { disk, statOnDisk } from '../io/disk';
 import { type StagedFile, writeFile } from '../io/fileSystem';
-import { nameOf } from '../io/paths';
 import { hasContent } from './digests';
+import { reimport } from './imports';
 import { type CookJob, type Imported, importSource } from './importJob';
 import { isForeignMeta, META_EXTENSION, type MetaFile, readMeta, metaText } from './meta';
+import { Reading } from './reading';
 import { isHalfReplaced } from './staleness';
 import type { Snapshot } from './snapshot';
 
@@ -15,6 +18,7 @@ export interface JobResult {
   /** Of the new result, whether it was written or not. */
   meta?: MetaFile;
   diagnostics: Diagnostic[];
+  causes?: string[];
 }
 
 /** Both files are whole before either is renamed, and in this order: see `isHalfReplaced`. */
@@ -36,12 +40,15 @@ async function replace({ output, payload, meta }: Imported): Promise<void> {
 async function store(snapshot: Snapshot, imported: Imported, force: boolean): Promise<JobResult['outcome']> {
   const { output, meta } = imported;
   const metaPath = output + META_EXTENSION;
-  const [existing, existingMeta] = [statOnDisk(output), statOnDisk(metaPath)];
-  if (existing && existing.type !== 'file') throw new AssetError('A folder or a device has its name.');
-  if (existingMeta && existingMeta.type !== 'file') throw new AssetError('A folder or a device has its .meta’s name.');
-  const earlier = existingMeta ? readMeta(metaPath) : {};
+  const [existing, existingMeta] = [output, metaPath].map((file) => {
+    const stat = statOnDisk(file);
+    if (stat && stat.type !== 'file')
+      throw new AssetError('It cannot be written: a folder or a device has its name.', { file });
+    return stat;
+  });
+  const earlier = existingMeta ? readMeta(metaPath, snapshot.settings.shares) : {};
   const isGivenUp = async (): Promise<boolean> => force || (!!existing && (await isHalfReplaced(snapshot, output)));
-  if (isForeignMeta(earlier) && !(await isGivenUp())) return 'refused';
+  if ((isForeignMeta(earlier) || earlier.meta?.imported) && !(await isGivenUp())) return 'refused';
   if (existing) {
     if (await hasContent(output, meta.output)) {
       if (JSON.stringify(earlier.meta) === JSON.stringify(meta)) return 'unchanged';
@@ -55,22 +62,31 @@ async function store(snapshot: Snapshot, imported: Imported, force: boolean): Pr
   return 'cooked';
 }
 
-/** Never throws. Unless the outcome is `cooked`, the previous output is intact. */
-export async function cookOne(snapshot: Snapshot, job: CookJob): Promise<JobResult> {
-  let imported: Imported;
-  try {
-    imported = await importSource(snapshot, job);
-  } catch (error) {
-    return { outcome: 'failed', diagnostics: [importFailure(error)] };
-  }
+async function cook(snapshot: Snapshot, job: CookJob, reading: Reading): Promise<JobResult> {
+  const imported = await importSource(snapshot, job, reading);
   const { output, meta, diagnostics } = imported;
   if (hasErrors(diagnostics)) return { outcome: 'failed', diagnostics };
   try {
     return { outcome: await store(snapshot, imported, job.force), output, meta, diagnostics };
   } catch (error) {
-    const message = `${nameOf(output)} could not be written. ${toDiagnostic(error).message}`;
-    return { outcome: 'failed', diagnostics: [...diagnostics, { severity: 'error', message }] };
+    return { outcome: 'failed', diagnostics: [...diagnostics, toDiagnostic(error)] };
   }
+}
+
+async function importAgain({ settings }: Snapshot, id: string, { source, output = '' }: CookJob): Promise<JobResult> {
+  const context = { ...settings, gameData: settings.gameData ?? [], files: withArchives(disk), task: UNWATCHED_TASK };
+  const diagnostics = await reimport(id, source, output, context);
+  if (hasErrors(diagnostics)) return { outcome: 'failed', diagnostics };
+  return { outcome: 'cooked', output, meta: readMeta(output + META_EXTENSION, settings.shares).meta, diagnostics };
+}
+
+/** Never throws. Unless the outcome is `cooked`, the previous output is intact. */
+export async function cookOne(snapshot: Snapshot, job: CookJob): Promise<JobResult> {
+  const reading = new Reading(snapshot, job.source);
+  const result = await (
+    job.importId === undefined ? cook(snapshot, job, reading) : importAgain(snapshot, job.importId, job)
+  ).catch((error: unknown): JobResult => ({ outcome: 'failed', diagnostics: [importFailure(error)] }));
+  return result.diagnostics.length > 0 ? { ...result, causes: reading.paths } : result;
 }
 
 /** Another program's importer throws from its own copy of AssetError, which `instanceof` does not know. */

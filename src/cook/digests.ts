@@ -38,10 +38,35 @@ export async function hasContent(path: string, { bytes, sha256 }: Digest): Promi
   return withSource(disk, path, async (file) => file.size === bytes && (await digestOfSource(file)).sha256 === sha256);
 }
 
+/** Whether a text would have this content with the other line ends, which git gives it in a clone on another system. */
+function hasTextContent(path: string, { bytes, sha256 }: Digest): Promise<boolean> {
+  return withSource(disk, path, async (file) => {
+    if (file.size === bytes || file.size > 2 * bytes || bytes > 2 * file.size) return false;
+    const hash = createHash('sha256');
+    let held = '';
+    for await (const chunk of readChunks(file)) {
+      const text = held + Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length).toString('latin1');
+      if (/[^\t-\r -\xff]/.test(text)) return false;
+      held = text.endsWith('\r') ? '\r' : '';
+      hash.update(
+        text.slice(0, text.length - held.length).replace(/\r?\n/g, file.size > bytes ? '\n' : '\r\n'),
+        'latin1',
+      );
+      await setImmediate();
+    }
+    return hash.update(held).digest('hex') === sha256;
+  });
+}
+
+/** For a source or a file that is read with one. */
+export async function hasSourceContent(path: string, digest: Digest): Promise<boolean> {
+  return (await hasContent(path, digest)) || hasTextContent(path, digest);
+}
+
 /** Hashes each version of a file once. For badges and watchers, which ask again and again. */
-export async function hasContentByVersion(path: string, digest: Digest): Promise<boolean> {
-  const stat = statOnDisk(path);
-  if (stat?.size !== digest.bytes) return false;
-  remembered ??= new LRUCache({ max: 100_000 });
-  return cachedByVersion(remembered, `${digest.sha256} ${path}`, stat, () => hasContent(path, digest));
+export function byVersion(test: typeof hasContent): typeof hasContent {
+  return (path, digest) => {
+    remembered ??= new LRUCache({ max: 100_000 });
+    return cachedByVersion(remembered, `${digest.sha256} ${path}`, statOnDisk(path), () => test(path, digest));
+  };
 }

@@ -10,12 +10,13 @@ import { paceOf, type Task } from '../io/task';
 import { cookOne, type JobResult } from './cookOne';
 import { statIfAllowed } from './folders';
 import type { CookJob } from './importJob';
+import { decodedBytesOf, LARGE_JOB_BYTES, MemoryBudget } from './memory';
 import { META_EXTENSION } from './meta';
 import { type Plan, PLAN_SHARE, type Step } from './plan';
 import type { CookReport, CookResult } from './request';
 import type { SnapshotSettings } from './snapshot';
 import { optionChanges, stateFrom } from './staleness';
-import type { CookState } from './status';
+import { type CookState, inputOf } from './status';
 import { recipeOf } from './target';
 
 /** What a job costs besides its bytes, in bytes. */
@@ -35,8 +36,6 @@ export interface Execution {
 export interface CookWorkerCalls {
   cook: Method<{ job: CookJob; settings: SnapshotSettings }, JobResult>;
 }
-
-type Lane = (job: CookJob) => Promise<JobResult>;
 
 const isInTheWay = ({ state }: CookState): boolean => state === 'edited' || state === 'foreign';
 
@@ -65,25 +64,24 @@ export async function execute(
   { isUnattended, workers, mayBlock }: Execution,
   task: Task,
 ): Promise<CookReport> {
-  const { importerModules, confinedTo } = plan.request;
+  const { snapshot } = plan;
+  const settings = { ...snapshot.settings, trustsVersions: false };
   const pace = paceOf(task);
+  const budget = new MemoryBudget();
   const threads: WorkerHandle<CookWorkerCalls>[] = [];
 
   /** A thread has one job at a time, so its death fails only that. */
-  const lanesFor = async (count: number, weight: number): Promise<Lane[]> => {
-    const isSmall = count === 1 || (workers === undefined && weight < WORTH_A_THREAD);
-    if (mayBlock && isSmall && !importerModules?.length) return [(job) => cookOne(plan.snapshot, job)];
+  const cookOnThread = async (lane: number, job: CookJob): Promise<JobResult> => {
     const { WorkerHandle } = await import('../io/rpc/threads');
-    return Array.from({ length: isSmall ? 1 : (workers ?? availableParallelism()) }, (_, lane) => (job) => {
-      // The bundles lie side by side in dist.
-      threads[lane] ??= new WorkerHandle(join(__dirname, 'cook-worker.js'), dispatchTo({}));
-      return threads[lane]
-        .call('cook', { job, settings: { importerModules, confinedTo } }, { signal: task.signal })
-        .catch((error: unknown) => {
-          task.signal.throwIfAborted();
-          return { outcome: 'failed', diagnostics: [toDiagnostic(error)] };
-        });
-    });
+    task.signal.throwIfAborted();
+    // The bundles lie side by side in dist.
+    threads[lane] ??= new WorkerHandle(join(__dirname, 'cook-worker.js'), dispatchTo({}));
+    try {
+      return await threads[lane].call('cook', { job, settings }, { signal: task.signal });
+    } catch (error) {
+      task.signal.throwIfAborted();
+      return { outcome: 'failed', diagnostics: [toDiagnostic(error)] };
+    }
   };
 
   /** The largest first, so that no core is left with a long job at the end. */
@@ -92,22 +90,37 @@ export async function execute(
       .map((step) => ({ step, weight: (statIfAllowed(step.job.source)?.size ?? 0) + JOB_OVERHEAD }))
       .sort((a, b) => a.weight - b.weight);
     const total = queue.reduce((sum, { weight }) => sum + weight, 0);
+    const isSmall = steps.length === 1 || (workers === undefined && total < WORTH_A_THREAD);
+    const laneCount = isSmall ? 1 : (workers ?? availableParallelism());
+    const mayCookHere = mayBlock && laneCount === 1 && !settings.importerModules?.length;
+
+    const cook = async (lane: number, { job, before }: Step): Promise<JobResult> => {
+      // An import writes its files itself, so it cannot be run to see whether they would be the same.
+      if (isInTheWay(before) && (isUnattended || (job.importId !== undefined && !job.force)))
+        return { outcome: 'refused', diagnostics: [] };
+      if (steps.length === 1) return mayCookHere ? cookOne(snapshot, job) : cookOnThread(lane, job);
+      const bytes = await decodedBytesOf(job);
+      return budget.spend(bytes, async () => {
+        if (bytes < LARGE_JOB_BYTES) return mayCookHere ? cookOne(snapshot, job) : cookOnThread(lane, job);
+        // Nothing but its end makes an idle thread give its memory back.
+        return cookOnThread(lane, job).finally(() => threads.at(lane)?.stop());
+      });
+    };
+
     let [doneWeight, doneCount] = [0, 0];
-    const drain = async (cook: Lane): Promise<void> => {
+    const drain = async (_: unknown, lane: number): Promise<void> => {
       for (let next = queue.pop(); next; next = queue.pop()) {
         const { step, weight } = next;
         const fraction = PLAN_SHARE + (doneWeight / total) * (1 - PLAN_SHARE);
-        const message = `${nameOf(step.job.source)} (${++doneCount} of ${steps.length})`;
+        const message = `${nameOf(inputOf(step.job))} (${++doneCount} of ${steps.length})`;
         if (weight > WORTH_A_THREAD || doneCount === 1) task.report({ fraction, message });
         await pace(fraction, message);
-        const isLeft = isUnattended && isInTheWay(step.before);
-        plan.results.push(
-          await settle(plan, step, isLeft ? { outcome: 'refused', diagnostics: [] } : await cook(step.job)),
-        );
+        const result = await cook(lane, step);
+        plan.results.push({ ...(await settle(plan, step, result)), causes: result.causes });
         doneWeight += weight;
       }
     };
-    await Promise.all((await lanesFor(steps.length, total)).map(drain));
+    await Promise.all(Array.from({ length: laneCount }, drain));
   };
 
   try {

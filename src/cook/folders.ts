@@ -29,6 +29,7 @@ export class Folders {
     }
   });
 
+  private readonly speltFolder: (folder: string) => string = memoised((folder) => this.spelt(folder));
   private readonly names = (folder: string): string[] => [...this.entries(folder).keys()];
   private readonly temporaryNames = memoised((folder) => this.names(folder).filter((name) => name.endsWith('.tmp')));
   private readonly outputsByStem = memoised((folder) => {
@@ -56,6 +57,16 @@ export class Folders {
   listedPath(path: string): string | undefined {
     const name = this.listing(folderOf(path)).spell(nameOf(path));
     return name === undefined ? undefined : childOf(folderOf(path), name);
+  }
+
+  /** The path in the letter case that the disk has, where the disk takes any. Paths are compared as text. */
+  spelt(path: string): string {
+    const [name, parent] = [nameOf(path), folderOf(path)];
+    if (name === '' || parent === path || parent === '.') return path;
+    const folder = this.speltFolder(parent);
+    const listed = this.listing(folder).spell(name) ?? name;
+    if (listed === name && folder === parent) return path;
+    return childOf(folder, listed === name || statIfAllowed(childOf(folder, name)) ? listed : name);
   }
 
   /** What a killed cook left on its way to `path`. */

@@ -6,7 +6,7 @@ import { psnrText } from './status';
 export interface Demands {
   /** There must be a source, and an up-to-date one repeats its warnings. */
   check?: boolean;
-  /** A texture whose full-size mip has a lower PSNR fails. */
+  /** A texture fails if a channel of its full-size mip has a lower PSNR. */
   minPsnr?: number;
   /** A warning or an orphan is an error. */
   strict?: boolean;
@@ -14,20 +14,24 @@ export interface Demands {
 
 const error = (message: string): Diagnostic => ({ severity: 'error', message });
 
-function faultsOf({ outcome, psnr, diagnostics }: CookResult, { minPsnr, strict }: Demands): string[] {
+function faultsOf(
+  { outcome, psnr: overall, channelPsnr, diagnostics }: CookResult,
+  { minPsnr, strict }: Demands,
+): string[] {
   if (outcome === 'listed') return strict ? ['--strict allows no orphan. Delete it and its .meta.'] : [];
   if (outcome !== 'cooked' && outcome !== 'unchanged') return [];
   const faults: string[] = [];
+  const psnr = channelPsnr ?? overall;
   if (minPsnr !== undefined && typeof psnr === 'number' && psnr < minPsnr) {
     faults.push(
-      `Its PSNR is ${psnrText(psnr)}, below the ${minPsnr} dB asked for. Raise its quality, or turn its compression off.`,
+      `Its worst channel has a PSNR of ${psnrText(psnr)}, below the ${minPsnr} dB asked for. Raise its quality, or turn its compression off.`,
     );
   }
   if (strict && diagnostics.some(({ severity }) => severity === 'warning')) faults.push('--strict allows no warning.');
   return faults;
 }
 
-export function applyDemands({ results, diagnostics, ignoredCount }: CookReport, demands: Demands): void {
+export function applyDemands({ results, diagnostics, leftOut }: CookReport, demands: Demands): void {
   for (const result of results) {
     if (result.outcome === 'unchanged' && !demands.check && !demands.strict) result.diagnostics = [];
     const faults = faultsOf(result, demands);
@@ -37,7 +41,7 @@ export function applyDemands({ results, diagnostics, ignoredCount }: CookReport,
   // A wrong path, an unfetched submodule or a new ignore rule must not turn a guard into one that always passes.
   if (!demands.check || diagnostics.length > 0 || results.some(({ outcome }) => outcome !== 'listed')) return;
   const cure =
-    ignoredCount > 0
+    leftOut.ignored > 0
       ? 'Git ignores those that are there, so name their folder.'
       : 'Name a folder that holds images or models.';
   diagnostics.push(error(`There is no source to check. ${cure}`));

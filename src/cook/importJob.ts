@@ -1,37 +1,27 @@
-// Runs one importer, and writes down all that it read.
-import { normalize } from 'pathe';
+// Runs one importer, and makes the .meta of its result.
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
-import { formatBytes } from '../asset/description';
-import { HEAD_BYTES } from '../asset/format';
-import { referencesOf } from '../catalog/open';
-import { identify } from '../catalog/identify';
-import { memorySource, readRange } from '../io/byteSource';
+import type { Model } from '../asset/model';
 import { type Digest, digestOf } from '../io/digest';
-import { disk, readOnDisk, statOnDisk } from '../io/disk';
-import { withSource } from '../io/fileSystem';
-import { folderOf, nameOf, resolve, routeTo } from '../io/paths';
-import { isRemoteReference } from '../io/references';
-import { UNWATCHED_TASK } from '../io/task';
-import { CONFIG_NAME } from './config/projects';
-import { digestOfSource } from './digests';
+import { folderOf, resolve, routeTo } from '../io/paths';
 import type { ImportContext, ImportedAsset, Importer } from './importer';
-import { BuiltInImporter } from './importers/builtIn';
+import { BuiltInImporter, wholeAsset } from './importers/builtIn';
+import { textureImporter } from './importers/texture';
+import { slotOptionsOf, usesIn } from './materialSlots';
+import { META_EXTENSION, META_VERSION, type MetaFile } from './meta';
 import { layerOptions } from './options';
-import { type MetaFile, META_EXTENSION, META_VERSION, type Mirror } from './meta';
+import { cookedPathOf, type Place, type Placement } from './places';
+import { Reading, readWhole } from './reading';
 import type { Snapshot } from './snapshot';
-import { cookedPathOf, isOutsideMirror, type Recipe } from './target';
-
-/** An importer takes its source whole, and one array holds no more than this on Node 20. */
-const MAX_SOURCE_BYTES = 4_000_000_000;
+import { inputOf } from './status';
+import type { Recipe } from './target';
 
 /** Plain data, so that it can be sent to a worker. */
-export interface CookJob extends Recipe {
-  source: string;
-  outputStem: string;
-  output?: string;
-  mirror?: Mirror;
+export interface CookJob extends Recipe, Omit<Place, 'importer'> {
+  placement: Placement;
   /** Replace an edited or foreign output. */
   force: boolean;
+  /** Set for an output that another command made: see imports.ts. */
+  importId?: string;
 }
 
 export interface Imported {
@@ -41,55 +31,59 @@ export interface Imported {
   diagnostics: Diagnostic[];
 }
 
-/** Remote, and not on the //host/share/ that the source itself lies on. */
-function isOffLimits(source: string, path: string): boolean {
-  if (!isRemoteReference(path)) return false;
-  const share = /^\/\/(?:[?.]\/UNC\/)?[^/]+\/[^/]+\//i.exec(source)?.[0];
-  return share === undefined || !`${normalize(path)}/`.toLowerCase().startsWith(share.toLowerCase());
+interface ReadModel extends Pick<Model, 'images' | 'materials'> {
+  reading: Reading;
+  digest: Digest;
 }
 
-function readSource(path: string): Uint8Array {
-  if ((statOnDisk(path)?.size ?? 0) <= MAX_SOURCE_BYTES) return readOnDisk(path);
-  throw new AssetError(`The file is larger than the ${formatBytes(MAX_SOURCE_BYTES)} that can be cooked.`, {
-    file: path,
-  });
+/** A model's embedded images are cooked one after another, and it is read once for all of them. */
+const latestModels = new WeakMap<Snapshot, ReadModel>();
+
+async function readModel(snapshot: Snapshot, reading: Reading): Promise<ReadModel> {
+  const latest = latestModels.get(snapshot);
+  if (latest?.reading.source === reading.source) return latest;
+  const [decoded, digest] = await reading.decodeSource();
+  const { images, materials } = wholeAsset(decoded, 'mesh');
+  latestModels.set(snapshot, { images, materials, reading, digest });
+  return { images, materials, reading, digest };
 }
 
-type CookContext = ImportContext & Required<Pick<ImportContext, 'findDependency' | 'readDependency'>>;
-
-/** The digest is taken first, since an importer may reuse the buffer and the file may change meanwhile. */
+/** Gives the source's digest too, and the reading whose dependencies count. */
 async function runImporter(
-  importer: Importer,
-  path: string,
-  context: CookContext,
-  confinedTo?: readonly string[],
-): Promise<[Digest, ImportedAsset]> {
-  const importWhole = (): [Digest, ImportedAsset] => {
-    const bytes = readSource(path);
-    return [digestOf(bytes), importer.import(bytes, path, context)];
-  };
-  if (!(importer instanceof BuiltInImporter)) return importWhole();
-  return withSource(disk, path, async (source) => {
-    const reader = identify(await readRange(source, 0, HEAD_BYTES), path).reader();
-    if (!reader.decode) return importWhole();
-    const digest = await digestOfSource(source);
-    // What the reader finds and opens goes through the context, which writes it down.
-    const found = new Set<string | undefined>();
-    const open: typeof disk.open = async (file) => {
-      const bytes = found.has(file) ? context.readDependency(file) : undefined;
-      return bytes ? memorySource(bytes) : disk.open(file);
-    };
-    const opening = { files: { ...disk, open }, task: UNWATCHED_TASK, gameData: [], confinedTo };
-    const references = referencesOf(path, opening);
-    references.findNow = (folder, name) => {
-      const file = context.findDependency(folder, name);
-      found.add(file);
-      return file;
-    };
-    const diagnostics: Diagnostic[] = [];
-    const asset = await reader.decode({ ...opening, path, source, references, diagnostics });
-    return [digest, importer.convert({ path, size: source.size, asset, diagnostics }, context)];
-  });
+  snapshot: Snapshot,
+  job: CookJob,
+  reading: Reading,
+  context: ImportContext,
+): Promise<[Importer, ImportedAsset, Digest, Reading]> {
+  const path = inputOf(job);
+  if (job.part !== undefined) {
+    const model = await readModel(snapshot, reading);
+    const bytes = model.images?.get(path);
+    if (!bytes) throw new AssetError(`The model no longer holds the image ${job.part}. Cook the model.`);
+    const { slot, alphaCutoff } =
+      slotOptionsOf(usesIn(model.materials, job.source).filter(({ image }) => image === path))?.options ?? {};
+    const isCutoffSet = context.alphaCutoff !== layerOptions().alphaCutoff;
+    const options = { ...context, slot, cube: false, ...(!isCutoffSet && { alphaCutoff }) };
+    return [
+      textureImporter,
+      textureImporter.convert(await reading.decodeEmbedded(path, bytes), options),
+      model.digest,
+      model.reading,
+    ];
+  }
+  const importer = snapshot.registry.resolve(path);
+  if (importer instanceof BuiltInImporter) {
+    const [decoded, digest] = await reading.decodeSource();
+    return [importer, importer.convert(decoded, context), digest, reading];
+  }
+  const bytes = readWhole(path);
+  // Before the import, which may reuse the buffer.
+  const digest = digestOf(bytes);
+  const asset = importer.import(bytes, path, context);
+  checkResult(importer, asset);
+  for (const name of asset.dependencies ?? [])
+    if (!reading.dependencies.has(resolve(folderOf(path), name))) reading.read(name);
+  return [importer, asset, digest, reading];
 }
 
 /** Another program's importer may return anything. */
@@ -102,89 +96,61 @@ function checkResult(importer: Importer, asset: ImportedAsset): void {
     throw new AssetError(`${importer.id} returned the runtimeExt “${runtimeExt}”, which is not its own.`);
 }
 
-const unlessEmpty = <Item>(items: Iterable<Item>): Item[] | undefined => {
-  const list = [...items];
-  return list.length > 0 ? list : undefined;
-};
+const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
 
-export async function importSource(snapshot: Snapshot, job: CookJob): Promise<Imported> {
-  const { source, outputStem, mirror, options, flags, usedBy } = job;
-  const importer = snapshot.registry.resolve(source);
-  const references = snapshot.access.referencesOf(source);
+/** So that the last digits of a logarithm cannot differ between machines. */
+const rounded = (value: number): number | null => (Number.isFinite(value) ? Number(value.toFixed(3)) : null);
+
+export async function importSource(snapshot: Snapshot, job: CookJob, reading: Reading): Promise<Imported> {
+  const { source, part, outputStem, options, flags, usedBy } = job;
+  const { mirror } = job.placement;
   const route = (path: string): string => routeTo(folderOf(outputStem), path);
   const routeOrNull = (path: string | undefined): string | null => (path === undefined ? null : route(path));
-  const dependencies = new Map<string, NonNullable<MetaFile['dependencies']>[number]>();
-  const lookups = new Map<string, NonNullable<MetaFile['lookups']>[number]>();
-  const uses = new Map<string, NonNullable<MetaFile['uses']>[number]>();
-  const diagnostics: Diagnostic[] = [];
-
-  const findDependency = (from: string, name: string): string | undefined => {
-    if (isOffLimits(source, from)) return undefined;
-    if (isRemoteReference(name) && !isOffLimits(source, name)) {
-      const path = resolve(name);
-      return findDependency(folderOf(path), nameOf(path));
-    }
-    const folder = resolve(folderOf(source), from);
-    const found = references.findNow(folder, name);
-    lookups.set(`${folder}\0${name}`, { folder: route(folder), name, found: routeOrNull(found) });
-    return found;
-  };
-  const readDependency = (name: string): Uint8Array | undefined => {
-    if (isOffLimits(source, name)) return undefined;
-    const wanted = resolve(folderOf(source), name);
-    const found = findDependency(folderOf(wanted), nameOf(wanted));
-    const bytes = found === undefined ? undefined : readSource(found);
-    if (found !== undefined && bytes) dependencies.set(found, { path: route(found), ...digestOf(bytes) });
-    return bytes;
-  };
-  const context: CookContext = {
+  const uses = new Map<string, ReturnType<typeof cookedPathOf>>();
+  const [importer, asset, digest, { dependencies, lookups }] = await runImporter(snapshot, job, reading, {
     ...layerOptions(options),
     outputPath: job.output,
-    findDependency,
-    readDependency,
+    findDependency: reading.find,
+    readDependency: (name) => reading.read(name),
     cookedPathOf(name) {
-      if (isOffLimits(source, name)) return undefined;
+      if (reading.isOffLimits(name)) return undefined;
       const path = resolve(folderOf(source), name);
-      const output = cookedPathOf(snapshot, path, job);
-      if (isOutsideMirror(snapshot, path, job) && !uses.has(path)) {
-        const message = mirror
-          ? `${nameOf(path)} lies outside the folder that --out mirrors, so it stays uncooked. Cook a folder that holds both.`
-          : `${nameOf(path)} lies outside the project, so it stays uncooked. Move it into the folder of ${CONFIG_NAME}.`;
-        diagnostics.push({ severity: 'warning', message });
-      }
-      uses.set(path, { source: route(path), output: routeOrNull(output) });
-      return output;
+      if (!uses.has(path)) uses.set(path, cookedPathOf(snapshot, path, job));
+      return uses.get(path)?.output;
     },
-  };
+  });
 
-  const [sourceDigest, asset] = await runImporter(importer, source, context, snapshot.access.confinedTo);
-  checkResult(importer, asset);
-  for (const name of asset.dependencies ?? [])
-    if (!dependencies.has(resolve(folderOf(source), name))) readDependency(name);
-
-  const all = [...(asset.diagnostics ?? []), ...diagnostics];
-  const warnings = all
+  const diagnostics = [...(asset.diagnostics ?? [])];
+  for (const { warning } of uses.values()) if (warning) diagnostics.push({ severity: 'warning', message: warning });
+  const warnings = diagnostics
     .filter(({ severity }) => severity === 'warning')
     .map(({ message, file, line }) => ({ message, file: file && route(resolve(folderOf(source), file)), line }));
-  const worstBlock = asset.quality?.at(0)?.worstBlock;
+  const { worstBlock, channelPsnr, angle } = asset.quality?.at(0) ?? {};
   const meta: MetaFile = {
     metaVersion: META_VERSION,
     importer: { id: importer.id, version: importer.version },
-    source: { path: route(source), ...sourceDigest },
+    source: { path: route(source), part, ...digest },
     output: digestOf(asset.payload),
     options,
     flags,
     mirror: mirror && { root: route(mirror.root), out: route(mirror.out) },
     usedBy: usedBy && route(usedBy),
-    dependencies: unlessEmpty(dependencies.values()),
-    lookups: unlessEmpty(lookups.values()),
-    uses: unlessEmpty(uses.values()),
+    dependencies: unlessEmpty([...dependencies].map(([path, content]) => ({ path: route(path), ...content }))),
+    lookups: unlessEmpty(
+      [...lookups.values()].map(({ folder, name, found }) => ({
+        folder: route(folder),
+        name,
+        found: routeOrNull(found),
+      })),
+    ),
+    uses: unlessEmpty([...uses].map(([path, { output }]) => ({ source: route(path), output: routeOrNull(output) }))),
     warnings: unlessEmpty(warnings),
     meta: asset.meta,
-    // Rounded, so that the last digits of a logarithm cannot differ between machines.
-    psnr: asset.quality?.map(({ psnr }) => (Number.isFinite(psnr) ? Number(psnr.toFixed(3)) : null)),
+    role: asset.role,
+    psnr: asset.quality?.map(({ psnr }) => rounded(psnr)),
+    channelPsnr: channelPsnr === undefined ? undefined : rounded(channelPsnr),
+    angle: angle === undefined ? undefined : (rounded(angle) ?? undefined),
     worstBlock: worstBlock && { x: worstBlock.x, y: worstBlock.y },
   };
-  const output = outputStem + asset.runtimeExt;
-  return { output, payload: asset.payload, meta, diagnostics: all };
+  return { output: outputStem + asset.runtimeExt, payload: asset.payload, meta, diagnostics };
 }

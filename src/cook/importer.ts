@@ -1,23 +1,49 @@
 // The importer interface: what the package exports, and what other extensions' importers implement.
 import type { Diagnostic } from '../asset/diagnostics';
+import type { TextureFormat } from '../asset/texture';
 import type { MipQuality } from '../texture/metrics';
+import type { Resize, Role } from '../texture/settings';
 
 export type { MipQuality };
 
+/** What materials use an image for. Where they disagree, the first of these wins. */
+export const SLOTS = [
+  'diffuse-and-data',
+  'diffuse-cutout',
+  'diffuse-blended',
+  'diffuse',
+  // The material has no transparency, but its format has no way to say that the map's alpha is none.
+  'diffuse-solid',
+  'diffuse-opaque',
+  'normal',
+  'bump',
+  'data',
+  'color',
+] as const;
+
+export type Slot = (typeof SLOTS)[number];
+
+/** options.ts says what each one means. */
 export interface CookOptions {
-  /** Desktop textures are BC1 or BC3, mobile ones ETC2. */
   target: 'desktop' | 'mobile';
-  /** False keeps textures as RGBA8. */
   compress: boolean;
   quality: 'default' | 'best';
-  /** False writes the full-size image alone. */
   mips: boolean;
-  /** `linear` marks the values as data, which mips average as they are. */
+  role: Role | 'auto';
   colorSpace: 'srgb' | 'linear';
-  /** The texels are unit vectors, so mips are renormalised. A normal map is always linear. */
   normalMap: boolean;
-  /** In degrees. Where a mesh has no normals, edges sharper than this stay hard. Null smooths them all. */
+  format: TextureFormat | readonly TextureFormat[] | null;
+  container: string;
+  maxSize: number | null;
+  resize: Resize;
+  premultiply: boolean;
+  flipGreen: boolean;
+  alphaIsData: boolean;
+  alphaCutoff: number;
+  cube: boolean;
   creaseAngle: number | null;
+  /** No setting: a cook finds it in the materials that name the image. */
+  slot: Slot | null;
 }
 
 export const DEFAULT_OPTIONS: Readonly<CookOptions> = {
@@ -25,9 +51,20 @@ export const DEFAULT_OPTIONS: Readonly<CookOptions> = {
   compress: true,
   quality: 'default',
   mips: true,
+  role: 'auto',
   colorSpace: 'srgb',
   normalMap: false,
+  format: null,
+  container: 'htex',
+  maxSize: null,
+  resize: 'none',
+  premultiply: false,
+  flipGreen: false,
+  alphaIsData: false,
+  alphaCutoff: 0.5,
+  cube: false,
   creaseAngle: null,
+  slot: null,
 };
 
 /** An absent option has its value in `DEFAULT_OPTIONS`. Paths are absolute, with forward slashes. */
@@ -67,6 +104,14 @@ export interface AssetMeta {
   payloadBytes: number;
 }
 
+/** What a texture was cooked as. */
+export interface FoundRole {
+  name: Role;
+  /** A clause, such as "its pixels are unit vectors". */
+  reason: string;
+  alphaIsData?: boolean;
+}
+
 export interface ImportedAsset {
   importerId: string;
   importerVersion: number;
@@ -80,6 +125,7 @@ export interface ImportedAsset {
   diagnostics?: Diagnostic[];
   /** One entry for each mip of a lossy texture, largest first. */
   quality?: MipQuality[];
+  role?: FoundRole;
 }
 
 export interface Importer {

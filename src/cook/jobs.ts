@@ -3,7 +3,12 @@ import { formatBytes, KIND_LABELS } from '../asset/description';
 import type { Report } from '../asset/report';
 import { looksLikeAsset } from '../catalog/identify';
 import { peekReport } from '../catalog/open';
-import { parseConfig } from './config/projects';
+import { readFile, throughLink, writeFile } from '../io/fileSystem';
+import { childOf, folderOf, routeTo } from '../io/paths';
+import { decodeText } from '../io/text';
+import { CONFIG_NAME, parseConfig } from './config/projects';
+import { withRoleRule } from './config/roleRule';
+import { isEmbedded } from './places';
 import { execute } from './execute';
 import { listAssets, type Listing, type ListingRequest } from './listing';
 import { META_EXTENSION } from './meta';
@@ -45,9 +50,9 @@ function descriptionText({ description, format, size, diagnostics }: Report): st
 export const jobs = {
   async cook(
     { request, isUnattended, askedAbout }: { request: CookRequest; isUnattended?: boolean; askedAbout: string[] },
-    { confinedTo, task }: JobContext,
+    context: JobContext,
   ): Promise<CookDigest> {
-    const report = await execute(await plan({ ...request, confinedTo }, task), { isUnattended }, task);
+    const report = await execute(await plan({ ...context, ...request }, context.task), { isUnattended }, context.task);
     const { results, diagnostics } = report;
     const asked = new Set(askedAbout);
     const isTelling = (result: CookResult): boolean =>
@@ -60,8 +65,8 @@ export const jobs = {
     };
   },
 
-  list(request: ListingRequest, { confinedTo, task }: JobContext): Promise<Listing> {
-    return listAssets({ ...request, confinedTo }, task);
+  list(request: ListingRequest, context: JobContext): Promise<Listing> {
+    return listAssets({ ...context, ...request }, context.task);
   },
 
   /** Unless `waitsForHashes`, a large file's state may be `checking`. */
@@ -69,7 +74,7 @@ export const jobs = {
     { paths, importerModules, waitsForHashes }: WithImporters & { paths: string[]; waitsForHashes: boolean },
     context: JobContext,
   ): Promise<Badge[]> {
-    const snapshot = new Snapshot({ importerModules, confinedTo: context.confinedTo, trustsVersions: true });
+    const snapshot = new Snapshot({ ...context, importerModules, trustsVersions: true });
     return Promise.all(
       paths.map(async (path) => ({
         description: looksLikeAsset(path) ? descriptionText(await peekReport(path, context)) : '',
@@ -80,6 +85,23 @@ export const jobs = {
 
   checkConfig: ({ text, path }: { text: string; path: string }): Diagnostic[] => parseConfig(text, path).diagnostics,
 
+  /** Writes a rule into the helio.json that governs the image, or into a new one in `folder`. */
+  async setRole(
+    { path, role, folder }: { path: string; role: string; folder?: string },
+    context: JobContext,
+  ): Promise<{ file: string; source: string }> {
+    const { files } = context;
+    const snapshot = new Snapshot(context);
+    const source = isEmbedded(snapshot, path) ? folderOf(path) : path;
+    const root = snapshot.projectOf(folderOf(source))?.root ?? folder ?? folderOf(source);
+    const file = childOf(root, CONFIG_NAME);
+    if (!snapshot.access.allows(source, file))
+      throw new AssetError('It lies outside the workspace. Trust the workspace to allow that.', { file });
+    const text = (await files.stat(file)) ? decodeText(await readFile(files, file)) : '{}\n';
+    await writeFile(files, await throughLink(files, file), withRoleRule(text, file, routeTo(root, path), role));
+    return { file, source };
+  },
+
   /** What the last module adds. Throws when it does not load or claims an extension that is taken. */
   extensionsOfLast({ importerModules }: WithImporters): string[] {
     const earlierCount = registryWith(importerModules.slice(0, -1)).importers.length;
@@ -89,14 +111,14 @@ export const jobs = {
 
   async deleteOrphans(
     { outputs, importerModules }: WithImporters & { outputs: string[] },
-    { confinedTo, files }: JobContext,
+    context: JobContext,
   ): Promise<void> {
-    const snapshot = new Snapshot({ importerModules, confinedTo });
+    const snapshot = new Snapshot({ ...context, importerModules });
     for (const output of outputs) {
       if ((await stateIn(snapshot, output))?.state !== 'orphan')
         throw new AssetError('It is no longer an orphan, so it was kept.', { file: output });
-      await files.remove(output);
-      await files.remove(output + META_EXTENSION);
+      await context.files.remove(output);
+      await context.files.remove(output + META_EXTENSION);
     }
   },
 };

@@ -2,12 +2,15 @@
 import { formatCount } from '../asset/description';
 import type { Task } from '../io/task';
 import { plan } from './plan';
-import { type CookState, pathOf, type State, STATE_LABELS } from './status';
+import { type CookState, type Failures, pathOf, type State, STATE_LABELS, withFailure } from './status';
 import type { SnapshotSettings } from './snapshot';
 
-const URGENCY: State[] = ['blocked', 'edited', 'foreign', 'stale', 'orphan', 'uncooked', 'fresh'];
+const URGENCY: State[] = ['failed', 'blocked', 'edited', 'foreign', 'stale', 'orphan', 'uncooked', 'fresh'];
 
 const urgencyOf = ({ state }: CookState): number => URGENCY.indexOf(state);
+
+/** These come first in every order. */
+const hasFailed = ({ state }: CookState): boolean => state === 'failed' || state === 'blocked';
 
 /** Ties keep the order of the paths. */
 const ORDERS = {
@@ -23,6 +26,7 @@ export interface ListingRequest extends SnapshotSettings {
   paths: string[];
   order: AssetOrder;
   limit: number;
+  failures?: Failures;
 }
 
 export interface Listing {
@@ -33,10 +37,18 @@ export interface Listing {
   tally: string;
 }
 
-export async function listAssets({ order, limit, ...settings }: ListingRequest, task: Task): Promise<Listing> {
-  const { results } = (await plan({ ...settings, keeps: 'flags', trustsVersions: true }, task)).report();
+export async function listAssets(
+  { order, limit, failures = {}, ...settings }: ListingRequest,
+  task: Task,
+): Promise<Listing> {
+  const report = (await plan({ ...settings, keeps: 'flags', trustsVersions: true }, task)).report();
+  const results = report.results.map((result) => withFailure(result, failures));
   const tally = URGENCY.map((state) => ({ state, count: results.filter((result) => result.state === state).length }))
     .filter(({ count }) => count > 0)
     .map(({ state, count }) => `${formatCount(count)} ${STATE_LABELS[state].toLowerCase()}`);
-  return { assets: results.sort(ORDERS[order]).slice(0, limit), total: results.length, tally: tally.join(' · ') };
+  return {
+    assets: results.sort((a, b) => +hasFailed(b) - +hasFailed(a) || ORDERS[order](a, b)).slice(0, limit),
+    total: results.length,
+    tally: tally.join(' · '),
+  };
 }

@@ -5,7 +5,7 @@ import { readOnDisk } from '../io/disk';
 import { isRemoteReference } from '../io/references';
 import { decodeText } from '../io/text';
 import { peekSmallFile } from './digests';
-import type { AssetMeta, CookOptions, MipQuality } from './importer';
+import type { AssetMeta, CookOptions, FoundRole, MipQuality } from './importer';
 import { isValidOption } from './options';
 
 /** Raise it when a reader of the old layout would misread the new one. Readers ignore keys that they do not know. */
@@ -21,7 +21,8 @@ export interface Mirror {
 export interface MetaFile {
   metaVersion: number;
   importer: { id: string; version: number };
-  source: Digest & { path: string };
+  /** `part` names an image that is embedded in the source. */
+  source: Digest & { path: string; part?: string };
   output: Digest;
   /** The values of the options that this importer reads. */
   options: Partial<CookOptions>;
@@ -29,7 +30,7 @@ export interface MetaFile {
   flags?: Partial<CookOptions>;
   /** Set by `--out`. */
   mirror?: Mirror;
-  /** The material library whose bump or normal map this image is. */
+  /** The file whose materials gave this image its slot. */
   usedBy?: string;
   dependencies?: (Digest & { path: string })[];
   /** What each name that the importer looked for led to. */
@@ -38,10 +39,15 @@ export interface MetaFile {
   uses?: { source: string; output: string | null }[];
   /** What the import warned of, for a check to repeat. */
   warnings?: { message: string; file?: string; line?: number }[];
-  meta: AssetMeta;
+  /** Set when the user chose the output's place, and another command wrote it: see imports.ts. */
+  imported?: { keepsEdits?: boolean };
+  meta: Pick<AssetMeta, 'format'> & Partial<AssetMeta>;
+  role?: FoundRole;
   /** For each mip of a lossy texture. Null where nothing was lost. */
   psnr?: (number | null)[];
-  /** Of mip 0. */
+  /** Of mip 0: the PSNR of its worst channel, a normal map's mean error in degrees, and its worst block. */
+  channelPsnr?: number | null;
+  angle?: number;
   worstBlock?: MipQuality['worstBlock'];
 }
 
@@ -51,7 +57,7 @@ type Check = (value: unknown) => boolean;
 const isObject = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
 const isText: Check = (value) => typeof value === 'string';
 const isNumber: Check = (value) => typeof value === 'number';
-const isRoute: Check = (value) => typeof value === 'string' && !value.includes('\0') && !isRemoteReference(value);
+const isRoute: Check = (value) => typeof value === 'string' && !value.includes('\0');
 const isRouteOrNull: Check = (value) => value === null || isRoute(value);
 const isDigest = (value: unknown): value is Fields => isObject(value) && isNumber(value.bytes) && isText(value.sha256);
 const isFile: Check = (value) => isDigest(value) && isRoute(value.path);
@@ -74,7 +80,7 @@ const optionalList = (fits: Check): Check => optional((value) => Array.isArray(v
 const FIELD_CHECKS = Object.entries({
   metaVersion: (version) => version === META_VERSION,
   importer: objectWith(({ id, version }) => isText(id) && isNumber(version)),
-  source: isFile,
+  source: objectWith((source) => isFile(source) && optional(isText)(source.part)),
   output: isDigest,
   options: isOptions,
   flags: optional(isOptions),
@@ -89,6 +95,10 @@ const FIELD_CHECKS = Object.entries({
     objectWith(({ message, file, line }) => isText(message) && optional(isRoute)(file) && optional(isNumber)(line)),
   ),
   meta: objectWith(({ format }) => isText(format)),
+  imported: optional(isObject),
+  role: optional(objectWith(({ name, reason }) => isText(name) && isText(reason))),
+  channelPsnr: optional((level) => level === null || isNumber(level)),
+  angle: optional(isNumber),
   psnr: optionalList((level) => level === null || isNumber(level)),
   worstBlock: optional(objectWith(({ x, y }) => Number.isInteger(x) && Number.isInteger(y))),
 } satisfies Record<keyof MetaFile, Check>);
@@ -103,6 +113,8 @@ export const META_FAULTS = {
   newer: 'its .meta is from a newer Helio',
   other: 'its .meta is another program’s',
   unreadable: 'its .meta cannot be read',
+  remote: 'its .meta leads to a network share that was not named',
+  imported: 'it was imported from another file',
   outside: 'its .meta is a link that leads outside the workspace',
 };
 
@@ -120,12 +132,33 @@ function faultOf(text: string): FoundMeta {
   return { metaFault: versions.includes(META_VERSION) || isCutShort ? 'damaged' : 'other' };
 }
 
-export function readMeta(path: string): FoundMeta {
+/** `//host/share/` in lower case, for a path on a network share. */
+export function shareOf(path: string): string | undefined {
+  return /^\/\/(?:[?.]\/UNC\/)?[^/]+\/[^/]+\//i.exec(`${path}/`)?.[0].toLowerCase();
+}
+
+/** Even asking whether a file is on a share may send credentials there. */
+function leadsAway(meta: MetaFile, shares: readonly string[]): boolean {
+  const { source, mirror, usedBy, dependencies = [], lookups = [], uses = [], warnings = [] } = meta;
+  const isAway = (route?: string | null): boolean =>
+    !!route && isRemoteReference(route) && !shares.includes(shareOf(route) ?? '');
+  return (
+    [source.path, mirror?.root, mirror?.out, usedBy].some(isAway) ||
+    dependencies.some(({ path }) => isAway(path)) ||
+    lookups.some(({ folder, found }) => isAway(folder) || isAway(found)) ||
+    uses.some((use) => isAway(use.source) || isAway(use.output)) ||
+    warnings.some(({ file }) => isAway(file))
+  );
+}
+
+/** @param shares Those that its routes may lead to. Between a drive and a share, a route is a whole path. */
+export function readMeta(path: string, shares: readonly string[] = []): FoundMeta {
   let text: string | undefined;
   try {
     text = decodeText(peekSmallFile(path) ?? readOnDisk(path));
     const meta: unknown = JSON.parse(text);
-    return isMetaFile(meta) ? { meta } : faultOf(text);
+    if (!isMetaFile(meta)) return faultOf(text);
+    return leadsAway(meta, shares) ? { metaFault: 'remote' } : { meta };
   } catch {
     return text === undefined ? { metaFault: 'unreadable' } : faultOf(text);
   }

@@ -1,16 +1,20 @@
 // Decides what a cook has to do, and writes nothing.
 import type { Diagnostic } from '../asset/diagnostics';
 import { foldName } from '../io/folderListing';
-import { folderOf, follow, nameOf, routeTo } from '../io/paths';
+import { folderOf, follow, nameOf, routeTo, upwardsFrom } from '../io/paths';
+import { isRemoteReference } from '../io/references';
 import { type Pace, paceOf, type Task } from '../io/task';
 import type { CookJob } from './importJob';
-import type { MetaFile } from './meta';
+import { DEFAULT_OPTIONS } from './importer';
+import { type MetaFile, shareOf } from './meta';
+import { layerOptions, optionNamesOf, pickOptions } from './options';
+import { cookedPathOf, isEmbedded } from './places';
 import type { CookReport, CookRequest, CookResult } from './request';
 import { select, type Selected, type Selection } from './selection';
 import { Snapshot } from './snapshot';
 import { judge, judgeLoneOutput, type Obstacle, obstacleOf } from './staleness';
-import { type CookState, pathOf } from './status';
-import { cookedPathOf, recipeOf, targetOfSource } from './target';
+import { type CookState, inputOf, pathOf } from './status';
+import { recipeOf, targetOfSource } from './target';
 
 /** The share of the progress bar that planning takes. */
 export const PLAN_SHARE = 0.1;
@@ -19,7 +23,8 @@ const CURES: Record<Obstacle['cause'], string | undefined> = {
   // The fault is told once, at its line.
   config: undefined,
   outside: 'Trust the workspace to allow that.',
-  rival: 'Rename one of the sources.',
+  itself: 'Name another folder with --out, or choose another container.',
+  rival: 'Rename one of the sources, or exclude one in helio.json.',
   twin: 'Rename one of them, or exclude one in helio.json.',
 };
 
@@ -31,8 +36,8 @@ export interface Step {
 }
 
 /** Two sources collide even where only letter case differs, since a team's other machines may ignore it. */
-function placeOf({ outputStem, importer }: Selected): string {
-  return foldName(outputStem + (importer.runtimeExt ?? `\0${importer.id}`));
+function claimOf({ outputStem, output, importer }: Selected): string {
+  return foldName(output ?? `${outputStem}\0${importer.id}`);
 }
 
 /** Those of the cook that wrote the output. */
@@ -45,6 +50,15 @@ function warningsOf({ meta, outputStem }: Selected): Diagnostic[] {
   }));
 }
 
+/** The files that a cook read or looked for, besides its source. */
+export function pathsIn(outputStem: string, meta: MetaFile | undefined): string[] {
+  const locate = (route: string): string => follow(folderOf(outputStem), route);
+  const wanted = meta?.lookups?.flatMap(({ folder, name, found }) =>
+    found !== null ? locate(found) : isRemoteReference(name) || name.includes('\0') ? [] : follow(locate(folder), name),
+  );
+  return [...(wanted ?? []), ...(meta?.dependencies?.map(({ path }) => locate(path)) ?? [])];
+}
+
 export class Plan {
   /** What is still to cook. */
   readonly steps: Step[] = [];
@@ -55,10 +69,12 @@ export class Plan {
 
   constructor(
     readonly snapshot: Snapshot,
-    readonly request: CookRequest,
+    private readonly request: CookRequest,
     private readonly selection: Selection,
   ) {
-    this.waiting = selection.targets.filter(({ project, meta }) => !request.skipsNew || project || meta);
+    this.waiting = selection.targets.filter(
+      ({ project, meta }) => !request.skipsNew || project?.cooksNewSources || meta,
+    );
   }
 
   /** Gives a step or a result to each source that has neither yet. */
@@ -74,27 +90,32 @@ export class Plan {
   }
 
   /** Takes in the sources that an output refers to, which for a new model are known only once it is cooked. */
-  follow({ source: user, outputStem, mirror }: Selected, meta: MetaFile | undefined): void {
+  follow(user: Selected, meta: MetaFile | undefined): void {
     const { snapshot, selection } = this;
-    const locate = (route: string): string => follow(folderOf(outputStem), route);
-    selection.folders.add(folderOf(outputStem));
-    for (const path of meta?.dependencies?.map((dependency) => locate(dependency.path)) ?? []) {
-      if (!snapshot.access.allows(user, path)) continue;
-      selection.folders.add(folderOf(path));
-      snapshot.roles.addLibrary(path);
+    const locate = (route: string): string => snapshot.locate(user.outputStem, route);
+    selection.folders.add(folderOf(user.outputStem));
+    for (const path of pathsIn(user.outputStem, meta)) {
+      if (!snapshot.access.allows(user.source, path)) continue;
+      // A texture that is missing may appear together with its folder.
+      const nearest = [...upwardsFrom(folderOf(path))].find((at) => snapshot.folders.entryAt(at)?.type === 'directory');
+      if (nearest !== undefined && (nearest === folderOf(path) || snapshot.access.isInProjectOf(user.source, path)))
+        selection.folders.add(nearest);
     }
+    for (const path of meta?.dependencies?.map((dependency) => locate(dependency.path)) ?? [])
+      if (snapshot.access.allows(user.source, path)) snapshot.slots.addLibrary(path);
+    if (meta?.uses) snapshot.slots.addLibrary(user.source);
     for (const source of meta?.uses?.map((use) => locate(use.source)) ?? []) {
-      if (!snapshot.access.allows(user, source) || !snapshot.folders.hasFile(source)) continue;
-      if (cookedPathOf(snapshot, source, { source: user, mirror }) === undefined) continue;
-      selection.folders.add(folderOf(source));
-      const keeps = (this.request.keeps ?? 'nothing') === 'nothing' ? 'nothing' : 'flags';
-      this.waiting.push({ ...targetOfSource(snapshot, source, mirror), keeps, isFollower: true });
+      if (!snapshot.access.allows(user.source, source)) continue;
+      if (!(snapshot.folders.hasFile(source) || isEmbedded(snapshot, source))) continue;
+      if (cookedPathOf(snapshot, source, user).output === undefined) continue;
+      const keeps = user.keeps === 'nothing' ? 'nothing' : 'flags';
+      this.waiting.push({ ...targetOfSource(snapshot, source, user.placement), keeps, isFollower: true });
     }
   }
 
   /** As things stand. Before the plan is executed, that is the answer of a check or a listing. */
   report(): CookReport {
-    const { orphans, diagnostics, ignoredCount, folders } = this.selection;
+    const { orphans, diagnostics, leftOut, folders } = this.selection;
     const undone = this.steps.map(({ before }): CookResult => {
       return { ...before, outcome: before.state === 'fresh' ? 'unchanged' : 'outdated', diagnostics: [] };
     });
@@ -102,47 +123,71 @@ export class Plan {
       return { ...judgeLoneOutput(orphan), outcome: 'listed', diagnostics: [] };
     });
     const results = [...this.results, ...undone, ...listed].sort((a, b) => (pathOf(a) < pathOf(b) ? -1 : 1));
-    return { results, diagnostics, ignoredCount, folders: [...folders] };
+    return { results, diagnostics, leftOut, folders: [...folders] };
   }
 
   /** Notes the target's place, and tells whether it is new. */
   private claim(target: Selected): boolean {
-    const place = placeOf(target);
+    const place = claimOf(target);
     const claims = this.claims.get(place) ?? [];
-    if (claims.some(({ source }) => source === target.source)) return false;
+    if (claims.some((other) => inputOf(other) === inputOf(target))) return false;
     this.claims.set(place, [...claims, target]);
     return true;
   }
 
+  /** Of two sources with one output, the one that has been cooked to it goes on. */
   private twinOf(target: Selected): Obstacle | undefined {
-    const { source, output, outputStem } = target;
-    const twin = this.claims.get(placeOf(target))?.find((other) => other !== target);
-    if (!twin) return undefined;
-    const reason = `${routeTo(folderOf(source), twin.source)} has the same output, ${nameOf(output ?? outputStem)}`;
-    return { cause: 'twin', reason };
+    const { source, output, outputStem, meta } = target;
+    const twin = this.claims.get(claimOf(target))?.find((other) => other !== target);
+    if (!twin || (meta && twin.source !== source && this.snapshot.locate(outputStem, meta.source.path) === source))
+      return undefined;
+    const reason = `${routeTo(folderOf(source), inputOf(twin))} has the same output, ${nameOf(output ?? outputStem)}`;
+    return { cause: 'twin', reason, file: twin.source };
   }
 
   private async examine(target: Selected): Promise<void> {
     const { snapshot } = this;
-    const { source, outputStem, output, mirror, meta, keeps, isFollower } = target;
+    const { source, part, outputStem, output, placement, meta, keeps, isFollower } = target;
     const { flags, only } = this.request;
     if (only && output !== undefined && !only.includes(output)) return this.follow(target, meta);
     // Forcing a model does not give up the edits to a texture that nobody named.
-    const force = !!this.request.force && (!isFollower || only !== undefined);
+    const force = !!this.request.force && (!isFollower || part !== undefined || only !== undefined);
     const obstacle = this.twinOf(target) ?? obstacleOf(snapshot, target);
-    const recipe = recipeOf(snapshot, target, keeps === 'nothing' ? flags : { ...meta?.flags, ...flags });
+    const recipe = recipeOf(snapshot, target, {
+      ...(keeps !== 'nothing' && meta?.flags),
+      ...flags,
+      ...pickOptions(placement, ['container', 'cube']),
+    });
     const before = await judge(snapshot, target, recipe.options, obstacle);
     if (obstacle && !(force && obstacle.cause === 'rival')) {
       const cure = CURES[obstacle.cause];
       const message = `Not cooked: ${obstacle.reason}. ${cure}`;
-      this.results.push({ ...before, outcome: 'failed', diagnostics: cure ? [{ severity: 'error', message }] : [] });
+      const diagnostics: Diagnostic[] = cure ? [{ severity: 'error', message }] : [];
+      this.results.push({
+        ...before,
+        outcome: 'failed',
+        diagnostics,
+        causes: obstacle.file === undefined ? [] : [obstacle.file],
+      });
     } else if (before.state === 'fresh' && keeps !== 'options') {
+      const causes = meta?.warnings && pathsIn(outputStem, meta);
       // Extending a spread copy is slow in V8, and this is the path of every asset in a check.
-      this.results.push(Object.assign(before, { outcome: 'unchanged' as const, diagnostics: warningsOf(target) }));
+      this.results.push(
+        Object.assign(before, { outcome: 'unchanged' as const, diagnostics: warningsOf(target), causes }),
+      );
     } else {
-      if (keeps === 'options' && meta)
-        recipe.options = recipeOf(snapshot, target, { ...meta.options, ...flags }).options;
-      this.steps.push({ target, before, job: { ...recipe, source, outputStem, output, mirror, force } });
+      if (keeps === 'options' && meta) {
+        // The slot is no option of the user's, and the output stays where it is.
+        const { slot, container, cube } = recipe.options;
+        const recorded = layerOptions({ ...DEFAULT_OPTIONS, ...meta.options }, flags, { slot, container, cube });
+        recipe.options = pickOptions(recorded, optionNamesOf(target.importer));
+      }
+      const importId = meta?.imported && meta.importer.id;
+      this.steps.push({
+        target,
+        before,
+        job: { ...recipe, source, part, outputStem, output, placement, force, importId },
+      });
     }
     if (before.state === 'fresh') this.follow(target, meta);
   }
@@ -150,7 +195,8 @@ export class Plan {
 
 /** Throws when cancelled. A fault in a file is in the report, and stops no other file. */
 export async function plan(request: CookRequest, task: Task): Promise<Plan> {
-  const [snapshot, pace] = [new Snapshot(request), paceOf(task)];
+  const shares = [...request.paths, request.out ?? ''].flatMap((path) => shareOf(path) ?? []);
+  const [snapshot, pace] = [new Snapshot({ ...request, shares }), paceOf(task)];
   const made = new Plan(snapshot, request, await select(snapshot, request, pace));
   await made.decide(pace);
   return made;

@@ -6,6 +6,9 @@ import { BuiltInImporter } from './importers/builtIn';
 import { meshImporter } from './importers/mesh';
 import { textureImporter } from './importers/texture';
 
+/** No other importer may claim these. It may take any other extension from ours, which are then never in its way. */
+const RESERVED = '.ppm .pgm .pbm .pnm .pam .pfm .png .jpg .jpeg .tga .bmp .obj'.split(' ');
+
 /** Finds the importer for a file by its extension, ignoring letter case. */
 export class ImporterRegistry {
   private readonly byExtension = new Map<string, Importer>();
@@ -21,7 +24,8 @@ export class ImporterRegistry {
       if (!/^\.[^./\\]+$/.test(extension))
         throw new AssetError(`${importer.id} claims “${extension}”, but an extension is a dot and a name, as in .ppm.`);
       const owner = this.byExtension.get(extension);
-      if (owner) throw new AssetError(`${importer.id} cannot claim ${extension}, which belongs to ${owner.id}.`);
+      if (owner && (RESERVED.includes(extension) || !(owner instanceof BuiltInImporter)))
+        throw new AssetError(`${importer.id} cannot claim ${extension}, which belongs to ${owner.id}.`);
     }
     for (const extension of extensions) this.byExtension.set(extension, importer);
   }

@@ -32,6 +32,18 @@ export type Outcome = 'cooked' | 'unchanged' | 'outdated' | 'refused' | 'failed'
 export interface CookResult extends CookState {
   outcome: Outcome;
   diagnostics: Diagnostic[];
+  /** Besides the source, the files whose change, arrival or removal may put an end to the diagnostics. */
+  causes?: string[];
+}
+
+/** How many files a folder cook passed over. */
+export interface LeftOut {
+  /** Sources that git ignores. */
+  ignored: number;
+  /** Textures that are ready for a GPU, and are outputs in all but their .meta. */
+  ready: number;
+  /** Art that no importer claims, by extension. */
+  unreadable: Record<string, number>;
 }
 
 export interface CookReport {
@@ -39,8 +51,7 @@ export interface CookReport {
   results: CookResult[];
   /** Faults of no single asset: in a helio.json, or of a path that was named. */
   diagnostics: Diagnostic[];
-  /** Sources that were left out because git ignores them. */
-  ignoredCount: number;
+  leftOut: LeftOut;
   /** The folders in which a change could alter the results. */
   folders: string[];
 }

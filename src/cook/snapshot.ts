@@ -1,46 +1,52 @@
-import { childOf, folderOf, routeBelow, withoutExtension } from '../io/paths';
+import type { Environment } from '../asset/format';
+import { folderOf, follow } from '../io/paths';
+import { Access } from './access';
 import { type Project, projectFinder } from './config/projects';
-import { hasContent, hasContentByVersion } from './digests';
+import { byVersion, hasContent, hasSourceContent } from './digests';
 import { Folders } from './folders';
 import type { Importer } from './importer';
-import { MaterialRoles } from './materialRoles';
-import { Access } from './access';
-import type { Mirror } from './meta';
+import { MaterialSlots } from './materialSlots';
 import { type ImporterRegistry, registryWith } from './registry';
 
-export interface SnapshotSettings {
+/** Plain data, so that it can be sent to a worker. */
+export interface SnapshotSettings extends Partial<Environment> {
   /** Absolute paths of modules that export further importers. */
   importerModules?: readonly string[];
-  /** In Restricted Mode, the only folders that a file may lead us into, besides its own. */
-  confinedTo?: readonly string[];
+  /** The network shares that the user named. A .meta may lead to these, besides its own. */
+  shares?: readonly string[];
   /** Hashes each version of a file once. A cook that was asked for never does. */
   trustsVersions?: boolean;
 }
 
 /** One look at the disk. It remembers folders, projects and materials, so make a new one for each run. */
 export class Snapshot {
+  readonly settings: SnapshotSettings;
   readonly registry: ImporterRegistry;
   readonly importers: readonly Importer[];
   readonly folders = new Folders();
   readonly access: Access;
   readonly projectOf: (folder: string) => Project | undefined;
-  readonly roles: MaterialRoles;
+  readonly slots: MaterialSlots;
   readonly hasContent: typeof hasContent;
+  readonly hasSourceContent: typeof hasContent;
+  /** A model is asked about for each of its embedded images. */
+  readonly hasModelContent: typeof hasContent;
 
-  constructor({ importerModules, confinedTo, trustsVersions }: SnapshotSettings) {
+  constructor({ importerModules, shares, trustsVersions, confinedTo, workspaceFolders, gameData }: SnapshotSettings) {
+    this.settings = { importerModules, shares, trustsVersions, confinedTo, workspaceFolders, gameData };
     this.registry = registryWith(importerModules);
     this.importers = this.registry.importers;
-    this.hasContent = trustsVersions ? hasContentByVersion : hasContent;
-    this.access = new Access(this.folders, confinedTo);
+    this.hasContent = trustsVersions ? byVersion(hasContent) : hasContent;
+    this.hasSourceContent = trustsVersions ? byVersion(hasSourceContent) : hasSourceContent;
+    this.hasModelContent = byVersion(hasSourceContent);
+    this.access = new Access(this.folders, this.settings);
     this.projectOf = projectFinder(this.folders, this.access);
-    this.roles = new MaterialRoles(this.folders, this.access);
+    this.slots = new MaterialSlots(this.folders, this.access);
   }
 
-  /** The output's path without its extension. Undefined for a source outside the tree that `--out` mirrors. */
-  outputStemOf(source: string, outMirror: Mirror | undefined): string | undefined {
-    const mirror = outMirror ?? this.projectOf(folderOf(source))?.mirror;
-    if (!mirror) return withoutExtension(source);
-    const route = routeBelow(mirror.root, source);
-    return route === undefined ? undefined : childOf(mirror.out, withoutExtension(route));
+  /** Where a route in the .meta of `output` leads. */
+  locate(output: string, route: string): string {
+    const path = follow(folderOf(output), route);
+    return this.access.allowsFolder(folderOf(output), folderOf(path)) ? this.folders.spelt(path) : path;
   }
 }

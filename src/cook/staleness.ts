@@ -1,33 +1,39 @@
 // Judges an output by content: no time stamp decides.
 import { toDiagnostic } from '../asset/diagnostics';
-import { folderOf, follow, nameOf, routeTo } from '../io/paths';
+import { folderOf, nameOf, routeTo, withoutExtension } from '../io/paths';
 import { CONFIG_NAME } from './config/projects';
 import { type CookOptions, DEFAULT_OPTIONS } from './importer';
 import { differingOptions } from './options';
 import { isForeignMeta, META_EXTENSION, META_FAULTS, type MetaFile, readMeta } from './meta';
-import type { CookState, State } from './status';
+import { cookedPathOf, placeOf } from './places';
+import { foldName } from '../io/folderListing';
+import { type CookState, inputOf, type State } from './status';
 import type { Snapshot } from './snapshot';
-import { cookedPathOf, mirrorOf, metaOf, type LoneOutput, type Target } from './target';
+import { type LoneOutput, metaOf, originOf, type Target } from './target';
 
 type Verdict = [state: State, reason: string];
 
 export function stateFrom(
   [state, reason]: Verdict,
-  { source, output }: Pick<CookState, 'source' | 'output'>,
+  { source, part, output }: Pick<CookState, 'source' | 'part' | 'output'>,
   meta?: MetaFile,
 ): CookState {
-  if (!meta) return { state, reason, source, output };
-
+  if (!meta) return { state, reason, source, part, output };
   return {
     state,
     reason,
     source,
+    part,
     output,
     options: meta.options,
+    role: meta.role?.name,
+    roleReason: meta.role?.reason,
     format: meta.meta.format,
-    sourceBytes: meta.source.bytes,
+    sourceBytes: meta.meta.sourceBytes ?? meta.source.bytes,
     outputBytes: meta.output.bytes,
     psnr: meta.psnr?.at(0),
+    channelPsnr: meta.channelPsnr,
+    angle: meta.angle,
     worstBlock: meta.worstBlock,
   };
 }
@@ -37,22 +43,24 @@ export function stateFrom(
  * the staged .meta is the proof that the output is ours.
  */
 export async function isHalfReplaced(snapshot: Snapshot, output: string): Promise<boolean> {
-  for (const { meta } of snapshot.folders.leftoversOf(output + META_EXTENSION).map(readMeta)) {
+  for (const path of snapshot.folders.leftoversOf(output + META_EXTENSION)) {
+    const { meta } = readMeta(path, snapshot.settings.shares);
     if (meta && (await snapshot.hasContent(output, meta.output))) return true;
   }
   return false;
 }
 
 /** Another living source whose output is at this place, or would be where letter case is ignored. */
-function rivalOf(snapshot: Snapshot, { source, output, outputStem, meta }: Target): string | undefined {
+function rivalOf(snapshot: Snapshot, { source, output, meta }: Target): string | undefined {
   if (output === undefined) return undefined;
   const found = meta ?? metaOf(snapshot, snapshot.folders.listedPath(output) ?? output).meta;
-  if (!found) return undefined;
-  const owner = follow(folderOf(output), found.source.path);
-  if (owner === source || !snapshot.folders.hasFile(owner)) return undefined;
+  if (!found || snapshot.locate(output, found.source.path) === source) return undefined;
+  const owner = originOf(snapshot, output, found);
+  if (!snapshot.access.allows(source, owner.source) || !snapshot.folders.hasFile(owner.source)) return undefined;
   // A copied pair of output and .meta still names the first source, which is cooked elsewhere.
-  const stem = snapshot.outputStemOf(owner, mirrorOf(output, found));
-  return stem?.toLowerCase() === outputStem.toLowerCase() ? owner : undefined;
+  const place = placeOf(snapshot, inputOf(owner), owner.placement);
+  const isHere = place && place.source !== source && foldName(place.outputStem) === foldName(withoutExtension(output));
+  return isHere && !snapshot.projectOf(folderOf(owner.source))?.excludes(owner.source) ? owner.source : undefined;
 }
 
 /** How the target leads out of the workspace, in Restricted Mode. */
@@ -66,40 +74,50 @@ function escapeOf({ access }: Snapshot, { source, outputStem, output }: Target):
 }
 
 export function optionChanges(before: Partial<CookOptions>, after: Partial<CookOptions>): string | undefined {
-  const changes = differingOptions(before, after).map(
-    (name) => `${name} changed from ${before[name] ?? DEFAULT_OPTIONS[name]} to ${after[name]}`,
-  );
+  const differing = differingOptions(before, after);
+  // Those two follow from these.
+  const isImplied = (name: string): boolean =>
+    (name === 'colorSpace' || name === 'normalMap') && (differing.includes('role') || differing.includes('slot'));
+  const changes = differing
+    .filter((name) => !isImplied(name))
+    .map((name) =>
+      name === 'slot'
+        ? 'its use in a material changed'
+        : `${name} changed from ${String(before[name] ?? DEFAULT_OPTIONS[name])} to ${String(after[name])}`,
+    );
   return changes.length > 0 ? changes.join(', ') : undefined;
 }
 
 async function dependencyChange(snapshot: Snapshot, target: Target, meta: MetaFile): Promise<string | undefined> {
   const { source, outputStem } = target;
-  const folder = folderOf(outputStem);
-  const pathOf = (route: string | null): string | undefined => (route === null ? undefined : follow(folder, route));
+  const locate = (route: string): string => snapshot.locate(outputStem, route);
+  const pathOf = (route: string | null): string | undefined => (route === null ? undefined : locate(route));
   for (const lookup of meta.lookups ?? []) {
     const before = pathOf(lookup.found);
-    const now = snapshot.access.referencesOf(source).findNow(follow(folder, lookup.folder), lookup.name);
+    const now = snapshot.access.referencesOf(source).findNow(locate(lookup.folder), lookup.name);
     if (now !== before) return now === undefined ? `${nameOf(before ?? '')} is gone` : `${nameOf(now)} has appeared`;
   }
   for (const dependency of meta.dependencies ?? []) {
-    const path = follow(folder, dependency.path);
+    const path = locate(dependency.path);
     if (
       !snapshot.access.allows(source, path) ||
       !snapshot.folders.hasFile(path) ||
-      !(await snapshot.hasContent(path, dependency))
+      !(await snapshot.hasSourceContent(path, dependency))
     )
       return `${nameOf(path)} changed`;
   }
   const moved = meta.uses?.find(
-    (use) => cookedPathOf(snapshot, follow(folder, use.source), target) !== pathOf(use.output),
+    (use) => cookedPathOf(snapshot, locate(use.source), target).output !== pathOf(use.output),
   );
   return moved && `${nameOf(moved.source)} is cooked to another place now`;
 }
 
 /** Why a source cannot be cooked as things stand. */
 export interface Obstacle {
-  cause: 'config' | 'outside' | 'rival' | 'twin';
+  cause: 'config' | 'outside' | 'itself' | 'rival' | 'twin';
   reason: string;
+  /** The other source that has a part in it. */
+  file?: string;
 }
 
 export function obstacleOf(snapshot: Snapshot, target: Target): Obstacle | undefined {
@@ -107,9 +125,14 @@ export function obstacleOf(snapshot: Snapshot, target: Target): Obstacle | undef
   if (project?.diagnostics.length) return { cause: 'config', reason: `${CONFIG_NAME} has an error` };
   const escape = escapeOf(snapshot, target);
   if (escape) return { cause: 'outside', reason: escape };
+  if (output === source) return { cause: 'itself', reason: 'its output would replace it' };
   const rival = rivalOf(snapshot, target);
   if (rival === undefined) return undefined;
-  return { cause: 'rival', reason: `${nameOf(output)} is the output of ${routeTo(folderOf(source), rival)}` };
+  return {
+    cause: 'rival',
+    reason: `${nameOf(output)} is the output of ${routeTo(folderOf(source), rival)}`,
+    file: rival,
+  };
 }
 
 async function verdictOf(snapshot: Snapshot, target: Target, options: Partial<CookOptions>): Promise<Verdict> {
@@ -120,7 +143,7 @@ async function verdictOf(snapshot: Snapshot, target: Target, options: Partial<Co
     if (isForeignMeta(target)) return ['foreign', `${nameOf(output)} is missing, but ${fault}`];
     return meta || fault ? ['stale', 'the output is missing'] : ['uncooked', ''];
   }
-  if (!meta || !(await snapshot.hasContent(output, meta.output))) {
+  if (!meta || !(meta.imported?.keepsEdits || (await snapshot.hasContent(output, meta.output)))) {
     if (await isHalfReplaced(snapshot, output)) return ['stale', 'its last cook was interrupted'];
     if (meta) return ['edited', `${nameOf(output)} was changed after it was cooked`];
     return [
@@ -129,10 +152,12 @@ async function verdictOf(snapshot: Snapshot, target: Target, options: Partial<Co
     ];
   }
   const { id, version } = meta.importer;
-  if (follow(folderOf(output), meta.source.path) !== source) return ['stale', `it was cooked from ${meta.source.path}`];
+  if (snapshot.locate(output, meta.source.path) !== source || meta.source.part !== target.part)
+    return ['stale', `it was cooked from ${meta.source.path}`];
   if (id !== importer.id) return ['stale', `the importer changed from ${id} to ${importer.id}`];
   if (version !== importer.version) return ['stale', `${id} changed from version ${version} to ${importer.version}`];
-  if (!(await snapshot.hasContent(source, meta.source))) return ['stale', 'the source changed'];
+  const hasContent = target.part === undefined ? snapshot.hasSourceContent : snapshot.hasModelContent;
+  if (!(await hasContent(source, meta.source))) return ['stale', 'the source changed'];
   const refersToOthers = meta.lookups ?? meta.dependencies ?? meta.uses;
   const change =
     optionChanges(meta.options, options) ?? (refersToOthers && (await dependencyChange(snapshot, target, meta)));
@@ -156,9 +181,11 @@ export async function judge(
 
 export function judgeLoneOutput({ output, successor, meta }: LoneOutput): CookState {
   if (!meta) return { state: 'foreign', reason: 'no source is known for it', output };
+  const source = inputOf({ source: meta.source.path, part: meta.source.part });
+  if (meta.imported) return stateFrom(['fresh', `${source} is gone, so it stays as it is`], { output }, meta);
   const reason =
     successor === undefined
-      ? `its source ${meta.source.path} is gone`
+      ? `its source ${source} is gone`
       : `its source is cooked to ${routeTo(folderOf(output), successor)} now`;
   return stateFrom(['orphan', reason], { output }, meta);
 }

@@ -1,6 +1,6 @@
 // Reports in words, the same in the terminal and in notifications.
 import { countOf, formatBytes, formatCount } from '../asset/description';
-import type { CookReport, Outcome } from './request';
+import type { CookReport, LeftOut, Outcome } from './request';
 import { type CookState, psnrText } from './status';
 
 const OUTCOME_WORDS: Record<Outcome, string> = {
@@ -12,12 +12,25 @@ const OUTCOME_WORDS: Record<Outcome, string> = {
   listed: 'orphaned',
 };
 
-export type Tally = Record<Outcome | 'ignored', number>;
+export type Tally = Record<Outcome, number> & { leftOut: LeftOut };
 
-export function tallyOf({ results, ignoredCount }: CookReport): Tally {
-  const tally = { cooked: 0, unchanged: 0, outdated: 0, refused: 0, failed: 0, listed: 0, ignored: ignoredCount };
+export function tallyOf({ results, leftOut }: CookReport): Tally {
+  const tally = { cooked: 0, unchanged: 0, outdated: 0, refused: 0, failed: 0, listed: 0, leftOut };
   for (const { outcome } of results) tally[outcome]++;
   return tally;
+}
+
+function leftOutText({ ignored, ready, unreadable }: LeftOut): string {
+  const kinds = Object.entries(unreadable)
+    .sort((a, b) => b[1] - a[1])
+    .map(([extension, count]) => `${formatCount(count)} ${extension}`);
+  return [
+    ignored > 0 && ` Left out ${countOf(ignored, 'source')} that git ignores.`,
+    ready > 0 && ` Left ${countOf(ready, 'GPU-ready texture')} as ${ready === 1 ? 'it is' : 'they are'}.`,
+    kinds.length > 0 && ` Left out art that Helio cannot read: ${kinds.join(', ')}.`,
+  ]
+    .filter(Boolean)
+    .join('');
 }
 
 /** "3 cooked, 12 up to date, 1 failed." */
@@ -26,16 +39,21 @@ export function summaryText(tally: Tally): string {
     .map(([outcome, word]) => ({ word, count: tally[outcome as Outcome] }))
     .filter(({ count }) => count > 0)
     .map(({ word, count }) => `${formatCount(count)} ${word}`);
-  const ignored = tally.ignored > 0 ? ` Left out ${countOf(tally.ignored, 'source')} that git ignores.` : '';
-  return `${counts.join(', ') || 'Found nothing to cook'}.${ignored}`;
+  return `${counts.join(', ') || 'Found nothing to cook'}.${leftOutText(tally.leftOut)}`;
 }
 
-/** "35.84 dB", "BC1", "197 kB → 43.8 kB", as far as they are known. */
-export function figuresOf({ format, sourceBytes, outputBytes, psnr }: CookState): string[] {
+/** "data", "35.84 dB", "BC1", "197 kB → 43.8 kB", as far as they are known. A `brief` one has sizes only if nothing else. */
+export function figuresOf(
+  { role, format, sourceBytes, outputBytes, psnr, angle }: CookState,
+  length?: 'brief',
+): string[] {
   if (format === undefined || sourceBytes === undefined || outputBytes === undefined) return [];
-  return [
-    ...(psnr === undefined ? [] : [psnrText(psnr)]),
+  const figures = [
+    ...(role === undefined || (role === 'color' && !length) ? [] : [role]),
+    ...(angle !== undefined ? [`${angle.toFixed(2)}° off`] : psnr === undefined ? [] : [psnrText(psnr)]),
     ...(/\d/.test(format) ? [format.toUpperCase()] : []),
-    `${formatBytes(sourceBytes)} → ${formatBytes(outputBytes)}`,
   ];
+  return length && figures.length > 0
+    ? figures
+    : [...figures, `${formatBytes(sourceBytes)} → ${formatBytes(outputBytes)}`];
 }

@@ -1,21 +1,18 @@
 // Pairs a source with its output and its .meta, starting from either file, and works out its options.
 import { AssetError } from '../asset/diagnostics';
-import { childOf, extensionOf, folderOf, follow, routeBelow, withoutExtension } from '../io/paths';
+import { childOf, extensionOf, folderOf, routeBelow, withoutExtension } from '../io/paths';
 import type { Project } from './config/projects';
-import type { CookOptions, Importer } from './importer';
+import type { CookOptions } from './importer';
+import { importerOfImport } from './imports';
+import { type FoundMeta, META_EXTENSION, type MetaFile, readMeta } from './meta';
 import { differingOptions, layerOptions, optionNamesOf, pickOptions } from './options';
-import { type FoundMeta, META_EXTENSION, type MetaFile, type Mirror, readMeta } from './meta';
+import { type Place, type Placement, placeOf } from './places';
 import type { Snapshot } from './snapshot';
+import { inputOf } from './status';
 
-export interface Target extends FoundMeta {
-  source: string;
-  importer: Importer;
+export interface Target extends Place, FoundMeta {
   project?: Project;
-  /** Set when `--out` decides the output's place. */
-  mirror?: Mirror;
-  outputStem: string;
-  /** Unknown until the first cook, for an importer that declares no `runtimeExt`. */
-  output?: string;
+  placement: Placement;
 }
 
 /** An output that no source leads to. */
@@ -39,32 +36,61 @@ export function isTarget(found: Target | LoneOutput): found is Target {
 export function metaOf(snapshot: Snapshot, output: string): FoundMeta {
   const path = output + META_EXTENSION;
   if (!snapshot.folders.hasFile(path)) return {};
-  return snapshot.access.allowsReading(path) ? readMeta(path) : { metaFault: 'outside' };
+  return snapshot.access.allowsReading(path) ? readMeta(path, snapshot.settings.shares) : { metaFault: 'outside' };
 }
 
-export function mirrorOf(output: string, { mirror }: MetaFile): Mirror | undefined {
-  return mirror && { root: follow(folderOf(output), mirror.root), out: follow(folderOf(output), mirror.out) };
+/** What was cooked to `output`, and what the command line said of its place. */
+export function originOf(
+  snapshot: Snapshot,
+  output: string,
+  meta: MetaFile,
+): { source: string; part?: string; placement: Placement } {
+  const locate = (route: string): string => snapshot.locate(output, route);
+  const mirror = meta.mirror && { root: locate(meta.mirror.root), out: locate(meta.mirror.out) };
+  const { container, cube } = meta.flags ?? {};
+  return { source: locate(meta.source.path), part: meta.source.part, placement: { mirror, container, cube } };
 }
 
-export function targetOfSource(snapshot: Snapshot, source: string, mirror?: Mirror): Target {
-  const importer = snapshot.registry.resolve(source);
-  const project = snapshot.projectOf(folderOf(source));
-  const outputStem = snapshot.outputStemOf(source, mirror);
-  if (outputStem === undefined) throw new AssetError('It lies outside the folder that the output mirrors.');
-  const { runtimeExt } = importer;
+export function targetOfSource(snapshot: Snapshot, path: string, placement: Placement = {}): Target {
+  const place = placeOf(snapshot, path, placement);
+  if (!place) {
+    snapshot.registry.resolve(path);
+    throw new AssetError('It lies outside the folder that the output mirrors.');
+  }
+  const { source, part, importer, outputStem } = place;
   const isEarlier = (output: string): boolean => metaOf(snapshot, output).meta?.importer.id === importer.id;
-  const output =
-    runtimeExt === undefined ? snapshot.folders.outputsWithStem(outputStem).find(isEarlier) : outputStem + runtimeExt;
-  const { meta, metaFault } =
-    output !== undefined && snapshot.access.allows(source, output) ? metaOf(snapshot, output) : {};
-  return { source, importer, project, mirror, outputStem, output, meta, metaFault };
+  const output = place.output ?? snapshot.folders.outputsWithStem(outputStem).find(isEarlier);
+  const found = output !== undefined && snapshot.access.allows(source, output) ? metaOf(snapshot, output) : {};
+  const { meta, metaFault }: FoundMeta = found.meta?.imported ? { metaFault: 'imported' } : found;
+  const project = snapshot.projectOf(folderOf(source));
+  return { source, part, importer, project, placement, outputStem, output, meta, metaFault };
+}
+
+/** For callers that keep the flags of the last cook: the target as `--container` or `--cube` placed it then. */
+export function asLastCooked(snapshot: Snapshot, target: Target): Target {
+  const { meta, placement } = target;
+  if (meta) {
+    const { container = meta.flags?.container, cube = meta.flags?.cube } = placement;
+    return { ...target, placement: { ...placement, container, cube } };
+  }
+  const cubeStem = placeOf(snapshot, inputOf(target), { ...placement, cube: true })?.outputStem;
+  for (const other of [...new Set([target.outputStem, cubeStem ?? target.outputStem])].flatMap((stem) =>
+    snapshot.folders.outputsWithStem(stem),
+  )) {
+    const { container, cube } = metaOf(snapshot, other).meta?.flags ?? {};
+    const earlier = targetOfSource(snapshot, inputOf(target), { ...placement, container, cube });
+    if (earlier.output === other && earlier.meta) return earlier;
+  }
+  return target;
 }
 
 /** A file is an output if it has a .meta of ours, or an extension that only outputs have. */
 export function isOutput(snapshot: Snapshot, path: string): boolean {
   const extension = extensionOf(path);
   const isCookedName = snapshot.importers.some(({ runtimeExt }) => runtimeExt?.toLowerCase() === extension);
-  return (isCookedName && !snapshot.registry.find(path)) || metaOf(snapshot, path).meta !== undefined;
+  if (isCookedName && !snapshot.registry.find(path)) return true;
+  const { meta, metaFault } = metaOf(snapshot, path);
+  return meta !== undefined || metaFault === 'newer' || metaFault === 'remote';
 }
 
 /** The sources whose names would give this output: beside it, or at the same route in its project. */
@@ -74,22 +100,34 @@ function namesakesOf(snapshot: Snapshot, output: string): string[] {
   const stem = withoutExtension(mirror && route ? childOf(mirror.root, route) : output);
   return snapshot.importers
     .flatMap(({ extensions }) => extensions)
-    .flatMap((extension) => snapshot.folders.listedPath(stem + extension) ?? []);
+    .flatMap((extension) => snapshot.folders.listedPath(stem + extension) ?? [])
+    .filter((source) => source !== output);
+}
+
+/** An embedded image lives for as long as its model's output refers to it. */
+function isStillEmbedded(snapshot: Snapshot, target: Target): boolean {
+  const { meta, output = '' } = targetOfSource(snapshot, target.source, target.placement);
+  return !meta || !!meta.uses?.some((use) => snapshot.locate(output, use.source) === inputOf(target));
 }
 
 export function targetOfOutput(snapshot: Snapshot, output: string): Target | LoneOutput {
   const lone: LoneOutput = { output, ...metaOf(snapshot, output) };
   const { meta } = lone;
   if (meta) {
-    const source = follow(folderOf(output), meta.source.path);
-    const mirror = mirrorOf(output, meta);
-    const isUsable =
-      snapshot.access.allows(output, source) && snapshot.folders.hasFile(source) && snapshot.registry.find(source);
-    if (isUsable && snapshot.outputStemOf(source, mirror) !== undefined) {
-      const target = targetOfSource(snapshot, source, mirror);
+    const origin = originOf(snapshot, output, meta);
+    const { source, placement } = origin;
+    const isThere = snapshot.access.allows(output, source) && snapshot.folders.hasFile(source);
+    const pinned = { output, outputStem: withoutExtension(output), meta };
+    if (meta.imported) {
+      const importer = importerOfImport(meta.importer.id);
+      return isThere && importer ? { ...pinned, source, importer, placement: {} } : lone;
+    }
+    const target =
+      isThere && placeOf(snapshot, inputOf(origin), placement) && targetOfSource(snapshot, inputOf(origin), placement);
+    if (target && (target.part === undefined || isStillEmbedded(snapshot, target))) {
       if (target.output === output) return target;
       // A faulty helio.json does not say where its outputs belong, so none of them counts as left behind.
-      if (target.project?.diagnostics.length) return { ...target, output, outputStem: withoutExtension(output), meta };
+      if (target.project?.diagnostics.length) return { ...target, ...pinned };
       lone.successor = target.output;
     }
   }
@@ -101,41 +139,27 @@ export function targetOfOutput(snapshot: Snapshot, output: string): Target | Lon
 }
 
 /** For a source, an output or a `.meta`. Undefined for a file that cooking has nothing to do with. */
-export function targetOfFile(snapshot: Snapshot, path: string, mirror?: Mirror): Target | LoneOutput | undefined {
+export function targetOfFile(snapshot: Snapshot, path: string, placement?: Placement): Target | LoneOutput | undefined {
   const output = extensionOf(path) === META_EXTENSION ? withoutExtension(path) : path;
   if (isOutput(snapshot, output)) return targetOfOutput(snapshot, output);
-  return snapshot.registry.find(path) && targetOfSource(snapshot, path, mirror);
+  return snapshot.registry.find(path) && targetOfSource(snapshot, path, placement);
 }
 
-/** A source whose payload refers to others. */
-type User = Pick<Target, 'source' | 'mirror'>;
-
-/** Whoever names an output folder wants nothing written elsewhere, unless another helio.json governs that source. */
-export function isOutsideMirror(snapshot: Snapshot, source: string, user: User): boolean {
-  if (user.mirror) return routeBelow(user.mirror.root, source) === undefined;
-  return snapshot.projectOf(folderOf(user.source))?.mirror !== undefined && !snapshot.projectOf(folderOf(source));
-}
-
-/** Where a payload should expect the output of a source that it refers to. Undefined when that is not cooked. */
-export function cookedPathOf(snapshot: Snapshot, source: string, user: User): string | undefined {
-  const runtimeExt = snapshot.registry.find(source)?.runtimeExt;
-  if (runtimeExt === undefined || isOutsideMirror(snapshot, source, user)) return undefined;
-  if (snapshot.projectOf(folderOf(source))?.excludes(source)) return undefined;
-  const stem = snapshot.outputStemOf(source, user.mirror);
-  return stem === undefined ? undefined : stem + runtimeExt;
-}
-
-/** In rising order: defaults, helio.json's own options, the image's role in a material, rules, command-line flags. */
+/** In rising order: defaults, helio.json's own options, the image's slot in a material, rules, command-line flags. */
 export function recipeOf(snapshot: Snapshot, target: Target, flags: Partial<CookOptions> | undefined): Recipe {
-  const { source, importer, project, outputStem } = target;
+  const { source, part, importer, project, outputStem, placement, meta } = target;
   const names = optionNamesOf(importer);
-  const recordedUser = target.meta?.usedBy;
-  const earlierUser = recordedUser === undefined ? undefined : follow(folderOf(outputStem), recordedUser);
-  if (earlierUser !== undefined && snapshot.access.allows(source, earlierUser)) snapshot.roles.addLibrary(earlierUser);
-  const role = names.includes('colorSpace') ? snapshot.roles.of(source) : undefined;
-  const wanted = layerOptions(project?.defaults, role?.options, ...(project?.rulesFor(source) ?? []));
-  if (!flags || Object.keys(flags).length === 0) return { options: pickOptions(wanted, names), usedBy: role?.library };
+  const earlierUser = meta?.usedBy === undefined ? undefined : snapshot.locate(outputStem, meta.usedBy);
+  if (earlierUser !== undefined && snapshot.access.allows(source, earlierUser)) snapshot.slots.addLibrary(earlierUser);
+  // An embedded image's slot is found when its model is read.
+  const slot = part === undefined && names.includes('colorSpace') ? snapshot.slots.of(source) : undefined;
+  const wanted = layerOptions(project?.defaults, slot?.options, ...(project?.rulesFor(inputOf(target)) ?? []));
+  if (!flags || Object.keys(flags).length === 0) return { options: pickOptions(wanted, names), usedBy: slot?.library };
   const options = pickOptions(layerOptions(wanted, flags), names);
-  const flagged = differingOptions(wanted, options);
-  return { options, flags: flagged.length > 0 ? pickOptions(options, flagged) : undefined, usedBy: role?.library };
+  // A model keeps those that place its textures too.
+  const flagged = {
+    ...pickOptions(options, differingOptions(wanted, options)),
+    ...pickOptions(placement, ['container', 'cube']),
+  };
+  return { options, flags: Object.keys(flagged).length > 0 ? flagged : undefined, usedBy: slot?.library };
 }

@@ -4,21 +4,33 @@ import { FORMATS } from '../catalog/formats';
 import { childOf, extensionOf, withoutExtension } from '../io/paths';
 import type { Pace } from '../io/task';
 import { GitIgnore } from './gitIgnore';
-import { isLibrary } from './materialRoles';
+import { isLibrary } from './materialSlots';
 import { META_EXTENSION } from './meta';
 import type { Snapshot } from './snapshot';
 import { isOutput } from './target';
+
+/** Images and models that a user may expect to be cooked, and should hear about if no importer claims them. */
+const OTHER_ART = new Set(
+  `.psd .psb .xcf .kra .ora .ase .aseprite .tif .tiff .gif .avif .heic .jxl .jp2 .qoi .svg .pcx .ico .ktx .pvr .astc .basis
+  .fbx .blend .dae .3ds .max .ma .mb .c4d .usd .usda .usdc .usdz .abc .3mf .x3d .lwo .md2 .md3 .md5mesh .iqm .vox`.split(
+    /\s+/,
+  ),
+);
+
+const OWNERS_OF_WORKING_FILES = FORMATS.filter(({ isWorkingFile }) => isWorkingFile);
 
 export interface Findings {
   sources: string[];
   /** Each has a `.meta`. */
   outputs: string[];
-  /** Material libraries. */
-  libraries: string[];
+  /** The same, in folders that git ignores. */
+  ignoredOutputs: string[];
+  /** Sources that git ignores, outside the folders that it ignores. */
+  ignored: string[];
+  /** Art that no importer claims. */
+  unreadable: string[];
   /** The folders that were entered. */
   folders: string[];
-  /** Sources that git ignores, outside the folders that it ignores. */
-  ignoredCount: number;
   diagnostics: Diagnostic[];
 }
 
@@ -27,8 +39,27 @@ function isSkippedName(name: string): boolean {
 }
 
 /** Links to folders are not followed. `root` itself is entered even if it is hidden or ignored. */
-export async function walk(snapshot: Snapshot, root: string, pace: Pace): Promise<Findings> {
-  const found: Findings = { sources: [], outputs: [], libraries: [], folders: [], ignoredCount: 0, diagnostics: [] };
+export async function walk(snapshot: Snapshot, root: string, pace: Pace, entersIgnored: boolean): Promise<Findings> {
+  const found: Findings = {
+    sources: [],
+    outputs: [],
+    ignoredOutputs: [],
+    ignored: [],
+    unreadable: [],
+    folders: [],
+    diagnostics: [],
+  };
+
+  /** Git may track files there all the same. */
+  const visitIgnored = async (folder: string): Promise<void> => {
+    await pace(0, 'Looking for assets');
+    for (const { name, type, isLink } of snapshot.folders.entries(folder).values()) {
+      if (isSkippedName(name)) continue;
+      if (type === 'directory' && !isLink) await visitIgnored(childOf(folder, name));
+      else if (name.endsWith(META_EXTENSION)) found.ignoredOutputs.push(childOf(folder, withoutExtension(name)));
+    }
+  };
+
   const visit = async (folder: string, git: GitIgnore): Promise<void> => {
     await pace(0, 'Looking for assets');
     const entries = snapshot.folders.entries(folder);
@@ -38,18 +69,24 @@ export async function walk(snapshot: Snapshot, root: string, pace: Pace): Promis
     found.folders.push(folder);
     const project = snapshot.projectOf(folder);
     for (const { name, type, isLink } of entries.values()) {
-      if (isSkippedName(name) || type === 'other' || FORMATS.some((format) => format.isWorkingFile?.(name, holds)))
-        continue;
+      if (isSkippedName(name) || type === 'other') continue;
       const path = childOf(folder, name);
       if (type === 'directory') {
-        if (!isLink && !git.ignores(path, true)) await visit(path, git.within(path));
-      } else if (extensionOf(name) === META_EXTENSION) {
+        if (isLink) continue;
+        if (!git.ignores(path, true)) await visit(path, git.within(path));
+        else if (entersIgnored) await visitIgnored(path);
+        continue;
+      }
+      if (isLibrary(name)) snapshot.slots.addLibrary(path);
+      const extension = extensionOf(name);
+      if (extension === META_EXTENSION) {
         if (isOutput(snapshot, withoutExtension(path))) found.outputs.push(withoutExtension(path));
-      } else if (isLibrary(name)) {
-        found.libraries.push(path);
-      } else if (snapshot.registry.find(path) && !project?.excludes(path) && !isOutput(snapshot, path)) {
-        if (git.ignores(path, false)) found.ignoredCount++;
-        else found.sources.push(path);
+      } else if (snapshot.registry.find(path)) {
+        if (project?.excludes(path) || (holds(name + META_EXTENSION) && isOutput(snapshot, path))) continue;
+        if (OWNERS_OF_WORKING_FILES.some((format) => format.isWorkingFile?.(name, holds))) continue;
+        found[git.ignores(path, false) ? 'ignored' : 'sources'].push(path);
+      } else if (OTHER_ART.has(extension) && !project?.excludes(path) && !git.ignores(path, false)) {
+        found.unreadable.push(path);
       }
     }
   };

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'pathe';
 import { expect, onTestFinished } from 'vitest';
-import { lutImporter, metaOf, ppm, TETRAHEDRON } from '../support/cooking';
+import { lutImporter, metaOf, ppm, TETRAHEDRON, texturedTriangle } from '../support/cooking';
 import { helio, writeFiles } from '../support/files';
 import { test } from './harness/test';
 
@@ -16,6 +16,14 @@ const problemsOf = (vs, path) =>
         .map(({ range, message }) => `${range.start.line + 1}: ${message}`),
     path,
   );
+
+async function assetRows(vs, folder) {
+  await vs.command('helio.assets.focus');
+  onTestFinished(() => vs.command('workbench.view.explorer'));
+  return vs.page
+    .locator('.pane:has(.pane-header[aria-label^="Assets"]) .monaco-list-row')
+    .filter({ hasText: basename(folder) });
+}
 
 test('a selection cooks, a bad source goes to Problems, and an edited output is replaced only after a prompt', async ({
   vs,
@@ -80,17 +88,13 @@ test('the Assets view lists the worst first, jumps to its worst block and delete
   folder,
 }) => {
   writeFiles(folder, { 'fine.ppm': ppm(1, 16), 'rough.ppm': ppm(1, 16, 120), 'gone.obj': TETRAHEDRON });
-  helio(['cook', folder]);
+  helio(['cook', folder, '--format', 'bc1']);
   rmSync(join(folder, 'gone.obj'));
-  await vs.command('helio.assets.focus');
-  onTestFinished(() => vs.command('workbench.view.explorer'));
-  const rows = vs.page
-    .locator('.pane:has(.pane-header[aria-label^="Assets"]) .monaco-list-row')
-    .filter({ hasText: basename(folder) });
+  const rows = await assetRows(vs, folder);
   await expect
     .poll(() => rows.allTextContents())
     .toEqual([
-      expect.stringMatching(/^rough\.ppm[\d.]+ dB · BC1 · 781 bytes → 220 bytes/),
+      expect.stringMatching(/^rough\.ppmcolor · [\d.]+ dB · BC1/),
       expect.stringMatching(/^fine\.ppm/),
       expect.stringMatching(/^gone\.hmeshOrphaned/),
     ]);
@@ -112,6 +116,49 @@ test('the Assets view lists the worst first, jumps to its worst block and delete
   await rows.first().getByRole('button', { name: 'Show Worst Block' }).click();
   const page = await vs.viewer({ fileName: 'rough.htex' });
   await page.getByText('PSNR').first().waitFor();
+});
+
+test('a failed source is listed first with its reason, until the file that caused it changes', async ({
+  vs,
+  folder,
+}) => {
+  writeFiles(folder, { 'a.ppm': ppm(1), 'z.ppm': ppm(2), 'z.pnm': ppm(3), 'y.obj': 'v 0 0 0\nf 1 2 3\n' });
+  writeFiles(folder, { 'm.obj': texturedTriangle('m.mtl'), 'm.mtl': 'newmtl skin\nmap_Kd gone.ppm\n' });
+  await vs.command('helio.cook', { file: folder });
+  const rows = await assetRows(vs, folder);
+  await expect.poll(() => rows.first().textContent()).toMatch(/^y\.objFailed: line 2: /);
+  const counts = async () =>
+    Promise.all(['y.obj', 'z.ppm', 'm.mtl'].map(async (name) => (await problemsOf(vs, join(folder, name))).length));
+  expect(await counts()).toEqual([1, 1, 1]);
+  rmSync(join(folder, 'z.pnm'));
+  writeFiles(folder, { 'm.mtl': 'newmtl skin\n' });
+  await expect.poll(counts).toEqual([1, 0, 0]);
+});
+
+test('Change Role writes a rule and cooks by it', async ({ vs, folder }) => {
+  writeFiles(folder, { 'helio.json': '{\n  // Ours\n  "mips": false\n}', 'a.ppm': ppm(1) });
+  helio(['cook', folder]);
+  const row = (await assetRows(vs, folder)).first();
+  await row.hover();
+  await row.getByRole('button', { name: 'Change Role' }).click();
+  await vs.page.locator('.quick-input-list .monaco-list-row').filter({ hasText: /^data/ }).click();
+  await expect.poll(() => row.textContent()).toMatch(/^a\.ppmdata · .*BC7/);
+  expect(readFileSync(join(folder, 'helio.json'), 'utf8')).toMatch(
+    /\/\/ Ours[^]*"match": "\.\/a\.ppm",\s*"role": "data"/,
+  );
+});
+
+test('of several edited outputs, only those that are ticked are replaced', async ({ vs, folder }) => {
+  writeFiles(folder, { 'one/a.ppm': ppm(1), 'one/a.htex': 'mine', 'two/a.ppm': ppm(2), 'two/a.htex': 'mine' });
+  const cooked = vs.command('helio.cook', { file: folder });
+  await vs.page.locator('.quick-input-list .monaco-list-row').filter({ hasText: 'two/a.htex' }).click();
+  await vs.page.locator('.quick-input-widget').getByRole('button', { name: 'OK', exact: true }).click();
+  await cooked;
+  expect(['one', 'two'].map((name) => readFileSync(join(folder, name, 'a.htex'), 'latin1').slice(0, 4))).toEqual([
+    'mine',
+    'HEX1',
+  ]);
+  await expect.poll(() => vs.notifications()).toContain('1 cooked, 1 not replaced.');
 });
 
 test('cook on change follows a source and keeps an edited output', async ({ vs, folder }) => {

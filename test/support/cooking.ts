@@ -47,3 +47,12 @@ export const identitiesOf = (folder: string) =>
 
 export const metaOf = (folder: string, output: string) =>
   JSON.parse(readFileSync(join(folder, `${output}.meta`), 'utf8'));
+
+/** A square PAM. `paint` gives each pixel's red, green, blue and perhaps alpha. */
+export function pam(paint: (x: number, y: number) => number[], side = 32) {
+  const header = `P7\nWIDTH ${side}\nHEIGHT ${side}\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n`;
+  const pixels = Array.from({ length: side * side }, (_, at) =>
+    [...paint(at % side, Math.floor(at / side)), 255].slice(0, 4),
+  );
+  return new Uint8Array([...new TextEncoder().encode(header), ...pixels.flat()]);
+}

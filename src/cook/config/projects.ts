@@ -18,6 +18,8 @@ export interface Project {
   root: string;
   /** With any of these, none of its sources is cooked. */
   diagnostics: Diagnostic[];
+  /** False for a file that only lists a mod's roots. */
+  cooksNewSources: boolean;
   mirror?: Mirror;
   defaults?: Partial<CookOptions>;
   rulesFor(source: string): Partial<CookOptions>[];
@@ -51,6 +53,7 @@ function loadProject(root: string, access: Access): Project {
   const broken = (diagnostics: Diagnostic[]): Project => ({
     root,
     diagnostics,
+    cooksNewSources: true,
     rulesFor: () => [],
     excludes: () => false,
   });
@@ -59,7 +62,7 @@ function loadProject(root: string, access: Access): Project {
       throw new AssetError('This is a link that leads outside the workspace. Trust the workspace to allow that.');
     const { value: config, diagnostics } = parseConfig(decodeText(readOnDisk(file)), file);
     if (!config) return broken(diagnostics);
-    const { $schema, out, exclude = [], rules = [], ...defaults } = config;
+    const { $schema, roots, out, exclude = [], rules = [], ...defaults } = config;
     const tests = rules.map(({ match, ...options }) => ({ matches: globTest(match), options }));
     const isExcluded = globTest(exclude);
     return {
@@ -67,6 +70,7 @@ function loadProject(root: string, access: Access): Project {
       diagnostics,
       mirror: out === undefined ? undefined : { root, out: resolve(root, out) },
       defaults,
+      cooksNewSources: !roots || Object.keys(config).some((key) => key !== 'roots' && key !== '$schema'),
       rulesFor(source) {
         const route = routeTo(root, source);
         return tests.filter(({ matches }) => matches(route)).map(({ options }) => options);

@@ -2,8 +2,8 @@
 import * as z from 'zod';
 import { pathSchema } from '../../io/jsonFile';
 import { isRemoteReference } from '../../io/references';
-import type { CookOptions } from '../importer';
-import { COLOR_SPACES, QUALITIES, TARGETS } from '../options';
+import { type CookOptions, DEFAULT_OPTIONS } from '../importer';
+import { expectedOf, type OptionKind, type OptionName, SETTABLE_OPTIONS } from '../options';
 
 type Globs = string | string[];
 
@@ -11,29 +11,26 @@ export interface Config extends Partial<CookOptions> {
   $schema?: string;
   out?: string;
   exclude?: Globs;
+  roots?: string[];
   rules?: (Partial<CookOptions> & { match: Globs })[];
+}
+
+function schemaOf(kind: OptionKind): z.ZodType {
+  const { choices, isList, range, isWhole } = kind;
+  if (range) return (isWhole ? z.int() : z.number()).min(range[0]).max(range[1]);
+  if (!choices) return z.boolean();
+  const one = z.enum(choices);
+  return isList ? z.union([one, z.array(one).min(1)], `Expected ${expectedOf(kind)}, or a list of them`) : one;
 }
 
 /** A function, so that the library loads only in a project that has the file. */
 export function configSchema(): z.ZodType<Config> {
-  const options = {
-    target: z.enum(TARGETS).optional().describe('desktop: BC1, or BC3 when alpha is used. mobile: ETC2.'),
-    compress: z.boolean().optional().describe('false keeps textures as RGBA8.'),
-    quality: z.enum(QUALITIES).optional().describe('best searches longer for each block.'),
-    mips: z.boolean().optional().describe('false writes the full-size image alone.'),
-    colorSpace: z
-      .enum(COLOR_SPACES)
-      .optional()
-      .describe('srgb for colour, linear for data such as heights, masks and roughness.'),
-    normalMap: z.boolean().optional().describe('The texels are unit vectors: linear, with renormalised mips.'),
-    creaseAngle: z
-      .number()
-      .min(0)
-      .max(180)
-      .nullable()
-      .optional()
-      .describe('In degrees. Where a mesh has no normals, sharper edges stay hard. null smooths them all.'),
-  };
+  const options = Object.fromEntries(
+    Object.entries(SETTABLE_OPTIONS).map(([name, kind]) => {
+      const schema = DEFAULT_OPTIONS[name as OptionName] === null ? schemaOf(kind).nullable() : schemaOf(kind);
+      return [name, schema.optional().describe(`${kind.about}.`)];
+    }),
+  );
 
   const glob = pathSchema().min(1).max(4096);
   const globs = z.union([glob, z.array(glob)], 'Expected a glob such as "ui/**", or a list of globs');
@@ -53,6 +50,10 @@ export function configSchema(): z.ZodType<Config> {
       .describe('The output folder, relative to this file. It mirrors the source tree. Default: beside each source.'),
     exclude: globs.optional().describe('Sources that a folder cook leaves out.'),
     ...options,
+    roots: z
+      .array(pathSchema().min(1))
+      .optional()
+      .describe('The data roots of a mod, as folders below this file. Where two hold one path, the first wins.'),
     rules: z.array(rule).optional().describe('Options by glob. Every matching rule applies, and later ones win.'),
   });
 }

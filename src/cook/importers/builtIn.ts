@@ -2,22 +2,38 @@
 import { isAbsolute, join } from 'pathe';
 import type { Asset } from '../../asset/asset';
 import { KIND_LABELS } from '../../asset/description';
-import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import { claimsName, type Dependencies, type Format, type FormatOutput, HEAD_BYTES } from '../../asset/format';
+import { AssetError, type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
+import {
+  claimsName,
+  type DecodeContext,
+  type Dependencies,
+  type Format,
+  type FormatOutput,
+  HEAD_BYTES,
+} from '../../asset/format';
 import { FORMATS } from '../../catalog/formats';
 import { identify } from '../../catalog/identify';
 import { type AssetMeta, type CookOptions, type ImportContext, type ImportedAsset, type Importer } from '../importer';
-import { layerOptions } from '../options';
+import { checkOptions, layerOptions } from '../options';
 
-export interface Transformed {
-  asset: Asset;
+type AssetOf<Kind> = Extract<Asset, { kind: Kind }>;
+
+export interface TransformContext<Source> extends DecodeContext {
+  options: CookOptions;
+  /** Reads another source of the same kind. */
+  decode(path: string): Source;
+}
+
+export interface Transformed<Result extends Asset = Asset> extends Pick<ImportedAsset, 'quality' | 'role'> {
+  asset: Result;
   meta: Pick<AssetMeta, 'format'> & Partial<AssetMeta>;
-  quality?: ImportedAsset['quality'];
 }
 
 interface Definition<Kind extends AssetMeta['kind']> extends Pick<Importer, 'id' | 'version' | 'options'> {
   kind: Kind;
-  transform(asset: Extract<Asset, { kind: Kind }>, options: CookOptions, diagnostics: Diagnostic[]): Transformed;
+  /** Where the options may choose another than the format that only a cook writes. */
+  outputFor?(options: CookOptions): FormatOutput | undefined;
+  transform(asset: AssetOf<Kind>, context: TransformContext<AssetOf<Kind>>): Transformed;
 }
 
 /** A source as its reader left it. */
@@ -37,6 +53,22 @@ function dependenciesIn(context: ImportContext): Dependencies {
       return bytes && bytes.length <= maxBytes ? bytes : undefined;
     },
   };
+}
+
+function decodeNow(bytes: Uint8Array, path: string, context: ImportContext): Decoded {
+  const format = identify(bytes.subarray(0, HEAD_BYTES), path);
+  const diagnostics: Diagnostic[] = [];
+  const asset = format.reader().decodeBytes?.(bytes, { path, diagnostics, dependencies: dependenciesIn(context) });
+  if (asset) return { path, size: bytes.length, asset, diagnostics };
+  throw new AssetError(`${format.label} is read only as a source of its own, by helio cook or the editor.`);
+}
+
+/** A viewer draws what it can of a damaged file, but a game must not ship it. */
+export function wholeAsset<Kind extends Asset['kind']>({ asset, diagnostics }: Decoded, kind: Kind): AssetOf<Kind> {
+  const fault = diagnostics.find(({ severity }) => severity === 'error');
+  if (fault) throw new AssetError(fault.message, fault);
+  if (asset.kind === kind) return asset as AssetOf<Kind>;
+  throw new AssetError(`Its name says ${KIND_LABELS[kind]}, but it holds: ${KIND_LABELS[asset.kind]}. Rename it.`);
 }
 
 export class BuiltInImporter<Kind extends AssetMeta['kind'] = AssetMeta['kind']> implements Importer {
@@ -61,38 +93,49 @@ export class BuiltInImporter<Kind extends AssetMeta['kind'] = AssetMeta['kind']>
     return this.sources.some((format) => claimsName(format, path));
   }
 
-  import(source: Uint8Array, path: string, context: ImportContext): ImportedAsset {
-    const format = identify(source.subarray(0, HEAD_BYTES), path);
-    const diagnostics: Diagnostic[] = [];
-    const asset = format.reader().decodeBytes?.(source, { path, diagnostics, dependencies: dependenciesIn(context) });
-    if (!asset) throw new AssetError(`${format.label} cannot be read synchronously. Cook it with helio cook.`);
-    return this.convert({ path, size: source.length, asset, diagnostics }, context);
+  outputFor(options: CookOptions): FormatOutput {
+    return this.definition.outputFor?.(options) ?? this.output;
   }
 
-  convert({ path, size, asset: read, diagnostics }: Decoded, context: ImportContext): ImportedAsset {
+  import(source: Uint8Array, path: string, context: ImportContext): ImportedAsset {
+    return this.convert(decodeNow(source, path, context), context);
+  }
+
+  convert(decoded: Decoded, context: ImportContext): ImportedAsset {
     const { id, version, kind, transform } = this.definition;
-    // A viewer draws what it can of a damaged file, but a game must not ship it.
-    const fault = diagnostics.find(({ severity }) => severity === 'error');
-    if (fault) throw new AssetError(fault.message, fault);
-    if (read.kind !== kind)
-      throw new AssetError(`Its name says ${KIND_LABELS[kind]}, but it holds: ${KIND_LABELS[read.kind]}. Rename it.`);
-    const { asset, meta, quality } = transform(
-      read as Parameters<typeof transform>[0],
-      layerOptions(context),
+    const { path, size, diagnostics } = decoded;
+    checkOptions(context);
+    const [options, dependencies] = [layerOptions(context), dependenciesIn(context)];
+    const decode = (file: string): AssetOf<Kind> => {
+      try {
+        const bytes = dependencies.read(file);
+        if (!bytes) throw new AssetError('The file cannot be read.');
+        return wholeAsset(decodeNow(bytes, file, context), kind);
+      } catch (error) {
+        const fault = toDiagnostic(error);
+        throw new AssetError(fault.message, { file, ...fault });
+      }
+    };
+    const { asset, meta, ...found } = transform(wholeAsset(decoded, kind), {
+      path,
       diagnostics,
-    );
+      options,
+      dependencies,
+      decode,
+    });
+    const output = this.outputFor(options);
     const written = { path: context.outputPath ?? path, diagnostics, cookedPathOf: context.cookedPathOf };
-    const payload = this.output.writer().encodeBytes!(asset, written);
+    const payload = output.writer().encodeBytes!(asset, written);
     const { format, width = 0, height = 0, mipCount = 0, vertexCount = 0, triangleCount = 0 } = meta;
     const sizes = { width, height, mipCount, vertexCount, triangleCount };
     return {
       importerId: id,
       importerVersion: version,
-      runtimeExt: this.runtimeExt,
+      runtimeExt: output.extension,
       payload,
       meta: { kind, format, ...sizes, sourceBytes: size, payloadBytes: payload.length },
       diagnostics,
-      quality,
+      ...found,
     };
   }
 }

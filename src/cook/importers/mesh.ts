@@ -7,7 +7,7 @@ export const meshImporter = new BuiltInImporter({
   kind: 'mesh',
   options: ['creaseAngle'],
 
-  transform(source, { creaseAngle }) {
+  transform(source, { options: { creaseAngle } }) {
     const asset = prepareForRuntime(source, { creaseAngle: creaseAngle ?? undefined });
     const counts = { vertexCount: asset.positions.length / 3, triangleCount: asset.triangles.length / 3 };
     return { asset, meta: { format: 'interleaved', ...counts } };

@@ -5,12 +5,15 @@ import { AssetError } from '../../asset/diagnostics';
 import { looksLikeAsset } from '../../catalog/identify';
 import { ChangeQueue } from '../../cook/changeQueue';
 import type { AssetOrder } from '../../cook/listing';
-import { type CookState, pathOf, STATE_LABELS, stateText } from '../../cook/status';
+import { type CookState, inputOf, pathOf, stateText } from '../../cook/status';
 import { figuresOf } from '../../cook/summary';
 import { registerCommand } from '../commands';
 import { assetHover } from '../inspect/assetHover';
+import { toPath } from '../locations';
+import { targetUri } from '../targets';
 import { askToPick, confirm } from '../ui/dialogs';
 import { type Cooking, diskFolderPaths } from './cooking';
+import { SET_ROLE, setRole } from './setRole';
 import { STATE_LOOKS } from './stateLook';
 
 const VIEW = 'helio.assets';
@@ -29,12 +32,12 @@ class AssetItem extends vscode.TreeItem {
   constructor(readonly asset: CookState) {
     const uri = vscode.Uri.file(pathOf(asset));
     super(uri);
-    const { state, source, output, worstBlock } = asset;
+    const { state, source, output, role, worstBlock } = asset;
     const { icon, color } = STATE_LOOKS[state];
     const folder = dirname(vscode.workspace.asRelativePath(uri));
     const facts = [
-      ...(state === 'fresh' ? [] : [STATE_LABELS[state]]),
-      ...figuresOf(asset),
+      // The side bar is narrow, so the sizes are left to the hover.
+      ...(state === 'fresh' ? figuresOf(asset, 'brief') : [stateText(asset)]),
       ...(folder === '.' ? [] : [folder]),
     ];
     const hasDamage = worstBlock && source !== undefined && (state === 'fresh' || state === 'stale');
@@ -46,6 +49,7 @@ class AssetItem extends vscode.TreeItem {
       source !== undefined && 'cookable',
       source !== undefined && state !== 'uncooked' && 'cooked',
       hasDamage && 'compressed',
+      role !== undefined && source !== undefined && 'texture',
       state === 'orphan' && 'orphan',
     ]
       .filter(Boolean)
@@ -86,7 +90,7 @@ async function deleteOrphans({ jobs, importers, changes }: Cooking, assets: Cook
 
 /** The workspace is scanned only while the view is in sight. */
 export function registerAssetsView(cooking: Cooking): void {
-  const { extension, jobs, log, importers, changes } = cooking;
+  const { extension, jobs, log, importers, changes, problems } = cooking;
   const changed = new vscode.EventEmitter<void>();
   let limit = PAGE_SIZE;
   let rows: Promise<vscode.TreeItem[]> | undefined;
@@ -94,9 +98,15 @@ export function registerAssetsView(cooking: Cooking): void {
 
   const currentOrder = (): AssetOrder => extension.workspaceState.get<AssetOrder>(ORDER_KEY, 'psnr');
   const scan = async (): Promise<vscode.TreeItem[]> => {
-    const request = { paths: diskFolderPaths(), order: currentOrder(), limit, importerModules: importers.modules };
+    const request = {
+      paths: diskFolderPaths(),
+      order: currentOrder(),
+      limit,
+      failures: problems.failures,
+      importerModules: importers.modules,
+    };
     const { assets, total, tally } = await jobs.run('cook', 'list', request);
-    view.description = tally;
+    view.message = tally;
     return [
       ...assets.map((asset) => new AssetItem(asset)),
       ...(total > assets.length ? [moreItem(total - assets.length)] : []),
@@ -124,9 +134,10 @@ export function registerAssetsView(cooking: Cooking): void {
       async resolveTreeItem(item, element, token) {
         if (element instanceof AssetItem && element.resourceUri) {
           const uri = element.resourceUri;
-          item.tooltip = looksLikeAsset(uri.path)
-            ? await assetHover(cooking, uri, token).catch(() => undefined)
-            : stateText(element.asset);
+          item.tooltip =
+            looksLikeAsset(uri.path) && element.asset.state !== 'failed'
+              ? await assetHover(cooking, uri, token).catch(() => undefined)
+              : stateText(element.asset);
         }
         return item;
       },
@@ -161,6 +172,10 @@ export function registerAssetsView(cooking: Cooking): void {
       mip: 0,
       ...worstBlock,
     });
+  });
+  registerCommand(cooking, SET_ROLE, (item: unknown, named?: unknown) => {
+    const { source, part, role } = assetsOf(item).at(0) ?? {};
+    return setRole(cooking, source === undefined ? toPath(targetUri(item)) : inputOf({ source, part }), named, role);
   });
   registerCommand(cooking, 'helio.assets.deleteOrphan', (item: unknown, selection?: unknown) =>
     deleteOrphans(cooking, assetsOf(item, selection)),

@@ -1,7 +1,7 @@
 // The Explorer's badges and tooltips.
 import * as vscode from 'vscode';
 import { ChangeQueue } from '../../cook/changeQueue';
-import { psnrText, stateText } from '../../cook/status';
+import { type Failures, psnrText, stateText, withFailure } from '../../cook/status';
 import type { Badge } from '../../cook/jobs';
 import { toPath } from '../locations';
 import type { Cooking } from './cooking';
@@ -12,7 +12,8 @@ const BATCH_SIZE = 100;
 /** Past this many, a change makes VS Code ask afresh for the files in sight, instead of our keeping all up to date. */
 const MAX_TRACKED = 1000;
 
-function decorationOf({ description, cook }: Badge): vscode.FileDecoration | undefined {
+function decorationOf({ description, cook: judged }: Badge, failures: Failures): vscode.FileDecoration | undefined {
+  const cook = judged && withFailure(judged, failures);
   const psnr = cook?.psnr === undefined ? '' : ` · ${psnrText(cook.psnr)}`;
   const tooltip = [description, cook && stateText(cook) + (cook.state === 'fresh' ? psnr : '')]
     .filter(Boolean)
@@ -22,7 +23,7 @@ function decorationOf({ description, cook }: Badge): vscode.FileDecoration | und
 }
 
 /** Answers from what it knows, and has VS Code ask again for each file whose answer has changed. So nothing flickers. */
-export function registerBadges({ extension, jobs, log, importers, changes }: Cooking): void {
+export function registerBadges({ extension, jobs, log, importers, changes, problems }: Cooking): void {
   const changed = new vscode.EventEmitter<vscode.Uri[] | undefined>();
   const known = new Map<string, vscode.FileDecoration | undefined>();
 
@@ -37,7 +38,7 @@ export function registerBadges({ extension, jobs, log, importers, changes }: Coo
       const uris = batch.flatMap((path, index) => {
         const isChecking = badges[index].cook?.state === 'checking';
         if (isChecking) slow.add([path]);
-        const decoration = decorationOf(badges[index]);
+        const decoration = decorationOf(badges[index], problems.failures);
         if (decoration?.tooltip === known.get(path)?.tooltip || (isChecking && known.get(path))) return [];
         known.set(path, decoration);
         return vscode.Uri.file(path);

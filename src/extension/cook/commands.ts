@@ -3,6 +3,7 @@ import { basename } from 'pathe';
 import * as vscode from 'vscode';
 import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
+import type { FormatOutput } from '../../asset/format';
 import { formatNamed } from '../../catalog/identify';
 import type { CookRequest, CookResult } from '../../cook/request';
 import { pathOf } from '../../cook/status';
@@ -13,7 +14,7 @@ import { registerCommand } from '../commands';
 import { isOnDisk, toPath, toUri } from '../locations';
 import { activeUri, targetUri } from '../targets';
 import { askToPick, confirm, notify } from '../ui/dialogs';
-import { diagnosticText, labelText, listText } from '../ui/plainText';
+import { diagnosticText, labelText } from '../ui/plainText';
 import { withProgress } from '../ui/progress';
 import { saveInputs } from '../ui/unsavedEdits';
 import { type Cooking, diskFolderPaths, diskFolders } from './cooking';
@@ -45,10 +46,25 @@ async function pathsOf({ importers }: Cooking, argument: unknown, selection: unk
   return paths;
 }
 
-function confirmReplacing(refused: CookResult[]): Promise<boolean> {
-  const what = refused.length === 1 ? basename(refused[0].output ?? '') : countOf(refused.length, 'output');
-  const detail = `${listText(refused.map(({ reason }) => `${reason}.`))}\n\nWhat is there now will be lost.`;
-  return confirm(`Replace ${what}?`, detail, 'Replace');
+/** The outputs that the user gives up. */
+async function askWhichToReplace(refused: CookResult[]): Promise<string[]> {
+  const items = refused.map(({ output = '', reason }) => ({
+    label: labelText(vscode.workspace.asRelativePath(toUri(output))),
+    detail: labelText(reason),
+    output,
+  }));
+  if (refused.length === 1) {
+    const [{ output = '', reason }] = refused;
+    const question = `Replace ${vscode.workspace.asRelativePath(toUri(output))}?`;
+    return (await confirm(question, `${reason}.\n\nWhat is there now will be lost.`, 'Replace')) ? [output] : [];
+  }
+  const chosen = await vscode.window.showQuickPick(items, {
+    title: `${countOf(items.length, 'output')} were edited or are not Helio’s`,
+    placeHolder: 'Tick those to replace. What they hold now will be lost.',
+    canPickMany: true,
+    ignoreFocusOut: true,
+  });
+  return chosen?.map(({ output }) => output) ?? [];
 }
 
 const runs =
@@ -58,9 +74,9 @@ const runs =
 
 /** One run's digest, after a second has cooked what it refused. */
 function withReplaced(first: CookDigest, second: CookDigest): CookDigest {
-  const tally = { ...first.tally, refused: 0 };
+  const tally = { ...first.tally, refused: first.tally.refused - second.total };
   for (const outcome of ['cooked', 'unchanged', 'refused', 'failed'] as const) tally[outcome] += second.tally[outcome];
-  const others = first.results.filter(({ outcome }) => outcome !== 'refused');
+  const others = first.results.filter(({ output }) => !second.results.some((again) => again.output === output));
   return { ...first, tally, results: [...others, ...second.results] };
 }
 
@@ -84,10 +100,11 @@ function tell({ tally, total, results, diagnostics }: CookDigest): void {
       ...(total > 0 && { 'Show Assets': runs('helio.assets.focus') }),
     });
   const name = basename(only.output);
+  const figures = figuresOf(only).join(', ');
   const output = toUri(only.output);
   notify(
     severity,
-    `${only.outcome === 'cooked' ? `Cooked ${name}` : `${name} is unchanged`}: ${figuresOf(only).join(', ')}.${note}`,
+    `${only.outcome === 'cooked' ? `Cooked ${name}` : `${name} is unchanged`}${figures && `: ${figures}`}.${note}`,
     {
       Open: runs('vscode.open', output),
       ...(only.worstBlock && { 'Show Worst Block': runs('helio.compareWithSource', output, only.worstBlock) }),
@@ -98,11 +115,13 @@ function tell({ tally, total, results, diagnostics }: CookDigest): void {
 /** Whether cooking `paths` may read the file. An output's source may lie anywhere. */
 function mayRead({ importers }: Cooking, paths: readonly string[], file: string): boolean {
   if (isCompanion(file) || file.endsWith('/helio.json')) return true;
-  const isOutput = (path: string): boolean => path.endsWith('.meta') || !!formatNamed(path)?.output?.isCookedOnly;
+  const output = (path: string): FormatOutput | undefined => formatNamed(path)?.output;
+  const isOutput = (path: string): boolean =>
+    path.endsWith('.meta') || !!(output(path)?.isCookedOnly ?? output(path)?.hasMips);
   return importers.claims(file) && paths.some((path) => isInside(path, file) || isOutput(path));
 }
 
-async function cook(cooking: Cooking, request: CookRequest): Promise<void> {
+export async function cook(cooking: Cooking, request: CookRequest): Promise<void> {
   const { paths } = request;
   const { jobs, importers, problems, changes } = cooking;
   const isChosen = (file: string): boolean => paths.some((path) => isInside(path, file));
@@ -110,11 +129,12 @@ async function cook(cooking: Cooking, request: CookRequest): Promise<void> {
   const run = async (only?: string[]): Promise<CookDigest> => {
     const whole = { ...request, force: only !== undefined, only, importerModules: importers.modules };
     const title = `Cooking ${paths.length === 1 ? basename(paths[0]) : countOf(paths.length, 'item')}`;
+    const startedAtMs = Date.now();
     try {
       const digest = await withProgress(title, (task) =>
         jobs.runApart('cook', 'cook', { request: whole, askedAbout: problems.owners }, task),
       );
-      problems.show(digest);
+      await problems.show(digest, startedAtMs);
       return digest;
     } finally {
       changes.announce();
@@ -122,8 +142,8 @@ async function cook(cooking: Cooking, request: CookRequest): Promise<void> {
   };
   const digest = await run();
   const refused = digest.results.filter(({ outcome }) => outcome === 'refused');
-  if (refused.length > 0 && (await confirmReplacing(refused)))
-    tell(withReplaced(digest, await run(refused.flatMap(({ output }) => output ?? []))));
+  const chosen = refused.length > 0 ? await askWhichToReplace(refused) : [];
+  if (chosen.length > 0) tell(withReplaced(digest, await run(chosen)));
   else if (refused.length === 0 || refused.length < digest.total) tell(digest);
 }
 

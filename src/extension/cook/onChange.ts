@@ -17,8 +17,9 @@ export function registerCookOnChange({ extension, jobs, log, importers, changes,
         trustsVersions: true,
         importerModules: importers.modules,
       } as const;
+      const startedAtMs = Date.now();
       const digest = await jobs.run('cook', 'cook', { request, isUnattended: true, askedAbout: problems.owners });
-      problems.show(digest);
+      await problems.show(digest, startedAtMs);
       if (digest.tally.cooked > 0) tellInStatusBar(`$(flame) ${summaryText(digest.tally)}`);
     },
     (error) => log.error('Cooking on change:', error),

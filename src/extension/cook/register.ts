@@ -21,7 +21,11 @@ export function registerCooking(services: Services): CookingApi {
   const importers = new Importers(services);
   const changes = new Changes(services, importers);
   const problems = new CookProblems(services);
-  services.extension.subscriptions.push(changes, problems);
+  services.extension.subscriptions.push(
+    changes,
+    problems,
+    problems.onDidChangeFailures(() => changes.announce()),
+  );
   const cooking = { ...services, importers, changes, problems };
   registerCookCommands(cooking);
   registerCookOnChange(cooking);

@@ -18,5 +18,7 @@ export const STATE_LOOKS: Record<State, StateLook> = {
   foreign: { icon: 'question', badge: 'F' },
   orphan: { icon: 'debug-disconnect', color: 'list.deemphasizedForeground', badge: 'O' },
   blocked: { icon: 'error', color: 'list.errorForeground', badge: '!' },
+  failed: { icon: 'error', color: 'list.errorForeground', badge: '!' },
+  excluded: { icon: 'circle-slash' },
   checking: { icon: 'loading~spin' },
 };

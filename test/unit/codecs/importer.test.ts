@@ -53,7 +53,7 @@ test('the encoded mips are those of mipChain, hidden colours and all', () => {
       const blocks = Buffer.concat(
         mipChain(image, { normalMap }).map((mip) => encodeBlocks(mip, 'bc3', { skipHidden: !normalMap })),
       );
-      expect(blocks.equals(cook(pam(image), { normalMap }).payload.subarray(-blocks.length))).toBe(true);
+      expect(blocks.equals(cook(pam(image), { normalMap, format: 'bc3' }).payload.subarray(-blocks.length))).toBe(true);
     }),
     { numRuns: 30 },
   );
@@ -66,7 +66,7 @@ test('uncompressed output keeps every byte, and the colour space decides the mip
     expect(toRgba8(texture)).toEqual(image);
     return [texture.linear, ...texelAt(toRgba8(texture, 0, 1), 0, 0)];
   };
-  expect(await lastMip({})).toEqual([false, 255, 128, 128, 128]);
+  expect(await lastMip({ role: 'color' })).toEqual([false, 255, 128, 128, 128]);
   expect(await lastMip({ colorSpace: 'linear' })).toEqual([true, 192, 128, 192, 128]);
   expect(await lastMip({ normalMap: true })).toEqual([true, 218, 128, 218, 128]);
 });
@@ -101,11 +101,12 @@ test.each([
   expect(() => cook(Buffer.from(text))).toThrow(AssetError);
 });
 
-test('floats outside 0 to 1 are clamped with a warning, and NaN is refused', () => {
+test('floats are kept, or clamped with a warning where the format is given, and NaN is refused', () => {
   const pfm = (...values: number[]) =>
     Buffer.concat([Buffer.from('PF 1 1 -1\n'), new Uint8Array(Float32Array.from(values).buffer)]);
-  expect(cook(pfm(0, 0.5, 1)).diagnostics).toEqual([]);
-  expect(cook(pfm(-1, 0.5, 4)).diagnostics).toEqual([
+  expect(cook(pfm(0, 0.5, 4))).toMatchObject({ meta: { format: 'bc6h' }, diagnostics: [] });
+  expect(cook(pfm(0, 0.5, 1), { format: 'bc1' }).diagnostics).toEqual([]);
+  expect(cook(pfm(-1, 0.5, 4), { format: 'bc1' }).diagnostics).toEqual([
     { severity: 'warning', message: expect.stringContaining('2 samples') },
   ]);
   expect(() => cook(pfm(0, NaN, 1))).toThrow(AssetError);

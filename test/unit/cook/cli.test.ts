@@ -57,7 +57,7 @@ describe('helio cook', () => {
   });
 
   test('exits 1 for a stale, poor, foreign or bad asset, each named with its reason', () => {
-    const folder = tempFolder({ 'a.ppm': ppm(1), 'rough.ppm': ppm(1, 8, 120) });
+    const folder = tempFolder({ 'a.ppm': ppm(1), 'rough.ppm': ppm(1, 8, 120), 'helio.json': '{"format":"bc1"}' });
     expect(cook(folder, '.', '--check')).toMatchObject({
       status: 1,
       stdout: 'a.ppm: Not cooked\nrough.ppm: Not cooked\n',
@@ -80,12 +80,31 @@ describe('helio cook', () => {
     expect(cook(folder, 'a.htex', '--force').status).toBe(0);
   });
 
-  test.for([[], ['.', '--target', 'phone'], ['.', '--min-psnr', 'x'], ['.', '--watch', '--force']])(
-    'exits 2 for wrong usage (%#)',
-    (parameters) => {
-      expect(cook(tempFolder(), ...parameters).status).toBe(2);
-    },
-  );
+  test.for([
+    [],
+    ['.', '--target', 'phone'],
+    ['.', '--format', 'bc1,dxt5'],
+    ['.', '--min-psnr', 'x'],
+    ['.', '--watch', '--force'],
+  ])('exits 2 for wrong usage (%#)', (parameters) => {
+    expect(cook(tempFolder(), ...parameters).status).toBe(2);
+  });
+
+  test('takes every option of helio.json', () => {
+    const folder = tempFolder({ 'a.ppm': ppm(1, 20) });
+    const flags = '--role data --format bc1,rgba8 --container dds --max-size 8 --no-mips --premultiply --json'.split(
+      ' ',
+    );
+    expect(jsonLines(cook(folder, '.', ...flags))).toMatchObject([
+      {
+        output: 'a.dds',
+        role: 'data',
+        roleReason: 'an option sets it',
+        options: { format: ['bc1', 'rgba8'], premultiply: true },
+      },
+    ]);
+    expect(metaOf(folder, 'a.dds').meta).toMatchObject({ width: 8, mipCount: 1 });
+  });
 
   test('runs another module’s importer, and a thread that dies fails its one job', () => {
     const folder = tempFolder({
@@ -139,6 +158,20 @@ describe('the library', () => {
     expect(registry.run('A.PPM', ppm(), context)).toMatchObject({ importerId: 'helio.texture', runtimeExt: '.htex' });
     expect(registry.run('a.obj', Buffer.from(TETRAHEDRON), context).payload).toHaveLength(132);
     expect(() => registry.resolve('dir.ppm/notes')).toThrow('dir.ppm/notes');
+  });
+
+  test('refuses an option that it does not know the value of', () => {
+    expect(() =>
+      library()
+        .defaultRegistry()
+        .run('a.ppm', ppm(), { ...context, target: 'Mobile' }),
+    ).toThrow('target must be desktop or mobile, not "Mobile".');
+  });
+
+  test('lets an importer have an extension that is not reserved', () => {
+    const registry = library().defaultRegistry();
+    registry.register({ id: 'mine', version: 1, extensions: ['.dds'] });
+    expect(registry.resolve('a.dds').id).toBe('mine');
   });
 
   test('refuses a taken extension, naming both importers, and changes nothing', () => {

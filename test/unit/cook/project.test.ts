@@ -39,7 +39,7 @@ describe('a folder cook', () => {
     });
 
   test('skips what is ignored, hidden, installed, exported or compiled', async () => {
-    const { outcomes, ignoredCount } = await cook(tree(), { paths: ['game'] });
+    const { outcomes, leftOut } = await cook(tree(), { paths: ['game'] });
     expect(Object.keys(outcomes)).toEqual([
       'game/Rock.OBJ',
       'game/a.ppm',
@@ -47,7 +47,7 @@ describe('a folder cook', () => {
       'game/art/old/b.ppm',
       'game/planes/more/h.ppm',
     ]);
-    expect(ignoredCount).toBe(2);
+    expect(leftOut.ignored).toBe(2);
   });
 
   test('takes an ignored folder or file that is named, and names what it cannot take', async () => {
@@ -77,7 +77,7 @@ describe('a folder cook', () => {
 
   test('lists the worst texture first', async () => {
     const folder = tempFolder({ 'a.ppm': ppm(1), 'b.ppm': ppm(1, 8, 120), 'c.obj': TETRAHEDRON });
-    await cook(folder);
+    await cook(folder, { flags: { format: 'bc1' } });
     writeFiles(folder, { 'd.ppm': ppm() });
     const { assets, total, tally } = await listAssets({ paths: [folder], order: 'psnr', limit: 2 }, UNWATCHED_TASK);
     expect(assets.map(({ source }) => source)).toEqual([join(folder, 'b.ppm'), join(folder, 'a.ppm')]);
@@ -223,7 +223,7 @@ describe('a model’s textures', () => {
     await cook(folder);
     expect((await cook(folder, { paths: ['maps/h.ppm'] })).outcomes).toEqual({ 'maps/h.ppm': 'unchanged' });
     rmSync(join(folder, 'x'), { recursive: true });
-    expect(await stateOf(folder, 'maps/h.ppm')).toBe('Stale: colorSpace changed from linear to srgb');
+    expect(await stateOf(folder, 'maps/h.ppm')).toBe('Stale: its use in a material changed');
   });
 
   test('stay uncooked outside a project with an output folder, unless a project of their own governs them', async () => {

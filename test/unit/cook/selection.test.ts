@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'pathe';
 import { expect, test } from 'vitest';
 import { importSource } from '../../../src/cook/importJob';
+import { Reading } from '../../../src/cook/reading';
 import { Snapshot } from '../../../src/cook/snapshot';
 import { filesIn, ppm, TETRAHEDRON } from '../../support/cooking';
 import { tempFolder, writeFiles } from '../../support/files';
@@ -52,8 +53,11 @@ test.skipIf(process.platform === 'win32').for([
 // Outside Windows, a local path with a doubled first slash has the form of a share's.
 test.skipIf(process.platform === 'win32')('a model on a share is cooked with its library', async () => {
   const folder = tempFolder({ 'art/a.obj': `mtllib a.mtl\nusemtl m\n${TETRAHEDRON}`, 'art/a.mtl': 'newmtl m\n' });
-  const job = { source: `/${folder}/art/a.obj`, outputStem: `${folder}/art/a`, options: {}, force: false };
-  expect((await importSource(new Snapshot({}), job)).meta.dependencies).toMatchObject([{ path: 'a.mtl' }]);
+  const job = { source: `/${folder}/art/a.obj`, outputStem: `${folder}/art/a`, options: {}, placement: {} };
+  const snapshot = new Snapshot({});
+  expect((await importSource(snapshot, job, new Reading(snapshot, job.source))).meta.dependencies).toMatchObject([
+    { path: 'a.mtl' },
+  ]);
 });
 
 test('a path in an archive is told to be extracted', async () => {

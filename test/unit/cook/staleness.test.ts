@@ -216,7 +216,12 @@ describe('nothing is lost', () => {
     });
     onTestFinished(() => spy.mockRestore());
     const { results } = await cook(folder);
-    expect(results[0].diagnostics[0].message).toBe('a.htex could not be written. The disk is full.');
+    expect(results[0].diagnostics).toMatchObject([
+      {
+        file: join(folder, failing === 1 ? 'a.htex' : 'a.htex.meta'),
+        message: 'It cannot be written. The disk is full.',
+      },
+    ]);
     expect(contentsOf(folder)).toEqual(before);
   });
 

@@ -1,0 +1,74 @@
+// What some rows of an image tell of its use.
+import { isFloatFormat, type Texture } from '../../asset/texture';
+import { toRgba8 } from '../../texture/pixels';
+import { readRow } from '../../texture/rgba';
+
+const MAX_ROWS = 64;
+const MAX_COLUMNS = 255;
+/** In levels of 255. A JPEG leaves this much tint in a grey picture. */
+const GREY_TINT = 6;
+
+/** Shares are from 0 to 1. */
+export interface Samples {
+  isFloat: boolean;
+  isGrey: boolean;
+  /** Of red, green and blue, from -1 to 1. */
+  mean: number[];
+  /** The shares of texels that, read as vectors, are of unit length and point out of the surface. */
+  unitLength: number;
+  outward: number;
+  /** The share whose blue is nearly off or nearly full. */
+  extremeBlue: number;
+  clear: number;
+  solid: number;
+  /** How often alpha crosses the middle along a row. */
+  edgesInRow: number;
+  /** The share of clear texels whose colour differs from that of the clear one before. */
+  hiddenDetail: number;
+}
+
+export function sampleOf(texture: Texture): Samples {
+  const image = toRgba8(texture);
+  const row = new Int32Array(image.width);
+  const rows = Math.min(image.height, MAX_ROWS);
+  // An odd step does not keep to one phase of a pattern.
+  const step = Math.floor(image.width / MAX_COLUMNS) | 1;
+  const sums = { x: 0, y: 0, z: 0, tint: 0, unit: 0, outward: 0, extreme: 0, clear: 0, solid: 0, edges: 0, detail: 0 };
+  for (let index = 0; index < rows; index++) {
+    readRow(image, Math.floor(((index + 0.5) * image.height) / rows), row);
+    for (let at = 0, before = row[0]; at < row.length; before = row[at], at += step) {
+      const texel = row[at];
+      const red = texel & 255;
+      const green = (texel >> 8) & 255;
+      const blue = (texel >> 16) & 255;
+      const alpha = texel >>> 24;
+      const x = red / 127.5 - 1;
+      const y = green / 127.5 - 1;
+      const z = blue / 127.5 - 1;
+      sums.x += x;
+      sums.y += y;
+      sums.z += z;
+      sums.tint += Math.max(red, green, blue) - Math.min(red, green, blue);
+      if (Math.abs(x * x + y * y + z * z - 1) < 0.2) sums.unit++;
+      if (z > -0.05) sums.outward++;
+      if (Math.abs(z) > 0.85) sums.extreme++;
+      if (alpha > 247) sums.solid++;
+      if (alpha < 8) sums.clear++;
+      if (alpha < 8 && before >>> 24 < 8 && ((texel ^ before) & 0xffffff) !== 0) sums.detail++;
+      if ((texel ^ before) < 0) sums.edges++;
+    }
+  }
+  const count = rows * Math.ceil(row.length / step);
+  return {
+    isFloat: isFloatFormat(texture.pixelFormat),
+    isGrey: sums.tint / count < GREY_TINT,
+    mean: [sums.x / count, sums.y / count, sums.z / count],
+    unitLength: sums.unit / count,
+    outward: sums.outward / count,
+    extremeBlue: sums.extreme / count,
+    clear: sums.clear / count,
+    solid: sums.solid / count,
+    edgesInRow: sums.edges / rows,
+    hiddenDetail: sums.detail / Math.max(1, sums.clear),
+  };
+}
