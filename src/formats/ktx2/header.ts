@@ -99,7 +99,7 @@ export function readHeader(file: Buffer): Ktx2Header {
   // A texture of one dimension has a height of 0.
   const height = fields.height || 1;
   checkTextureSize(width, height, { offset: AT.width });
-  if (levelCount > fullMipCount(width, Math.max(height, depth)))
+  if (levelCount > fullMipCount({ width, height: Math.max(height, depth) }))
     throw damaged('KTX2', `it has ${countOf(levelCount, 'mip')}, too many for its size`, AT.levelCount);
   const levels = Array.from({ length: levelCount || 1 }, (_, mip) =>
     readStruct(file, LEVELS_OFFSET + mip * sizeOf(LEVEL), LEVEL),
