@@ -10,7 +10,11 @@ const samples = join(ROOT, 'samples');
 const installation = await findVsCode();
 const profile = {
   home: join(ROOT, '.vscode-test/start'),
-  settings: { 'workbench.startupEditor': 'none', 'chat.disableAIFeatures': true },
+  settings: {
+    'workbench.startupEditor': 'none',
+    'workbench.secondarySideBar.defaultVisibility': 'hidden',
+    'chat.disableAIFeatures': true,
+  },
   extensions: [await packageExtension()],
   password: randomBytes(12).toString('hex'),
 };

@@ -2,6 +2,7 @@
 import type { Format } from '../../src/asset/format';
 import { FORMATS } from '../../src/catalog/formats';
 import { type ViewType, viewTypeOf } from '../../src/extension/editors/viewTypes';
+import { LANGUAGES } from './languages';
 import { MENUS } from './menus';
 
 const GUID = '????????-????-????-????-????????????';
@@ -36,4 +37,5 @@ export const DERIVED = {
     priority,
   })),
   menus: MENUS,
+  languages: LANGUAGES,
 };

@@ -1,4 +1,4 @@
-// npm run manifest: writes the editors' selectors and the menus into package.json.
+// npm run manifest: writes the editors' selectors, the menus and the languages into package.json.
 import { writeFileSync } from 'node:fs';
 import { join } from 'pathe';
 import { buildKernels } from '../buildKernels';

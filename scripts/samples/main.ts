@@ -9,6 +9,7 @@ import { ROOT } from '../project';
 import { ddsBytes } from './ddsFile';
 import { gameData, materialImage } from './gameData';
 import { mtlText, objText } from './modelFiles';
+import { orbFiles } from './orb';
 import { rasterise, sunDecal } from './paint';
 import { spheres } from './rayTracer';
 import { SHAPES } from './shapes';
@@ -33,6 +34,8 @@ const lighthouse = SHAPES.Lighthouse();
 await write('models/lighthouse.obj', objText('lighthouse.mtl', lighthouse));
 await write('models/lighthouse.mtl', mtlText(lighthouse));
 for (const name of ['rock', 'tower', 'roof'] as const) await write(`models/textures/${name}.png`, encodePng(materialImage(name)));
+
+for (const [name, content] of orbFiles()) await write(join('pbr', name), content);
 
 for (const [name, content] of gameData()) await write(join('homm5', name), content);
 

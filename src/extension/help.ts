@@ -11,15 +11,23 @@ function registerSamples(services: Services): void {
   const { extensionUri, globalStorageUri, extension } = services.extension;
   const { version } = extension.packageJSON as { version: string };
   // A copy, because the user is invited to cook and paint there, and an update replaces the extension's own folder.
-  const samples = vscode.Uri.joinPath(vscode.Uri.file(globalStorageUri.fsPath), `samples-${version}`);
+  const copies = vscode.Uri.joinPath(vscode.Uri.file(globalStorageUri.fsPath), `samples-${version}`);
 
-  registerCommand(services, 'helio.openSamples', async (name?: string, command: string = 'helio.preview') => {
+  /** The samples that are open as a folder are the ones that the Assets view and the Explorer show. */
+  async function samplesWith(name: string): Promise<vscode.Uri> {
+    for (const { uri } of vscode.workspace.workspaceFolders ?? [])
+      if (name !== '.' && (await exists(toPath(vscode.Uri.joinPath(uri, name))))) return uri;
     // A sample that the user has deleted comes back.
-    for (const part of ['.', name ?? '.']) {
-      const copy = vscode.Uri.joinPath(samples, part);
+    for (const part of ['.', name]) {
+      const copy = vscode.Uri.joinPath(copies, part);
       if (!(await exists(toPath(copy))))
         await vscode.workspace.fs.copy(vscode.Uri.joinPath(extensionUri, 'samples', part), copy);
     }
+    return copies;
+  }
+
+  registerCommand(services, 'helio.openSamples', async (name?: string, command: string = 'helio.preview') => {
+    const samples = await samplesWith(name ?? '.');
     if (name === undefined)
       return vscode.commands.executeCommand('vscode.openFolder', samples, { forceNewWindow: true });
     // Every step runs this one command, so it is by this key that VS Code knows which to tick off.
@@ -36,12 +44,14 @@ function registerSamples(services: Services): void {
 async function openManual({ extension }: Services): Promise<void> {
   const docs = vscode.Uri.joinPath(extension.extensionUri, 'docs');
   const pages = await Promise.all(
-    (await vscode.workspace.fs.readDirectory(docs)).map(async ([name]) => {
-      const uri = vscode.Uri.joinPath(docs, name);
-      const text = new TextDecoder().decode(await vscode.workspace.fs.readFile(uri)).replaceAll('`', '');
-      const [label, ...sections] = Array.from(text.matchAll(/^##? (.*)/gm), ([, heading]) => heading);
-      return { uri, label, description: sections.join(' · ') };
-    }),
+    (await vscode.workspace.fs.readDirectory(docs))
+      .filter(([name]) => name.endsWith('.md'))
+      .map(async ([name]) => {
+        const uri = vscode.Uri.joinPath(docs, name);
+        const text = new TextDecoder().decode(await vscode.workspace.fs.readFile(uri)).replaceAll('`', '');
+        const [label, ...sections] = Array.from(text.matchAll(/^##? (.*)/gm), ([, heading]) => heading);
+        return { uri, label, description: sections.join(' · ') };
+      }),
   );
   pages.sort((a, b) => a.label.localeCompare(b.label));
   const page = await askToPick(pages, { title: 'Helio Manual', matchOnDescription: true });

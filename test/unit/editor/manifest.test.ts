@@ -9,7 +9,7 @@ import { FORMATS } from '../../../src/catalog/formats';
 import { viewTypeFor } from '../../../src/extension/editors/viewTypes';
 import { GUID } from '../../support/homm5';
 
-const { commands, customEditors, menus } = MANIFEST.contributes;
+const { commands, customEditors, menus, languages } = MANIFEST.contributes;
 
 const FILES = FORMATS.flatMap(({ kind, extensions = [], endings = [], folders = [] }) =>
   [...[...extensions, ...endings].map((end) => `b${end}`), ...folders.map((folder) => `${folder}/${GUID}`)].map(
@@ -27,7 +27,7 @@ function isInExplorerMenu(command: string, path: string): boolean {
 }
 
 test('the selectors and menus are those that `npm run manifest` derives from the table of formats', () => {
-  expect({ customEditors, menus }).toEqual(DERIVED);
+  expect({ customEditors, menus, languages }).toEqual(DERIVED);
 });
 
 test('every command in a menu is declared', () => {
