@@ -93,7 +93,7 @@ export function toModel(meshes: GeometryMesh[], path: string, diagnostics: Diagn
     uvs: new Float32Array(vertexCount * 2),
     triangles: new Uint32Array(total('triangles') * 3),
     ...(total('skin') > 0 && {
-      skin: { bones: new Uint8Array(vertexCount * 4), weights: new Float32Array(vertexCount * 4) },
+      skin: { bones: new Uint16Array(vertexCount * 4), weights: new Float32Array(vertexCount * 4) },
     }),
   };
   const stored = groups.map((group) => positionsOf(group, path, diagnostics));

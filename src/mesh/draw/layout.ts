@@ -29,7 +29,17 @@ export interface DrawBatch {
 
 export interface DrawMesh extends Pick<
   Model,
-  'upAxis' | 'origin' | 'positions' | 'uvs' | 'colors' | 'skin' | 'triangles' | 'lines' | 'points' | 'materials'
+  | 'upAxis'
+  | 'origin'
+  | 'positions'
+  | 'uvs'
+  | 'colors'
+  | 'tangents'
+  | 'skin'
+  | 'triangles'
+  | 'lines'
+  | 'points'
+  | 'materials'
 > {
   normals?: Int16Array;
   /** In the Model's order. */
@@ -83,8 +93,8 @@ export function boundsOfPositions(positions: Float32Array, origin: Vec3): Bounds
   return bounds && { min: shifted(bounds.min), max: shifted(bounds.max) };
 }
 
-function drawState({ maps, alphaMode, opacity, twoSided }: Material): string {
-  return JSON.stringify([maps, alphaMode, opacity < 1, twoSided]);
+function drawState({ maps, alphaMode, alphaCutoff, opacity, twoSided, pbr }: Material): string {
+  return JSON.stringify([maps, alphaMode, alphaCutoff, opacity < 1, twoSided, !pbr]);
 }
 
 /** The indices of the parts, grouped by `keyOf`, in the order in which each key first occurs. */
@@ -145,6 +155,27 @@ export function edgesOf(triangles: Uint32Array): Uint32Array {
   return edges;
 }
 
+/** The same, but with each edge inside a polygon shrunk to a point. @param continuesFace In the Model's order. */
+export function polygonEdgesOf({ triangles, parts }: DrawMesh, continuesFace: Uint8Array): Uint32Array {
+  const edges = edgesOf(triangles);
+  const vertexCount = parts.reduce((sum, part) => sum + part.vertexCount, 0);
+  const hideShared = (from: number, to: number): void => {
+    const seen = new Map<number, number>();
+    for (let at = from; at < to; at += 2) {
+      const twin = seen.get(edges[at + 1] * vertexCount + edges[at]);
+      if (twin === undefined) seen.set(edges[at] * vertexCount + edges[at + 1], at);
+      else [edges[at], edges[twin]] = [edges[at + 1], edges[twin + 1]];
+    }
+  };
+  for (const { first, start, count } of parts.filter(({ primitive }) => primitive === 'triangles')) {
+    for (let face = 0, end = 1; face < count; face = end++) {
+      while (end < count && continuesFace[first + end]) end++;
+      if (end - face > 1) hideShared((start + face) * 6, (start + end) * 6);
+    }
+  }
+  return edges;
+}
+
 export function layOut(model: Model): Layout {
   const states = model.materials.map(drawState);
   const parts = model.parts.map((part): DrawPart => ({
@@ -187,10 +218,12 @@ export function layOut(model: Model): Layout {
   const normals = model.normals && octahedral(model.normals, sources);
   const uvs = model.uvs && gather(model.uvs, 2, sources);
   const colors = model.colors && gather(model.colors, 4, sources);
+  const hasNormalMap = materials.some(({ maps }) => maps.normal);
+  const tangents = model.tangents && hasNormalMap ? gather(model.tangents, 4, sources) : undefined;
   const skin = model.skin && {
     bones: gather(model.skin.bones, 4, sources),
     weights: gather(model.skin.weights, 4, sources),
   };
-  const attributes = { positions, normals, uvs, colors, skin };
+  const attributes = { positions, normals, uvs, colors, tangents, skin };
   return { mesh: { upAxis, origin, ...attributes, ...indices, materials, parts, batches }, sources };
 }
