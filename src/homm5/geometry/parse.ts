@@ -32,11 +32,15 @@ export interface GeometryGroup extends Record<keyof typeof ARRAYS, PackedArray> 
   /** Counted over the whole file. */
   firstVertex: number;
   firstTriangle: number;
+  /** What a group without skin is fixed to, or -1. */
+  bone: number;
 }
 
 export type GeometryMesh = GeometryGroup[];
 
-export const uvAt = (view: DataView, at: number): number => view.getInt16(at, true) / 2048;
+export const UV_SCALE = 2048;
+
+export const uvAt = (view: DataView, at: number): number => view.getInt16(at, true) / UV_SCALE;
 
 /** Stored in the order z, y, x. */
 export function directionAt(view: DataView, at: number): Vec3 {
@@ -44,7 +48,7 @@ export function directionAt(view: DataView, at: number): Vec3 {
 }
 
 function checkIndices({ view, offset }: PackedArray, limit: number, what: string): void {
-  for (let at = 0; at < view.byteLength; at += 2) {
+  for (let at = 0, end = view.byteLength; at < end; at += 2) {
     const index = view.getUint16(at, true);
     if (index < limit) continue;
     throw new AssetError(
@@ -77,7 +81,8 @@ export function readMeshLayout(bytes: Uint8Array, diagnostics?: Diagnostic[]): G
   const meshes = readBody(bytes, diagnostics).child(2, 'list of meshes').list(MAX_MESHES);
   return meshes.map((mesh) =>
     mesh.list(MAX_MESHES).map((record) => {
-      const group = { ...parseGroup(record), firstVertex: vertexCount, firstTriangle: triangleCount };
+      const bone = (record.find(12)?.u32() ?? -1) | 0;
+      const group = { ...parseGroup(record), bone, firstVertex: vertexCount, firstTriangle: triangleCount };
       vertexCount += group.vertices.count;
       triangleCount += group.triangles.count;
       return group;

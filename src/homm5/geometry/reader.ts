@@ -17,9 +17,12 @@ async function decode(input: FormatInput): Promise<Model> {
   const meshes = parseGeometry(await readContainerFile(input.source), diagnostics);
   if (meshes.length === 0) return toModel(meshes, path, diagnostics);
 
-  const { searchModels } = await import('../xdb/modelSearch');
+  const [{ searchModels }, { searchClips }] = await Promise.all([
+    import('../xdb/modelSearch'),
+    import('../animation/search'),
+  ]);
   const ofSearch: Diagnostic[] = [];
-  const search = searchModels({ ...input, diagnostics: ofSearch });
+  const search = searchModels({ ...input, diagnostics: ofSearch }, wantsPreview ? 'later' : searchClips);
   // The index that a search builds is kept, so one that is given up still brings the next one nearer.
   const details = await (wantsPreview ? Promise.race([search, delay(PATIENCE_MS, null, { ref: false })]) : search);
   if (!details) return { ...toModel(meshes, path, diagnostics), isPartial: true };

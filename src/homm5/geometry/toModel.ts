@@ -1,11 +1,20 @@
 import { basename } from 'pathe';
 import { countOf, formatCount } from '../../asset/description';
 import type { Diagnostic } from '../../asset/diagnostics';
-import type { Material, Model, ModelPart } from '../../asset/model';
+import type { Material, Model, ModelPart, Skin } from '../../asset/model';
 import { bytesOf } from '../../io/rpc/arrays';
 import { boundsOf } from '../../mesh/bounds';
 import { unionOf } from '../../mesh/draw/layout';
-import { ARRAYS, directionAt, type GeometryGroup, type GeometryMesh, SKIN_FIELDS, uvAt, VERTEX_FIELDS } from './parse';
+import type { ModelAnimation } from '../animation/read';
+import {
+  ARRAYS,
+  type GeometryGroup,
+  type GeometryMesh,
+  type PackedArray,
+  SKIN_FIELDS,
+  UV_SCALE,
+  VERTEX_FIELDS,
+} from './parse';
 
 /** What its documents say of a geometry file. */
 export interface GeometryDetails {
@@ -15,49 +24,87 @@ export interface GeometryDetails {
   materials: Material[];
   modelPath?: string;
   skeletonPath?: string;
+  animation?: ModelAnimation;
 }
 
 export const NO_DETAILS: GeometryDetails = { meshNames: [], materials: [] };
 
-/** A stored normal this short has no direction, and is left to be computed. */
-const MIN_NORMAL_LENGTH = 0.05;
+/** A stored normal this short, in steps of 1/127, has no direction, and is left to be computed. */
+const MIN_NORMAL_LENGTH = 0.05 * 127;
 
-type VertexArrays = Required<Pick<Model, 'positions' | 'normals' | 'uvs' | 'triangles'>> & Pick<Model, 'skin'>;
+type VertexArrays = Required<Pick<Model, 'positions' | 'normals' | 'uvs' | 'triangles'>>;
 
-function copyGroup(
-  group: GeometryGroup,
-  stored: Float32Array,
-  { positions, normals, uvs, skin, triangles }: VertexArrays,
-): void {
-  for (let index = 0; index < group.vertices.count; index++) {
-    const vertex = group.firstVertex + index;
-    const position = group.positionIndices.view.getUint16(index * 2, true);
+/** A copy, since an array may start at any byte of the file. */
+const aligned = ({ view }: PackedArray): ArrayBuffer => bytesOf(view).slice().buffer;
+
+function copyVertices(group: GeometryGroup, stored: Float32Array, { positions, normals, uvs }: VertexArrays): void {
+  const { view, count } = group.vertices;
+  const indices = group.positionIndices.view;
+  for (let index = 0, vertex = group.firstVertex; index < count; index++, vertex++) {
+    const from = indices.getUint16(index * 2, true) * 3;
+    positions[vertex * 3] = stored[from];
+    positions[vertex * 3 + 1] = stored[from + 1];
+    positions[vertex * 3 + 2] = stored[from + 2];
     const at = index * ARRAYS.vertices.stride;
-    const normal = directionAt(group.vertices.view, at + VERTEX_FIELDS.normal);
-    const length = Math.sqrt(normal[0] ** 2 + normal[1] ** 2 + normal[2] ** 2);
-    for (let axis = 0; axis < 3; axis++) {
-      positions[vertex * 3 + axis] = stored[position * 3 + axis];
-      normals[vertex * 3 + axis] = length < MIN_NORMAL_LENGTH ? 0 : normal[axis] / length;
-    }
-    uvs[vertex * 2] = uvAt(group.vertices.view, at + VERTEX_FIELDS.uv);
-    uvs[vertex * 2 + 1] = uvAt(group.vertices.view, at + VERTEX_FIELDS.uv + 2);
-    if (!skin || group.skin.count === 0) continue;
-    const entry = position * ARRAYS.skin.stride;
+    uvs[vertex * 2] = view.getInt16(at + VERTEX_FIELDS.uv, true) / UV_SCALE;
+    uvs[vertex * 2 + 1] = view.getInt16(at + VERTEX_FIELDS.uv + 2, true) / UV_SCALE;
+    const packed = view.getUint32(at + VERTEX_FIELDS.normal, true);
+    const x = ((packed >> 16) & 255) - 128;
+    const y = ((packed >> 8) & 255) - 128;
+    const z = (packed & 255) - 128;
+    const length = Math.sqrt(x * x + y * y + z * z);
+    if (length < MIN_NORMAL_LENGTH) continue;
+    normals[vertex * 3] = x / length;
+    normals[vertex * 3 + 1] = y / length;
+    normals[vertex * 3 + 2] = z / length;
+  }
+}
+
+function copyTriangles(
+  { triangles: { view, count }, firstTriangle, firstVertex }: GeometryGroup,
+  triangles: Uint32Array,
+): void {
+  for (let corner = 0; corner < count * 3; corner++)
+    triangles[firstTriangle * 3 + corner] = firstVertex + view.getUint16(corner * 2, true);
+}
+
+/** Marks the bones that have weight in `isUsed`. */
+function copySkin(group: GeometryGroup, { bones, weights }: Skin, isUsed: Uint8Array): void {
+  const { view } = group.skin;
+  const indices = group.positionIndices.view;
+  for (let index = 0, to = group.firstVertex * 4; index < group.vertices.count; index++, to += 4) {
+    const entry = indices.getUint16(index * 2, true) * ARRAYS.skin.stride;
     for (let slot = 0; slot < 4; slot++) {
-      const weight = group.skin.view.getFloat32(entry + SKIN_FIELDS.weights + slot * 4, true);
+      const weight = view.getFloat32(entry + SKIN_FIELDS.weights + slot * 4, true);
       if (!(weight > 0)) continue; // Its bone index is garbage.
-      skin.weights[vertex * 4 + slot] = Math.min(weight, 1);
-      skin.bones[vertex * 4 + slot] = group.skin.view.getUint8(entry + SKIN_FIELDS.bones + slot);
+      const bone = view.getUint8(entry + SKIN_FIELDS.bones + slot);
+      weights[to + slot] = weight < 1 ? weight : 1;
+      bones[to + slot] = bone;
+      isUsed[bone] = 1;
     }
   }
-  for (let corner = 0; corner < group.triangles.count * 3; corner++)
-    triangles[group.firstTriangle * 3 + corner] = group.firstVertex + group.triangles.view.getUint16(corner * 2, true);
+}
+
+/** A group without skin follows one bone, where the skeleton has it. */
+function skinOf(groups: GeometryGroup[], vertexCount: number, boneCount: number, isUsed: Uint8Array): Skin | undefined {
+  const moving = groups.filter(({ skin, bone }) => skin.count > 0 || (bone >= 0 && bone < boneCount));
+  if (moving.length === 0) return undefined;
+  const skin = { bones: new Uint16Array(vertexCount * 4), weights: new Float32Array(vertexCount * 4) };
+  for (const group of moving) {
+    if (group.skin.count > 0) copySkin(group, skin, isUsed);
+    for (let index = 0; group.skin.count === 0 && index < group.vertices.count; index++) {
+      skin.bones[(group.firstVertex + index) * 4] = group.bone;
+      skin.weights[(group.firstVertex + index) * 4] = 1;
+    }
+  }
+  return skin;
 }
 
 function positionsOf({ positions }: GeometryGroup, file: string, diagnostics: Diagnostic[]): Float32Array {
-  const values = new Float32Array(new Uint8Array(bytesOf(positions.view)).buffer);
-  const firstBad = values.findIndex((value) => !Number.isFinite(value));
-  if (firstBad < 0) return values;
+  const values = new Float32Array(aligned(positions));
+  let firstBad = 0;
+  while (firstBad < values.length && Number.isFinite(values[firstBad])) firstBad++;
+  if (firstBad === values.length) return values;
   const count = values.filter((value) => !Number.isFinite(value)).length;
   const message = `${countOf(count, 'coordinate is', 'coordinates are')} not a finite number, and drawn as 0.`;
   diagnostics.push({ severity: 'warning', message, file, offset: positions.offset + firstBad * 4 });
@@ -92,26 +139,35 @@ export function toModel(meshes: GeometryMesh[], path: string, diagnostics: Diagn
     normals: new Float32Array(vertexCount * 3),
     uvs: new Float32Array(vertexCount * 2),
     triangles: new Uint32Array(total('triangles') * 3),
-    ...(total('skin') > 0 && {
-      skin: { bones: new Uint16Array(vertexCount * 4), weights: new Float32Array(vertexCount * 4) },
-    }),
   };
   const stored = groups.map((group) => positionsOf(group, path, diagnostics));
-  groups.forEach((group, index) => copyGroup(group, stored[index], arrays));
+  groups.forEach((group, index) => copyVertices(group, stored[index], arrays));
+  for (const group of groups) copyTriangles(group, arrays.triangles);
 
   const { materials, quantities, modelPath, skeletonPath } = details;
+  let { animation } = details;
+  const isUsed = new Uint8Array(256);
+  const skin = skinOf(groups, vertexCount, animation?.skeleton?.length ?? 0, isUsed);
+  if (animation?.skeleton && isUsed.lastIndexOf(1) >= animation.skeleton.length) {
+    const bones = countOf(animation.skeleton.length, 'bone');
+    const message = `The skin names bone ${isUsed.lastIndexOf(1)}, but the skeleton has ${bones}, so the model stays still.`;
+    diagnostics.push({ severity: 'warning', message });
+    animation = undefined;
+  }
   const parts = partsOf(meshes, details);
   const undrawn = parts.filter((part) => part.undrawn).length;
   if (undrawn > 0) {
     const message = `MaterialQuantities leaves ${countOf(undrawn, 'group')} without a material, which the game does not draw.`;
     diagnostics.push({ severity: 'info', message });
   }
-  const bonesUsed = new Set(arrays.skin?.bones.filter((_, slot) => arrays.skin!.weights[slot] > 0)).size;
+  const bonesUsed = isUsed.reduce((sum, one) => sum + one, 0);
   return {
     kind: 'mesh',
     upAxis: 'z',
     origin: [0, 0, 0],
     ...arrays,
+    skin,
+    ...animation,
     lines: new Uint32Array(),
     points: new Uint32Array(),
     parts,
@@ -120,7 +176,7 @@ export function toModel(meshes: GeometryMesh[], path: string, diagnostics: Diagn
     geometryPath: path,
     facts: [
       { label: 'Meshes', value: `${formatCount(meshes.length)}, in ${countOf(groups.length, 'group')}` },
-      { label: 'Skin', value: arrays.skin ? countOf(bonesUsed, 'bone') : 'none' },
+      { label: 'Skin', value: bonesUsed > 0 ? countOf(bonesUsed, 'bone') : 'none' },
       ...(modelPath ? [{ label: 'Document', value: basename(modelPath) }] : []),
       { label: 'Geometry', value: basename(path) },
     ],

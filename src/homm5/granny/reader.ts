@@ -1,77 +1,50 @@
-// Skeletons and animations. Their sections are mostly in a proprietary compression, so only the header is read.
-import { basename } from 'pathe';
-import type { RecognisedFile } from '../../asset/asset';
-import { countOf, formatCount } from '../../asset/description';
-import { AssetError } from '../../asset/diagnostics';
-import type { FormatInput, FormatReader } from '../../asset/format';
-import { type Field, fields, fileRecord, parent, type RecordNode } from '../../asset/records';
-import { type ByteSource, dataView, readRange } from '../../io/byteSource';
+// A skeleton or an animation on its own is a model made of lines, which join its bones and move with them.
+import type { Bone } from '../../asset/animation';
+import type { Diagnostic } from '../../asset/diagnostics';
+import type { FormatReader } from '../../asset/format';
+import { describeModel, type Model } from '../../asset/model';
+import { sequence } from '../../mesh/arrays';
+import { boundsOf } from '../../mesh/bounds';
+import { translation, worldMatrices } from '../../mesh/pose';
+import { checkContainer, COMPRESSIONS, decompressed, readContainer, readGrannyFile } from './container';
+import { clipOf, readGranny } from './content';
+import { grannyRecords } from './records';
 
-/** Real files have at most 8. */
-const MAX_SECTIONS = 64;
-const SECTION_BYTES = 44;
-/** The section table's offset is counted from here. */
-const INFO_OFFSET = 32;
-const HEADER_BYTES = 52;
-const COMPRESSIONS = ['none', 'Oodle0', 'Oodle1'];
-
-const HEADER_FIELDS: Field[] = [
-  { name: 'Magic', type: 'u32', count: 4, value: 'Granny 2, little-endian' },
-  { name: 'Unknown fields', type: 'u32', count: 4, mark: 'unknown' },
-  { name: 'Version', type: 'u32' },
-  { name: 'File size', type: 'u32' },
-  { name: 'Unknown field', type: 'u32', mark: 'unknown' },
-  { name: 'Section table offset', type: 'u32' },
-  { name: 'Section count', type: 'u32' },
-];
-
-interface Section {
-  entryOffset: number;
-  entry: DataView;
-  compression: number;
-}
-
-const compressionName = (compression: number): string => COMPRESSIONS.at(compression) ?? `method ${compression}`;
-
-/** Undefined where the table does not fit in the file. */
-async function readSections(source: ByteSource, header: DataView): Promise<Section[] | undefined> {
-  if (header.byteLength < HEADER_BYTES) return undefined;
-  const offset = INFO_OFFSET + header.getUint32(44, true);
-  const count = header.getUint32(48, true);
-  if (count > MAX_SECTIONS || offset < HEADER_BYTES || offset + count * SECTION_BYTES > source.size) return undefined;
-  const table = await readRange(source, offset, count * SECTION_BYTES);
-  return Array.from({ length: count }, (_, index) => {
-    const entry = dataView(table.subarray(index * SECTION_BYTES, (index + 1) * SECTION_BYTES));
-    return { entryOffset: offset + index * SECTION_BYTES, entry, compression: entry.getUint32(0, true) };
-  });
-}
-
-/** The header is the same for both, so the folder tells. */
-function kindAt(path: string): { kind: RecognisedFile['kind']; noun: string } {
-  if (/\/skeletons\/[^/]*$/i.test(path)) return { kind: 'skeleton', noun: 'skeleton' };
-  if (/\/animations\/[^/]*$/i.test(path)) return { kind: 'animation', noun: 'animation' };
-  return { kind: 'container', noun: 'skeleton or animation' };
-}
-
-async function decode({ source, path, diagnostics }: FormatInput): Promise<RecognisedFile> {
-  const header = dataView(await readRange(source, 0, HEADER_BYTES));
-  const sections = await readSections(source, header);
-  if (!sections)
-    throw new AssetError('This Granny 2 file is damaged: its table of sections does not fit in it.', {
-      offset: Math.min(44, source.size),
-    });
-  const version = header.getUint32(32, true);
-  const declaredSize = header.getUint32(36, true);
-  if (declaredSize > source.size) {
-    const message = `The file is cut short: it declares ${countOf(declaredSize, 'byte')}, but has ${formatCount(source.size)}.`;
-    diagnostics.push({ severity: 'error', message, offset: source.size });
-  }
-  const { kind, noun } = kindAt(path);
-  const sectionCompression = sections.map(({ compression }) => compression);
-  const used = [...new Set(sectionCompression.filter(Boolean))].map(compressionName);
+function linesOf(bones: Bone[]): Model {
+  const places = worldMatrices(bones).map((matrix) => matrix.slice(12, 15));
+  const positions = Float32Array.from(places.flat());
+  const lines = Uint32Array.from(bones.flatMap(({ parent }, bone) => (parent < 0 ? [] : [parent, bone])));
+  const perBone = (first: (bone: number) => number): number[] => bones.flatMap((_, bone) => [first(bone), 0, 0, 0]);
+  const part = { object: 'Skeleton', material: -1, first: 0 };
   return {
-    kind,
-    summary: `Granny 2 ${noun} · ${countOf(sections.length, 'section')}`,
+    kind: 'mesh',
+    upAxis: 'z',
+    origin: [0, 0, 0],
+    positions,
+    triangles: new Uint32Array(),
+    lines,
+    points: sequence(bones.length),
+    parts: [
+      { ...part, group: 'Bones', primitive: 'lines', count: lines.length / 2 },
+      { ...part, group: 'Joints', primitive: 'points', count: bones.length },
+    ],
+    materials: [],
+    bounds: boundsOf(positions),
+    skin: { bones: Uint16Array.from(perBone((bone) => bone)), weights: Float32Array.from(perBone(() => 1)) },
+    // The stored matrices are for a mesh. These take each vertex to its bone, even one that is scaled to nothing.
+    skeleton: bones.map((bone, index) => ({ ...bone, inverseBind: translation(places[index].map((value) => -value)) })),
+  };
+}
+
+export function decodeGranny(bytes: Uint8Array, diagnostics: Diagnostic[]): Model {
+  const { container, skeleton = { name: '', bones: [] }, animation } = readGranny(bytes, diagnostics);
+  const { version, sections } = container;
+  const sectionCompression = sections.map(({ compression }) => compression);
+  const used = COMPRESSIONS.filter((_, method) => method > 0 && sectionCompression.includes(method));
+  return {
+    ...linesOf(skeleton.bones),
+    bonesOnly: animation ? 'animation' : 'skeleton',
+    clips: animation && [clipOf('animation', animation, skeleton)],
     facts: [
       { label: 'Version', value: String(version) },
       { label: 'Sections', value: String(sections.length) },
@@ -81,25 +54,14 @@ async function decode({ source, path, diagnostics }: FormatInput): Promise<Recog
   };
 }
 
-async function records({ source, path }: FormatInput): Promise<RecordNode> {
-  const header = dataView(await readRange(source, 0, HEADER_BYTES));
-  const sections = await readSections(source, header);
-  const headerRecord = parent(
-    { tag: 'header', name: 'Header', type: 'header', offset: 0, size: HEADER_BYTES },
-    fields(header, 0, HEADER_FIELDS),
-  );
-  if (!sections) Object.assign(headerRecord, { mark: 'fault', value: 'The table of sections does not fit' });
-  const entries = (sections ?? []).map(({ entryOffset: offset, entry, compression }, index) => {
-    const value = compressionName(compression);
-    return parent(
-      { tag: `section${index}`, name: `Section ${index}`, type: 'section entry', offset, size: SECTION_BYTES, value },
-      fields(entry, offset, [{ name: 'Compression', type: 'u32', value }]),
-    );
-  });
-  const last = entries.at(-1) ?? headerRecord;
-  const offset = last.offset + last.size;
-  const data: RecordNode = { tag: 'data', name: 'Section data', type: 'bytes', offset, size: source.size - offset };
-  return fileRecord(basename(path), source.size, [headerRecord, ...entries, ...(data.size > 0 ? [data] : [])]);
-}
-
-export const reader: FormatReader = { decode, peek: decode, records };
+export const reader: FormatReader = {
+  decodeBytes: (bytes, { diagnostics }) => decodeGranny(bytes, diagnostics),
+  decode: async ({ source, diagnostics }) => decodeGranny(await readGrannyFile(source), diagnostics),
+  peek: async ({ source }) => describeModel(decodeGranny(await readGrannyFile(source), [])),
+  records: grannyRecords,
+  async decompress(source) {
+    const container = readContainer(await readGrannyFile(source));
+    checkContainer(container);
+    return decompressed(container).bytes;
+  },
+};

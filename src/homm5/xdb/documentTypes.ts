@@ -10,8 +10,10 @@ export function rootElementName(head: string): string | undefined {
 
 export const isSharedType = (type: string): boolean => type.endsWith('Shared');
 
+const MODEL_TYPES = ['Model', 'Geometry', 'Character', 'CreatureVisual', 'AnimSet', 'BasicSkelAnim'];
+
 /** What a preview of this type of document shows, if anything. */
-export function previewKind(type: string | undefined): 'mesh' | 'map' | undefined {
+export function previewKind(type = ''): 'mesh' | 'map' | undefined {
   if (type === 'AdvMapDesc' || type === 'AdvMapDescTag') return 'map';
-  return type === 'Model' || type === 'Geometry' || isSharedType(type ?? '') ? 'mesh' : undefined;
+  return MODEL_TYPES.includes(type) || isSharedType(type) ? 'mesh' : undefined;
 }

@@ -1,38 +1,49 @@
-// A geometry file does not name its model, so the way back is an index of the documents that lead to one.
+// A geometry file does not name its model, nor a model its clips, so the way back is an index of the documents.
 import { LRUCache } from 'lru-cache';
 import type { Format } from '../../asset/format';
 import { openArchive } from '../../formats/zip/archiveIndex';
 import type { FileSystem } from '../../io/fileSystem';
 import { versionIn } from '../../io/versions';
+import { rootEvidence } from '../resolver/dataRoots';
 import type { Mount } from '../resolver/mounts';
-import { gamePathOf } from '../resolver/resolver';
+import { gamePathOf, type Resolver } from '../resolver/resolver';
 import { documentName } from './documentName';
 import { ROOT_SEARCH_LENGTH, rootElementName } from './documentTypes';
 import { parseHref } from './href';
 import { scanDocuments } from './scan';
 import { parseXml } from './xml';
 
-/** A `Model` or `Geometry` document. */
 interface IndexEntry {
   gamePath: string;
   isModel: boolean;
-  /** In lower case: every `uid` in it, and the game path of every geometry document that it refers to. */
+  /** In lower case: of a `Model` or `Geometry`, every `uid` and the game path of every geometry document. */
   keys: string[];
+  /** In lower case: of any other, the game path of every model, animation set and clip that it names. */
+  animationKeys: string[];
 }
 
 /** A pattern is several times quicker than the parser. It may find too much, as in a comment, but never too little. */
 const KEY_PATTERN = /<uid\s*>\s*([\w-]+)|<Geometry\s[^<>]*?href\s*=\s*("[^"<]*"|'[^'<]*')/g;
+const ANIMATION_PATTERN = /()<(?:Model|\w*AnimSet|SkelAnim|Anim)\s[^<>]*?href\s*=\s*("[^"<]*"|'[^'<]*')/g;
 
-function entryOf(gamePath: string, text: string): IndexEntry {
+function keysOf(gamePath: string, text: string, pattern: RegExp): string[] {
   const keys: string[] = [];
-  for (const [, uid, quoted] of text.matchAll(KEY_PATTERN)) {
+  for (const [, uid, quoted] of text.matchAll(pattern)) {
     const href =
       quoted && parseHref(quoted.includes('&') ? parseXml(`<a href=${quoted}/>`).root.href : quoted.slice(1, -1));
     const key = href && href.kind === 'file' ? gamePathOf(href.name, gamePath) : uid;
     // A copy, because a slice of the text would keep all of it alive.
     if (key) keys.push(Buffer.from(key.toLowerCase()).toString());
   }
-  return { gamePath, isModel: rootElementName(text.slice(0, ROOT_SEARCH_LENGTH)) === 'Model', keys };
+  return keys;
+}
+
+function entryOf(gamePath: string, text: string): IndexEntry | undefined {
+  const type = rootElementName(text.slice(0, ROOT_SEARCH_LENGTH));
+  if (type === 'Model' || type === 'Geometry')
+    return { gamePath, isModel: type === 'Model', keys: keysOf(gamePath, text, KEY_PATTERN), animationKeys: [] };
+  const animationKeys = /Anim/.test(text) ? keysOf(gamePath, text, ANIMATION_PATTERN) : [];
+  return animationKeys.length > 0 ? { gamePath, isModel: false, keys: [], animationKeys } : undefined;
 }
 
 /** Of one folder or archive. It is shared by all who ask, so a search that is given up does not cancel it. */
@@ -67,7 +78,7 @@ export class GuidIndex {
         byPath.set(gamePath, known?.version === version ? known : { version });
         return known?.version !== version;
       },
-      wants: (type) => type === 'Model' || type === 'Geometry',
+      wants: (type) => type !== 'AdvMapDesc',
       visit: ({ gamePath }, text) => byPath.set(gamePath, { ...byPath.get(gamePath), entry: entryOf(gamePath, text) }),
     });
     this.byPath = byPath;
@@ -85,6 +96,11 @@ export function guidIndexOf(files: FileSystem, mount: Mount): GuidIndex {
   const index = new GuidIndex(files, mount);
   cache.set(mount.root, index);
   return index;
+}
+
+/** The open file's own root, or none: a stray file is no reason to search a home folder that holds one named Maps. */
+export async function ownMountsToSearch(files: FileSystem, { ownMounts: [own] }: Resolver): Promise<Mount[]> {
+  return (own.archive ?? own.isLoose ?? (await rootEvidence(files, own.root)) === 'sure') ? [own] : [];
 }
 
 export const modelsIn: NonNullable<Format['modelsIn']> = async (path, files) => {

@@ -1,10 +1,9 @@
 import { basename } from 'pathe';
 import { type GeometryDetails, NO_DETAILS } from '../geometry/toModel';
-import { rootEvidence } from '../resolver/dataRoots';
 import { Resolver, type ResolverInput } from '../resolver/resolver';
 import { Documents, type XdbNode } from './documents';
-import { type GuidIndex, guidIndexOf } from './guidIndex';
-import { readDetails } from './modelDocument';
+import { type GuidIndex, guidIndexOf, ownMountsToSearch } from './guidIndex';
+import { type Clips, readDetails } from './modelDocument';
 import { childText } from './xml';
 
 /** Of the models that share one geometry, this many are looked at. */
@@ -39,10 +38,7 @@ async function bestMatch(input: ResolverInput, resolver: Resolver, indices: Guid
 
 async function findMatch(input: ResolverInput): Promise<Match | undefined> {
   const resolver = await Resolver.for(input);
-  const [own] = resolver.ownMounts;
-  // A stray geometry file is no reason to search a home folder that happens to hold one named Maps.
-  const isSearched = own.archive ?? own.isLoose ?? (await rootEvidence(input.files, own.root)) === 'sure';
-  const indices = isSearched ? [guidIndexOf(input.files, own)] : [];
+  const indices = (await ownMountsToSearch(input.files, resolver)).map((mount) => guidIndexOf(input.files, mount));
   let match = await bestMatch(input, resolver, indices);
   if (match?.model) return match;
   await indices.at(0)?.update();
@@ -57,9 +53,9 @@ async function findMatch(input: ResolverInput): Promise<Match | undefined> {
 }
 
 /** Looks for the model document of the geometry file at `input.path`, in its own root and then in the game data. */
-export async function searchModels(input: ResolverInput): Promise<GeometryDetails> {
+export async function searchModels(input: ResolverInput, clips?: Clips): Promise<GeometryDetails> {
   const match = await findMatch(input);
-  const details = match ? await readDetails(match.documents, match.geometry, match.model) : NO_DETAILS;
+  const details = match ? await readDetails(match.documents, match.geometry, match.model, clips) : NO_DETAILS;
   match?.documents.reportProblems();
   if (!match?.model) {
     const where = input.gameData.length > 0 ? 'here or in the game data' : 'here';

@@ -44,7 +44,11 @@ export const reader: FormatReader = {
 
     const documents = await Documents.for(input);
     const start = rootNode(documents.resolver.file, root);
-    if (kind === 'mesh') return (await import('./modelDocument')).readModel(documents, start);
+    if (kind === 'mesh') {
+      const model = await (await import('../animation/preview')).readPreview(documents, start, input.wantsPreview);
+      documents.reportProblems();
+      return model ?? describeDocument(root);
+    }
     const map = root.name === 'AdvMapDesc' ? start : await documents.followChild(start, 'AdvMapDesc');
     if (map) return (await import('./mapDescriptor')).readMap(documents, map);
     const { message, ...details } = documents.takeProblems().at(-1) ?? { message: 'This tag names no map descriptor.' };

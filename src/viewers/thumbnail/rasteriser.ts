@@ -156,12 +156,12 @@ export class Rasteriser {
   private surfaceSample(sample: number, z: number, isFront: boolean, shader: Shader): void {
     const { uvs } = this.model;
     const { color } = shader;
-    const { alphaMode } = shader.look;
+    const { alphaMode, alphaCutoff = CUTOUT_THRESHOLD } = shader.look;
     const u = uvs ? this.mix(uvs, 2, 0) : 0;
     const v = uvs ? this.mix(uvs, 2, 1) : 0;
     this.tint(shader, 1);
     shader.paint(u, v);
-    if (alphaMode === 'cutout' && color[3] < CUTOUT_THRESHOLD) return;
+    if (alphaMode === 'cutout' && color[3] < alphaCutoff) return;
     if (alphaMode === 'cutout' || alphaMode === 'opaque') color[3] = 1;
     this.light(shader, u, v, isFront ? 1 : -1);
     const cover = color[3] * (alphaMode === 'additive' ? Math.max(color[0], color[1], color[2]) : 1);

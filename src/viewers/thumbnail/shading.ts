@@ -1,8 +1,9 @@
 // The colour of a point on a surface: the viewer's shader, less the maps that a small picture would not show.
 import type { TextureMap, Vec3 } from '../../asset/model';
 import type { RgbaImage } from '../../asset/texture';
-import { type Appearance, uvTransformOf } from '../../mesh/draw/appearance';
+import type { Appearance } from '../../mesh/draw/appearance';
 import { AMBIENT_POWER, FILL_DIRECTION, FILL_POWER, KEY_DIRECTION, KEY_POWER } from '../../mesh/draw/studio';
+import { uvMatrixOf } from '../../mesh/draw/textureUse';
 
 export const SHADED_SLOTS = ['diffuse', 'opacity', 'emissive'] as const;
 
@@ -17,35 +18,39 @@ const [KEY_X, KEY_Y, KEY_Z] = KEY_DIRECTION;
 const [FILL_X, FILL_Y, FILL_Z] = FILL_DIRECTION;
 const HALFWAY_LENGTH = Math.hypot(KEY_X, KEY_Y, KEY_Z + 1);
 
-function wrapped(texel: number, size: number, isClamped: boolean): number {
-  return (isClamped ? Math.max(0, Math.min(size - 1, texel)) : texel - Math.floor(texel / size) * size) | 0;
+function wrapped(texel: number, size: number, isClamped: boolean, isMirrored: boolean): number {
+  if (isClamped) return Math.max(0, Math.min(size - 1, texel)) | 0;
+  const turn = Math.floor(texel / size);
+  return (isMirrored && turn & 1 ? (turn + 1) * size - 1 - texel : texel - turn * size) | 0;
 }
 
 class Sampler {
   private readonly transform: number[];
   private readonly clamp: boolean[];
+  private readonly mirror: boolean[];
   private readonly texel = new Float32Array(4);
 
   constructor(
     private readonly image: RgbaImage,
     map: TextureMap,
   ) {
-    this.transform = uvTransformOf(map);
+    this.transform = uvMatrixOf(map);
     this.clamp = map.clamp ?? [false, false];
+    this.mirror = map.mirror ?? [false, false];
   }
 
   /** Bilinear. The result is valid until the next call. */
   at(u: number, v: number): Float32Array {
-    const { transform, clamp, texel } = this;
+    const { transform, clamp, mirror, texel } = this;
     const { width, height, data } = this.image;
-    const x = (u * transform[0] + transform[2]) * width - 0.5;
-    const y = (v * transform[1] + transform[3]) * height - 0.5;
+    const x = (u * transform[0] + v * transform[1] + transform[2]) * width - 0.5;
+    const y = (u * transform[3] + v * transform[4] + transform[5]) * height - 0.5;
     const column = Math.floor(x);
     const row = Math.floor(y);
-    const left = wrapped(column, width, clamp[0]) * 4;
-    const right = wrapped(column + 1, width, clamp[0]) * 4;
-    const top = wrapped(row, height, clamp[1]) * width * 4;
-    const bottom = wrapped(row + 1, height, clamp[1]) * width * 4;
+    const left = wrapped(column, width, clamp[0], mirror[0]) * 4;
+    const right = wrapped(column + 1, width, clamp[0], mirror[0]) * 4;
+    const top = wrapped(row, height, clamp[1], mirror[1]) * width * 4;
+    const bottom = wrapped(row + 1, height, clamp[1], mirror[1]) * width * 4;
     for (let c = 0; c < 4; c++) {
       const upper = data[top + left + c] + (data[top + right + c] - data[top + left + c]) * (x - column);
       const lower = data[bottom + left + c] + (data[bottom + right + c] - data[bottom + left + c]) * (x - column);
@@ -73,9 +78,12 @@ export class Shader {
       const image = map?.path ? imageAt(map.path) : undefined;
       return map && image && new Sampler(image, map);
     });
-    this.shininess = Math.max(look.shininess, 1);
+    // A metallic-roughness material is drawn as the plastic of its roughness.
+    this.shininess = Math.max(look.pbr ? 2 / Math.max(look.pbr.roughness, 0.3) ** 4 - 2 : look.shininess, 1);
     const strength = Math.min((this.shininess + 2) / 50, 1);
-    this.specular = look.specular.map((value) => TO_LINEAR[stepOf(value)] * strength) as Vec3;
+    this.specular = (look.pbr ? [0.4, 0.4, 0.4] : look.specular).map(
+      (value) => TO_LINEAR[stepOf(value)] * strength,
+    ) as Vec3;
   }
 
   paint(u: number, v: number): void {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { describe } from '../../../src/asset/asset';
 import type { Model } from '../../../src/asset/model';
-import { expectKind } from '../../../src/catalog/open';
+import { expectKind, reportOf } from '../../../src/catalog/open';
 import { findMapDescriptor } from '../../../src/homm5/xdb/findMapDescriptor';
 import { openPath, testContext } from '../../support/assets';
 import { corpusFiles, corpusPath, describeCorpus, expected, readCorpus } from '../../support/corpus';
@@ -85,8 +85,8 @@ describeCorpus('real HoMM5 files', () => {
   });
 
   test.each(cases('granny'))('Granny file %s', async (name) => {
-    expect(await open(name)).toMatchObject({
-      asset: {
+    expect(reportOf(await open(name))).toMatchObject({
+      description: {
         kind: name.includes('Skeletons') ? 'skeleton' : 'animation',
         data: { version: 6, sectionCompression: truth.granny[name].sectionCompression },
       },
