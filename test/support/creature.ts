@@ -1,0 +1,62 @@
+// The sign of ./homm5, with two bones and clips that slide it one unit along x in a second.
+import { arrayDraft } from '../../scripts/samples/arrayDraft';
+import { grannyBytes } from '../../scripts/samples/grannyFile';
+import type { Bone } from '../../src/asset/animation';
+import { listDraft, newFileDraft } from '../../src/homm5/container/writer';
+import { translation } from '../../src/mesh/pose';
+import { type Files, GUID, items, modelFiles, xml } from './homm5';
+
+export const SKELETON = 'bin/Skeletons/5';
+export const ANIMATION = 'bin/animations/6';
+
+const BONES = ['root', 'top'].map((name, z): Bone => ({
+  name,
+  parent: z - 1,
+  position: [0, 0, z],
+  rotation: [0, 0, 0, 1],
+  scale: [1, 1, 1],
+  inverseBind: translation([0, 0, -z]),
+}));
+
+/** An upright square, whose lower corners follow the first bone and whose upper ones the second. */
+function skinnedSquare() {
+  const skin = new Float32Array(24).map((_, at) => Number(at % 6 === 0));
+  for (const corner of [2, 3]) new Uint8Array(skin.buffer)[corner * 24 + 20] = 1;
+  const vertices = new Uint8Array(80);
+  for (let vertex = 0; vertex < 4; vertex++) vertices.set([128, 1, 128], vertex * 20 + 8);
+  const group = [
+    arrayDraft(2, 4, Float32Array.of(0, 0, 0, 1, 0, 0, 1, 0, 1, 0, 0, 1)),
+    arrayDraft(3, 4, vertices),
+    arrayDraft(4, 4, skin),
+    arrayDraft(5, 4, Uint16Array.of(0, 1, 2, 3)),
+    arrayDraft(7, 2, Uint16Array.of(0, 1, 2, 0, 2, 3)),
+  ];
+  return newFileDraft([listDraft(2, [listDraft(1, [group]).children])]).serialise();
+}
+
+export function creatureFiles(): Files {
+  const files = modelFiles();
+  const slide = { interpolation: 1, times: Float32Array.of(0, 1), values: Float32Array.of(0, 0, 0, 1, 0, 0) };
+  const clips = ['idle00', 'move', 'hit'].map((kind) => `<Kind>${kind}</Kind><Anim href="${kind}.xdb"/>`);
+  const skeleton = '<Skeleton href="#n:inline(Skeleton)"><Skeleton><uid>5</uid></Skeleton></Skeleton>';
+  return {
+    ...files,
+    'Characters/Sign/Sign.xdb': String(files['Characters/Sign/Sign.xdb']).replace('</Model>', `${skeleton}</Model>`),
+    'Characters/Sign/Character.xdb': xml(
+      '<Character><Model href="Sign.xdb"/><ArenaAnimSet href="Set.xdb"/></Character>',
+    ),
+    'Characters/Sign/Visual.xdb': xml('<CreatureVisual><AnimCharacter href="Character.xdb"/></CreatureVisual>'),
+    'Characters/Sign/Set.xdb': xml(`<AnimSet><animations>${items(...clips)}</animations></AnimSet>`),
+    'Characters/Sign/idle00.xdb': xml('<BasicSkelAnim><uid>6</uid></BasicSkelAnim>'),
+    'Characters/Sign/move.xdb': xml(
+      '<BasicSkelAnim><uid>6</uid><SpeedFactor>2</SpeedFactor><MovementSpeed>3</MovementSpeed></BasicSkelAnim>',
+    ),
+    [`bin/Geometries/${GUID}`]: skinnedSquare(),
+    [SKELETON]: grannyBytes(BONES),
+    [ANIMATION]: grannyBytes(BONES, {
+      duration: 1,
+      tracks: { root: { position: slide } },
+      marks: [{ time: 0.5, name: 'action' }],
+    }),
+  };
+}
