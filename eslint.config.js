@@ -101,7 +101,8 @@ export default defineConfig(
         NO_VSCODE,
         { regex: '^node:' },
         {
-          regex: '\\./src/(?!asset/|io/rpc/|texture/|mesh/|homm5/(ground/|brushes/|terrain/terrain$)|.*[mM]essages$)',
+          regex:
+            '\\./src/(?!asset/|io/rpc/|texture/|mesh/|homm5/(ground/|brushes/|terrain/terrain$)|viewers/texture/tone$|.*[mM]essages$)',
           allowTypeImports: true,
           message: 'A page parses no file: it takes only types and pure helpers from src.',
         },

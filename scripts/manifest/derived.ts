@@ -16,6 +16,7 @@ const EDITORS: Record<ViewType, [displayName: string, priority: 'default' | 'opt
   'helio.archive': ['Helio Archive Viewer', 'default'],
   'helio.zip': ['Helio Archive Viewer', 'option'],
   'helio.document': ['Helio Preview', 'option'],
+  'helio.gallery': ['Helio Gallery', 'option'],
   'helio.hex': ['Helio Hex Dump', 'option'],
 };
 
@@ -24,7 +25,8 @@ const patternsOf = ({ extensions = [], endings = [], folders = [] }: Format) => 
   ...folders.map((folder) => `**/${folder}/${GUID}`),
 ];
 
-function selectorOf(viewType: string) {
+function selectorOf(viewType: string): { filenamePattern: string }[] {
+  if (viewType === 'helio.gallery') return [...selectorOf('helio.archive'), ...selectorOf('helio.zip')];
   const own = (format: Format) => patternsOf(format).filter((pattern) => viewTypeOf(format, pattern) === viewType);
   return (viewType === 'helio.hex' ? ['*'] : FORMATS.flatMap(own)).map((filenamePattern) => ({ filenamePattern }));
 }

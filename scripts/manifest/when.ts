@@ -33,6 +33,6 @@ export const inFolder = (name: string) => `resourcePath =~ /${SLASH}${name}${SLA
 
 export const ON_DISK = 'resourceScheme =~ /^(file|vscode-remote)$/';
 export const IN_ARCHIVE = 'resourceScheme == helio-archive';
-export const IN_VIEWER = 'activeCustomEditorId =~ /^helio\\./';
+export const IN_VIEWER = 'activeCustomEditorId =~ /^helio\\.(?!gallery)/';
 export const IS_FOLDER = 'explorerResourceIsFolder';
 export const IS_FILE = '!explorerResourceIsFolder';

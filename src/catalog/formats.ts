@@ -2,14 +2,18 @@ import { archiveFormat } from '../formats/zip/format';
 import type { Format } from '../asset/format';
 import { bmpFormat } from '../formats/bmp/format';
 import { ddsFormat } from '../formats/dds/format';
+import { exrFormat } from '../formats/exr/format';
 import { gltfFormat } from '../formats/gltf/format';
+import { hdrFormat } from '../formats/hdr/format';
 import { hmeshFormat } from '../formats/hmesh/format';
 import { htexFormat } from '../formats/htex/format';
 import { jpegFormat } from '../formats/jpeg/format';
+import { ktx2Format } from '../formats/ktx2/format';
 import { netpbmFormat } from '../formats/netpbm/format';
 import { objFormat } from '../formats/obj/format';
 import { pngFormat } from '../formats/png/format';
 import { tgaFormat } from '../formats/tga/format';
+import { webpFormat } from '../formats/webp/format';
 import { containerFormat } from '../homm5/container/format';
 import { geometryFormat } from '../homm5/geometry/format';
 import { grannyFormat } from '../homm5/granny/format';
@@ -21,10 +25,14 @@ export const FORMATS: readonly Format[] = [
   htexFormat,
   hmeshFormat,
   ddsFormat,
+  ktx2Format,
   netpbmFormat,
   pngFormat,
   jpegFormat,
   bmpFormat,
+  webpFormat,
+  exrFormat,
+  hdrFormat,
   terrainFormat,
   geometryFormat,
   containerFormat,

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { registerArchives } from './archive/register';
 import { type CookingApi, registerCooking } from './cook/register';
 import { Editors } from './editors/editors';
+import { registerGallery } from './editors/gallery';
 import { registerOpenCommands } from './editors/openCommands';
 import { registerProblems } from './editors/problems';
 import { registerStatusBar } from './editors/statusBar';
@@ -39,6 +40,7 @@ export function activate(extension: vscode.ExtensionContext): HelioApi {
   registerOpenCommands(services);
   registerStatusBar(services);
   registerProblems(services);
+  registerGallery(services);
   registerTextureTools(services);
   registerExport(services);
   registerInspector(services);

@@ -9,6 +9,7 @@ import { SHAPES } from '../../scripts/samples/shapes';
 import { encodePng } from '../../src/formats/png/writer';
 import { newFileDraft, RecordDraft, u32Draft } from '../../src/homm5/container/writer';
 import { defaultRegistry } from '../../src/index';
+import { imageSeeds } from '../support/imageFiles';
 
 export interface Seed {
   /** The file that is damaged. */
@@ -122,6 +123,7 @@ export async function seedsByFormat(): Promise<Record<string, Seed[]>> {
       text(`PF\n2 1\n-1.0\n${ramp(24)}`),
       new Uint8Array(Buffer.from('\ufeffP3\r\n1 2\r\n255\r\n1 2 3\r\n4 5 6\r\n', 'utf16le')),
     ),
+    ...imageSeeds(),
     dds: named(
       'a.dds',
       ...['DXT1', 'DXT3', 'DXT5', 'ATI1', 'ATI2'].map((fourCc) => ddsAs(fourCc)),

@@ -12,6 +12,7 @@ export const VIEW_TYPES = {
   'helio.archive': 'archive',
   'helio.zip': 'archive',
   'helio.document': 'model',
+  'helio.gallery': 'gallery',
   'helio.hex': 'hex',
 } as const satisfies Record<string, ViewerName>;
 
