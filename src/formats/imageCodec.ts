@@ -1,5 +1,6 @@
 // What the source image formats have in common: each is an ImageCodec, from which its reader is made.
 import { basename } from 'pathe';
+import type { Description } from '../asset/description';
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
 import type { FormatReader } from '../asset/format';
 import { fileRecord, markedBytes, type RecordNode } from '../asset/records';
@@ -50,6 +51,12 @@ function shownHeader(header: ImageHeader): TextureHeader {
   return { ...turnedSize(header, orientation), storedAs, facts, data };
 }
 
+/** With the memory that a decoded pixel takes, by which a cook admits its jobs. */
+export function describeRaster(header: TextureHeader & Raster): Description {
+  const bytesPerPixel = 4 * SAMPLES[header.pixelFormat ?? 'rgba8'].words;
+  return describeHeader({ ...header, data: { ...header.data, bytesPerPixel } });
+}
+
 export function textureOf(header: ImageHeader, pixels: Pixels): Texture {
   const { channels, pixelFormat = 'rgba8', linear = pixelFormat === 'rgba32f', orientation = 1, profile } = header;
   const stored = { channels, pixelFormat, maxValue: SAMPLES[pixelFormat].maxValue, linear };
@@ -76,7 +83,7 @@ export function readerOf<Header extends ImageHeader>(codec: ImageCodec<Header>):
 
     async peek({ source }) {
       const header = headerOf(await readImageHead(source));
-      return describeHeader({ ...header, ...shownHeader(header) });
+      return describeRaster({ ...header, ...shownHeader(header) });
     },
 
     async records({ source, path }) {

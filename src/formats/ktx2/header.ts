@@ -1,7 +1,7 @@
 // A KTX2 file is a header, an index of its mips, a format descriptor, keys with values, and the mips, smallest first.
 import { countOf, type Fact, formatCount } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
-import { checkTextureSize, fullMipCount } from '../../asset/texture';
+import { checkTextureSize, fullMipCount, isBlockFormat } from '../../asset/texture';
 import type { ImageHeader } from '../imageCodec';
 import { damaged } from '../imageFaults';
 import { readStruct, sizeOf, textPreview } from '../struct';
@@ -132,6 +132,7 @@ export function readHeader(file: Buffer): Ktx2Header {
     height,
     storedAs: storage.storedAs,
     channels: storage.channels,
+    pixelFormat: isBlockFormat(storage.pixelFormat) ? undefined : storage.pixelFormat,
     linear,
     facts,
     data: { linear, vkFormat, supercompression },

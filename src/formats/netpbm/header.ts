@@ -1,6 +1,7 @@
 import { AssetError, type Position } from '../../asset/diagnostics';
 import { checkTextureSize, type Texture, type TextureHeader } from '../../asset/texture';
 import { HASH } from '../ascii';
+import type { Raster } from '../unpack';
 import { endOfLine, endOfWord, lineAt, type NetpbmText, placeOf, skipBlanks, wordAt } from './text';
 
 /** How the raster holds a sample: as a digit or number in text, or in binary. */
@@ -134,9 +135,10 @@ export function readHeader({ bytes, isUtf16 }: NetpbmText, fields?: HeaderField[
   return header;
 }
 
-export function textureHeaderOf(header: Header): TextureHeader {
+export function textureHeaderOf(header: Header): TextureHeader & Required<Raster> {
   const { magic, width, height, depth, maxval, scale } = header;
   const samples = isBitmap(header) ? '1 bit' : scale === undefined ? `maxval ${maxval}` : '32-bit float';
   const data: TextureHeader['data'] = { magic, channels: depth, ...(scale === undefined ? { maxval } : { scale }) };
-  return { width, height, storedAs: `${magic}, ${samples}`, data };
+  const pixelFormat = scale !== undefined ? 'rgba32f' : maxval === 255 || isBitmap(header) ? 'rgba8' : 'rgba16';
+  return { width, height, storedAs: `${magic}, ${samples}`, pixelFormat, data };
 }

@@ -2,9 +2,9 @@ import { basename } from 'pathe';
 import { countOf, type Fact, formatCount } from '../../asset/description';
 import { AssetError, type Diagnostic, type Position } from '../../asset/diagnostics';
 import type { DecodeContext, FormatReader } from '../../asset/format';
-import { type BadSamples, describeHeader, type Surface, type Texture } from '../../asset/texture';
+import { type BadSamples, type Surface, type Texture } from '../../asset/texture';
 import { LF, SPACE } from '../ascii';
-import { readImageHead } from '../imageCodec';
+import { describeRaster, readImageHead } from '../imageCodec';
 import { findRaster, readBinaryRows } from './binaryRaster';
 import { CHANNELS, type Header, isBitmap, isPlain, readHeader, textureHeaderOf } from './header';
 import { copyKeptRows, keptProgress, type Progress, rememberProgress } from './growth';
@@ -176,7 +176,6 @@ function decodeBytes(file: Uint8Array, { diagnostics, previous }: DecodeContext)
   const texture: Texture = {
     kind: 'texture',
     ...declared,
-    pixelFormat: coding === 'f32' ? 'rgba32f' : sink.maxValue === 255 ? 'rgba8' : 'rgba16',
     channels: CHANNELS[header.depth - 1],
     maxValue: sink.maxValue,
     linear: coding === 'f32',
@@ -195,7 +194,7 @@ function decodeBytes(file: Uint8Array, { diagnostics, previous }: DecodeContext)
 
 export const reader: FormatReader = {
   decodeBytes,
-  peek: async ({ source }) => describeHeader(textureHeaderOf(readHeader(textOf(await readImageHead(source))))),
+  peek: async ({ source }) => describeRaster(textureHeaderOf(readHeader(textOf(await readImageHead(source))))),
   records: ({ source, path }) => netpbmRecords(source, basename(path)),
   locate: async ({ source }, pick) => (pick.kind === 'pixel' ? locatePixel(source, pick.x, pick.y) : undefined),
 };
