@@ -23,10 +23,9 @@ export async function decodedBytesOf({ source, part, options }: CookJob): Promis
   if (part !== undefined) return size + EMBEDDED_BYTES * COPIES_OF_A_TEXTURE;
   if (formatNamed(source)?.kind !== 'texture') return size * BYTES_PER_FILE_BYTE;
   const { description } = await peekReport(source, { files: disk, task: UNWATCHED_TASK, gameData: [] });
-  const { width, height, faces = 1, pixelFormat } = description?.data ?? {};
+  const { width, height, faces = 1, bytesPerPixel = 4 } = description?.data ?? {};
   if (typeof width !== 'number' || typeof height !== 'number') return size * BYTES_PER_FILE_BYTE;
-  const texelBytes = 4;
-  return size + width * height * Number(faces) * (options.cube ? 6 : 1) * texelBytes * COPIES_OF_A_TEXTURE;
+  return size + width * height * Number(faces) * (options.cube ? 6 : 1) * Number(bytesPerPixel) * COPIES_OF_A_TEXTURE;
 }
 
 /** Runs jobs in the order that they come, as many at once as fit. One that is too large for that runs alone. */

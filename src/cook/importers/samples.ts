@@ -1,7 +1,7 @@
 // What some rows of an image tell of its use.
-import { isFloatFormat, type Texture } from '../../asset/texture';
-import { toRgba8 } from '../../texture/pixels';
-import { readRow } from '../../texture/rgba';
+import { decodedFormat, isFloatFormat, type RgbaImage, type Texture } from '../../asset/texture';
+import { decodeSurface, rescale } from '../../texture/pixels';
+import { blankImage, packedTexels, readRow, samplesLike } from '../../texture/rgba';
 
 const MAX_ROWS = 64;
 const MAX_COLUMNS = 255;
@@ -27,15 +27,30 @@ export interface Samples {
   hiddenDetail: number;
 }
 
+/** Evenly spread rows of the first surface, in 8 bits. */
+function someRowsOf(texture: Texture): RgbaImage {
+  const surface = decodeSurface(texture);
+  const [width, height] = [surface.width, Math.min(surface.height, MAX_ROWS)];
+  const rows = Array.from({ length: height }, (_, index) => Math.floor(((index + 0.5) * surface.height) / height));
+  if (decodedFormat(texture.pixelFormat) === 'rgba8' && texture.maxValue === 255) {
+    const image = blankImage(width, height);
+    rows.forEach((y, index) => readRow(surface as RgbaImage, y, packedTexels(image).subarray(index * width)));
+    return image;
+  }
+  const data = samplesLike(surface.data, 4 * width * height);
+  rows.forEach((y, index) => data.set(surface.data.subarray(4 * width * y, 4 * width * (y + 1)), 4 * width * index));
+  return rescale({ width, height, data }, texture.maxValue, 255) as RgbaImage;
+}
+
 export function sampleOf(texture: Texture): Samples {
-  const image = toRgba8(texture);
+  const image = someRowsOf(texture);
   const row = new Int32Array(image.width);
-  const rows = Math.min(image.height, MAX_ROWS);
+  const rows = image.height;
   // An odd step does not keep to one phase of a pattern.
   const step = Math.floor(image.width / MAX_COLUMNS) | 1;
   const sums = { x: 0, y: 0, z: 0, tint: 0, unit: 0, outward: 0, extreme: 0, clear: 0, solid: 0, edges: 0, detail: 0 };
   for (let index = 0; index < rows; index++) {
-    readRow(image, Math.floor(((index + 0.5) * image.height) / rows), row);
+    readRow(image, index, row);
     for (let at = 0, before = row[0]; at < row.length; before = row[at], at += step) {
       const texel = row[at];
       const red = texel & 255;

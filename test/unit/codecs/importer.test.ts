@@ -48,12 +48,16 @@ test.each([
 
 test('the encoded mips are those of mipChain, hidden colours and all', () => {
   fc.assert(
-    fc.property(anyImage(13), fc.boolean(), (noise, normalMap) => {
+    fc.property(anyImage(13), fc.boolean(), (noise, linear) => {
       const image = { ...noise, data: noise.data.map((byte, at) => (at % 8 === 3 ? 0 : byte)) };
       const blocks = Buffer.concat(
-        mipChain(image, { normalMap }).map((mip) => encodeBlocks(mip, 'bc3', { skipHidden: !normalMap })),
+        mipChain(image, { linear }).map((mip) => encodeBlocks(mip, 'bc3', { skipHidden: !linear })),
       );
-      expect(blocks.equals(cook(pam(image), { normalMap, format: 'bc3' }).payload.subarray(-blocks.length))).toBe(true);
+      expect(
+        blocks.equals(
+          cook(pam(image), { role: linear ? 'data' : 'color', format: 'bc3' }).payload.subarray(-blocks.length),
+        ),
+      ).toBe(true);
     }),
     { numRuns: 30 },
   );

@@ -8,7 +8,9 @@ import { UNWATCHED_TASK } from '../../../src/io/task';
 /** Cooks in this process. `paths` are relative to the folder. */
 export async function cook(folder: string, { paths = ['.'], check = false, isUnattended = false, ...request } = {}) {
   const planned = await plan({ ...request, paths: paths.map((path) => join(folder, path)) }, UNWATCHED_TASK);
-  const report = check ? planned.report() : await execute(planned, { mayBlock: true, isUnattended }, UNWATCHED_TASK);
+  const report = check
+    ? planned.report()
+    : await execute(planned, { mayBlock: true, workers: 1, isUnattended }, UNWATCHED_TASK);
   const outcomes = Object.fromEntries(
     report.results.map((result) => [relative(folder, pathOf(result)), result.outcome]),
   );
