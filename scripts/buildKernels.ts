@@ -82,6 +82,7 @@ export async function buildKernels(): Promise<void> {
   embed(meshoptWasm('meshopt_encoder.js'), 'src/mesh', 'meshoptEncoder');
   embed(meshoptWasm('meshopt_tangents.js'), 'src/mesh', 'meshoptTangents');
   embed(meshoptWasm('meshopt_decoder.mjs'), 'src/mesh', 'meshoptDecoder');
+  embed(library('draco3dgltf/draco_decoder_gltf.wasm'), 'src/formats/gltf', 'draco');
   embed(library('@cwasm/jpeg-turbo/jpeg-turbo.wasm'), 'src/formats/jpeg', 'turbo');
   embed(library('@jsquash/webp/codec/dec/webp_dec.wasm'), 'src/formats/webp', 'webp');
   embed(library('lcms-wasm/dist/lcms.wasm'), 'src/formats', 'lcms');
