@@ -142,14 +142,16 @@ export function SearchBox({ label, value, onChange, onKeyDown }: SearchBoxProps)
 
 interface DropdownProps {
   label: string;
-  icon: IconName;
+  icon?: IconName;
+  /** In place of an icon. It gets an arrow. */
+  text?: string;
   /** Something inside differs from its default. */
   pressed?: boolean;
   children: ComponentChildren;
 }
 
 /** A toolbar button that opens further controls, which keeps the toolbar short enough for a half-width editor. */
-export function Dropdown({ label, icon, pressed, children }: DropdownProps): VNode {
+export function Dropdown({ label, icon, text, pressed, children }: DropdownProps): VNode {
   const [isOpen, setOpen] = useState(false);
   const root = useRef<HTMLSpanElement>(null);
   useEffect(() => {
@@ -162,7 +164,13 @@ export function Dropdown({ label, icon, pressed, children }: DropdownProps): VNo
   }, [isOpen]);
   return (
     <span class="dropdown" ref={root}>
-      <ToolButton label={label} icon={icon} pressed={isOpen || (pressed ?? false)} onClick={() => setOpen(!isOpen)} />
+      <ToolButton
+        label={label}
+        icon={icon}
+        text={text && `${text} ▾`}
+        pressed={isOpen || (pressed ?? false)}
+        onClick={() => setOpen(!isOpen)}
+      />
       {isOpen && (
         <div class="flyout" role="group" aria-label={label}>
           {children}
