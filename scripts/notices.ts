@@ -3,8 +3,18 @@ import type { Metafile } from 'esbuild';
 import { join } from 'pathe';
 import { ROOT } from './project';
 
-/** Its compiler links parts of its standard library into the kernels, which no bundler input shows. */
-const COMPILED_IN = ['node_modules/assemblyscript'];
+/** No bundler input shows these: the kernels hold parts of their compiler's library, and the others are embedded. */
+const COMPILED_IN = ['assemblyscript', '@cwasm/jpeg-turbo', 'lcms-wasm', 'zstddec'].map(
+  (name) => `node_modules/${name}`,
+);
+
+/** Compiled into packages that do not bring their notices. */
+const CODECS = [
+  '## Basis Universal\n\nCopyright Binomial LLC. Licence: Apache-2.0, whose text is under @jsquash/webp.',
+  '## libjpeg-turbo\n\nThis software is based in part on the work of the Independent JPEG Group. Copyright D. R. Commander ' +
+    'and the libjpeg-turbo Project. Licences: IJG and BSD-3-Clause, whose text is under zstddec.',
+  '## Little CMS\n\nCopyright Marti Maria Saguer. Licence: MIT, whose text is under lcms-wasm.',
+];
 
 /** A library's own, and that of a codec which it has compiled in. */
 const LICENCE_FILE = /^(codec[\\/])?(licen[cs]e|notice|copying)/i;
@@ -29,5 +39,5 @@ export function writeNotices(bundles: Metafile[]): void {
     .map(noticeOf)
     .sort();
   const heading = '# Third-party notices\n\nHelio Assets includes these libraries.';
-  writeFileSync(join(ROOT, 'dist/THIRD-PARTY-NOTICES.md'), `${[heading, ...notices].join('\n\n')}\n`);
+  writeFileSync(join(ROOT, 'dist/THIRD-PARTY-NOTICES.md'), `${[heading, ...notices, ...CODECS].join('\n\n')}\n`);
 }

@@ -3,8 +3,9 @@ import { toDiagnostic } from '../asset/diagnostics';
 import { endingsOf, EXPORT_FORMATS, exportFormatOf, type ExportRequest } from '../export/targets';
 import { resolve } from '../io/paths';
 import { type DataOptions, openContext, withDataOption } from './context';
+import { flagOf } from './cook';
 import { printDiagnostics, printMessage, shortPath } from './output';
-import { wholeNumber } from './parsers';
+import { decimalNumber, wholeNumber } from './parsers';
 
 function parseTarget(path: string): string {
   if (!exportFormatOf(path))
@@ -23,6 +24,10 @@ export function addExportCommand(program: Command): void {
       'the array layer or cube face, from 0 to 5 for +X -X +Y -Y +Z -Z (default: 0)',
       wholeNumber(0),
     )
+    .addOption(flagOf('format'))
+    .option('--exposure <stops>', 'brighten or darken a texture that becomes a picture', decimalNumber())
+    .option('--clip <name>', 'pose a model as in this clip')
+    .option('--time <seconds>', 'the moment in the clip (default: 0)', decimalNumber(0))
     .option('--force', 'replace <out> if it exists')
     .action(async (path: string, target: string, options: DataOptions & Partial<ExportRequest>) => {
       const { exportAsset } = await import('../export/exportAsset');

@@ -8,6 +8,14 @@ export function wholeNumber(min: number, max = Infinity): (text: string) => numb
   };
 }
 
+export function decimalNumber(min = -Infinity): (text: string) => number {
+  return (text) => {
+    const value = Number(text.trim() || NaN);
+    if (Number.isFinite(value) && value >= min) return value;
+    throw new InvalidArgumentError(`Expected a number${min === -Infinity ? '' : ` from ${min} up`}, such as 1.5.`);
+  };
+}
+
 /** For an option that may repeat. */
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];

@@ -2,6 +2,7 @@
 import { type AssetKind, KIND_LABELS } from '../asset/description';
 import { AssetError } from '../asset/diagnostics';
 import type { Format, FormatOutput } from '../asset/format';
+import type { TextureFormat } from '../asset/texture';
 import { FORMATS } from '../catalog/formats';
 import { extensionOf } from '../io/paths';
 
@@ -13,15 +14,22 @@ export const EXPORT_FORMATS = FORMATS.filter(
   (format): format is ExportFormat => !!format.output && !format.output.isCookedOnly,
 );
 
-/** Which of a texture's surfaces to export. */
-export interface SurfaceChoice {
+/** What to take from the source. A viewer gives what it shows. */
+export interface ExportChoice {
   mip?: number;
   face?: number;
+  /** In stops. */
+  exposure?: number;
+  clip?: string;
+  /** In seconds of the clip. */
+  time?: number;
 }
 
-export interface ExportRequest extends SurfaceChoice {
+export interface ExportRequest extends ExportChoice {
   source: string;
   target: string;
+  /** The pixel formats that a texture may get. Default: the one that a cook would choose. */
+  format?: TextureFormat[];
   /** Replaces the target, unless the source is made from it. */
   force?: boolean;
 }

@@ -9,9 +9,10 @@ import {
   type ExportFormat,
   exportFormatOf,
   exportFormatsOf,
+  type ExportRequest,
   isPictureFormat,
   shortName,
-  type SurfaceChoice,
+  type ExportChoice,
 } from '../export/targets';
 import { registerCommand } from './commands';
 import { enclosingArchive, exists, isOnDisk, toPath } from './locations';
@@ -40,12 +41,31 @@ async function pickFace(faceCount: number, isCube: boolean): Promise<number | un
   return (await askToPick(items, { title: 'Export As' }))?.face;
 }
 
+/** One picture needs a face, and a format with mips takes all faces but needs a pixel format. */
+async function pickContent(
+  format: ExportFormat,
+  shown: ExportChoice,
+  faceCount: number,
+  isCube: boolean,
+): Promise<Omit<ExportRequest, 'source' | 'target'> | undefined> {
+  const { hasMips, pixelFormats = [] } = format.output;
+  if (!hasMips) {
+    const face = shown.face ?? (await pickFace(faceCount, isCube));
+    return face === undefined ? undefined : { ...shown, face };
+  }
+  const items = [
+    { label: 'Automatic', description: 'As a cook would choose', choice: {} },
+    ...pixelFormats.map((name) => ({ label: name.toUpperCase(), choice: { format: [name] } })),
+  ];
+  return (await askToPick(items, { title: 'Export As', placeHolder: 'Pixel format' }))?.choice;
+}
+
 /** Suggests a place beside the source or its archive. The user has agreed to replace what is at the answer. */
 export async function askForExportTarget(
   { jobs }: Services,
   source: string,
   extension: string,
-  { mip, face }: SurfaceChoice = {},
+  { mip, face }: ExportChoice = {},
 ): Promise<string | undefined> {
   const file = enclosingArchive(source) ?? source;
   const workspace = vscode.workspace.workspaceFolders?.find(({ uri }) => uri.scheme === 'file');
@@ -67,16 +87,15 @@ export async function askForExportTarget(
   return mayWrite ? target : undefined;
 }
 
-async function exportAs(services: Services, uri: vscode.Uri, surface: SurfaceChoice): Promise<void> {
+async function exportAs(services: Services, uri: vscode.Uri, shown: ExportChoice): Promise<void> {
   const { jobs } = services;
   const source = toPath(uri);
   const inputs = [source, ...(await jobs.run('export', 'dependencies', source))];
   if (!(await saveInputs((path) => inputs.includes(path)))) return;
   const { kind, faceCount, isCube } = await jobs.run('export', 'choices', source);
   const format = await pickFormat(exportFormatsOf(kind));
-  const face = format && (surface.face ?? (await pickFace(faceCount, isCube)));
-  if (!format || face === undefined) return;
-  const choice = { mip: surface.mip, face };
+  const choice = format && (await pickContent(format, shown, faceCount, isCube));
+  if (!choice) return;
   const target = await askForExportTarget(services, source, format.output.extension, choice);
   if (!target) return;
 
@@ -96,8 +115,9 @@ async function exportAs(services: Services, uri: vscode.Uri, surface: SurfaceCho
 }
 
 export function registerExport(services: Services): void {
-  // Menus pass the selection or the editor group second, which has neither a mip nor a face.
-  registerCommand(services, 'helio.export', (target?: unknown, options?: SurfaceChoice) =>
-    exportAs(services, services.editors.shownUri(target), { mip: options?.mip, face: options?.face }),
-  );
+  // Menus pass the selection or the editor group second, which has none of these keys.
+  registerCommand(services, 'helio.export', (target?: unknown, options?: ExportChoice) => {
+    const { mip, face, exposure, clip, time } = options ?? {};
+    return exportAs(services, services.editors.shownUri(target), { mip, face, exposure, clip, time });
+  });
 }
