@@ -2,6 +2,7 @@ import { delimiter } from 'node:path';
 import { type Command, Option } from 'commander';
 import { withArchives } from '../formats/zip/archiveFileSystem';
 import type { OpenContext } from '../asset/format';
+import { withDecompressed } from '../catalog/decompressed';
 import { disk } from '../io/disk';
 import { resolve } from '../io/paths';
 import { UNWATCHED_TASK } from '../io/task';
@@ -21,5 +22,9 @@ export function withDataOption(command: Command): Command {
 
 export function openContext({ data }: DataOptions = {}): OpenContext {
   const named = data ?? process.env.HOMM5_DATA?.split(delimiter).filter(Boolean) ?? [];
-  return { files: withArchives(disk), task: UNWATCHED_TASK, gameData: named.map((path) => resolve(path)) };
+  return {
+    files: withDecompressed(withArchives(disk)),
+    task: UNWATCHED_TASK,
+    gameData: named.map((path) => resolve(path)),
+  };
 }

@@ -15,6 +15,8 @@ import { exportAsset } from '../../src/export/exportAsset';
 import { jobs } from '../../src/export/jobs';
 import { TextWriter } from '../../src/formats/obj/textWriter';
 import { openPath, testContext } from '../support/assets';
+import { ppm } from '../support/cooking';
+import { creatureFiles } from '../support/creature';
 import { corpusFiles, corpusPath, describeCorpus, expected } from '../support/corpus';
 import { ddsFile } from '../support/dds';
 import { helio, tempFolder, writeFiles } from '../support/files';
@@ -214,7 +216,7 @@ describe('nothing is lost', () => {
   test('a wrong ending is refused with the right ones', async () => {
     const folder = tempFolder(files);
     await expect(run(join(folder, 'wood.ppm'), join(folder, 'x.obj'))).rejects.toThrow(
-      'A texture can only be exported as PNG. Choose a name that ends in .png.',
+      'A texture can only be exported as DDS, PNG or KTX2. Choose a name that ends in .dds, .png or .ktx2.',
     );
     await expect(run(join(folder, 'model.obj'), join(folder, 'x.stl'))).rejects.toThrow('OBJ, GLB or PNG');
   });
@@ -280,7 +282,44 @@ describe('helio export', () => {
     }
   });
 
+  test.for(['dds', 'ktx2'])('a %s has the bytes of a cook, or the format that is asked for', (container) => {
+    const flat = pngOf(Array(4).fill([128, 128, 255, 255]));
+    const cwd = tempFolder({ 'a.ppm': ppm(), 'a_normal.png': flat });
+    expect(helio(['cook', '.', '--container', container, '--out', 'cooked'], { cwd }).status).toBe(0);
+    for (const source of ['a.ppm', 'a_normal.png']) {
+      const name = source.replace(/\w+$/, container);
+      expect(helio(['export', source, name], { cwd }).status).toBe(0);
+      expect(readFileSync(join(cwd, name))).toEqual(readFileSync(join(cwd, 'cooked', name)));
+    }
+    expect(helio(['export', 'a.ppm', `b.${container}`, '--format', 'bc7'], { cwd }).status).toBe(0);
+    const info = JSON.parse(helio(['info', '--json', `b.${container}`], { cwd }).stdout);
+    expect(info).toMatchObject({ pixelFormat: expect.stringContaining('BC7'), mipCount: 4 });
+  });
+
+  test('a float image gets the sRGB curve and the exposure, and its mean is that of the stored values', () => {
+    const cwd = tempFolder({
+      'a.pfm': Buffer.concat([Buffer.from('PF\n1 1\n-1\n'), Buffer.from(Float32Array.of(0, 1, 4).buffer)]),
+    });
+    const { stderr } = helio(['export', 'a.pfm', 'a.png', '--exposure', '-1'], { cwd });
+    expect([pixels(cwd, 'a.png'), stderr]).toEqual([[0, 188, 255, 255], expect.stringMatching(/warning.*clip/i)]);
+    expect(JSON.parse(helio(['info', '--json', '--stats', 'a.pfm'], { cwd }).stdout).mean).toEqual([0, 1, 4]);
+  });
+
+  test('a creature is exported in the pose of a clip', async () => {
+    const cwd = tempFolder(creatureFiles());
+    const posed = (time: string) =>
+      helio(['export', 'Characters/Sign/Sign.xdb', 'a.obj', '--clip', 'move', '--time', time], { cwd });
+    expect(posed('2')).toMatchObject({ status: 1, stderr: expect.stringContaining('lasts 1 seconds') });
+    expect(posed('0.5').status).toBe(0);
+    expect((await modelAt(join(cwd, 'a.obj'))).bounds?.max[0]).toBeCloseTo(1.5);
+  });
+
   test.each([
+    [['a.dds', 'b.png', '--format', 'bc1'], 1, 'no choice of pixel format'],
+    [['a.dds', 'b.dds', '--exposure', '1'], 1, 'as a picture'],
+    [['a.dds', 'b.png', '--clip', 'move'], 1, 'Only a model'],
+    [['a.obj', 'b.obj', '--clip', 'move'], 1, 'no clip named move'],
+    [['a.obj', 'b.obj', '--time', '1'], 1, 'needs --clip'],
     [['a.dds', 'b.png', '--mip', '2'], 1, 'has 2 mips'],
     [['a.dds', 'b.glb'], 1, '.png'],
     [['none.obj', 'b.glb'], 1, 'does not exist'],
