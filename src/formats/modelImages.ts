@@ -13,6 +13,12 @@ export interface ImageFile {
   type: 'png' | 'jpeg';
 }
 
+interface ChannelCopy {
+  path: string;
+  channel: number;
+  to: number[];
+}
+
 /** An image and what is to be done to it. Equal recipes give equal files. */
 export interface Recipe {
   /** White where there is none. */
@@ -20,27 +26,29 @@ export interface Recipe {
   alpha: 'keep' | 'drop' | 'unmultiply';
   /** Works out the blue of a two-channel normal map. */
   fillsBlue?: boolean;
-  /** Another image, whose channel becomes this one's alpha. */
-  mask?: { path: string; channel: number };
+  /** Channels that are taken from other images. */
+  copies?: ChannelCopy[];
   /** Copies alpha to the colours: some readers take an opacity map's alpha, and others its grey. */
   isMask?: boolean;
 }
 
 interface Source {
+  /** Absent where other programs may turn the file's picture differently. */
   format?: string;
   traits: ImageTraits;
   hasBlue: boolean;
 }
 
-function applyMask(image: RgbaImage, mask: RgbaImage, channel: number): RgbaImage {
-  const [width, height] = [Math.max(image.width, mask.width), Math.max(image.height, mask.height)];
+/** At the larger size of the two. */
+function withChannel(image: RgbaImage, other: RgbaImage, { channel, to }: ChannelCopy): RgbaImage {
+  const [width, height] = [Math.max(image.width, other.width), Math.max(image.height, other.height)];
   const texel = (from: RgbaImage, x: number, y: number): number =>
     (Math.floor((y * from.height) / height) * from.width + Math.floor((x * from.width) / width)) * 4;
-  const data = new Uint8Array(width * height * 4);
-  for (let y = 0, to = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) {
-      for (let from = texel(image, x, y), end = from + 3; from < end; from++) data[to++] = image.data[from];
-      data[to++] = mask.data[texel(mask, x, y) + channel];
+  const [data, own, others] = [new Uint8Array(width * height * 4), image.data, other.data];
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at += 4) {
+      for (let from = texel(image, x, y), column = 0; column < 4; column++) data[at + column] = own[from + column];
+      for (const column of to) data[at + column] = others[texel(other, x, y) + channel];
     }
   }
   return { width, height, data };
@@ -70,7 +78,11 @@ export class ModelImages {
   static async load(model: Model, context: WriteContext): Promise<ModelImages> {
     const { byPath, failures } = await loadMaterialImages(texturePathsOf(model), context, async (path) => {
       const { texture, format } = await context.openTexture(path);
-      return { format: format.id, traits: traitsOf(toRgba8(texture).data), hasBlue: texture.channels !== 'rg' };
+      return {
+        format: texture.isTurned ? undefined : format.id,
+        traits: traitsOf(toRgba8(texture).data, texture.width),
+        hasBlue: texture.channels !== 'rg',
+      };
     });
     context.diagnostics.push(...failures);
     return new ModelImages(
@@ -90,16 +102,14 @@ export class ModelImages {
   }
 
   async file(recipe: Recipe): Promise<ImageFile> {
-    const { path, alpha, fillsBlue, mask, isMask } = recipe;
+    const { path, alpha, fillsBlue, copies = [], isMask } = recipe;
     const type = path && this.sources.get(path)?.format;
-    if (path && (type === 'png' || type === 'jpeg') && alpha === 'keep' && !fillsBlue && !mask && !isMask)
+    if (path && (type === 'png' || type === 'jpeg') && alpha === 'keep' && !fillsBlue && copies.length === 0 && !isMask)
       return { bytes: await readFile(this.context.files, path), type };
-    const image = path ? await this.pixels(path) : { width: 1, height: 1, data: new Uint8Array(4).fill(255) };
+    let image = path ? await this.pixels(path) : { width: 1, height: 1, data: new Uint8Array(4).fill(255) };
     retouch(image, recipe);
-    return {
-      bytes: encodePng(mask ? applyMask(image, await this.pixels(mask.path), mask.channel) : image),
-      type: 'png',
-    };
+    for (const copy of copies) image = withChannel(image, await this.pixels(copy.path), copy);
+    return { bytes: encodePng(image), type: 'png' };
   }
 
   private async pixels(path: string): Promise<RgbaImage> {

@@ -78,3 +78,25 @@ export function bucketsByKey(keys: Uint32Array, keyCount: number): Buckets {
   for (let index = keys.length - 1; index >= 0; index--) members[--starts[keys[index]]] = index;
   return { starts, members };
 }
+
+/** Numbers the vertices of one range of indices from 0, in time that does not depend on how many others there are. */
+export class LocalNumbers {
+  /** One more than each vertex's number. Zero throughout between calls. */
+  private numbers = new Uint32Array(0);
+  private sources = new Uint32Array(0);
+
+  /** Fills `target`, and gives the vertex that each number stands for, valid until the next call. */
+  renumber(indices: Uint32Array, target: Uint32Array, vertexCount: number): Uint32Array {
+    if (vertexCount > this.numbers.length)
+      [this.numbers, this.sources] = [grown(this.numbers, vertexCount), grown(this.sources, vertexCount)];
+    const { numbers, sources } = this;
+    let count = 0;
+    for (let at = 0; at < indices.length; at++) {
+      const vertex = indices[at];
+      if (numbers[vertex] === 0) sources[(numbers[vertex] = ++count) - 1] = vertex;
+      target[at] = numbers[vertex] - 1;
+    }
+    for (let at = 0; at < count; at++) numbers[sources[at]] = 0;
+    return sources.subarray(0, count);
+  }
+}

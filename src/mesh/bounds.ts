@@ -31,16 +31,16 @@ export function originFor(bounds: Bounds | null): Vec3 {
   return centre.some((distance) => Math.abs(distance) > NEAR_SIZES * longestSide(bounds)) ? centre : [0, 0, 0];
 }
 
-/** The coordinates at `indices`, less `origin`. */
+/** The coordinates at `indices`, or all, less `origin`. */
 export function relativePositions(
   coordinates: Float32Array | Float64Array,
   origin: Vec3,
-  indices: Uint32Array,
+  indices?: Uint32Array,
 ): Float32Array {
   const [x, y, z] = origin;
-  const positions = new Float32Array(indices.length * 3);
-  for (let vertex = 0; vertex < indices.length; vertex++) {
-    const from = indices[vertex] * 3;
+  const positions = new Float32Array(indices ? indices.length * 3 : coordinates.length);
+  for (let vertex = 0; vertex * 3 < positions.length; vertex++) {
+    const from = (indices ? indices[vertex] : vertex) * 3;
     positions[vertex * 3] = coordinates[from] - x;
     positions[vertex * 3 + 1] = coordinates[from + 1] - y;
     positions[vertex * 3 + 2] = coordinates[from + 2] - z;

@@ -1,4 +1,5 @@
 // Calls meshoptimizer's WebAssembly directly: its own scripts start only asynchronously, and an importer cannot wait.
+import { AssetError } from '../asset/diagnostics';
 
 type Exports = Record<string, (...values: number[]) => number> & { memory: WebAssembly.Memory };
 
@@ -17,6 +18,15 @@ export class Meshopt {
   }
 
   reserve(byteLength: number): number {
-    return this.exports.sbrk(byteLength) >>> 0;
+    const place = this.exports.sbrk(Math.ceil(byteLength / 16) * 16) >>> 0;
+    if (place + byteLength > this.memory.byteLength)
+      throw new AssetError('There is not enough memory for this model. Split it into several files.');
+    return place;
+  }
+
+  put({ buffer, byteOffset, byteLength }: ArrayBufferView): number {
+    const place = this.reserve(byteLength);
+    new Uint8Array(this.memory, place).set(new Uint8Array(buffer, byteOffset, byteLength));
+    return place;
   }
 }

@@ -1,21 +1,84 @@
 import earcut from 'earcut';
-import { grown } from './arrays';
+import { formatCount } from '../asset/description';
+import type { Diagnostic } from '../asset/diagnostics';
+import { grown, IntList } from './arrays';
 
 /** Ear clipping takes time that grows with the square of a jagged polygon's corners: about a second at this size. */
-export const MAX_CONCAVE_CORNERS = 20_000;
+const MAX_CONCAVE_CORNERS = 20_000;
+
+const LISTED_FACES = 10;
+
+/** Faces as fans of triangles, which are corrected once every position is known. */
+export class Fans {
+  readonly triangles = new IntList();
+  /** The first triangle and the corner count of each face with more than three corners. */
+  readonly polygons = new IntList();
+
+  addFan(corners: Int32Array | Uint32Array, first: number, count: number): void {
+    let at = this.triangles.extend((count - 2) * 3);
+    if (count > 3) {
+      this.polygons.push(at / 3);
+      this.polygons.push(count);
+    }
+    const { data } = this.triangles;
+    for (let corner = first + 2; corner < first + count; corner++) {
+      data[at++] = corners[first];
+      data[at++] = corners[corner - 1];
+      data[at++] = corners[corner];
+    }
+  }
+
+  /**
+   * @param positionIndices Where each vertex is in `coordinates`. A face that starts with another vertex is passed over.
+   * @param firstNumber What the file calls its first position.
+   */
+  correct(
+    coordinates: Float32Array | Float64Array,
+    positionIndices: Uint32Array,
+    firstNumber: 0 | 1,
+    diagnostics: Diagnostic[],
+  ): void {
+    const { polygons, triangles } = this;
+    const triangulator = new Triangulator(coordinates, triangles.unsigned(), positionIndices);
+    for (let at = 0, faults = 0; at < polygons.length; at += 2) {
+      const first = polygons.data[at];
+      const cornerCount = polygons.data[at + 1];
+      const vertex = triangles.data[first * 3];
+      if (vertex >= positionIndices.length || triangulator.correctFan(first, cornerCount) || ++faults > LISTED_FACES)
+        continue;
+      const face = `The face of ${formatCount(cornerCount)} corners that starts at position ${positionIndices[vertex] + firstNumber}`;
+      const cure = `Split it into faces of up to ${formatCount(MAX_CONCAVE_CORNERS)} corners.`;
+      diagnostics.push({ severity: 'error', message: `${face} is concave, and is drawn as a fan. ${cure}` });
+    }
+  }
+
+  /** `Model.continuesFace`. @param renumber From a triangle's number here to that in `triangles` as they are now. */
+  continuations(renumber = (triangle: number): number => triangle): Uint8Array | undefined {
+    const { data, length } = this.polygons;
+    const continues = length > 0 ? new Uint8Array(this.triangles.length / 3) : undefined;
+    for (let at = 0; continues && at < length; at += 2)
+      for (
+        let triangle = renumber(data[at]) + 1, end = renumber(data[at] + data[at + 1] - 2);
+        triangle < end;
+        triangle++
+      )
+        continues[triangle] = 1;
+    return continues;
+  }
+}
 
 /**
  * Corrects polygons that were cut as fans. A polygon of n corners keeps its n - 2 triangles and its winding, so every
  * triangle's number follows from the corner counts alone.
  */
-export class Triangulator {
+class Triangulator {
   /** Of the polygon in hand: the cross product of each triangle of its fan, and their sum, which is its normal. */
   private crosses = new Float64Array(64);
   private readonly normal = new Float64Array(3);
 
   /** @param positionIndices Where each vertex is in `coordinates`. */
   constructor(
-    private readonly coordinates: Float64Array,
+    private readonly coordinates: Float32Array | Float64Array,
     private readonly triangles: Uint32Array,
     private readonly positionIndices: Uint32Array,
   ) {}

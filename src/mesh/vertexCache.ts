@@ -1,4 +1,5 @@
 import { instancesOf } from '../texture/kernels/wasm';
+import { LocalNumbers } from './arrays';
 import { WASM_BASE64 } from './generated/meshoptEncoderWasm';
 import { Meshopt } from './meshopt';
 
@@ -31,21 +32,17 @@ export function orderForVertexCache(
   const [input, output] = [meshopt.reserve(most * 4), meshopt.reserve(most * 4)];
   const ordered = new Uint32Array(triangles.length);
   // A call takes time for every vertex that it is told of, so each range numbers its own from 0.
-  const numbers = new Int32Array(vertexCount).fill(-1);
-  const vertices = new Uint32Array(vertexCount);
+  const numbers = new LocalNumbers();
   for (const { first, count } of ranges) {
     const [start, length] = [first * 3, count * 3];
-    let used = 0;
-    let local = new Uint32Array(meshopt.memory, input, length);
-    for (let at = 0; at < length; at++) {
-      const vertex = triangles[start + at];
-      if (numbers[vertex] < 0) vertices[(numbers[vertex] = used++)] = vertex;
-      local[at] = numbers[vertex];
-    }
-    meshopt.exports.meshopt_optimizeVertexCache(output, input, length, used);
-    local = new Uint32Array(meshopt.memory, output, length);
+    const vertices = numbers.renumber(
+      triangles.subarray(start, start + length),
+      new Uint32Array(meshopt.memory, input, length),
+      vertexCount,
+    );
+    meshopt.exports.meshopt_optimizeVertexCache(output, input, length, vertices.length);
+    const local = new Uint32Array(meshopt.memory, output, length);
     for (let at = 0; at < length; at++) ordered[start + at] = vertices[local[at]];
-    while (used > 0) numbers[vertices[--used]] = -1;
   }
   return cacheMisses(ordered, vertexCount) < cacheMisses(triangles, vertexCount) ? ordered : triangles;
 }

@@ -1,30 +1,44 @@
-import { type Document, type Material, type Texture, TextureInfo } from '@gltf-transform/core';
 import { parse } from 'pathe';
-import type { MapSlot, TextureMap, Vec3 } from '../../asset/model';
-import { type Appearance, CUTOUT_THRESHOLD, uvTransformOf } from '../../mesh/draw/appearance';
+import type { MapSlot, TextureMap } from '../../asset/model';
+import { linearOf, unit } from '../../mesh/colors';
+import type { Appearance } from '../../mesh/draw/appearance';
+import { uvMatrixOf } from '../../mesh/draw/textureUse';
 import type { ModelImages, Recipe } from '../modelImages';
+import { NEAREST, WRAPS } from './constants';
+import type { GlbFile } from './glbFile';
 
 /** Core glTF has no place for these. */
 export const SLOTS_LEFT_OUT: readonly MapSlot[] = ['ambient', 'specular', 'shininess', 'bump'];
 
-const unit = (value: number): number => Math.max(0, Math.min(1, value || 0));
-
-export function toLinear(srgb: number): number {
-  return srgb <= 0.04045 ? unit(srgb / 12.92) : unit(((srgb + 0.055) / 1.055) ** 2.4);
+export interface GlbMaterial {
+  index: number;
+  /** One for each set of UVs that it reads. Core glTF has no texture transform, so they are applied to the vertices. */
+  uvMatrices: number[][];
+  hasNormalMap: boolean;
 }
 
-export interface GlbMaterial {
-  material: Material;
-  /** One for each set of UVs that it reads. Core glTF has no texture transform, so they are applied to the vertices. */
-  uvTransforms: number[][];
+function roughnessOf({ pbr, specular, shininess }: Appearance): number {
+  // The usual match of a Blinn-Phong exponent to a microfacet width, which is roughness squared.
+  return unit(pbr?.roughness ?? (Math.max(...specular) <= 0 ? 1 : (2 / (Math.max(0, shininess) + 2)) ** 0.25));
+}
+
+/** glTF wants roughness in green and metalness in blue, of one image. */
+function metalRoughRecipe({ roughness, metallic }: Appearance['maps']): Recipe {
+  const copies = [roughness, metallic].flatMap((map, index) =>
+    map?.path ? [{ path: map.path, channel: map.channel ?? 0, to: [index + 1] }] : [],
+  );
+  const isPacked =
+    copies.length === 2 && copies.every(({ path, channel, to }) => path === copies[0].path && channel === to[0]);
+  return isPacked ? { path: copies[0].path, alpha: 'keep' } : { alpha: 'keep', copies };
 }
 
 export class GlbMaterials {
-  private readonly textures = new Map<string, Texture>();
+  /** Images, samplers and textures, by their JSON. */
+  private readonly indices = new Map<string, number>();
   private readonly materials = new Map<Appearance, GlbMaterial>();
 
   constructor(
-    private readonly document: Document,
+    private readonly file: GlbFile,
     private readonly images: ModelImages,
   ) {}
 
@@ -34,62 +48,88 @@ export class GlbMaterials {
     return made;
   }
 
-  private async texture(recipe: Recipe): Promise<Texture> {
-    const key = JSON.stringify(recipe);
-    const known = this.textures.get(key);
-    if (known) return known;
-    const { bytes, type } = await this.images.file(recipe);
-    const texture = this.document
-      .createTexture(parse(recipe.path ?? '').name)
-      .setImage(bytes)
-      .setMimeType(`image/${type}`);
-    this.textures.set(key, texture);
-    return texture;
+  private async once(
+    list: 'images' | 'samplers' | 'textures',
+    facts: object,
+    make = (): object | Promise<object> => facts,
+  ): Promise<number> {
+    const key = list + JSON.stringify(facts);
+    const index = this.indices.get(key) ?? this.file.add(list, await make());
+    this.indices.set(key, index);
+    return index;
+  }
+
+  private async texture(recipe: Recipe, { clamp, mirror, isNearest }: TextureMap): Promise<number> {
+    const source = await this.once('images', recipe, async () => {
+      const { bytes, type } = await this.images.file(recipe);
+      return {
+        name: parse(recipe.path ?? recipe.copies?.[0].path ?? '').name,
+        mimeType: `image/${type}`,
+        bufferView: this.file.view(bytes),
+      };
+    });
+    const [wrapS, wrapT] = [0, 1].map((axis) => WRAPS[clamp?.[axis] ? 'clamp' : mirror?.[axis] ? 'mirror' : 'repeat']);
+    return this.once('textures', {
+      source,
+      sampler: await this.once('samplers', { wrapS, wrapT, magFilter: isNearest ? NEAREST : undefined }),
+    });
+  }
+
+  private extensionsOf({ lighting, emissiveStrength }: Appearance): object | undefined {
+    const extensions =
+      lighting === 'unlit'
+        ? { KHR_materials_unlit: {} }
+        : emissiveStrength === undefined
+          ? undefined
+          : { KHR_materials_emissive_strength: { emissiveStrength: Math.max(0, emissiveStrength) } };
+    for (const name in extensions) this.file.extensions.add(name);
+    return extensions;
   }
 
   private async make(look: Appearance): Promise<GlbMaterial> {
-    const { diffuse, opacity, emissive, normal } = look.maps;
-    const isUnlit = look.lighting === 'unlit';
-    const color = look.diffuse.map(toLinear) as Vec3;
-    const isMatte = Math.max(...look.specular) <= 0;
-    const material = this.document
-      .createMaterial(look.name)
-      .setBaseColorFactor([...(isUnlit ? ([0, 0, 0] as const) : color), unit(look.opacity)])
-      .setEmissiveFactor(isUnlit ? color : (look.emissive.map(toLinear) as Vec3))
-      .setMetallicFactor(0)
-      // The usual match of a Blinn-Phong exponent to a microfacet width, which is roughness squared.
-      .setRoughnessFactor(isMatte ? 1 : unit((2 / (Math.max(0, look.shininess) + 2)) ** 0.25))
-      .setDoubleSided(look.twoSided)
-      .setAlphaMode(look.alphaMode === 'opaque' ? 'OPAQUE' : look.alphaMode === 'cutout' ? 'MASK' : 'BLEND')
-      .setAlphaCutoff(CUTOUT_THRESHOLD);
-
-    const uvTransforms: number[][] = [];
-    const place = (info: TextureInfo | null, map: TextureMap): void => {
-      const transform = uvTransformOf(map);
-      const known = uvTransforms.findIndex((other) => other.join() === transform.join());
-      const wrap = (axis: number): 33071 | 33648 | 10497 =>
-        TextureInfo.WrapMode[map.clamp?.[axis] ? 'CLAMP_TO_EDGE' : 'REPEAT'];
-      info
-        ?.setTexCoord(known < 0 ? uvTransforms.push(transform) - 1 : known)
-        .setWrapS(wrap(0))
-        .setWrapT(wrap(1));
+    const { images } = this;
+    const { maps, alphaMode, alphaCutoff } = look;
+    const uvMatrices: number[][] = [];
+    const place = async (
+      map: TextureMap | undefined,
+      recipeOf: (map: TextureMap) => Recipe,
+      more = {},
+    ): Promise<object | undefined> => {
+      if (!map) return undefined;
+      const matrix = uvMatrixOf(map);
+      const known = uvMatrices.findIndex((other) => other.join() === matrix.join());
+      return {
+        index: await this.texture(recipeOf(map), map),
+        texCoord: known < 0 ? uvMatrices.push(matrix) - 1 : known,
+        ...more,
+      };
     };
-    const base = diffuse ?? opacity;
-    if (base) {
-      const recipe: Recipe = diffuse ? this.images.recipe(look, 'diffuse', diffuse) : { alpha: 'keep' };
-      if (opacity?.path) recipe.mask = { path: opacity.path, channel: look.usesOpacityAlpha ? 3 : 0 };
-      place(material.setBaseColorTexture(await this.texture(recipe)).getBaseColorTextureInfo(), base);
-    }
-    // An unlit surface is a black one that glows with its colour.
-    const [glowSlot, glow] = isUnlit ? (['diffuse', diffuse] as const) : (['emissive', emissive] as const);
-    if (glow) {
-      material.setEmissiveTexture(await this.texture(this.images.recipe(look, glowSlot, glow)));
-      place(material.getEmissiveTextureInfo(), glow);
-    }
-    if (normal) {
-      material.setNormalTexture(await this.texture(this.images.recipe(look, 'normal', normal)));
-      place(material.setNormalScale(normal.strength ?? 1).getNormalTextureInfo(), normal);
-    }
-    return { material, uvTransforms };
+    const slot = (name: MapSlot, more?: object): Promise<object | undefined> =>
+      place(maps[name], (map) => images.recipe(look, name, map), more);
+    const baseRecipe = (): Recipe => ({
+      ...(maps.diffuse ? images.recipe(look, 'diffuse', maps.diffuse) : { alpha: 'keep' }),
+      copies: maps.opacity?.path
+        ? [{ path: maps.opacity.path, channel: maps.opacity.channel ?? (look.usesOpacityAlpha ? 3 : 0), to: [3] }]
+        : undefined,
+    });
+    const index = this.file.add('materials', {
+      name: look.name,
+      pbrMetallicRoughness: {
+        baseColorFactor: [...look.diffuse.map(linearOf), unit(look.opacity)],
+        baseColorTexture: await place(maps.diffuse ?? maps.opacity, baseRecipe),
+        metallicFactor: unit(look.pbr?.metallic ?? 0),
+        roughnessFactor: roughnessOf(look),
+        metallicRoughnessTexture: await place(maps.roughness ?? maps.metallic, () => metalRoughRecipe(maps)),
+      },
+      emissiveFactor: look.emissive.map(linearOf),
+      emissiveTexture: await slot('emissive'),
+      normalTexture: await slot('normal', { scale: maps.normal?.strength }),
+      occlusionTexture: await slot('occlusion', { strength: unit(maps.occlusion?.strength ?? 1) }),
+      doubleSided: look.twoSided,
+      alphaMode: alphaMode === 'opaque' ? 'OPAQUE' : alphaMode === 'cutout' ? 'MASK' : 'BLEND',
+      alphaCutoff: alphaMode === 'cutout' && alphaCutoff !== undefined ? Math.max(0, alphaCutoff) : undefined,
+      extensions: this.extensionsOf(look),
+    });
+    return { index, uvMatrices, hasNormalMap: maps.normal !== undefined };
   }
 }

@@ -1,31 +1,24 @@
-import { type Accessor, Document, Logger, Primitive, type TypedArray, WebIO } from '@gltf-transform/core';
 import type { FormatWriter, WriteContext } from '../../asset/format';
-import type { Model, ModelPart, Vec3 } from '../../asset/model';
-import { checkpoint } from '../../io/task';
-import { gather } from '../../mesh/arrays';
+import type { MapSlot, Model, ModelPart } from '../../asset/model';
+import { paceOf } from '../../io/task';
+import { gather, LocalNumbers } from '../../mesh/arrays';
+import { linearOf } from '../../mesh/colors';
 import { appearanceAt } from '../../mesh/draw/appearance';
-import { CORNERS, groupParts, indicesOf, VertexNumbering } from '../../mesh/draw/layout';
+import { CORNERS, groupParts, indicesOf } from '../../mesh/draw/layout';
 import { withNormals } from '../../mesh/normals';
-import { isZeroVector, normalise } from '../../mesh/vertices';
-import { type GlbMaterial, GlbMaterials, SLOTS_LEFT_OUT, toLinear } from './writeMaterials';
+import { withTangents } from '../../mesh/tangents';
+import { isZeroVector, normalise, withYUp } from '../../mesh/vertices';
 import { ModelImages } from '../modelImages';
+import { MODES } from './constants';
+import { GlbFile } from './glbFile';
+import { type GlbMaterial, GlbMaterials, SLOTS_LEFT_OUT } from './writeMaterials';
+import { writeSkeleton } from './writeSkeleton';
 
-const MODES = { triangles: Primitive.Mode.TRIANGLES, lines: Primitive.Mode.LINES, points: Primitive.Mode.POINTS };
 /** The highest 16-bit index restarts a strip, so glTF forbids it. */
 const MAX_SHORT_VERTICES = 0xffff;
-const PARTS_PER_CHECKPOINT = 256;
-const LINEAR_SHORTS = Uint16Array.from({ length: 256 }, (_, byte) => Math.round(toLinear(byte / 255) * 0xffff));
+const LINEAR_SHORTS = Uint16Array.from({ length: 256 }, (_, byte) => Math.round(linearOf(byte / 255) * 0xffff));
 
-/** In place. glTF forbids numbers that are not finite, so they become zero. */
-function toYUp<Vectors extends Float32Array | Vec3>(vectors: Vectors, upAxis: Model['upAxis']): Vectors {
-  for (let at = 0; at < vectors.length; at++) if (!Number.isFinite(vectors[at])) vectors[at] = 0;
-  for (let at = 0; upAxis === 'z' && at < vectors.length; at += 3) {
-    const y = vectors[at + 1];
-    vectors[at + 1] = vectors[at + 2];
-    vectors[at + 2] = 0 - y;
-  }
-  return vectors;
-}
+type Skin = NonNullable<Model['skin']>;
 
 function unitNormals(normals: Float32Array): Float32Array {
   normalise(normals);
@@ -34,10 +27,11 @@ function unitNormals(normals: Float32Array): Float32Array {
   return normals;
 }
 
-function transformed(uvs: Float32Array, transform: number[]): Float32Array {
-  for (let at = 0; at < uvs.length; at++) {
-    const value = uvs[at] * transform[at & 1] + transform[2 + (at & 1)];
-    uvs[at] = Number.isFinite(Math.fround(value)) ? value : 0;
+function transformed(uvs: Float32Array, [uu, vu, shiftU, uv, vv, shiftV]: number[] = [1, 0, 0, 0, 1, 0]): Float32Array {
+  for (let at = 0; at < uvs.length; at += 2) {
+    const u = uvs[at];
+    uvs[at] = uu * u + vu * uvs[at + 1] + shiftU;
+    uvs[at + 1] = uv * u + vv * uvs[at + 1] + shiftV;
   }
   return uvs;
 }
@@ -48,102 +42,111 @@ function linearColors(colors: Uint8Array): Uint16Array {
   return linear;
 }
 
-class GlbBuilder {
-  readonly document = new Document().setLogger(new Logger(Logger.Verbosity.SILENT));
-  private readonly buffer = this.document.createBuffer();
-  private readonly vertices: VertexNumbering;
-
-  constructor(private readonly model: Model) {
-    this.vertices = new VertexNumbering(model);
+/** As glTF wants it: no joint twice, joint 0 where the weight is 0, and a sum of 1. A still vertex gets `stillJoint`. */
+function strictSkin({ bones, weights }: Skin, stillJoint: number): Skin {
+  const strict = { bones: new Uint16Array(bones.length), weights: new Float32Array(bones.length) };
+  for (let first = 0; first < bones.length; first += 4) {
+    let [end, sum] = [first, 0];
+    for (let from = first; from < first + 4; from++) {
+      if (!(weights[from] > 0)) continue;
+      let to = first;
+      while (to < end && strict.bones[to] !== bones[from]) to++;
+      end = Math.max(end, to + 1);
+      strict.bones[to] = bones[from];
+      strict.weights[to] += weights[from];
+      sum += weights[from];
+    }
+    for (let at = first; at < end; at++) strict.weights[at] /= sum;
+    if (end === first) [strict.bones[first], strict.weights[first]] = [stillJoint, 1];
   }
+  return strict;
+}
+
+class MeshWriter {
+  private readonly numbers = new LocalNumbers();
+
+  constructor(
+    private readonly file: GlbFile,
+    private readonly model: Model,
+  ) {}
 
   /** Of parts with one material and one kind of primitive. */
-  primitive(parts: readonly ModelPart[], { material, uvTransforms }: GlbMaterial): Primitive {
-    const { model, vertices } = this;
-    const { positions, normals, uvs, colors, upAxis } = model;
+  primitive(parts: readonly ModelPart[], { index: material, uvMatrices, hasNormalMap }: GlbMaterial): object {
+    const { model, file } = this;
+    const { positions, normals, tangents, uvs, colors, skin } = model;
     const kind = parts[0].primitive;
     const indices = new Uint32Array(parts.reduce((sum, { count }) => sum + count, 0) * CORNERS[kind]);
-    const firstVertex = vertices.count;
-    vertices.restart();
     let offset = 0;
     for (const part of parts) {
-      vertices.copy(indicesOf(model, part, part.first), indices, offset);
+      indices.set(indicesOf(model, part, part.first), offset);
       offset += part.count * CORNERS[kind];
     }
-    for (let at = 0; at < indices.length; at++) indices[at] -= firstVertex;
-    const sources = vertices.sources.subarray(firstVertex);
-
-    const primitive = this.document.createPrimitive().setMode(MODES[kind]).setMaterial(material);
-    primitive.setIndices(
-      this.accessor('SCALAR', sources.length <= MAX_SHORT_VERTICES ? new Uint16Array(indices) : indices),
-    );
-    primitive.setAttribute('POSITION', this.accessor('VEC3', toYUp(gather(positions, 3, sources), upAxis)));
-    if (normals && kind === 'triangles')
-      primitive.setAttribute('NORMAL', this.accessor('VEC3', unitNormals(toYUp(gather(normals, 3, sources), upAxis))));
-    for (const [set, transform] of (uvTransforms.length > 0 ? uvTransforms : [[1, 1, 0, 0]]).entries()) {
-      if (uvs)
-        primitive.setAttribute(
-          `TEXCOORD_${set}`,
-          this.accessor('VEC2', transformed(gather(uvs, 2, sources), transform)),
-        );
-    }
-    if (colors)
-      primitive.setAttribute(
-        'COLOR_0',
-        this.accessor('VEC4', linearColors(gather(colors, 4, sources))).setNormalized(true),
+    const sources = this.numbers.renumber(indices, indices, positions.length / 3);
+    const attributes: Record<string, number> = {
+      POSITION: file.accessor(gather(positions, 3, sources), 'VEC3', 'vertices', { hasLimits: true }),
+    };
+    const hasNormals = normals && (kind === 'triangles' || model.triangles.length === 0);
+    if (hasNormals) attributes.NORMAL = file.accessor(unitNormals(gather(normals, 3, sources)), 'VEC3', 'vertices');
+    if (hasNormals && tangents && hasNormalMap)
+      attributes.TANGENT = file.accessor(gather(tangents, 4, sources), 'VEC4', 'vertices');
+    for (let set = 0; uvs && set < Math.max(1, uvMatrices.length); set++)
+      attributes[`TEXCOORD_${set}`] = file.accessor(
+        transformed(gather(uvs, 2, sources), uvMatrices.at(set)),
+        'VEC2',
+        'vertices',
       );
-    return primitive;
-  }
-
-  private accessor(
-    type: 'SCALAR' | 'VEC2' | 'VEC3' | 'VEC4',
-    values: Float32Array | Uint16Array | Uint32Array,
-  ): Accessor {
-    return this.document
-      .createAccessor('', this.buffer)
-      .setType(type)
-      .setArray(values as TypedArray);
+    if (colors)
+      attributes.COLOR_0 = file.accessor(linearColors(gather(colors, 4, sources)), 'VEC4', 'vertices', {
+        normalized: true,
+      });
+    if (skin) attributes.JOINTS_0 = file.accessor(gather(skin.bones, 4, sources), 'VEC4', 'vertices');
+    if (skin) attributes.WEIGHTS_0 = file.accessor(gather(skin.weights, 4, sources), 'VEC4', 'vertices');
+    const stored = sources.length <= MAX_SHORT_VERTICES ? new Uint16Array(indices) : indices;
+    return { attributes, indices: file.accessor(stored, 'SCALAR', 'indices'), material, mode: MODES[kind] };
   }
 }
 
-/** Y-up, with a node for each object and group, and the textures inside. */
-async function encode(stored: Model, context: WriteContext): Promise<Uint8Array> {
+/** Y-up, with a node for each object and group, and the textures, bones and clips inside. */
+async function encode(stored: Model, context: WriteContext): Promise<Uint8Array[]> {
+  const { diagnostics } = context;
   const images = await ModelImages.load(stored, context);
-  const model = withNormals(stored);
-  const builder = new GlbBuilder(model);
-  const { document } = builder;
-  const materials = new GlbMaterials(document, images);
-  const scene = document.createScene();
-  document.getRoot().setDefaultScene(scene);
+  const uses = (slot: MapSlot): boolean => images.appearances.some(({ maps }) => maps[slot]);
+  const shaded = withNormals(withYUp(stored));
+  const { skeleton = [], clips = [] } = stored;
+  const skin = shaded.skin && skeleton.length > 0 ? shaded.skin : undefined;
+  const model = uses('normal') ? withTangents({ ...shaded, skin }) : { ...shaded, skin };
+  model.skin &&= strictSkin(model.skin, skeleton.length);
+
+  const file = new GlbFile();
+  const hasStillJoint = model.skin?.bones.includes(skeleton.length) ?? false;
+  const roots = skeleton.length + clips.length > 0 ? [writeSkeleton(file, stored, hasStillJoint, diagnostics)] : [];
+  const [meshes, materials, pace] = [new MeshWriter(file, model), new GlbMaterials(file, images), paceOf(context.task)];
   const parts = model.parts.filter(({ count }) => count > 0);
-  let done = 0;
-  for (const members of groupParts(parts, ({ object, group }) => JSON.stringify([object, group]))) {
+  const groups = groupParts(parts, ({ object, group, node }) => JSON.stringify([object, group, node]));
+  for (const members of groups) {
     const own = members.map((index) => parts[index]);
     const name = [...new Set([own[0].object, own[0].group])].filter(Boolean).join('/');
-    const mesh = document.createMesh(name);
+    const primitives: object[] = [];
     for (const alike of groupParts(own, ({ primitive, material }) => primitive + material)) {
       const material = await materials.get(appearanceAt(images.appearances, own[alike[0]].material));
-      mesh.addPrimitive(
-        builder.primitive(
+      primitives.push(
+        meshes.primitive(
           alike.map((index) => own[index]),
           material,
         ),
       );
-      if (done++ % PARTS_PER_CHECKPOINT === 0) await checkpoint(context.task, done / parts.length);
+      await pace(roots.length / (groups.length + 1));
     }
-    scene.addChild(
-      document
-        .createNode(name)
-        .setMesh(mesh)
-        .setTranslation(toYUp([...model.origin] as Vec3, model.upAxis)),
-    );
+    const place = model.skin ? { skin: 0 } : { translation: model.origin.some(Boolean) ? model.origin : undefined };
+    roots.push(file.add('nodes', { name, mesh: file.add('meshes', { name, primitives }), ...place }));
   }
-  const leftOut = SLOTS_LEFT_OUT.filter((slot) => images.appearances.some(({ maps }) => maps[slot]));
+  file.add('scenes', { nodes: roots });
+  const leftOut = SLOTS_LEFT_OUT.filter(uses);
   if (leftOut.length > 0) {
     const message = `GLB has no place for ${leftOut.join(', ')} maps, so they are left out. An OBJ export keeps them.`;
-    context.diagnostics.push({ severity: 'warning', message });
+    diagnostics.push({ severity: 'warning', message });
   }
-  return new WebIO().writeBinary(document);
+  return file.finish();
 }
 
 export const writer: FormatWriter<Model> = { encode };

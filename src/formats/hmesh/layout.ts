@@ -8,9 +8,9 @@ export const HEADER_BYTES = 12;
 export const VERTEX_BYTES = 24;
 export const CHUNK_HEADER_BYTES = 8;
 export const MAX_NARROW_VERTICES = 65_535;
-export const CHUNK_NAMES = { uvs: 'UV0 ', colors: 'COL0', parts: 'PART' } as const;
+export const CHUNK_NAMES = { uvs: 'UV0 ', colors: 'COL0', tangents: 'TAN0', parts: 'PART', shading: 'PBR0' } as const;
 
-/** We write three. What follows this many is trailing bytes. */
+/** We write five. What follows this many is trailing bytes. */
 const MAX_CHUNKS = 256;
 
 export interface Header {

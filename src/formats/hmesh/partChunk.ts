@@ -13,7 +13,19 @@ import { dataView } from '../../io/byteSource';
 import { decodeText } from '../../io/text';
 
 /** Numbered in the file by their place here. */
-const SLOTS: MapSlot[] = ['diffuse', 'ambient', 'specular', 'shininess', 'emissive', 'opacity', 'bump', 'normal'];
+export const SLOTS: MapSlot[] = [
+  'diffuse',
+  'ambient',
+  'specular',
+  'shininess',
+  'emissive',
+  'opacity',
+  'bump',
+  'normal',
+  'metallic',
+  'roughness',
+  'occlusion',
+];
 const LIGHTING: Material['lighting'][] = ['unlit', 'diffuse', 'specular'];
 
 export const PART_COUNTS: Field[] = ['Part count', 'Material count', 'Map count'].map((name) => ({
@@ -71,8 +83,27 @@ export interface PartLayout {
   stringsOffset: number;
 }
 
-function typesOf(fields: Field[]): Field['type'][] {
+export function typesOf(fields: Field[]): Field['type'][] {
   return fields.flatMap(({ type, count = 1 }) => Array<Field['type']>(count).fill(type));
+}
+
+type Row = [values: number[], types: Field['type'][]];
+
+export function encodeRows(rows: Row[]): Uint8Array {
+  const view = new DataView(new ArrayBuffer(rows.reduce((size, [values]) => size + values.length * 4, 0)));
+  let at = 0;
+  for (const [values, types] of rows)
+    values.forEach((value, column) =>
+      view[types[column] === 'f32' ? 'setFloat32' : 'setUint32']((at += 4) - 4, value, true),
+    );
+  return new Uint8Array(view.buffer);
+}
+
+/** Undefined for a float that is not finite. */
+export function valueAt(view: DataView, at: number, type: Field['type']): number | undefined {
+  if (type !== 'f32') return type === 'i32' ? view.getInt32(at, true) : view.getUint32(at, true);
+  const number = Number(view.getFloat32(at, true).toPrecision(7)); // 0.8, not 0.800000011920929.
+  return Number.isFinite(number) ? number : undefined;
 }
 
 /** Offsets are from the start of the payload. */
@@ -116,22 +147,14 @@ export function encodePartChunk({ parts, materials, textures }: PartChunk): Uint
     ),
   };
   const counts = TABLE_NAMES.map((name) => rows[name].length);
-  const payload = new Uint8Array(partLayout(counts).stringsOffset + stringBytes);
-  const view = dataView(payload);
-  let at = 0;
-  const writeRow = (values: number[], types: Field['type'][]): void =>
-    values.forEach((value, column) => {
-      if (types[column] === 'f32') view.setFloat32(at, value, true);
-      else view.setUint32(at, value, true);
-      at += 4;
-    });
-  writeRow(counts, typesOf(PART_COUNTS));
-  for (const name of TABLE_NAMES) {
+  const tables = TABLE_NAMES.flatMap((name) => {
     const types = typesOf(PART_ROWS[name]);
-    for (const row of rows[name]) writeRow(row, types);
-  }
-  payload.set(Buffer.from(`${[...offsets.keys()].join('\0')}\0`), at);
-  return payload;
+    return rows[name].map((row): Row => [row, types]);
+  });
+  return Buffer.concat([
+    encodeRows([[counts, typesOf(PART_COUNTS)], ...tables]),
+    Buffer.from(`${[...offsets.keys()].join('\0')}\0`),
+  ]);
 }
 
 /** Each string by its offset in the table. */
@@ -161,16 +184,15 @@ export function decodePartChunk(payload: Uint8Array, fileOffset: number, triangl
   const view = dataView(payload);
   const strings = stringsOf(payload.subarray(stringsOffset));
   const string = (offset: number): string => strings.get(offset) ?? fail(`no string starts at ${offset}`);
-  const value = (at: number, type: Field['type']): number => {
-    if (type !== 'f32') return type === 'i32' ? view.getInt32(at, true) : view.getUint32(at, true);
-    const number = Number(view.getFloat32(at, true).toPrecision(7)); // 0.8, not 0.800000011920929.
-    return Number.isFinite(number) ? number : fail('a value is not a finite number');
-  };
-  const readRows = <Row>(name: TableName, read: (values: number[]) => Row): Row[] => {
+  const readRows = <Read>(name: TableName, read: (values: number[]) => Read): Read[] => {
     const types = typesOf(PART_ROWS[name]);
     return Array.from({ length: tables[name].count }, (_, row) => {
       rowOffset = tables[name].offset + row * tables[name].stride;
-      return read(types.map((type, column) => value(rowOffset + column * 4, type)));
+      return read(
+        types.map(
+          (type, column) => valueAt(view, rowOffset + column * 4, type) ?? fail('a value is not a finite number'),
+        ),
+      );
     });
   };
 

@@ -5,9 +5,8 @@ import type { DecodeContext, FormatInput, FormatReader } from '../../asset/forma
 import type { Located, PicturePick } from '../../asset/links';
 import { describeCounts, describeModel, type Model } from '../../asset/model';
 import { readAll, readRange } from '../../io/byteSource';
-import { sequence } from '../../mesh/arrays';
 import { boundsOf, originFor, relativePositions } from '../../mesh/bounds';
-import { normalise, pointCloudOf } from '../../mesh/vertices';
+import { normalise, normaliseTangents, pointCloudOf } from '../../mesh/vertices';
 import { withDependencies } from '../dependencies';
 import {
   alignedForChunk,
@@ -23,6 +22,7 @@ import {
 } from './layout';
 import { decodePartChunk, type PartChunk } from './partChunk';
 import { records } from './records';
+import { applyShadingChunk } from './shadingChunk';
 
 /** Up to this size, a full decode takes no longer than a hover may. */
 const EXACT_PEEK_BYTES = 4_000_000;
@@ -102,6 +102,8 @@ function readChunk(
   };
   if (name === CHUNK_NAMES.uvs) into.model.uvs = new Float32Array(perVertex(8));
   if (name === CHUNK_NAMES.colors) into.model.colors = new Uint8Array(perVertex(4));
+  if (name === CHUNK_NAMES.tangents) normaliseTangents((into.model.tangents = new Float32Array(perVertex(16))));
+  if (name === CHUNK_NAMES.shading) applyShadingChunk(bytes.subarray(payloadOffset, end), offset, into.model.materials);
   if (name !== CHUNK_NAMES.parts) return;
   const { textures, ...tables } = decodePartChunk(
     bytes.subarray(payloadOffset, end),
@@ -127,7 +129,7 @@ function parse(bytes: Uint8Array, diagnostics: Diagnostic[]): Unlinked {
   const model: Model = {
     kind: 'mesh',
     upAxis: 'y',
-    positions: origin.some(Boolean) ? relativePositions(positions, origin, sequence(header.vertexCount)) : positions,
+    positions: origin.some(Boolean) ? relativePositions(positions, origin) : positions,
     origin,
     normals,
     triangles: readTriangles(bytes, header),

@@ -12,6 +12,7 @@ import {
   parent,
   type RecordFacts,
   type RecordNode,
+  type Scalar,
   scalarsText,
   sizedArray,
 } from '../../asset/records';
@@ -27,8 +28,15 @@ import {
   VERTEX_BYTES,
 } from './layout';
 import { layoutOfPayload, PART_COUNTS, PART_ROWS, stringsOf, TABLE_NAMES, type TableName } from './partChunk';
+import { SHADING_COUNTS, SHADING_ROWS } from './shadingChunk';
 
 const VERTEX_FIELDS: Field[] = ['Position', 'Normal'].map((name) => ({ name, type: 'f32', count: 3 }));
+
+const VERTEX_CHUNKS = new Map<string, [label: string, scalar: Scalar, width: number, stride: number]>([
+  [CHUNK_NAMES.uvs, ['UV', 'f32', 2, 8]],
+  [CHUNK_NAMES.colors, ['Colour', 'u8', 4, 4]],
+  [CHUNK_NAMES.tangents, ['Tangent', 'f32', 4, 16]],
+]);
 
 const ROW_NAMES: Record<TableName, string> = { parts: 'Part', materials: 'Material', maps: 'Map' };
 
@@ -121,6 +129,27 @@ async function partTables(source: ByteSource, { payloadOffset, length }: Chunk):
   ];
 }
 
+async function shadingTables(source: ByteSource, { payloadOffset, length }: Chunk): Promise<RecordNode[]> {
+  const counts = dataView(await readRange(source, payloadOffset, Math.min(length, SHADING_COUNTS.length * 4)));
+  const children = fields(counts, payloadOffset, SHADING_COUNTS);
+  if (length < SHADING_COUNTS.length * 4) return children;
+  for (const [index, table] of (['materials', 'maps'] as const).entries()) {
+    const [name, count, { offset, size }] = [
+      ROW_NAMES[table],
+      counts.getUint32(index * 4, true),
+      children[children.length - 1],
+    ];
+    const element: ArrayLayout['element'] = (row, view, at) => ({
+      name: `${name} ${row}`,
+      type: name.toLowerCase(),
+      children: fieldChildren(view, at, SHADING_ROWS[table]),
+    });
+    const facts = { tag: table, name: `${name}s`, type: `${name.toLowerCase()}[${count}]`, offset: offset + size };
+    children.push(array(facts, source, { count, stride: SHADING_ROWS[table].length * 4, element }));
+  }
+  return children;
+}
+
 async function chunkRecord(source: ByteSource, header: Header, chunk: Chunk): Promise<RecordNode> {
   const { name, offset, length } = chunk;
   const size = CHUNK_HEADER_BYTES + length;
@@ -136,9 +165,10 @@ async function chunkRecord(source: ByteSource, header: Header, chunk: Chunk): Pr
   if (offset + size > source.size) return facts; // The root cuts it and marks the fault.
   if (name === CHUNK_NAMES.parts)
     return parent({ ...facts, name: 'Parts and materials' }, await partTables(source, chunk));
-  if (name !== CHUNK_NAMES.uvs && name !== CHUNK_NAMES.colors) return { ...facts, mark: 'unknown' };
-  const [label, scalar, width, stride] =
-    name === CHUNK_NAMES.uvs ? (['UV', 'f32', 2, 8] as const) : (['Colour', 'u8', 4, 4] as const);
+  if (name === CHUNK_NAMES.shading) return parent({ ...facts, name: 'Shading' }, await shadingTables(source, chunk));
+  const attribute = VERTEX_CHUNKS.get(name);
+  if (!attribute) return { ...facts, mark: 'unknown' };
+  const [label, scalar, width, stride] = attribute;
   const count = header.vertexCount;
   if (length !== count * stride) return { ...facts, mark: 'fault', value: `The vertices need ${count * stride} bytes` };
   return array({ ...facts, name: `${label}s`, region: { kind: 'vertices', first: 0, count } }, source, {

@@ -1,11 +1,13 @@
-import { dirname, relative } from 'pathe';
+import { dirname } from 'pathe';
 import { countOf, formatNumber } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import type { EncodeContext, FormatWriter } from '../../asset/format';
 import type { Material, Model } from '../../asset/model';
 import { dataView } from '../../io/byteSource';
+import { routeTo } from '../../io/paths';
 import { longestSide } from '../../mesh/bounds';
 import { isZeroVector } from '../../mesh/vertices';
+import { motionLeftOut } from '../faults';
 import {
   alignedForChunk,
   CHUNK_HEADER_BYTES,
@@ -15,6 +17,7 @@ import {
   MAX_NARROW_VERTICES,
 } from './layout';
 import { encodePartChunk, type PartChunk } from './partChunk';
+import { encodeShadingChunk } from './shadingChunk';
 
 /** float32 steps longer than this share of the model's size show in its shape. */
 const VISIBLE_STEP = 1e-4;
@@ -39,21 +42,36 @@ function texturePaths(materials: Material[], context: EncodeContext): PartChunk[
   return new Map(
     maps.map((map) => {
       const cooked = map.path === null ? undefined : context.cookedPathOf?.(map.path);
-      const source = map.path === null ? map.name.replaceAll('\\', '/') : relative(folder, map.path);
-      return [map, { cooked: cooked === undefined ? '' : relative(folder, cooked), source }];
+      const source = map.path === null ? map.name.replaceAll('\\', '/') : routeTo(folder, map.path);
+      return [map, { cooked: cooked === undefined ? '' : routeTo(folder, cooked), source }];
     }),
   );
 }
 
-function chunksOf({ uvs, colors, parts: all, materials }: Model, context: EncodeContext): [string, Uint8Array][] {
+function chunksOf(
+  { uvs, colors, tangents, parts: all, materials }: Model,
+  context: EncodeContext,
+): [string, Uint8Array][] {
   const parts = all.filter(({ primitive }) => primitive === 'triangles');
-  const chunks: [string, Uint8Array][] = [];
-  if (uvs) chunks.push([CHUNK_NAMES.uvs, new Uint8Array(uvs.buffer, uvs.byteOffset, uvs.byteLength)]);
-  if (colors) chunks.push([CHUNK_NAMES.colors, colors]);
-  if (materials.length > 0 || parts.some(({ object, group, missingMaterial }) => object || group || missingMaterial)) {
-    chunks.push([CHUNK_NAMES.parts, encodePartChunk({ parts, materials, textures: texturePaths(materials, context) })]);
-  }
-  return chunks;
+  const isNamed =
+    materials.length > 0 || parts.some(({ object, group, missingMaterial }) => object || group || missingMaterial);
+  const payloads = {
+    uvs,
+    colors,
+    tangents,
+    parts: isNamed ? encodePartChunk({ parts, materials, textures: texturePaths(materials, context) }) : undefined,
+    shading: encodeShadingChunk(materials),
+  };
+  return Object.entries(payloads).flatMap(([key, values]): [string, Uint8Array][] =>
+    values
+      ? [
+          [
+            CHUNK_NAMES[key as keyof typeof payloads],
+            new Uint8Array(values.buffer, values.byteOffset, values.byteLength),
+          ],
+        ]
+      : [],
+  );
 }
 
 function interleave({ positions, normals, origin }: Model, target: Float32Array): void {
@@ -74,6 +92,7 @@ function encodeBytes(model: Model, context: EncodeContext): Uint8Array {
       'The file has positions but no faces: it is cut short, or a point cloud, which .hmesh cannot hold.',
     );
   for (const message of lossesOf(model)) context.diagnostics.push({ severity: 'warning', message });
+  context.diagnostics.push(...motionLeftOut(model, 'A .hmesh'));
   const vertexCount = model.positions.length / 3;
   const magic = vertexCount > MAX_NARROW_VERTICES ? 'MEX2' : 'MEX1';
   const { triangleCount, trianglesOffset, trianglesEnd } = headerFor(magic, vertexCount, model.triangles.length / 3);

@@ -1,14 +1,14 @@
 import { type Fact, formatCount } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import type { Material, Model, ModelPart, Primitive } from '../../asset/model';
+import type { Model, ModelPart, Primitive } from '../../asset/model';
 import { boundsOf } from '../../mesh/bounds';
 import { CORNERS } from '../../mesh/draw/layout';
-import { MAX_CONCAVE_CORNERS, Triangulator } from '../../mesh/triangulate';
 import { pointCloudOf } from '../../mesh/vertices';
 import { vertexArrays } from './attributes';
-import { BAD_VERTEX, type ObjContents } from './contents';
-import { quoted } from './faults';
+import type { ObjContents } from './contents';
+import { quoted } from '../faults';
 import { dropBadPrimitives, type Renumbering, settleIndices } from './indices';
+import type { ObjMaterials } from './materials';
 
 const PRIMITIVES = Object.keys(CORNERS) as Primitive[];
 
@@ -22,21 +22,6 @@ function whyEmpty({ firstUnknown, positionCount, faults }: ObjContents): AssetEr
   return new AssetError('The file has no geometry: there is no “v” line. Was anything selected when it was exported?');
 }
 
-function correctPolygons({ polygons, triangles, positions }: ObjContents, positionIndices: Uint32Array): Diagnostic[] {
-  const triangulator = new Triangulator(positions, triangles.unsigned(), positionIndices);
-  const faults: Diagnostic[] = [];
-  for (let at = 0; at < polygons.length; at += 2) {
-    const first = polygons.data[at];
-    const cornerCount = polygons.data[at + 1];
-    const vertex = triangles.data[first * 3];
-    if (vertex === BAD_VERTEX || triangulator.correctFan(first, cornerCount)) continue;
-    const face = `The face of ${formatCount(cornerCount)} corners that starts at position ${positionIndices[vertex] + 1}`;
-    const cure = `Split it into faces of up to ${formatCount(MAX_CONCAVE_CORNERS)} corners.`;
-    faults.push({ severity: 'error', message: `${face} is concave, and is drawn as a fan. ${cure}` });
-  }
-  return faults;
-}
-
 function smoothingGroupsOf({ smoothing, triangles }: ObjContents, renumber: Renumbering): Uint32Array | undefined {
   if (smoothing.length === 0) return undefined;
   const { data, length } = smoothing;
@@ -47,12 +32,15 @@ function smoothingGroupsOf({ smoothing, triangles }: ObjContents, renumber: Renu
   return groups;
 }
 
-function partsOf(contents: ObjContents, materials: Material[], renumber: Record<Primitive, Renumbering>): ModelPart[] {
-  const materialIndices = new Map(materials.map(({ name }, index) => [name, index] as const).reverse());
+function partsOf(
+  contents: ObjContents,
+  { indexOf }: ObjMaterials,
+  renumber: Record<Primitive, Renumbering>,
+): ModelPart[] {
   const parts: ModelPart[] = [];
   contents.sections.forEach((section, index, sections) => {
     const { object, group, material: name } = section;
-    const material = name === undefined ? -1 : (materialIndices.get(name) ?? -1);
+    const material = indexOf(name);
     const next = sections.at(index + 1);
     for (const primitive of PRIMITIVES) {
       const width = CORNERS[primitive];
@@ -60,7 +48,7 @@ function partsOf(contents: ObjContents, materials: Material[], renumber: Record<
       const end = next ? renumber[primitive](next[primitive] / width) : contents[primitive].length / width;
       if (end === first) continue;
       const part: ModelPart = { object, group, material, primitive, first, count: end - first };
-      if (material < 0 && name) part.missingMaterial = name;
+      if (material < 0 && name) part.missingMaterial = name.toWellFormed();
       parts.push(part);
     }
   });
@@ -94,7 +82,7 @@ function factsOf(counts: Record<string, number>, { materials, colors }: Model): 
 }
 
 /** Makes the model, using `contents` up. */
-export function assembleModel(contents: ObjContents, materials: Material[], diagnostics: Diagnostic[]): Model {
+export function assembleModel(contents: ObjContents, found: ObjMaterials, diagnostics: Diagnostic[]): Model {
   const { drawnPositions } = settleIndices(contents);
   const bounds = boundsOf(contents.positions.subarray(0, contents.positionCount * 3));
   if (!bounds) throw whyEmpty(contents);
@@ -102,7 +90,7 @@ export function assembleModel(contents: ObjContents, materials: Material[], diag
 
   const counts = sourceCounts(contents);
   const arrays = vertexArrays(contents, bounds, drawnPositions);
-  for (const fault of correctPolygons(contents, arrays.positionIndices)) diagnostics.push(fault);
+  contents.correct(contents.positions, arrays.positionIndices, 1, diagnostics);
   const drop = (primitive: Primitive): Renumbering =>
     dropBadPrimitives(contents, contents[primitive], CORNERS[primitive]);
   const renumber = { triangles: drop('triangles'), lines: drop('lines'), points: drop('points') };
@@ -113,9 +101,10 @@ export function assembleModel(contents: ObjContents, materials: Material[], diag
     triangles: contents.triangles.unsigned(),
     lines: contents.lines.unsigned(),
     points: contents.points.unsigned(),
+    continuesFace: contents.continuations(renumber.triangles),
     smoothingGroups: smoothingGroupsOf(contents, renumber.triangles),
-    parts: partsOf(contents, materials, renumber),
-    materials,
+    parts: partsOf(contents, found, renumber),
+    materials: found.materials,
     bounds,
     data: counts,
   };

@@ -1,5 +1,6 @@
 import { grown, IntList } from '../../mesh/arrays';
-import { FaultLog } from './faults';
+import { Fans } from '../../mesh/triangulate';
+import { FaultLog } from '../faults';
 import { VertexTable } from './vertexTable';
 
 /** The vertex of a corner whose position cannot be used. Its primitive is left out. */
@@ -25,7 +26,7 @@ const BYTES_PER_LINE_OF_A_KIND = 96;
 const MAX_EXPECTED_LINES = 1 << 22;
 
 /** What the statements of an OBJ file say, before indices are checked against the final counts. */
-export class ObjContents {
+export class ObjContents extends Fans {
   positionCount = 0;
   uvCount = 0;
   normalCount = 0;
@@ -42,10 +43,6 @@ export class ObjContents {
   normals = new Float32Array(3 * 256);
 
   readonly vertices = new VertexTable();
-  /** Every face as a fan. */
-  readonly triangles = new IntList();
-  /** The first triangle and the corner count of each face with more than three corners. */
-  readonly polygons = new IntList();
   readonly lines = new IntList();
   readonly points = new IntList();
   /** For v, vt and vn: a line and its highest index, where that is beyond what had been defined by then. */
@@ -61,18 +58,17 @@ export class ObjContents {
   /** The first line that is no OBJ statement. */
   firstUnknown?: NamedLine;
 
-  addFan(corners: Int32Array, first: number, count: number): void {
-    let at = this.triangles.extend((count - 2) * 3);
-    if (count > 3) {
-      this.polygons.push(at / 3);
-      this.polygons.push(count);
-    }
-    const { data } = this.triangles;
-    for (let corner = first + 2; corner < first + count; corner++) {
-      data[at++] = corners[first];
-      data[at++] = corners[corner - 1];
-      data[at++] = corners[corner];
-    }
+  /** Positions get theirs in rising order. */
+  setColor(position: number, red: number, green: number, blue: number, alpha: number): void {
+    const at = position * 4;
+    if (at + 4 > this.colors.length) this.colors = grown(this.colors, at + 4);
+    const { colors } = this;
+    for (let skipped = this.colorCount * 4; skipped < at; skipped++) colors[skipped] = NaN;
+    colors[at] = red;
+    colors[at + 1] = green;
+    colors[at + 2] = blue;
+    colors[at + 3] = alpha;
+    this.colorCount = position + 1;
   }
 
   /** Makes room for a whole file, which saves copying. Room that stays unused is never touched, so it takes no memory. */

@@ -1,6 +1,6 @@
 // The statements that are not geometry. They are few, so they are read as text.
 import type { ObjContents, Section } from './contents';
-import { quoted } from './faults';
+import { quoted } from '../faults';
 import { libraryNames, splitStatement } from './names';
 
 const FREE_FORM = new Set(['curv', 'curv2', 'surf']);
@@ -29,7 +29,8 @@ function smoothingGroup(argument: string): number {
 }
 
 export function applyDirective(contents: ObjContents, statement: string, line: number): void {
-  const { keyword, argument } = splitStatement(statement);
+  const { keyword, argument: stored } = splitStatement(statement);
+  const argument = keyword === 'usemtl' ? stored : stored.toWellFormed();
   switch (keyword) {
     case 'o':
       return startSection(contents, { object: argument, group: '' });

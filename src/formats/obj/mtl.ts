@@ -1,11 +1,13 @@
 import type { Diagnostic } from '../../asset/diagnostics';
 import { colorBesideMap, defaultMaterial, type MapSlot, type Material, type Vec3 } from '../../asset/model';
-import { FaultLog, quoted } from './faults';
+import { FaultLog, quoted } from '../faults';
 import { parseMapArgument, splitStatement } from './names';
 
 export interface MtlMaterial {
   /** Its maps' paths are null: nothing has been looked for yet. */
   material: Material;
+  /** Its name as `usemtl` must have it: see `decodeKeepingBytes`. */
+  key: string;
   /** Of its `newmtl`, from 1. */
   line: number;
   mapLines: Partial<Record<MapSlot, number>>;
@@ -30,12 +32,17 @@ const MAPS = new Map<string, MapSlot>([
   ['norm', 'normal'],
   ['map_kn', 'normal'],
   ['map_normal', 'normal'],
+  ['map_pr', 'roughness'],
+  ['map_pm', 'metallic'],
 ]);
 
-const SCALARS = new Set(['ns', 'd', 'tr', 'illum']);
+const SCALARS = new Set(['ns', 'd', 'tr', 'illum', 'pr', 'pm']);
 
-/** Refraction and the physically based extension, which a Phong material has no place for. */
-const IGNORED = new Set(['ni', 'tf', 'kt', 'kr', 'km', 'sharpness', 'pr', 'pm', 'ps', 'pc', 'pcr', 'aniso', 'anisor']);
+/** Blender's. */
+const DEFAULT_ROUGHNESS = 0.5;
+
+/** Refraction, sheen, clear coat and anisotropy, which a Material has no place for. */
+const IGNORED = new Set(['ni', 'tf', 'kt', 'kr', 'km', 'sharpness', 'ps', 'pc', 'pcr', 'aniso', 'anisor']);
 
 /** Whether this keyword, in lower case, is followed by an image's name, drawn or not. */
 export function isMapKeyword(keyword: string): boolean {
@@ -50,15 +57,22 @@ interface Draft extends MtlMaterial {
 
 const clamp = (value: number, max: number): number => Math.min(Math.max(value, 0), max);
 
-function finish({ material, line, mapLines, scalars, colors }: Draft): MtlMaterial {
-  const { d, tr, ns, illum } = scalars;
+function finish({ material, key, line, mapLines, scalars, colors }: Draft): MtlMaterial {
+  const { d, tr, ns, illum, pr, pm } = scalars;
   // MeshLab and others write "Tr 1" for opaque, and nobody exports a surface that cannot be seen.
   material.opacity = clamp(d ?? (tr === undefined || tr >= 1 ? 1 : 1 - tr), 1);
   if (ns !== undefined) material.shininess = clamp(ns, 1e4);
   if (illum !== undefined && illum < 2) material.lighting = illum < 1 ? 'unlit' : 'diffuse';
+  const { roughness, metallic } = material.maps;
+  // A map is multiplied by its number, which Blender leaves out beside one.
+  if (pr !== undefined || pm !== undefined || roughness || metallic)
+    material.pbr = {
+      metallic: clamp(pm ?? (metallic ? 1 : 0), 1),
+      roughness: clamp(pr ?? (roughness ? 1 : DEFAULT_ROUGHNESS), 1),
+    };
   if (material.maps.diffuse) material.diffuse = colorBesideMap(material.diffuse);
   for (const name of COLORS.values()) if (material.maps[name] && !colors.has(name)) material[name] = [1, 1, 1];
-  return { material, line, mapLines };
+  return { material, key, line, mapLines };
 }
 
 /** The words up to a comment, as numbers. Undefined unless there is one and all are finite. */
@@ -112,11 +126,18 @@ export function parseMtl(text: string): { materials: MtlMaterial[]; diagnostics:
     const { keyword, argument } = splitStatement(statement);
     if (keyword === '') continue;
     if (keyword === 'newmtl') {
-      drafts.push({ material: defaultMaterial(argument), line, mapLines: {}, scalars: {}, colors: new Set() });
+      drafts.push({
+        material: defaultMaterial(argument.toWellFormed()),
+        key: argument,
+        line,
+        mapLines: {},
+        scalars: {},
+        colors: new Set(),
+      });
       continue;
     }
     const draft = drafts.at(-1);
-    const problem = draft ? applyStatement(draft, keyword, argument, line) : 'comes before any “newmtl”';
+    const problem = draft ? applyStatement(draft, keyword, argument.toWellFormed(), line) : 'comes before any “newmtl”';
     if (problem)
       faults.add(problem, 'warning', line, () => `${quoted(statement.trim())} ${problem}, so it is skipped.`);
   }

@@ -1,7 +1,23 @@
 // How OBJ and MTL statements name things. Pure text functions, shared by reading, cooking and the text editor's links.
+import { isUtf8 } from 'node:buffer';
 import { dirname, isAbsolute } from 'pathe';
 import type { TextureMap } from '../../asset/model';
 import { isRemoteReference } from '../../io/references';
+import { decodeText, textLayout } from '../../io/text';
+
+/**
+ * As `decodeText`, but a byte that is not UTF-8 becomes a lone surrogate of its own, so that materials named in any
+ * code page are told apart by their bytes. `toWellFormed` turns those into the replacement characters that users see.
+ */
+export function decodeKeepingBytes(bytes: Uint8Array): string {
+  if (isUtf8(bytes) || textLayout(bytes).encoding !== 'utf-8') return decodeText(bytes);
+  return Buffer.from(bytes)
+    .toString('latin1')
+    .replace(/[\x80-\xff]+/g, (run) => {
+      const own = Buffer.from(run, 'latin1');
+      return isUtf8(own) ? decodeText(own) : Array.from(own, (byte) => String.fromCharCode(0xdc00 + byte)).join('');
+    });
+}
 
 /** A comment needs a space on both sides of its "#", because 3ds Max names things "Material #25". */
 const TRAILING_COMMENT = /\s#(?:\s|$)/;
@@ -83,6 +99,7 @@ export function parseMapArgument(argument: string): Omit<TextureMap, 'path'> {
       isFinite(Number(values[index])) ? Number(values[index]) : absent;
     if (option === '-o') map.offset = [number(0, 0), number(1, 0)];
     if (option === '-s') map.scale = [number(0, 1), number(1, 1)];
+    if (option === '-imfchan' && /^[gbm]$/.test(values[0])) map.channel = 'rgbm'.indexOf(values[0]);
     if (option === '-bm') map.strength = number(0, 1);
     if (option === '-clamp' && values[0]?.toLowerCase() === 'on') map.clamp = [true, true];
   }

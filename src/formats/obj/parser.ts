@@ -1,6 +1,7 @@
 import { formatCount } from '../../asset/description';
-import { AssetError, type Severity } from '../../asset/diagnostics';
-import { MAX_MODEL_TRIANGLES, MAX_MODEL_VERTICES } from '../../asset/model';
+import type { Severity } from '../../asset/diagnostics';
+import { startsWith } from '../../asset/format';
+import { MAX_MODEL_VERTICES } from '../../asset/model';
 import { decodeText } from '../../io/text';
 import { grown } from '../../mesh/arrays';
 import { MINUS, PLUS, SLASH, SPACE, ZERO } from '../ascii';
@@ -8,7 +9,8 @@ import { type Kernels, kernelsOn } from '../kernels/kernels';
 import { LINE_COUNT, NUMBER_COUNT } from '../kernels/layout';
 import { BAD_VERTEX, ObjContents } from './contents';
 import { applyDirective } from './directives';
-import { quoted } from './faults';
+import { checkModelSize, quoted } from '../faults';
+import { decodeKeepingBytes } from './names';
 import { readPlainLines } from './plainLines';
 import { endsStatement, lineEnd, nextLine, skipBlanks, skipWord, Statement, statementAt } from './scan';
 import type { Block } from './splitter';
@@ -21,7 +23,11 @@ const INVALID = -1;
 const MIN_POSITION_BYTES = 8;
 /** As many digits as an int32 always holds. */
 const INT_DIGITS = 9;
+const COMMA = 0x2c;
+const NO_COMMAS = ' Indices take no commas: export it again without thousands separators.';
 const QUOTED_BYTES = 400;
+/** ZBrush gives the positions their colours in such comments, in order, each as eight hex digits: mask, red, green, blue. */
+const POLYPAINT = '#MRGB ';
 const CUT_SHORT = 'The file ends in the middle of this line, so it seems to be cut short. Export or copy it again.';
 
 /** Reads blocks of statements into `contents`, with no string or object for any line of geometry. */
@@ -87,9 +93,11 @@ export class ObjParser {
       case Statement.Point:
         return this.points(bytes, at + 1);
       case Statement.Comment:
+        if (bytes[at + 1] === POLYPAINT.charCodeAt(1) && startsWith(bytes, POLYPAINT, at))
+          this.polypaint(decodeText(bytes.subarray(at + POLYPAINT.length, lineEnd(bytes, at))));
         return at;
       case Statement.Directive:
-        applyDirective(this.contents, decodeText(bytes.subarray(at, lineEnd(bytes, at))), this.line);
+        applyDirective(this.contents, decodeKeepingBytes(bytes.subarray(at, lineEnd(bytes, at))), this.line);
         return at;
     }
   }
@@ -127,15 +135,20 @@ export class ObjParser {
     if (Number.isNaN(numbers[3] + numbers[4] + numbers[5])) {
       return this.badNumbers('warning', 'A vertex colour needs three finite numbers', 'The colour is dropped.');
     }
-    const at = (contents.positionCount - 1) * 4;
-    if (at + 4 > contents.colors.length) contents.colors = grown(contents.colors, at + 4);
-    const { colors } = contents;
-    for (let skipped = contents.colorCount * 4; skipped < at; skipped++) colors[skipped] = NaN;
-    colors[at] = numbers[3];
-    colors[at + 1] = numbers[4];
-    colors[at + 2] = numbers[5];
-    colors[at + 3] = this.found > 6 ? numbers[6] : NaN;
-    contents.colorCount = contents.positionCount;
+    contents.setColor(
+      contents.positionCount - 1,
+      numbers[3],
+      numbers[4],
+      numbers[5],
+      this.found > 6 ? numbers[6] : NaN,
+    );
+  }
+
+  private polypaint(digits: string): void {
+    const { contents } = this;
+    const bytes = Buffer.from(digits.trim(), 'hex');
+    for (let at = 0; at + 4 <= bytes.length && contents.colorCount < contents.positionCount; at += 4)
+      contents.setColor(contents.colorCount, bytes[at + 1] / 255, bytes[at + 2] / 255, bytes[at + 3] / 255, NaN);
   }
 
   private uv(start: number): number {
@@ -227,7 +240,7 @@ export class ObjParser {
   private unusualCorner(position: number, uv: number, normal: number, word: Uint8Array): number {
     const { contents } = this;
     const problem = (what: string, defined: number): string =>
-      `The corner ${quoted(decodeText(word))} has no valid ${what} index: these run from 1 up, or from -1 back through the ${formatCount(defined)} defined so far.`;
+      `The corner ${quoted(decodeText(word))} has no valid ${what} index: these run from 1 up, or from -1 back through the ${formatCount(defined)} defined so far.${word.includes(COMMA) ? NO_COMMAS : ''}`;
     if (uv === INVALID) {
       this.fault('vt index', 'warning', () => `${problem('vt', contents.uvCount)} Its texture coordinate is dropped.`);
     }
@@ -340,15 +353,7 @@ export class ObjParser {
 
   private checkLimits(): void {
     const { positionCount, uvCount, normalCount, vertices, triangles, lines, points } = this.contents;
-    const refuse = (limit: number, what: string): never => {
-      const message = `The model has more than the limit of ${formatCount(limit)} ${what}. Split it into several files.`;
-      throw new AssetError(message, { line: this.line - 1 });
-    };
-    if (Math.max(positionCount + vertices.extraCount, uvCount, normalCount) > MAX_MODEL_VERTICES) {
-      refuse(MAX_MODEL_VERTICES, 'vertices');
-    }
-    if (triangles.length / 3 + lines.length / 2 + points.length > MAX_MODEL_TRIANGLES) {
-      refuse(MAX_MODEL_TRIANGLES, 'triangles, lines and points');
-    }
+    const vertexCount = Math.max(positionCount + vertices.extraCount, uvCount, normalCount);
+    checkModelSize(vertexCount, triangles.length / 3 + lines.length / 2 + points.length, { line: this.line - 1 });
   }
 }

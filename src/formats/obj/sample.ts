@@ -35,7 +35,7 @@ export async function previewOf(source: ByteSource): Promise<Model | undefined> 
   const { lines } = await sampleLines(source, PREVIEW_WINDOWS);
   const contents = parseBytes(Buffer.from(lines.filter(isPosition).join('')));
   const hasPosition = contents.positions.subarray(0, contents.positionCount * 3).some(Number.isFinite);
-  return hasPosition ? assembleModel(contents, [], []) : undefined;
+  return hasPosition ? assembleModel(contents, { materials: [], indexOf: () => -1 }, []) : undefined;
 }
 
 export async function estimateOf(source: ByteSource): Promise<Description> {

@@ -15,15 +15,27 @@ export function objName(name: string): string {
   return name.replace(/[\p{Cc}\p{Zl}\p{Zp}#]|\\(?=\s*$)/gu, '_').trim();
 }
 
-export interface ObjMaterials {
+export interface WrittenLibrary {
   library: string;
   /** By material index. The last is for parts without a material. */
   names: string[];
 }
 
+/** Faces with colours of their own meet at such a position, and a `v` line has one colour. */
+function differsAtAPosition(colors: Uint8Array, positionIndices: Uint32Array): boolean {
+  const seen = new Int32Array(positionIndices.reduce((most, index) => Math.max(most, index + 1), 0));
+  return positionIndices.some((position, vertex) => {
+    const color = (1 << 24) | (colors[vertex * 4] << 16) | (colors[vertex * 4 + 1] << 8) | colors[vertex * 4 + 2];
+    return (seen[position] ||= color) !== color;
+  });
+}
+
 /** Vertices that differ only in UV or normal share a `v` line, which keeps the surface connected in other programs. */
-function sharePositions({ positions, positionIndices }: Model): { written: Uint32Array; numbers: Uint32Array } {
-  const stored = positionIndices ?? sequence(positions.length / 3);
+function sharePositions({ positions, positionIndices, colors }: Model): { written: Uint32Array; numbers: Uint32Array } {
+  const stored =
+    positionIndices && !(colors && differsAtAPosition(colors, positionIndices))
+      ? positionIndices
+      : sequence(positions.length / 3);
   const users = new Int32Array(stored.reduce((most, index) => Math.max(most, index + 1), 0)).fill(-1);
   for (let vertex = 0; vertex < stored.length; vertex++) users[stored[vertex]] = vertex;
   const written = new Uint32Array(stored.length);
@@ -58,7 +70,7 @@ class ObjWriter {
       this.farDecimals = Math.max(0, Math.min(20, 7 - Math.floor(Math.log10(longestSide(bounds) || 1))));
   }
 
-  *sections(materials?: ObjMaterials): Generator<Section> {
+  *sections(materials?: WrittenLibrary): Generator<Section> {
     const { uvs, normals, parts } = this.model;
     const heading = materials && `mtllib ${materials.library}\n`;
     yield { heading, first: 0, count: this.shared.written.length, line: (index) => this.position(index) };
@@ -152,7 +164,7 @@ function fill(out: TextWriter, section: Section, start: number, end: number): nu
 /** Each chunk is valid until the next is asked for. */
 export async function* objText(
   model: Model,
-  materials: ObjMaterials | undefined,
+  materials: WrittenLibrary | undefined,
   task: Task,
 ): AsyncGenerator<Uint8Array> {
   const writer = new ObjWriter(model);

@@ -3,10 +3,12 @@ import { formatNumber } from '../../asset/description';
 import type { FormatWriter, WriteContext } from '../../asset/format';
 import type { MapSlot, Model, TextureMap } from '../../asset/model';
 import type { Appearance } from '../../mesh/draw/appearance';
+import { withUsedMaterials } from '../../mesh/prepare';
+import { motionLeftOut } from '../faults';
 import { ModelImages, type Recipe } from '../modelImages';
-import { type ObjMaterials, objName, objText } from './writeGeometry';
+import { type WrittenLibrary, objName, objText } from './writeGeometry';
 
-const MAP_KEYWORDS: Record<MapSlot, string> = {
+const MAP_KEYWORDS: Partial<Record<MapSlot, string>> = {
   diffuse: 'map_Kd',
   ambient: 'map_Ka',
   specular: 'map_Ks',
@@ -15,7 +17,10 @@ const MAP_KEYWORDS: Record<MapSlot, string> = {
   opacity: 'map_d',
   bump: 'map_Bump',
   normal: 'norm',
+  metallic: 'map_Pm',
+  roughness: 'map_Pr',
 };
+const CHANNEL_NAMES = ['red', 'green', 'blue', 'alpha'];
 const ILLUMINATION = { unlit: 0, diffuse: 1, specular: 2 };
 
 const numbers = (...values: number[]): string => values.map((value) => formatNumber(value, 7)).join(' ');
@@ -44,15 +49,19 @@ function uniqueNames(wanted: readonly string[]): string[] {
   });
 }
 
-async function writeLibrary(model: Model, context: WriteContext): Promise<ObjMaterials> {
+async function writeLibrary(model: Model, context: WriteContext): Promise<WrittenLibrary> {
   const images = await ModelImages.load(model, context);
+  const lost = new Set<string>();
   const fileNames = new Map<string, string>();
   const fileFor = async (recipe: Recipe): Promise<string> => {
     const key = JSON.stringify(recipe);
     let name = fileNames.get(key);
     if (name === undefined) {
       const { bytes, type } = await images.file(recipe);
-      const stem = parse(recipe.path ?? '').name + (recipe.isMask ? '-alpha' : '');
+      const copy = recipe.copies?.[0];
+      const stem =
+        parse(recipe.path ?? copy?.path ?? '').name +
+        (recipe.isMask ? '-alpha' : copy ? `-${CHANNEL_NAMES[copy.channel]}` : '');
       fileNames.set(key, (name = await context.addBeside(stem, type === 'png' ? '.png' : '.jpg', bytes)));
     }
     return name;
@@ -60,7 +69,13 @@ async function writeLibrary(model: Model, context: WriteContext): Promise<ObjMat
   const mapLines = async (look: Appearance, isAlphaDeclared: boolean): Promise<string[]> => {
     const lines: string[] = [];
     for (const [slot, map] of Object.entries(look.maps) as [MapSlot, TextureMap][]) {
-      const recipe = images.recipe(look, slot, map);
+      if (!MAP_KEYWORDS[slot]) lost.add(`${slot} maps`);
+      if (!MAP_KEYWORDS[slot]) continue;
+      if (map.rotation) lost.add('the rotation of a map');
+      if (map.mirror) lost.add('mirrored repeats');
+      // Few readers follow -imfchan, so one channel of an image becomes a grey image.
+      const copies = map.channel && map.path ? [{ path: map.path, channel: map.channel, to: [0, 1, 2] }] : undefined;
+      const recipe: Recipe = copies ? { alpha: 'keep', copies } : images.recipe(look, slot, map);
       lines.push(mapLine(slot, map, await fileFor(recipe)));
       if (slot === 'diffuse' && isAlphaDeclared && look.usesDiffuseAlpha && !look.isInvisible)
         lines.push(mapLine('opacity', map, await fileFor({ ...recipe, isMask: true })));
@@ -83,15 +98,24 @@ async function writeLibrary(model: Model, context: WriteContext): Promise<ObjMat
       `Ns ${numbers(look.shininess)}`,
       `d ${numbers(look.opacity)}`,
       `illum ${ILLUMINATION[look.lighting]}`,
+      ...(look.pbr ? [`Pr ${numbers(look.pbr.roughness)}`, `Pm ${numbers(look.pbr.metallic)}`] : []),
       ...(await mapLines(look, stored?.alphaMode !== 'auto')),
     ];
     blocks.push(`${lines.join('\n')}\n`);
   }
+  if (lost.size > 0)
+    context.diagnostics.push({
+      severity: 'warning',
+      message: `MTL has no place for ${[...lost].join(' or ')}. An export as GLB keeps all.`,
+    });
   const text = Buffer.from(blocks.join('\n'));
   return { library: await context.addBeside(parse(context.path).name, '.mtl', text), names };
 }
 
-export const writer: FormatWriter<Model> = {
-  encode: async (model, context) =>
-    objText(model, model.materials.length > 0 ? await writeLibrary(model, context) : undefined, context.task),
-};
+async function encode(source: Model, context: WriteContext): Promise<AsyncGenerator<Uint8Array>> {
+  const model = withUsedMaterials(source);
+  context.diagnostics.push(...motionLeftOut(model, 'OBJ'));
+  return objText(model, model.materials.length > 0 ? await writeLibrary(model, context) : undefined, context.task);
+}
+
+export const writer: FormatWriter<Model> = { encode };

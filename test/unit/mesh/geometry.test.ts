@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Model } from '../../../src/asset/model';
 import { NO_CREASES, withNormals } from '../../../src/mesh/normals';
+import { withTangents } from '../../../src/mesh/tangents';
 import { analyseTopology } from '../../../src/mesh/topology';
 import { cacheMisses, orderForVertexCache } from '../../../src/mesh/vertexCache';
 import { openBytes } from '../../support/assets';
@@ -183,7 +184,7 @@ describe('topology', () => {
     const found = analyseTopology(
       await cleanObj(`${CUBE}v 0.5 -1 0\nv -0 0 -0\nf 10 2 9\nf 1 1 2\nv 5 0 0\nv 6 0 0\nv 7 0 0\nf -1 -2 -3\n`),
     );
-    expect([...found.nonManifoldEdges]).toEqual([0, 1]);
+    expect([...found.nonManifoldEdges].sort()).toEqual([0, 1]);
     expect([...found.degenerateTriangles]).toEqual([13, 14]);
     expect(found.counts.openEdges).toBe(2 + 3);
   });
@@ -201,4 +202,14 @@ test('ordering for the vertex cache loads fewer vertices, and keeps each triangl
   expect(contents(ordered)).toEqual(contents(triangles));
   expect(cacheMisses(triangles, positions.length / 3) / 7200).toBeGreaterThan(1);
   expect(cacheMisses(ordered, positions.length / 3) / 7200).toBeLessThan(0.7);
+});
+
+test('tangents point along u, with the sign that makes green point up the texture, and split at a mirror seam', async () => {
+  const text = 'v 0 0 0\nv 0 1 0\nv 1 0 0\nv -1 0 0\nvt 0 0\nvt 0 1\nvt 1 0\nf 1/1 3/3 2/2\nf 1/1 2/2 4/3\n';
+  const { tangents, triangles, positions } = withTangents(withNormals(await cleanObj(text)));
+  expect(positions.length / 3).toBe(6);
+  expect([...triangles].map((vertex) => row(tangents, 4, vertex))).toEqual([
+    ...Array(3).fill([1, 0, 0, 1]),
+    ...Array(3).fill([-1, 0, 0, -1]),
+  ]);
 });

@@ -54,7 +54,7 @@ const drawn = (model: Model) =>
 
 describe('cooking', () => {
   test('writes these bytes', () => {
-    const source = `mtllib a.mtl\no o\nv 0 0 0 1 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5 0.25\nusemtl m\nf 1/1 2/1 3/1\n`;
+    const source = `mtllib a.mtl\no o\nv 0 0 0 1 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 0.5\nusemtl m\nf 1/1 2/2 3/3\n`;
     const { payload } = cook(
       source,
       {},
@@ -67,8 +67,9 @@ describe('cooking', () => {
       [text('MEX1'), '03000000', '01000000'],
       [zero, zero, zero, up, one, zero, zero, up, zero, one, zero, up],
       ['0000', '0100', '0200', '0000'],
-      [text('UV0 '), '18000000', Array(3).fill([half, '0000403f'])],
+      [text('UV0 '), '18000000', zero, one, one, one, zero, half],
       [text('COL0'), '0c000000', 'ff0000ff', 'ffffffff', 'ffffffff'],
+      [text('TAN0'), '30000000', Array(3).fill([one, zero, zero, one])],
       [text('PART'), '9e000000', '01000000', '01000000', '01000000'],
       [zero, '01000000', zero, '01000000', zero, zero],
       ['03000000', '02000000', two, half, one, half, Array(10).fill(zero)],
@@ -176,7 +177,7 @@ describe('reading', () => {
 
   test('skips a chunk that it does not know', async () => {
     const { asset, diagnostics } = await check(
-      Buffer.concat([cook(CUBE).payload, Buffer.from('TAN0\x01\0\0\0x\0\0\0COL0\x20\0\0\0'), Buffer.alloc(32, 7)]),
+      Buffer.concat([cook(CUBE).payload, Buffer.from('NEW0\x01\0\0\0x\0\0\0COL0\x20\0\0\0'), Buffer.alloc(32, 7)]),
     );
     expect([diagnostics, (asset as Model).colors![31]]).toEqual([[], 7]);
   });

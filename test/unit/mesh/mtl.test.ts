@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseMtl } from '../../../src/formats/obj/mtl';
 import { candidatesFor, libraryNames, parseMapArgument } from '../../../src/formats/obj/names';
+import { prepareForRuntime } from '../../../src/mesh/prepare';
 import { cleanObj, openObj, TRIANGLE_POSITIONS, utf16 } from './support';
 
 const materialOf = (statements: string) => parseMtl(`newmtl m\n${statements}`).materials[0].material;
@@ -13,6 +14,8 @@ test.each<[string, object]>([
     { diffuse: [0.1, 0.2, 0.3], ambient: [0.5, 0.5, 0.5], specular: [1, 0, 0], emissive: [0, 1, 0] },
   ],
   ['Ns 96\nillum 0', { shininess: 96, lighting: 'unlit' }],
+  ['Pr 0.25\nPm 2', { pbr: { roughness: 0.25, metallic: 1 } }],
+  ['map_Pr -imfchan g a.png', { pbr: { roughness: 1, metallic: 0 }, maps: { roughness: { channel: 1 } } }],
   ['illum 1', { lighting: 'diffuse' }],
   ['illum 7', { lighting: 'specular' }],
   ['Tr 0.25', { opacity: 0.75 }],
@@ -100,4 +103,27 @@ test('a material that no library defines keeps its name', async () => {
 test('a file that is no library is not quoted', async () => {
   const { diagnostics } = await openObj(objUsing('notes.txt'), { 'notes.txt': 'my diary\n' });
   expect(diagnostics).toMatchObject([{ line: 1, message: expect.not.stringContaining('diary') }]);
+});
+
+test('names in a legacy code page are told apart by their bytes', async () => {
+  const legacy = (text: string) => Buffer.from(text, 'latin1');
+  const { parts, materials } = await cleanObj(legacy(`o \xe4\n${objUsing('a.mtl', '\xf1\xe8')}`), {
+    'a.mtl': legacy('newmtl \xea\xf0\nnewmtl \xf1\xe8 # \xff\n'),
+  });
+  expect([parts[0].material, parts[0].object, materials[1].name]).toEqual([1, '\uFFFD', '\uFFFD\uFFFD']);
+});
+
+test('without usemtl, the only material is used, and several are named as unused', async () => {
+  const scan = `mtllib a.mtl\n${TRIANGLE_POSITIONS}f 1 2 3\n`;
+  expect((await cleanObj(scan, { 'a.mtl': 'newmtl m\n' })).parts[0].material).toBe(0);
+  expect((await openObj(scan, { 'a.mtl': 'newmtl m\nnewmtl n\n' })).diagnostics).toMatchObject([
+    { severity: 'warning', line: 1 },
+  ]);
+});
+
+test('the images of a material that the model does not use are not looked for, and a cook leaves it out', async () => {
+  const library = 'newmtl other\nmap_Kd gone.png\nnewmtl m\n';
+  const { model, diagnostics, dependencies } = await openObj(objUsing('a.mtl'), { 'a.mtl': library });
+  expect([diagnostics, dependencies]).toEqual([[], ['/memory/a.mtl']]);
+  expect(prepareForRuntime(model, {})).toMatchObject({ materials: [{ name: 'm' }], parts: [{ material: 0 }] });
 });

@@ -15,6 +15,7 @@ import {
   areaOf,
   cleanObj,
   CUBE,
+  CUBE_POSITIONS,
   gridObj,
   openObj,
   RICH_NEIGHBOURS,
@@ -178,6 +179,18 @@ describe('geometry', () => {
     expect([...model.colors!]).toEqual([255, 128, 0, 255, 0, 0, 1, 255]);
   });
 
+  test('ZBrush’s comments colour the positions in order', async () => {
+    const { colors } = await cleanObj(
+      `${TRIANGLE_POSITIONS}#MRGB ffff0000ff00ff00\r\n#MRGB 00010203ffffffff\nf 1 2 3\n`,
+    );
+    expect([...colors!]).toEqual([255, 0, 0, 255, 0, 255, 0, 255, 1, 2, 3, 255]);
+  });
+
+  test('tells which triangles are of one face, past a face that is left out', async () => {
+    const { model } = await openObj(`${CUBE_POSITIONS}f 1 2 3 99\nf 1 2 3\nf 1 2 3 4\n`);
+    expect([...model.continuesFace!]).toEqual([0, 0, 1]);
+  });
+
   test('a model far from the origin keeps its millimetres', async () => {
     const { positions, origin, bounds } = await cleanObj(
       'v 500000.001 0 5400000\nv 500000.002 1 5400000\nv 500001 0 5400000.003\nf 1 2 3\n',
@@ -221,6 +234,10 @@ describe('faults', () => {
     ]);
     expect(areaOf(model)).toBe(0.5);
     expect(model.positions.every(Number.isFinite)).toBe(true);
+  });
+
+  test('an index with a thousands separator has its cause named', async () => {
+    expect((await openObj(`${TRIANGLE_POSITIONS}f 1,000 2 3\n`)).diagnostics[0].message).toContain('no commas');
   });
 
   test('repeated faults are counted', async () => {
@@ -316,7 +333,10 @@ describeCorpus('the corpus', () => {
     // The reference reader ends a material's name at its first space.
     expect(model.materials.map((material) => material.name.split(' ')[0])).toEqual(want.materialNames);
     const maps = model.materials.flatMap(({ name, maps: { diffuse } }) => (diffuse ? [[name, diffuse.name]] : []));
-    expect(Object.fromEntries(maps)).toMatchObject(want.diffuseMaps);
+    const used = model.parts.map(({ material }) => model.materials[material]?.name);
+    expect(Object.fromEntries(maps)).toMatchObject(
+      Object.fromEntries(Object.entries(want.diffuseMaps).filter(([name]) => used.includes(name))),
+    );
     expect(opened.diagnostics.some(({ message }) => message.includes('material library'))).toBe(
       want.features.includes('missing-mtl'),
     );

@@ -1,3 +1,7 @@
+// @ts-expect-error -- It has no typings.
+import validator from 'gltf-validator';
+import { AnimationMixer, LoopOnce, Mesh, Texture, Vector3 } from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { expect } from 'vitest';
 import type { Model } from '../../../src/asset/model';
 import { expectKind } from '../../../src/catalog/open';
@@ -42,11 +46,57 @@ export async function openObj(content: string | Uint8Array, neighbours: Record<s
   return { ...opened, model: expectKind(opened, 'mesh') };
 }
 
+type Neighbours = Record<string, string | Uint8Array>;
+
 /** For a file that must read without a remark. */
-export async function cleanObj(content: string | Uint8Array, neighbours?: Record<string, string | Uint8Array>) {
-  const { model, diagnostics } = await openObj(content, neighbours);
-  expect(diagnostics).toEqual([]);
-  return model;
+export async function cleanModel(name: string, content: string | Uint8Array, neighbours?: Neighbours) {
+  const opened = await openBytes(name, content, neighbours);
+  expect(opened.diagnostics).toEqual([]);
+  return expectKind(opened, 'mesh');
+}
+
+export const cleanObj = (content: string | Uint8Array, neighbours?: Neighbours) =>
+  cleanModel('model.obj', content, neighbours);
+
+/** For a file that must be refused. */
+export async function faultOf(name: string, content: string | Uint8Array) {
+  const { asset, diagnostics } = await openBytes(name, content);
+  expect([asset, diagnostics[0].severity]).toEqual([undefined, 'error']);
+  return diagnostics[0];
+}
+
+export const closeTo = (values: number[]) => values.map((value) => expect.closeTo(value, 4));
+
+/** x, y and z of every triangle's corners. */
+export const cornersOf = ({ triangles, positions, origin }: Model) =>
+  [...triangles].flatMap((vertex) => row(positions, 3, vertex).map((value, axis) => value + origin[axis]));
+
+export async function expectValidGlb(bytes: Uint8Array) {
+  const { issues } = await validator.validateBytes(bytes, {
+    ignoredIssues: ['UNUSED_OBJECT', 'ACCESSOR_INDEX_TRIANGLE_DEGENERATE'],
+  });
+  expect(issues.messages.filter(({ severity }: { severity: number }) => severity < 2)).toEqual([]);
+}
+
+/** The same as `cornersOf`, from three.js's own loader and mixer. */
+export async function playedByThree(glb: Uint8Array, clipName: string, time: number) {
+  // Images need a browser.
+  const loader = new GLTFLoader().register(() => ({ name: 'no images', loadTexture: async () => new Texture() }));
+  const { scene, animations } = await loader.parseAsync(glb.slice().buffer, '');
+  const mixer = new AnimationMixer(scene);
+  const action = mixer.clipAction(animations.find(({ name }) => name === clipName)!).setLoop(LoopOnce, 1);
+  action.clampWhenFinished = true;
+  action.play();
+  mixer.setTime(time);
+  scene.updateMatrixWorld(true);
+  const corners: number[] = [];
+  scene.traverse((mesh) => {
+    if (!(mesh instanceof Mesh)) return;
+    const { index, attributes } = mesh.geometry;
+    for (let corner = 0; corner < (index ?? attributes.position).count; corner++)
+      corners.push(...mesh.localToWorld(mesh.getVertexPosition(index?.getX(corner) ?? corner, new Vector3())));
+  });
+  return corners;
 }
 
 export const row = (values: ArrayLike<number> | undefined, width: number, index: number) =>

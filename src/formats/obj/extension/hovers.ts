@@ -35,6 +35,7 @@ function materialLines(material: Material): string[] {
         `${factLine(label(slot), material[slot].map((value) => formatNumber(value, 3)).join(' '))} ${swatch(material[slot])}`,
     ),
     ...(colors.includes('specular') ? [factLine('Shininess', formatNumber(material.shininess, 4))] : []),
+    ...Object.entries(material.pbr ?? {}).map(([name, value]) => factLine(label(name), formatNumber(value, 3))),
     ...(material.opacity < 1 ? [factLine('Opacity', formatNumber(material.opacity, 3))] : []),
     ...Object.entries(material.maps).map(([slot, { name, path }]) =>
       factLine(`${label(slot)} map`, path === null ? `${name} (not found)` : name),

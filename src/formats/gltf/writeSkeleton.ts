@@ -1,0 +1,167 @@
+// A model's bones as nodes and one skin, and its clips as animations.
+import { Matrix4 } from 'three/src/math/Matrix4.js';
+import type { Bone, Clip, Curve } from '../../asset/animation';
+import type { Diagnostic } from '../../asset/diagnostics';
+import type { Model } from '../../asset/model';
+import { sampleCurve } from '../../mesh/pose';
+import { quoted } from '../faults';
+import { CURVES, INTERPOLATIONS } from './constants';
+import type { GlbFile } from './glbFile';
+
+/** For a curve of a kind that glTF does not have. */
+const KEYS_PER_SECOND = 60;
+const MAX_SAMPLED_KEYS = 10_000;
+/** Less does not show. */
+const VISIBLE_SHEAR = 0.01;
+const LISTED_CLIPS = 5;
+
+const Z_UP_TO_Y_UP = {
+  rotation: [-Math.SQRT1_2, 0, 0, Math.SQRT1_2],
+  matrix: new Matrix4().set(1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1),
+};
+
+const scaleOf = (values: number[]): number[] => (values.length === 9 ? [values[0], values[4], values[8]] : values);
+const hasShear = (values: number[]): boolean =>
+  values.length === 9 && values.some((value, at) => at % 4 !== 0 && Math.abs(value) > VISIBLE_SHEAR);
+
+/** Rising, from 0 to the clip's end: the curve's own, where it bends or jumps, and enough between them. */
+function sampleTimes({ times, interpolation }: Curve, duration: number): number[] {
+  const isStraight = times.length < 2 || interpolation === 0 || interpolation === 'step';
+  const count = isStraight ? 1 : Math.min(Math.ceil(duration * KEYS_PER_SECOND), MAX_SAMPLED_KEYS);
+  const even = Array.from({ length: count + 1 }, (_, key) => (count > 0 ? (duration * key) / count : 0));
+  return [...new Set(Float32Array.from([...even, ...times.filter((time) => time > 0 && time < duration)]).sort())];
+}
+
+class ClipWriter {
+  hasShear = false;
+  readonly channels: object[] = [];
+  readonly samplers: object[] = [];
+  private readonly inputs = new Map<string, number>();
+  private end = -1;
+
+  constructor(
+    private readonly file: GlbFile,
+    private readonly duration: number,
+  ) {}
+
+  add(node: number, path: keyof typeof CURVES, curve: Curve): void {
+    const { times, values, interpolation } = this.keysOf(curve, path);
+    const key = times.join();
+    const input = this.inputs.get(key) ?? this.file.accessor(times, 'SCALAR', 'keys', { hasLimits: true });
+    this.inputs.set(key, input);
+    this.end = Math.max(this.end, times[times.length - 1]);
+    const output = this.file.accessor(values, path === 'rotation' ? 'VEC4' : 'VEC3', 'keys');
+    this.channels.push({ sampler: this.samplers.push({ input, output, interpolation }) - 1, target: { node, path } });
+  }
+
+  /** A glTF clip lasts until its last key, so a node that does not move holds it open. */
+  finish(stillNode: number): void {
+    if (this.end >= Math.fround(this.duration)) return;
+    this.add(stillNode, 'translation', {
+      interpolation: 'step',
+      times: Float32Array.of(this.duration),
+      values: new Float32Array(3),
+    });
+  }
+
+  private keysOf(
+    curve: Curve,
+    path: keyof typeof CURVES,
+  ): { times: Float32Array; values: Float32Array; interpolation: string } {
+    const own = Object.entries(INTERPOLATIONS).find(([, name]) => name === curve.interpolation)?.[0];
+    const isRising = curve.times.every((time, key) => (key === 0 ? time >= 0 : time > curve.times[key - 1]));
+    if (own === 'CUBICSPLINE' && isRising && curve.times.length > 1)
+      return { times: curve.times, values: curve.values, interpolation: own };
+    const times = own && own !== 'CUBICSPLINE' && isRising ? [...curve.times] : sampleTimes(curve, this.duration);
+    let before: number[] = [];
+    const values = times.flatMap((time) => {
+      const value = sampleCurve(curve, time);
+      this.hasShear ||= hasShear(value);
+      // A quaternion and its negative are one rotation, but not every player takes the short way between keys.
+      const isFlipped = path === 'rotation' && before.reduce((dot, part, at) => dot + part * value[at], 0) < 0;
+      return (before = isFlipped ? value.map((part) => -part) : scaleOf(value));
+    });
+    return {
+      times: Float32Array.from(times),
+      values: Float32Array.from(values),
+      interpolation: own === 'STEP' || curve.interpolation === 0 ? 'STEP' : 'LINEAR',
+    };
+  }
+}
+
+/** Gives whether it has shear. */
+function writeClip(file: GlbFile, { name, duration, tracks }: Clip, root: number): boolean {
+  const writer = new ClipWriter(file, duration);
+  for (const track of tracks) {
+    for (const [path, key] of Object.entries(CURVES)) {
+      const curve = track[key];
+      if (curve?.times.length) writer.add(track.bone, path as keyof typeof CURVES, curve);
+    }
+  }
+  writer.finish(root);
+  file.add('animations', { name, channels: writer.channels, samplers: writer.samplers });
+  return writer.hasShear;
+}
+
+/**
+ * Call before adding any other node: bone i is node i and joint i. The node after them is the parent of all, and turns
+ * them to y up. With `hasStillJoint` it is the last joint too, for the vertices that no bone moves. Gives that node.
+ */
+export function writeSkeleton(
+  file: GlbFile,
+  { skeleton = [], clips = [], upAxis, origin }: Model,
+  hasStillJoint: boolean,
+  diagnostics: Diagnostic[],
+): number {
+  const root = skeleton.length;
+  const children = Array.from({ length: root + 1 }, (): number[] | undefined => undefined);
+  skeleton.forEach(({ parent }, bone) => (children[parent < 0 ? root : parent] ??= []).push(bone));
+  skeleton.forEach(({ name, position, rotation, scale }: Bone, bone) => {
+    const length = Math.hypot(...rotation);
+    file.add('nodes', {
+      name,
+      children: children[bone],
+      translation: position,
+      rotation: length > 0 ? rotation.map((part) => part / length) : undefined,
+      scale: scaleOf(scale),
+    });
+  });
+  file.add('nodes', {
+    name: 'Skeleton',
+    children: children[root],
+    rotation: upAxis === 'z' ? Z_UP_TO_Y_UP.rotation : undefined,
+  });
+
+  // A skinned mesh ignores its node, so the way back from the written positions to the model's goes into each matrix.
+  const back = new Matrix4()
+    .makeTranslation(...origin)
+    .multiply(upAxis === 'z' ? Z_UP_TO_Y_UP.matrix.clone().invert() : new Matrix4());
+  const matrices = [
+    ...skeleton.map(({ inverseBind }) => new Matrix4().fromArray(inverseBind)),
+    ...(hasStillJoint ? [new Matrix4()] : []),
+  ];
+  if (matrices.length > 0) {
+    // The last row of a stored matrix may be a rounding off 0, 0, 0, 1, which glTF does not allow.
+    const values = Float32Array.from(
+      matrices.flatMap((matrix) =>
+        matrix.multiply(back).elements.map((value, at) => (at % 4 < 3 ? value : Number(at === 15))),
+      ),
+    );
+    file.add('skins', {
+      joints: [...matrices.keys()],
+      skeleton: root,
+      inverseBindMatrices: file.accessor(values, 'MAT4', 'matrices'),
+    });
+  }
+
+  const sheared = clips.filter((clip) => writeClip(file, clip, root)).map(({ name }) => `the clip ${quoted(name)}`);
+  if (skeleton.some(({ scale }) => hasShear(scale))) sheared.unshift('the rest pose');
+  if (sheared.length > 0) {
+    const where = sheared.slice(0, LISTED_CLIPS).join(', ') + (sheared.length > LISTED_CLIPS ? ' and more' : '');
+    diagnostics.push({
+      severity: 'warning',
+      message: `GLB has no shear, so some bones are stretched a little differently in ${where}.`,
+    });
+  }
+  return root;
+}

@@ -1,0 +1,65 @@
+import { AssetError, type Diagnostic } from '../../asset/diagnostics';
+import type { FormatReader } from '../../asset/format';
+import type { Model } from '../../asset/model';
+import { decodeText } from '../../io/text';
+import { sequence } from '../../mesh/arrays';
+import { boundsOf, originFor, relativePositions } from '../../mesh/bounds';
+import { faceNormals } from '../../mesh/faces';
+import { isZeroVector } from '../../mesh/vertices';
+import { Sections, sectionTree } from '../sections';
+import { hasBinarySize, readBinary } from './binary';
+import { type Facets, readText } from './text';
+
+/** Many binary files start with "solid" too, so the size decides. One that is cut short still has zero bytes. */
+function isText(bytes: Uint8Array): boolean {
+  const head = decodeText(bytes.subarray(0, 512));
+  return !hasBinarySize(bytes) && !head.includes('\0');
+}
+
+/** Facets are flat. Their stored normals are often zero or wrong, so their winding decides. */
+function flatNormals(positions: Float32Array, triangles: Uint32Array): Float32Array {
+  const faces = faceNormals(positions, triangles);
+  const normals = new Float32Array(positions.length);
+  for (let face = 0; face < faces.length; face += 3) {
+    if (isZeroVector(faces, face / 3)) faces[face + 1] = 1;
+    for (let at = face * 3; at < face * 3 + 9; at += 3) {
+      normals[at] = faces[face];
+      normals[at + 1] = faces[face + 1];
+      normals[at + 2] = faces[face + 2];
+    }
+  }
+  return normals;
+}
+
+function parse(bytes: Uint8Array, sections: Sections, diagnostics: Diagnostic[] = []): Model {
+  const read: (...values: Parameters<typeof readBinary>) => Facets = isText(bytes) ? readText : readBinary;
+  const { coordinates, colors, solids } = read(bytes, sections, diagnostics);
+  const bounds = boundsOf(coordinates);
+  if (!bounds) throw new AssetError('The file has no triangles. Was anything selected when it was exported?');
+  const origin = originFor(bounds);
+  const positions =
+    coordinates instanceof Float32Array && !origin.some(Boolean) ? coordinates : relativePositions(coordinates, origin);
+  const triangles = sequence(positions.length / 3);
+  return {
+    kind: 'mesh',
+    upAxis: 'y',
+    positions,
+    origin,
+    normals: flatNormals(positions, triangles),
+    colors,
+    triangles,
+    lines: new Uint32Array(0),
+    points: new Uint32Array(0),
+    parts: solids
+      .filter(({ count }) => count > 0)
+      .map((solid) => ({ ...solid, group: '', material: -1, primitive: 'triangles' })),
+    materials: [],
+    bounds,
+    facts: [{ label: 'Encoding', value: read === readText ? 'text' : 'binary' }],
+  };
+}
+
+export const reader: FormatReader = {
+  decodeBytes: (bytes, { diagnostics }) => parse(bytes, new Sections(), diagnostics),
+  records: ({ source }) => sectionTree('STL', source, parse),
+};
