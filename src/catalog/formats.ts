@@ -11,7 +11,10 @@ import { jpegFormat } from '../formats/jpeg/format';
 import { ktx2Format } from '../formats/ktx2/format';
 import { netpbmFormat } from '../formats/netpbm/format';
 import { objFormat } from '../formats/obj/format';
+import { offFormat } from '../formats/off/format';
+import { plyFormat } from '../formats/ply/format';
 import { pngFormat } from '../formats/png/format';
+import { stlFormat } from '../formats/stl/format';
 import { tgaFormat } from '../formats/tga/format';
 import { webpFormat } from '../formats/webp/format';
 import { containerFormat } from '../homm5/container/format';
@@ -24,6 +27,9 @@ import { xdbFormat } from '../homm5/xdb/format';
 export const FORMATS: readonly Format[] = [
   htexFormat,
   hmeshFormat,
+  gltfFormat,
+  plyFormat,
+  offFormat,
   ddsFormat,
   ktx2Format,
   netpbmFormat,
@@ -39,7 +45,7 @@ export const FORMATS: readonly Format[] = [
   grannyFormat,
   archiveFormat,
   xdbFormat,
+  stlFormat,
   tgaFormat,
   objFormat,
-  gltfFormat,
 ];

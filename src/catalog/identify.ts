@@ -24,7 +24,6 @@ const STRANGERS: Stranger[] = [
   ['7z\xbc\xaf', 'a 7-Zip archive'],
   ['\x1f\x8b', 'a gzip file'],
   ['GIF8', 'a GIF image'],
-  ['glTF', 'a binary glTF model'],
   ['version https://git-lfs', 'a Git LFS pointer (run `git lfs pull` to fetch the real file)'],
 ];
 

@@ -9,6 +9,7 @@ import { SHAPES } from '../../scripts/samples/shapes';
 import { encodePng } from '../../src/formats/png/writer';
 import { newFileDraft, RecordDraft, u32Draft } from '../../src/homm5/container/writer';
 import { defaultRegistry } from '../../src/index';
+import { binaryPly, binaryStl, packedGlb, richGltf, TEXT_OFF, TEXT_PLY, TEXT_STL } from '../support/modelSamples';
 import { imageSeeds } from '../support/imageFiles';
 
 export interface Seed {
@@ -103,6 +104,7 @@ export async function seedsByFormat(): Promise<Record<string, Seed[]>> {
       '<AdvMapStaticShared><Model href="m.xdb#xpointer(/Model)"/><blockedTiles><Item><x>0</x><y>1</y></Item></blockedTiles></AdvMapStaticShared>',
     ),
   };
+  const { draft, json } = richGltf();
   const members = { 'Maps/a.ppm': PPM, 'b.obj': OBJ };
   const archives = await Promise.all(
     [{}, { level: 0, dataDescriptor: false }, { zip64: true }].map((options) => zipOf(members, options)),
@@ -138,7 +140,16 @@ export async function seedsByFormat(): Promise<Record<string, Seed[]>> {
     ),
     obj: [{ name: 'a.obj', bytes: OBJ, neighbours: { 'a.mtl': MTL, 'a b.ppm': PPM } }],
     mtl: [{ name: 'a.mtl', bytes: MTL, opened: 'a.obj', neighbours: { 'a.obj': OBJ, 'a b.ppm': PPM } }],
-    hmesh: named('a.hmesh', cook('a.obj', OBJ), cook('a.obj', text('v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n'))),
+    gltf: [...named('a.glb', draft.glb(json), await packedGlb()), ...named('a.gltf', text(draft.gltf(json)))],
+    ply: named('a.ply', text(TEXT_PLY), binaryPly('LE'), binaryPly('BE')),
+    stl: named('a.stl', text(TEXT_STL), binaryStl('COLOR=1234', [31, 0x8000])),
+    off: named('a.off', text(TEXT_OFF), text('STCNOFF\n1 0 0\n1 2 3 0 2 0 1 .2 0 1 .5 .25\n')),
+    hmesh: named(
+      'a.hmesh',
+      cook('a.glb', draft.glb(json)),
+      cook('a.obj', OBJ),
+      cook('a.obj', text('v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n')),
+    ),
     terrain: named('GroundTerrain.bin', terrain),
     geometry: named(GUID, geometry),
     container: named(
