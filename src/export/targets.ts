@@ -10,9 +10,10 @@ export type ExportFormat = Format & { output: FormatOutput };
 
 export const EXPORTED_KINDS: readonly AssetKind[] = ['texture', 'mesh', 'terrain', 'map'];
 
+/** Those that other programs open most readily come first. */
 export const EXPORT_FORMATS = FORMATS.filter(
   (format): format is ExportFormat => !!format.output && !format.output.isCookedOnly,
-);
+).sort((a, b) => Number(!!a.output.hasMips) - Number(!!b.output.hasMips));
 
 /** What to take from the source. A viewer gives what it shows. */
 export interface ExportChoice {

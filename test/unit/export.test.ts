@@ -216,9 +216,9 @@ describe('nothing is lost', () => {
   test('a wrong ending is refused with the right ones', async () => {
     const folder = tempFolder(files);
     await expect(run(join(folder, 'wood.ppm'), join(folder, 'x.obj'))).rejects.toThrow(
-      'A texture can only be exported as DDS, PNG or KTX2. Choose a name that ends in .dds, .png or .ktx2.',
+      'A texture can only be exported as PNG, DDS or KTX2. Choose a name that ends in .png, .dds or .ktx2.',
     );
-    await expect(run(join(folder, 'model.obj'), join(folder, 'x.stl'))).rejects.toThrow('OBJ, GLB or PNG');
+    await expect(run(join(folder, 'model.obj'), join(folder, 'x.stl'))).rejects.toThrow('GLB, OBJ or PNG');
   });
 
   test('a cancelled export leaves no file', async () => {
@@ -324,7 +324,7 @@ describe('helio export', () => {
     [['a.dds', 'b.glb'], 1, '.png'],
     [['none.obj', 'b.glb'], 1, 'does not exist'],
     [['a.obj', 'b.png', '--face', '1'], 1, 'Only a texture'],
-    [['a.dds', 'b.gif'], 2, '.png, .obj or .glb'],
+    [['a.dds', 'b.gif'], 2, '.glb, .png, .obj, .dds or .ktx2'],
     [['a.dds', 'b.png', '--mip', 'x'], 2, 'whole number'],
   ])('%j exits %i and writes nothing', (args, status, cause) => {
     const cwd = tempFolder({ 'a.dds': mips, 'a.obj': square() });
