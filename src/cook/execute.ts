@@ -92,18 +92,19 @@ export async function execute(
     const total = queue.reduce((sum, { weight }) => sum + weight, 0);
     const isSmall = steps.length === 1 || (workers === undefined && total < WORTH_A_THREAD);
     const laneCount = isSmall ? 1 : (workers ?? availableParallelism());
-    const mayCookHere = mayBlock && laneCount === 1 && !settings.importerModules?.length;
+    const mayCookHere = mayBlock && !settings.importerModules?.length;
 
     const cook = async (lane: number, { job, before }: Step): Promise<JobResult> => {
       // An import writes its files itself, so it cannot be run to see whether they would be the same.
       if (isInTheWay(before) && (isUnattended || (job.importId !== undefined && !job.force)))
         return { outcome: 'refused', diagnostics: [] };
-      if (steps.length === 1) return mayCookHere ? cookOne(snapshot, job) : cookOnThread(lane, job);
+      if (laneCount === 1) return mayCookHere ? cookOne(snapshot, job) : cookOnThread(lane, job);
       const bytes = await decodedBytesOf(job);
       return budget.spend(bytes, async () => {
-        if (bytes < LARGE_JOB_BYTES) return mayCookHere ? cookOne(snapshot, job) : cookOnThread(lane, job);
+        const result = await cookOnThread(lane, job);
         // Nothing but its end makes an idle thread give its memory back.
-        return cookOnThread(lane, job).finally(() => threads.at(lane)?.stop());
+        if (bytes > LARGE_JOB_BYTES) await threads[lane].stop();
+        return result;
       });
     };
 

@@ -21,6 +21,9 @@ import type { Snapshot } from './snapshot';
 /** One array holds no more than this on Node 20. */
 const MAX_SOURCE_BYTES = 4_000_000_000;
 
+/** Up to this size a source is read once, even if its reader could stream it. */
+const SMALL_BYTES = 4_000_000;
+
 export function readWhole(path: string): Uint8Array {
   if ((statOnDisk(path)?.size ?? 0) <= MAX_SOURCE_BYTES) return readOnDisk(path);
   throw new AssetError(`The file is larger than the ${formatBytes(MAX_SOURCE_BYTES)} that can be cooked.`, {
@@ -76,10 +79,11 @@ export class Reading {
   /** The digest is taken first, so that a source which changes meanwhile is stale. */
   decodeSource(): Promise<[Decoded, Digest]> {
     return withSource(disk, this.source, async (file) => {
-      const reader = identify(await readRange(file, 0, HEAD_BYTES), this.source).reader();
-      const bytes = reader.decode ? undefined : readWhole(this.source);
+      const head = await readRange(file, 0, file.size <= SMALL_BYTES ? file.size : HEAD_BYTES);
+      const reader = identify(head.subarray(0, HEAD_BYTES), this.source).reader();
+      const bytes = head.length === file.size ? head : reader.decode ? undefined : readWhole(this.source);
       const digest = bytes ? digestOf(bytes) : await digestOfSource(file);
-      return [await this.decode(reader, this.source, file, bytes), digest];
+      return [await this.decode(reader, this.source, bytes ? memorySource(bytes) : file, bytes), digest];
     });
   }
 

@@ -3,8 +3,8 @@ import { decodedFormat, isFloatFormat, type RgbaImage, type Texture } from '../.
 import { decodeSurface, rescale } from '../../texture/pixels';
 import { blankImage, packedTexels, readRow, samplesLike } from '../../texture/rgba';
 
-const MAX_ROWS = 64;
-const MAX_COLUMNS = 255;
+const MAX_ROWS = 48;
+const MAX_COLUMNS = 96;
 /** In levels of 255. A JPEG leaves this much tint in a grey picture. */
 const GREY_TINT = 6;
 
