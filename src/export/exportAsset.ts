@@ -6,6 +6,7 @@ import type { OpenContext, WriteContext } from '../asset/format';
 import { formatWithId } from '../catalog/identify';
 import { expectKind, openAsset } from '../catalog/open';
 import { fitted } from './fit';
+import { withImages } from '../formats/embeddedImages';
 import { Outputs } from './outputs';
 import { openWithinProject } from './source';
 import {
@@ -59,13 +60,14 @@ export async function exportAsset(request: ExportRequest, opening: OpenContext):
   if (!asset) return { written: [], diagnostics };
   const format = formatFor(asset, request);
   const outputs = await Outputs.for(request, opened, opening.files);
+  const reading = asset.kind === 'mesh' ? withImages(opening, asset) : opening;
   const context: WriteContext = {
-    ...opening,
+    ...reading,
     path: target,
     diagnostics,
     addBeside: (stem, extension, bytes) => outputs.addBeside(stem, extension, bytes),
     async openTexture(path) {
-      const image = await openAsset(path, opening);
+      const image = await openAsset(path, reading);
       return { texture: expectKind(image, 'texture'), format: formatWithId(image.format?.id)! };
     },
   };
