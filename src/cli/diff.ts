@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { countOf, formatNumber } from '../asset/description';
 import { type Diagnostic, hasErrors, toDiagnostic } from '../asset/diagnostics';
 import { expectKind, openAsset } from '../catalog/open';
@@ -6,13 +6,9 @@ import { resolve } from '../io/paths';
 import type { diffTextures } from '../viewers/texture/diffTextures';
 import { openContext } from './context';
 import { EXIT_FAILED, printDiagnostics, printJson, printLines } from './output';
+import { decimalNumber } from './parsers';
 
 type Difference = ReturnType<typeof diffTextures>;
-
-function errorLimit(text: string): number {
-  if (text.trim() !== '' && Number(text) >= 0) return Number(text);
-  throw new InvalidArgumentError('Expected a number from 0 up, such as 0.001.');
-}
 
 async function compare(paths: string[], diagnostics: Diagnostic[]): Promise<Difference | undefined> {
   const context = openContext();
@@ -46,7 +42,7 @@ export function addDiffCommand(program: Command): void {
     .description('compare the stored values of two images, and exit with 1 if they differ')
     .argument('<image>')
     .argument('<reference>')
-    .option('--max-rmse <error>', 'allow this much error, with integers scaled to 0 to 1', errorLimit)
+    .option('--max-rmse <error>', 'allow this much error, with integers scaled to 0 to 1', decimalNumber(0))
     .option('--json', 'print one JSON object')
     .action(async (image: string, reference: string, { maxRmse, json }: { maxRmse?: number; json?: boolean }) => {
       const diagnostics: Diagnostic[] = [];

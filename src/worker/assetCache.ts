@@ -18,6 +18,7 @@ interface Entry {
   waiting: Set<Task<DecodeProgress>>;
   controller: AbortController;
   isDone?: boolean;
+  asset?: Opened['asset'];
   preview?: DecodeProgress;
 }
 
@@ -58,7 +59,9 @@ export class AssetCache {
         wantsPreview === true || !(opened.asset && 'isPartial' in opened.asset && opened.asset.isPartial);
       if (isEnough && dependencyVersion === (await versionOf(files, opened.dependencies))) return opened;
     }
-    return (await this.wait(this.decode(key, path, version, context), task)).opened;
+    // A render that is being written need not be read from its start each time.
+    const previous = known?.asset?.kind === 'texture' && known.asset.finishedRows ? known.asset : undefined;
+    return (await this.wait(this.decode(key, path, version, { ...context, previous }), task)).opened;
   }
 
   private decode(key: string, path: string, version: string, context: OpenContext): Entry {
@@ -74,7 +77,7 @@ export class AssetCache {
     const run = async (): Promise<Decoded> => {
       const startedMs = Date.now();
       const opened = await openAsset(path, { ...context, task: { signal: controller.signal, report } });
-      entry.isDone = true;
+      Object.assign(entry, { isDone: true, asset: opened.asset });
       entry.preview = undefined;
       this.entryOf.set(opened, entry);
       if (this.held.get(key)?.deref() === entry) this.recent.set(key, entry, { size: weightOf(opened) });

@@ -2,6 +2,7 @@
 import { parentPort } from 'node:worker_threads';
 import { withArchives } from '../formats/zip/archiveFileSystem';
 import type { DecodeProgress } from '../asset/format';
+import { withDecompressed } from '../catalog/decompressed';
 import { reportOf } from '../catalog/open';
 import type { Task } from '../io/task';
 import { dispatchTo, type Handlers } from '../io/rpc/peer';
@@ -15,7 +16,9 @@ import { mountedFiles } from './mountedFiles';
 
 const FALLBACK_THUMBNAIL_SIDE = 768;
 
-const files = withArchives(mountedFiles((method, params, options) => host.call(method, params, options)));
+const files = withDecompressed(
+  withArchives(mountedFiles((method, params, options) => host.call(method, params, options))),
+);
 const assets = new AssetCache();
 const documents = new Map<number, OpenDocument>();
 

@@ -63,6 +63,10 @@ test('a record, its bytes and its part of the picture lead to each other', async
   await expect.poll(highlighted).toEqual({ x: 2, y: 0, width: 1, height: 1 });
   expect(await selectedBytes(hex)).toBe('C8');
 
+  const { width, height } = await picture.locator('canvas.picture').boundingBox();
+  await picture.locator('canvas.picture').click({ position: { x: width / 2 + 3, y: height / 2 + 3 } });
+  await expect.poll(() => selectedBytes(hex)).toBe('08 06 C8');
+
   await vs.command('helio.revealPick', { file }, { kind: 'pixel', face: 0, mip: 0, x: 11, y: 10 });
   await expect.poll(() => selectedBytes(hex)).toBe('0B 0A C8');
   await expect.poll(() => selectedRow(vs)).toEqual([expect.stringMatching(/\b11, 10/)]);

@@ -12,6 +12,7 @@ import { toRgba8 } from '../../src/texture/pixels';
 import { openPath } from '../support/assets';
 import { ddsFile } from '../support/dds';
 import { helio, writeFiles } from '../support/files';
+import { greyPfm } from '../support/inspected';
 import { limitGpuByFileName } from './harness/gpu';
 import { screenPixels } from './harness/pixels';
 import { test } from './harness/test';
@@ -103,7 +104,18 @@ test('a UTF-16 P3 with bad samples is drawn, marked and explained, with a jump t
   await expect.poll(() => page.locator('.values').textContent()).toBe('R 0 G 300 B NaN ');
   expect(await page.locator('.banner').innerText()).toContain('2 bad samples');
   await page.getByRole('button', { name: 'Go to line 5' }).click();
-  await expect.poll(() => vs.inHost((vscode) => vscode.window.activeTextEditor?.selection.start.line)).toBe(4);
+  const cursor = () =>
+    vs.inHost((vscode) =>
+      vscode.window.visibleTextEditors.map(({ selection: { start } }) => [start.line, start.character]),
+    );
+  await expect.poll(cursor).toEqual([[4, 2]]);
+
+  // With unsaved lines above it, a click on a pixel still finds its line.
+  await vs.typeInto(join(folder, 'faulty.ppm'), '# one\n# two\n');
+  await picture(page).click(await pointAt(page, 0.75, 0.5));
+  await expect.poll(cursor).toEqual([[7, 0]]);
+  await press(page, 'j');
+  await expect.poll(cursor).toEqual([[6, 2]]);
 });
 
 test('a text-mode P6 is repaired and named', async ({ vs, folder }) => {
@@ -128,7 +140,7 @@ test('stored 16-bit values are read out, and the tools change what is drawn', as
   await press(page, 'e', 'e');
   await expectColours(page, [0.5, 0.5, [88, 88, 88]]);
   await press(page, '0');
-  await page.getByRole('button', { name: 'Exposure, gamma' }).click();
+  await page.getByRole('button', { name: 'Colours, gamma' }).click();
   await page.getByRole('slider', { name: 'Gamma' }).fill('2');
   await expectColours(page, [0.5, 0.5, [128, 128, 128]]);
   await press(page, '?');
@@ -136,6 +148,44 @@ test('stored 16-bit values are read out, and the tools change what is drawn', as
   await press(page, '?');
   if (!(await page.locator('.panel').count())) await press(page, '\\');
   await expect.poll(() => page.locator('.numbers').innerText()).toMatch(/R\s+16449\s+16449\s+16449/);
+});
+
+test('floats are shown as data, saved as shown, and stepped through with the view kept', async ({ vs, folder }) => {
+  const halves = (left: number, right: number) =>
+    greyPfm(
+      64,
+      Array.from({ length: 64 * 64 }, (_, at) => (at % 64 < 32 ? left : right)),
+    );
+  writeFiles(folder, { 'depth9.pfm': halves(101, 104), 'depth10.pfm': halves(-4, 4) });
+  const page = await vs.open(join(folder, 'depth9.pfm'));
+  await expectColours(page, [0.4, 0.5, BLACK], [0.6, 0.5, WHITE]);
+  expect(await page.getByLabel('Legend').innerText()).toMatch(/101\s+104/);
+  await press(page, 'd');
+  await page.getByText('nothing to compare with').waitFor();
+
+  // The key that types O on a US keyboard.
+  await picture(page).dispatchEvent('keydown', { key: 'щ', code: 'KeyO' });
+  const [purple, yellow] = [
+    [68, 1, 84],
+    [253, 231, 37],
+  ];
+  await expectColours(page, [0.4, 0.5, purple], [0.6, 0.5, yellow]);
+  await press(page, 'Shift+S');
+  const fileName = vs.page.locator('.quick-input-box input');
+  await expect.poll(() => fileName.inputValue()).toMatch(/depth9.+\.png$/);
+  const target = await fileName.inputValue();
+  await fileName.press('Enter');
+  const saved = await until('the PNG', async () => (await openPath(target)).asset);
+  expect(toRgba8(saved).data).toEqual(paint(64, 64, (x) => (x < 32 ? purple : yellow)).data);
+
+  await press(page, 'o', '+');
+  const zoom = await zoomText(page);
+  await press(page, 'PageDown');
+  const next = await vs.viewer({ fileName: 'depth10.pfm' });
+  await expectColours(next, [0.45, 0.55, [33, 102, 172]], [0.55, 0.55, [178, 24, 43]]);
+  expect(await zoomText(next)).toBe(zoom);
+  await press(next, 'PageDown');
+  await next.getByText('the last image in its folder').waitFor();
 });
 
 test('a picture wider than any GPU takes shows single pixels, and outlasts a hidden tab and a lost context', async ({
@@ -294,6 +344,12 @@ test.skipIf(spawnSync('git', ['--version']).status !== 0)(
       await page.getByRole('button', { name: 'Compare with…' }).click();
       await vs.pick('Git HEAD');
       await expectColours(page, [0.4, 0.5, BLUE], [0.6, 0.5, RED]);
+
+      writeFiles(folder, { 'new.ppm': binaryPpm(flat(RED)) });
+      const untracked = await vs.open(join(folder, 'new.ppm'));
+      await untracked.getByRole('button', { name: 'Compare with…' }).click();
+      await vs.pick('Git HEAD');
+      expect(await untracked.locator('.banner').textContent()).toContain('not in that Git revision');
     } finally {
       await vs.setSetting('git.enabled', false);
     }

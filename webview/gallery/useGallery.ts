@@ -22,7 +22,7 @@ export function useListing(): { listing?: Listing; failure?: Diagnostic } {
     if (queue.isRunning) return;
     for (queue.isRunning = true; queue.isStale;) {
       queue.isStale = false;
-      await call('list', undefined).then(
+      await call('list', await call('cookFailures', undefined)).then(
         (listing) => setState({ listing }),
         (error: unknown) => setState((before) => ({ ...before, failure: toDiagnostic(error) })),
       );

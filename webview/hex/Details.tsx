@@ -5,6 +5,7 @@ import { countOf, type Fact, formatCount } from '../../src/asset/description';
 import { MARK_NOTES, offsetText } from '../../src/asset/records';
 import type { ByteRange, ByteRole, RecordRow } from '../../src/viewers/inspect/messages';
 import { Checkbox, FactList, Icon, Section } from '../shell/controls';
+import { callShell } from '../shell/host';
 
 const READOUT_TYPES = ['u8', 'u16', 'u32', 'f32'];
 
@@ -21,6 +22,7 @@ const ROLE_LABELS: Record<ByteRole, string> = {
 export function Breadcrumb({ chain, onChoose }: { chain: RecordRow[]; onChoose: (row: RecordRow) => void }): VNode {
   const steps = useRef<HTMLSpanElement>(null);
   const last = chain.at(-1);
+  const opens = chain.findLast((row) => row.opens)?.opens;
   // Where they do not all fit, the innermost records matter most.
   useLayoutEffect(() => steps.current?.scrollTo({ left: steps.current.scrollWidth }), [chain]);
   return (
@@ -40,6 +42,11 @@ export function Breadcrumb({ chain, onChoose }: { chain: RecordRow[]; onChoose: 
         {last?.mark === 'guess' && '(guess) '}
         {last?.value}
       </span>
+      {opens && (
+        <button class="link" onClick={() => void callShell('goTo', { file: opens.path, offset: opens.offset })}>
+          Show decompressed
+        </button>
+      )}
     </nav>
   );
 }

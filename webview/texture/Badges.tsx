@@ -1,14 +1,18 @@
 // What lies over the picture: the split's handle, the names of what is shown, and the state of the file.
 import type { VNode } from 'preact';
-import { formatCount, formatNumber } from '../../src/asset/description';
+import { formatCount } from '../../src/asset/description';
 import type { Diagnostic } from '../../src/asset/diagnostics';
 import { clamp } from '../../src/asset/numbers';
 import type { Figures } from '../../src/viewers/texture/messages';
+import { RAMPS } from '../../src/viewers/texture/tone';
 import { Icon } from '../shell/controls';
 import { settings } from '../shell/host';
 import type { Controls } from './actions';
 import type { View } from './layout';
-import { HEAT_RAMP } from './renderer';
+import { figuresText } from './FiguresTable';
+import { mainLayer, rangeOf, toneOf } from './options';
+import { TONE_MAP_LABELS } from './Toolbar';
+import { valueText } from './values';
 
 const SPLIT_KEY_STEP = 0.02;
 
@@ -46,20 +50,38 @@ function SplitHandle({ controls: { view, set } }: { controls: Controls }): VNode
 }
 
 function ModeBadge({ view }: { view: View }): VNode | null {
-  const { mode, gain } = view.options;
-  if (mode === 'flip') return <span class="pill">Showing: {referenceName(view)}</span>;
-  if (mode === 'difference')
-    return (
-      <span class="pill">
-        Difference × {gain} from: {referenceName(view)}
-      </span>
-    );
-  if (mode !== 'heat') return null;
-  const ramp = HEAT_RAMP.map((colour) => `rgb(${colour.join(' ')})`).join(', ');
+  const { mode } = view.options;
+  if (mode === 'off' || mode === 'split') return null;
   return (
     <span class="pill">
-      Error 0 <span class="ramp" style={{ background: `linear-gradient(to right, ${ramp})` }} />{' '}
-      {formatNumber(view.scene.picture.maxValue / gain, 2)} or more
+      {mode === 'flip' ? 'Showing' : 'Difference from'}: {referenceName(view)}
+    </span>
+  );
+}
+
+/** Which stored values the colours stand for, unless that is plain. */
+function Legend({ view }: { view: View }): VNode | null {
+  const layer = mainLayer(view.options);
+  const { low, high, ramp, isError, toneMap = 'clip' } = toneOf(view, layer);
+  if (toneMap !== 'clip') return <span class="pill">Tone mapping: {TONE_MAP_LABELS[toneMap]}</span>;
+  if (!ramp && !isError && !rangeOf(view)) return null;
+  const colours = (
+    ramp
+      ? RAMPS[ramp]
+      : [
+          [0, 0, 0],
+          [255, 255, 255],
+        ]
+  ).map((colour) => `rgb(${colour.join(' ')})`);
+  // Enough digits to tell the two ends apart.
+  const digits = clamp(3 + Math.floor(Math.log10(Math.max(-low, high) / (high - low))), 3, 8);
+  const text = (value: number): string => valueText(value * view.scene.picture.maxValue, digits);
+  return (
+    <span class="pill" aria-label="Legend">
+      {isError && 'Error '}
+      {text(low)} <span class="ramp" style={{ background: `linear-gradient(to right, ${colours.join()})` }} />{' '}
+      {text(high)}
+      {isError && ' or more'}
     </span>
   );
 }
@@ -92,7 +114,8 @@ export function Badges({ controls, damage, waitingFor, notice }: BadgesProps): V
           </span>
         )}
         <ModeBadge view={view} />
-        {damage && <span class="pill">{damage.psnr === null ? 'Identical' : `PSNR ${damage.psnr.toFixed(2)} dB`}</span>}
+        <Legend view={view} />
+        {damage && <span class="pill">{figuresText(damage, view.scene)}</span>}
         {mode !== 'off' && reference?.caution && (
           <span class="pill">
             <Icon name="warning" /> {reference.caution}

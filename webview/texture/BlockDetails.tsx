@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { hexText } from '../../src/asset/records';
 import type { PickedBlock, Point, ValueFormat } from '../../src/viewers/texture/messages';
-import { type BlockPart, partColourText } from '../../src/texture/blockInfo';
+import { type BlockPart, endpointTexts, partColourText } from '../../src/texture/blockInfo';
 import type { Rgba } from '../../src/texture/rgba';
 import type { View } from './layout';
 import { cssColour, isLightColour, shownColour, storedTexts } from './values';
@@ -14,18 +14,36 @@ function cellStyle(colour: Rgba): Record<string, string> {
 }
 
 function Part({ part, picked }: { part: BlockPart; picked: number }): VNode {
-  const { channels, mode, endpoints, palette, indices } = part;
+  const { channels, mode, endpoints, palette, indices, partition } = part;
+  const texts = endpointTexts(part);
   return (
     <dl class="facts block">
       <dt>{PART_NAMES[channels] ?? 'Colour'}</dt>
       <dd>{mode}</dd>
+      {partition && (
+        <>
+          <dt>Partition {partition.number}</dt>
+          <dd class="cells" aria-label="Subsets">
+            {partition.subsets.map((subset, texel) => (
+              <span
+                key={texel}
+                class={texel === picked ? 'picked' : undefined}
+                style={cellStyle(endpoints[2 * subset])}
+                title={`Subset ${subset}: ${texts[2 * subset]} to ${texts[2 * subset + 1]}`}
+              >
+                {subset}
+              </span>
+            ))}
+          </dd>
+        </>
+      )}
       {endpoints.length > 0 && (
         <>
           <dt>Endpoints</dt>
           <dd class="endpoints mono">
             {endpoints.map((colour, index) => (
               <span key={index}>
-                <span class="swatch" style={{ background: cssColour(colour) }} /> {partColourText(part, colour)}
+                <span class="swatch" style={{ background: cssColour(colour) }} /> {texts[index]}
               </span>
             ))}
           </dd>

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
-import type { Report } from '../../src/asset/report';
 import { isBlockFormat } from '../../src/asset/texture';
-import { type Comparison, levelSize, type Figures } from '../../src/viewers/texture/messages';
+import type { Comparison, Figures } from '../../src/viewers/texture/messages';
 import { FileSection, Section, Select, Slider, ToolButton } from '../shell/controls';
-import { type Actions, chooseMip, type Controls, focusOn } from './actions';
+import { type Actions, type Controls, showBadPixel } from './actions';
 import { BlockDetails } from './BlockDetails';
 import { call } from './calls';
+import { FiguresTable } from './FiguresTable';
 import { HistogramChart } from './HistogramChart';
 import { ActionLink } from './Toolbar';
 import { useAnswer } from './useAnswer';
@@ -13,50 +13,34 @@ import { useAnswer } from './useAnswer';
 interface PanelProps {
   controls: Controls;
   actions: Actions;
-  report?: Report;
   damage?: Figures[] | null;
 }
 
-function DamageTable({ controls, damage }: { controls: Controls; damage: Figures[] }): VNode {
-  const { scene, options } = controls.view;
+/** The keys reach the rest. */
+const MAX_FAULT_LINKS = 40;
+
+function FaultLinks({ controls, actions }: PanelProps): VNode {
+  const { badPixels = [] } = controls.view.scene.picture;
   return (
-    <>
-      <table class="numbers" aria-label="PSNR by mip">
-        <thead>
-          <tr>
-            <th>Mip</th>
-            <th>PSNR</th>
-            <th title="The 4 × 4 block with the largest error">Worst</th>
-          </tr>
-        </thead>
-        <tbody>
-          {damage.map(({ psnr, worstBlock }, mip) => {
-            const { width, height } = levelSize(scene.picture, mip);
-            return (
-              <tr key={mip} class={mip === options.mip && damage.length > 1 ? 'current' : undefined}>
-                <th>
-                  <button onClick={() => chooseMip(controls, mip)}>
-                    {mip} · {width} × {height}
-                  </button>
-                </th>
-                <td>{psnr === null ? 'identical' : `${psnr.toFixed(2)} dB`}</td>
-                <td>
-                  {worstBlock && (
-                    <button class="link" onClick={() => focusOn(controls, { mip, ...worstBlock })}>
-                      {worstBlock.x}, {worstBlock.y}
-                    </button>
-                  )}
-                </td>
-              </tr>
-            );
-          })}
-        </tbody>
-      </table>
-      <p class="muted">
-        PSNR = 10 log₁₀(255² / MSE), with the mean squared error taken over the 8-bit R, G and B values, and A where it
-        is used.
+    <div class="panel-body">
+      <p class="places">
+        {badPixels.slice(0, MAX_FAULT_LINKS).map((pixel, index) => (
+          <button
+            key={index}
+            class="link"
+            title="Show this pixel, and its place in the file"
+            onClick={() => showBadPixel(controls, pixel, false)}
+          >
+            {pixel.x}, {pixel.y}
+          </button>
+        ))}
+        {badPixels.length > MAX_FAULT_LINKS && '…'}
       </p>
-    </>
+      <span class="links">
+        <ActionLink action={actions.previousFault} text="Previous" />
+        <ActionLink action={actions.nextFault} text="Next" />
+      </span>
+    </div>
   );
 }
 
@@ -68,6 +52,7 @@ function CompareSection({ controls, damage }: PanelProps): VNode {
     ...(view.scene.isCooked || comparison.kind === 'source' ? [{ value: 'source', label: 'Source' } as const] : []),
     ...(comparison.kind === 'file' ? [{ value: comparison.kind, label: comparison.name }] : []),
   ];
+  const isDeep = [view.scene.picture, view.scene.reference].some((format) => format && format.maxValue !== 255);
   const absence = view.scene.problem ?? 'When the file changes, the version before is kept for comparison.';
   return (
     <div class="panel-body">
@@ -91,22 +76,22 @@ function CompareSection({ controls, damage }: PanelProps): VNode {
       {(mode === 'difference' || mode === 'heat') && (
         <Slider
           label="Amplify"
-          min={0}
-          max={8}
+          min={isDeep ? -8 : 0}
+          max={isDeep ? 16 : 8}
           step={1}
           value={Math.log2(gain)}
-          text={`× ${gain}`}
+          text={gain < 1 ? `÷ ${1 / gain}` : `× ${gain}`}
           onChange={(doublings) => set({ gain: 2 ** doublings })}
         />
       )}
-      {damage && <DamageTable controls={controls} damage={damage} />}
+      {damage && <FiguresTable controls={controls} damage={damage} />}
     </div>
   );
 }
 
 export function Panel(props: PanelProps): VNode {
-  const { controls, actions, report } = props;
-  const { view, stage } = controls;
+  const { controls, actions } = props;
+  const { view, stage, report } = controls;
   const { version, picture } = view.scene;
   const { face, mip, pick } = view.options;
   const isBlocks = isBlockFormat(picture.pixelFormat);
@@ -117,15 +102,22 @@ export function Panel(props: PanelProps): VNode {
   const histogram = useAnswer('histogram', { version, face, mip }, stage.settledVersion === version);
   return (
     <>
-      {pick && !actions.reveal.disabled && (
+      {pick && (isBlocks || !actions.reveal.whyNot) && (
         <Section title={isBlocks ? `Block at ${pick.x & ~3}, ${pick.y & ~3}` : `Pixel ${pick.x}, ${pick.y}`}>
           {block && <BlockDetails block={block} pick={pick} view={view} />}
-          <div class="panel-body">
-            <ActionLink action={actions.reveal} text="Show in the file" />
-          </div>
+          {!actions.reveal.whyNot && (
+            <div class="panel-body">
+              <ActionLink action={actions.reveal} text="Show in the file" />
+            </div>
+          )}
         </Section>
       )}
-      <Section title="Histogram">{histogram && <HistogramChart histogram={histogram} view={view} />}</Section>
+      {picture.badPixels && (
+        <Section title="Bad samples">
+          <FaultLinks {...props} />
+        </Section>
+      )}
+      <Section title="Histogram">{histogram && <HistogramChart histogram={histogram} controls={controls} />}</Section>
       <Section title="Compare">
         <CompareSection {...props} />
       </Section>

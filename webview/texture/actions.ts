@@ -1,20 +1,25 @@
 // What the user can do. The toolbar and the keys both come from here.
 import { clamp } from '../../src/asset/numbers';
 import type { Report } from '../../src/asset/report';
-import { isBlockFormat } from '../../src/asset/texture';
-import { levelSize, type Point } from '../../src/viewers/texture/messages';
+import { isBlockFormat, isFloatFormat } from '../../src/asset/texture';
+import { levelSize, type PngRequest, type Point } from '../../src/viewers/texture/messages';
+import { DISPLAY_GAMMA, type Range, TONE_MAPS } from '../../src/viewers/texture/tone';
 import { callShell } from '../shell/host';
 import type { IconName } from '../shell/icons';
-import type { KeyBinding } from '../shell/keys';
 import { call } from './calls';
 import type { View } from './layout';
 import {
+  comparedChannels,
   type CompareMode,
-  defaultGamma,
-  DISPLAY_GAMMA,
+  DEFAULT_TONE,
+  mainLayer,
   MAX_EXPOSURE,
+  type Palette,
+  paletteOf,
+  PALETTES,
+  rangeOf,
   type SetOptions,
-  storedChannels,
+  toneOf,
 } from './options';
 import type { Stage } from './stage';
 
@@ -22,6 +27,7 @@ export interface Controls {
   stage: Stage;
   view: View;
   set: SetOptions;
+  report?: Report;
 }
 
 /** The props of its button. */
@@ -31,19 +37,13 @@ export interface Action {
   icon?: IconName;
   text?: string;
   pressed?: boolean;
-  disabled?: boolean;
+  /** Why it cannot act on this picture. */
+  whyNot?: string | false;
   onClick: () => void;
 }
 
 /** In CSS pixels. */
 const FOCUS_TEXEL_SIDE = 48;
-const PAN_STEP = 60;
-const ARROWS: Record<string, Point> = {
-  ArrowLeft: { x: -1, y: 0 },
-  ArrowRight: { x: 1, y: 0 },
-  ArrowUp: { x: 0, y: -1 },
-  ArrowDown: { x: 0, y: 1 },
-};
 const CHANNEL_NAMES: Record<string, string> = { R: 'Red', G: 'Green', B: 'Blue', A: 'Alpha', L: 'Grey' };
 
 /** Picks a pixel and zooms in on it, far enough to read its value. */
@@ -63,10 +63,10 @@ export function focusOn({ stage, set }: Omit<Controls, 'view'>, { mip, x, y }: P
   );
 }
 
-export function revealPick(view?: View, report?: Report): void {
+export function revealPick(view?: View, report?: Report, opensNothing = false): void {
   if (!view?.options.pick || !report?.format?.canLocate) return;
   const { face, mip, pick } = view.options;
-  void callShell('revealPick', { pick: { kind: 'pixel', face, mip, ...pick } });
+  void callShell('revealPick', { pick: { kind: 'pixel', face, mip, ...pick }, opensNothing });
 }
 
 /** The pick stays on the same part of the picture. */
@@ -82,50 +82,71 @@ export function chooseMip({ view, set }: Controls, wanted: number): void {
   set({ mip, pick: moved });
 }
 
-function movePick({ stage, view, set }: Controls, step: Point): void {
-  const { width, height } = view.size;
-  const from = view.options.pick ?? { x: width >> 1, y: height >> 1 };
-  const pick = { x: clamp(from.x + step.x, 0, width - 1), y: clamp(from.y + step.y, 0, height - 1) };
-  stage.setCursor();
-  set({ pick });
-  stage.reveal({ ...pick, width: 1, height: 1 });
+/** Of the shown colour channels, with integers scaled to 0 to 1. */
+async function valueRange({ scene, options: { face, mip, channel } }: View): Promise<Range | undefined> {
+  const histogram = await call('histogram', { version: scene.version, face, mip });
+  const shown = histogram?.channels.filter((_, index) => (channel === null ? index < 3 : index === channel)) ?? [];
+  const [low, high] = [Math.min(...shown.map(({ min }) => min)), Math.max(...shown.map(({ max }) => max))];
+  return high > 0 ? { low: low / scene.picture.maxValue, high: high / scene.picture.maxValue } : undefined;
 }
 
-async function exposeForBrightest({ view: { scene, options }, set }: Controls): Promise<void> {
-  const histogram = await call('histogram', { version: scene.version, face: options.face, mip: options.mip });
-  const brightest = Math.max(0, ...(histogram?.channels.slice(0, 3).map(({ max }) => max) ?? []));
-  if (brightest === 0) return;
-  const { maxValue, pixelFormat } = scene.picture;
-  const stops = (Math.log2(maxValue / brightest) * DISPLAY_GAMMA) / defaultGamma(pixelFormat);
-  set({ exposure: clamp(stops, -MAX_EXPOSURE, MAX_EXPOSURE) });
+async function exposeForBrightest({ view, set }: Controls): Promise<void> {
+  const range = await valueRange(view);
+  if (!range) return;
+  const stops = -Math.log2(range.high) * (isFloatFormat(view.scene.picture.pixelFormat) ? 1 : DISPLAY_GAMMA);
+  set({ exposure: clamp(stops, -MAX_EXPOSURE, MAX_EXPOSURE), range: 'full' });
 }
 
-async function showWorstBlock(controls: Controls): Promise<void> {
-  const {
-    scene,
-    options: { face, mip },
-  } = controls.view;
-  const block = (await call('damage', { version: scene.version, face }))?.[mip].worstBlock;
-  if (block) focusOn(controls, { mip, ...block });
+async function toggleRange({ view, set }: Controls): Promise<void> {
+  if (rangeOf(view)) return set({ range: 'full', exposure: 0 });
+  const range = view.scene.picture.extent ? 'fit' : await valueRange(view);
+  if (range === 'fit' || (range && range.low < range.high)) set({ range, exposure: 0 });
+}
+
+async function showWorst(controls: Controls): Promise<string | void> {
+  const { scene, options } = controls.view;
+  const figures = (await call('damage', { version: scene.version, face: options.face }))?.[options.mip];
+  if (!figures) return 'Only two finished pictures of one size have a worst place.';
+  const worst = isBlockFormat(scene.picture.pixelFormat) ? figures.worstBlock : figures.worstPixel;
+  return worst ? focusOn(controls, { mip: options.mip, ...worst }) : 'The two pictures are identical.';
+}
+
+/** Zooms in on a bad sample, and shows its line or its bytes. */
+export function showBadPixel(controls: Controls, pixel: Point, opensNothing: boolean): void {
+  focusOn(controls, { mip: 0, ...pixel });
+  revealPick(controls.stage.view, controls.report, opensNothing);
+}
+
+function pngRequest(view: View): PngRequest {
+  const { face, mip } = view.options;
+  const layer = mainLayer(view.options);
+  return { version: view.scene.version, face, mip, layer, tone: toneOf(view, layer) };
 }
 
 /** The clipboard takes a promise, which keeps the key press or click valid while the PNG is made. */
-export function copyPng({ scene: { version }, options: { face, mip } }: View): Promise<void> {
-  const png = call('png', { version, face, mip }).then((bytes) => {
+function copyPng(view: View): Promise<string> {
+  const png = call('png', pngRequest(view)).then((bytes) => {
     if (!bytes) throw new Error('The file changed meanwhile.');
     return new Blob([bytes.slice()], { type: 'image/png' });
   });
-  return navigator.clipboard.write([new ClipboardItem({ 'image/png': png })]);
+  return navigator.clipboard.write([new ClipboardItem({ 'image/png': png })]).then(
+    () => 'Copied as PNG',
+    (error: Error) => `Not copied. ${error.message}`,
+  );
 }
+
+const after = <Item>(items: readonly Item[], item: Item): Item => items[(items.indexOf(item) + 1) % items.length];
 
 type ActionName =
   | 'fit' | 'actualSize' | 'zoomIn' | 'zoomOut' | 'alpha' | 'tiled' | 'cross' | 'grid' | 'values' | 'faults'
-  | 'brightest' | 'resetTone' | 'worstBlock' | 'reveal' | 'copy' | 'save' | Exclude<CompareMode, 'off'>; // prettier-ignore
+  | 'brightest' | 'fitRange' | 'palette' | 'toneMap' | 'resetTone' | 'worst' | 'nextFault' | 'previousFault'
+  | 'nextImage' | 'previousImage' | 'reveal' | 'copy' | 'save' | Exclude<CompareMode, 'off'>; // prettier-ignore
 
 export type Actions = Record<ActionName, Action> & { channels: Action[] };
 
-export function actionsOf(controls: Controls, report: Report | undefined, copy: () => void): Actions {
-  const { stage, view, set } = controls;
+/** @param attempt Shows what an action gives, or its failure, as a passing message. */
+export function actionsOf(controls: Controls, attempt: (action: () => Promise<string | void>) => void): Actions {
+  const { stage, view, set, report } = controls;
   const { options, scene } = view;
   const { picture, reference } = scene;
   const toggle = (
@@ -134,15 +155,33 @@ export function actionsOf(controls: Controls, report: Report | undefined, copy: 
     pressed: options[name],
     onClick: () => set({ [name]: !options[name] }),
   });
-  const mode = (name: CompareMode): Pick<Action, 'pressed' | 'disabled' | 'onClick'> => ({
+  const noReference =
+    !reference &&
+    (scene.problem ??
+      'There is nothing to compare with yet. Choose a file with Compare, or wait for this one to change.');
+  const noFaults = !picture.badPixels && 'This picture has no bad samples.';
+  const stepFault = (step: number) => () =>
+    attempt(async () => {
+      const pixel = await call('badPixel', { version: scene.version, from: options.pick, step });
+      if (pixel) showBadPixel(controls, pixel, true);
+    });
+  const stepImage = (step: number) => () =>
+    attempt(() => call('openNeighbour', { step, view: { options: stage.options, camera: stage.camera } }));
+  const mode = (name: CompareMode): Pick<Action, 'pressed' | 'whyNot' | 'onClick'> => ({
     pressed: options.mode === name,
-    disabled: !reference,
+    whyNot: noReference,
     onClick: () => set({ mode: options.mode === name ? 'off' : name }),
   });
   const doublings = Math.log2(stage.zoom);
-  const stored = storedChannels(picture);
+  const stored = comparedChannels(options.mode === 'off' ? { ...scene, reference: undefined } : scene);
   return {
-    fit: { label: 'Fit', shortcut: 'F', icon: 'screen-full', pressed: stage.isFitted, onClick: () => stage.fit() },
+    fit: {
+      label: 'Fit',
+      shortcut: 'F',
+      icon: 'screen-full',
+      pressed: stage.camera === null,
+      onClick: () => (stage.camera = null),
+    },
     actualSize: { label: 'Actual size', shortcut: '1', onClick: () => stage.zoomTo(1) },
     zoomIn: {
       label: 'Zoom in',
@@ -166,25 +205,23 @@ export function actionsOf(controls: Controls, report: Report | undefined, copy: 
     alpha: {
       label: 'Alpha over a checkerboard',
       shortcut: 'K',
-      disabled: !picture.channels.endsWith('a'),
+      whyNot: !picture.channels.endsWith('a') && 'This picture has no alpha channel.',
       ...toggle('showsAlpha'),
     },
-    tiled: { label: 'Tiling preview', shortcut: 'T', text: '3×3', ...toggle('isTiled') },
+    tiled: { label: 'Tiling preview', shortcut: 'T', ...toggle('isTiled') },
     cross: {
       label: 'All six faces',
       shortcut: 'X',
-      icon: 'package',
       pressed: options.showsCross,
-      disabled: !picture.isCube || picture.faceCount !== 6,
+      whyNot: !(picture.isCube && picture.faceCount === 6) && 'This texture is not a single cube map.',
       onClick: () => set({ showsCross: !options.showsCross, isTiled: false }),
     },
-    grid: { label: '4 × 4 grid', shortcut: 'Shift+G', icon: 'table', ...toggle('showsGrid') },
+    grid: { label: '4 × 4 grid', shortcut: 'Shift+G', ...toggle('showsGrid') },
     values: { label: 'Values in the pixels', shortcut: 'V', ...toggle('showsValues') },
     faults: {
       label: 'Highlight bad samples',
       shortcut: 'M',
-      icon: 'bug',
-      disabled: !picture.badPixels,
+      whyNot: noFaults,
       ...toggle('marksFaults'),
     },
     brightest: {
@@ -192,98 +229,66 @@ export function actionsOf(controls: Controls, report: Report | undefined, copy: 
       shortcut: 'N',
       onClick: () => void exposeForBrightest(controls),
     },
-    resetTone: { label: 'Reset exposure and gamma', shortcut: '0', onClick: () => set({ exposure: 0, gamma: null }) },
-    split: { label: 'Split', shortcut: 'S', icon: 'split-horizontal', ...mode('split') },
+    nextFault: { label: 'Next bad sample', shortcut: 'J', whyNot: noFaults, onClick: stepFault(1) },
+    previousFault: { label: 'Previous bad sample', shortcut: 'Shift+J', whyNot: noFaults, onClick: stepFault(-1) },
+    fitRange: {
+      label: 'Fit the range to the values',
+      shortcut: 'Shift+N',
+      pressed: rangeOf(view) !== undefined,
+      onClick: () => void toggleRange(controls),
+    },
+    palette: {
+      label: 'False colour, signed, as stored',
+      shortcut: 'O',
+      onClick: () => set({ palette: after(Object.keys(PALETTES) as Palette[], paletteOf(view)) }),
+    },
+    toneMap: {
+      label: 'Tone mapping',
+      shortcut: 'Shift+T',
+      whyNot: !isFloatFormat(picture.pixelFormat) && 'Only floats have values above white to bring down.',
+      onClick: () => set({ toneMap: after(TONE_MAPS, options.toneMap) }),
+    },
+    resetTone: { label: 'Reset exposure, range and colours', shortcut: '0', onClick: () => set(DEFAULT_TONE) },
+    previousImage: {
+      label: 'Previous image in the folder',
+      shortcut: 'PageUp',
+      icon: 'chevron-left',
+      onClick: stepImage(-1),
+    },
+    nextImage: {
+      label: 'Next image in the folder',
+      shortcut: 'PageDown',
+      icon: 'chevron-right',
+      onClick: stepImage(1),
+    },
+    split: { label: 'Split', shortcut: 'S', ...mode('split') },
     flip: {
       label: options.comparison.kind === 'previous' ? 'Flip to the previous version' : 'Flip to the reference',
       shortcut: 'P',
-      icon: 'arrow-swap',
       ...mode('flip'),
     },
-    difference: { label: 'Difference', shortcut: 'D', icon: 'diff', ...mode('difference') },
-    heat: { label: 'Error heat map', shortcut: 'H', icon: 'symbol-color', ...mode('heat') },
-    worstBlock: {
-      label: 'Go to the worst block',
+    difference: { label: 'Difference', shortcut: 'D', ...mode('difference') },
+    heat: { label: 'Error heat map', shortcut: 'H', ...mode('heat') },
+    worst: {
+      label: `Go to the worst ${isBlockFormat(picture.pixelFormat) ? 'block' : 'pixel'}`,
       shortcut: 'W',
-      icon: 'target',
-      disabled: !reference,
-      onClick: () => void showWorstBlock(controls),
+      whyNot: noReference,
+      onClick: () => attempt(() => showWorst(controls)),
     },
     reveal: {
       label: 'Show the pixel in the file',
       shortcut: 'Enter',
-      disabled: !options.pick || !report?.format?.canLocate,
+      whyNot: !report?.format?.canLocate
+        ? 'A pixel of this format has no bytes of its own.'
+        : !options.pick && 'Click a pixel first.',
       onClick: () => revealPick(view, report),
     },
-    copy: { label: 'Copy as PNG', shortcut: 'C', icon: 'copy', onClick: copy },
+    copy: { label: 'Copy as PNG', shortcut: 'C', icon: 'copy', onClick: () => attempt(() => copyPng(view)) },
     save: {
       label: 'Save as PNG…',
       shortcut: 'Shift+S',
       icon: 'save',
-      onClick: () => void call('savePng', { face: options.face, mip: options.mip }),
+      onClick: () => attempt(() => call('savePng', pngRequest(view))),
     },
   };
-}
-
-export function keysOf(controls: Controls, actions: Actions): KeyBinding[] {
-  const { stage, view, set } = controls;
-  const {
-    options,
-    scene: { picture },
-  } = view;
-  const bind = (...list: Action[]): KeyBinding[] =>
-    list.map(({ shortcut, label, disabled, onClick }) => ({
-      keys: [shortcut],
-      label,
-      run: disabled ? undefined : onClick,
-    }));
-  const usable = (...list: Action[]): KeyBinding[] => bind(...list.filter(({ disabled }) => !disabled));
-  const pair = (keys: [string, string], label: string, step: (direction: number) => void): KeyBinding => ({
-    keys,
-    label,
-    run: (key) => step(key === keys[0] ? -1 : 1),
-  });
-  const { channels } = actions;
-  const isolate = (key: string): void => channels.find(({ shortcut }) => shortcut === key)?.onClick();
-  const arrows = Object.keys(ARROWS);
-  const panStep = -PAN_STEP * devicePixelRatio;
-  const expose = (direction: number): void =>
-    set({ exposure: clamp(options.exposure + direction / 2, -MAX_EXPOSURE, MAX_EXPOSURE) });
-  const stepFace = (direction: number): void =>
-    set({ face: (options.face + direction + picture.faceCount) % picture.faceCount, showsCross: false });
-  return [
-    {
-      keys: ['Drag', ...arrows],
-      label: 'Pan',
-      run: (key) => stage.pan(ARROWS[key].x * panStep, ARROWS[key].y * panStep),
-    },
-    {
-      keys: ['Wheel', '+', '=', '-'],
-      label: 'Zoom',
-      run: (key) => actions[key === '-' ? 'zoomOut' : 'zoomIn'].onClick(),
-    },
-    { keys: ['F', 'Home'], label: actions.fit.label, run: actions.fit.onClick },
-    ...bind(actions.actualSize),
-    ...(picture.mipCount > 1
-      ? [pair(['[', ']'], 'Larger, smaller mip', (step) => chooseMip(controls, options.mip + step))]
-      : []),
-    ...(picture.faceCount > 1 ? [pair([',', '.'], 'Previous, next face', stepFace)] : []),
-    ...usable(actions.cross),
-    ...(channels.length > 0
-      ? [{ keys: channels.map(({ shortcut }) => shortcut), label: 'One channel alone', run: isolate }]
-      : []),
-    ...usable(actions.alpha),
-    pair(['Shift+E', 'E'], 'Darker, brighter', expose),
-    ...usable(actions.brightest, actions.resetTone, actions.tiled, actions.grid, actions.values, actions.faults),
-    ...bind(actions.flip, actions.difference, actions.split, actions.heat, actions.worstBlock),
-    { keys: ['Click'], label: 'Pick a pixel' },
-    {
-      keys: arrows.map((key) => `Shift+${key}`),
-      label: 'Move the pick',
-      run: (key) => movePick(controls, ARROWS[key.replace('Shift+', '')]),
-    },
-    ...bind(actions.reveal).map((binding) => ({ ...binding, keys: ['Double-click', ...binding.keys] })),
-    { keys: ['Escape'], label: 'Clear the selection', run: () => set({ pick: null }) },
-    ...bind(actions.copy, actions.save),
-  ];
 }

@@ -34,6 +34,8 @@ export interface Texel extends Point {
   face: number;
 }
 
+/** From this zoom on, no pixel of the screen blends two of the picture. */
+export const CRISP_ZOOM = 8;
 const FIT_MARGIN = 12;
 const MAX_FITTED_TEXEL = 128;
 const MAX_TEXEL = 512;
@@ -48,7 +50,7 @@ function cellsOf({ face, isTiled, showsCross }: Options): Texel[] {
   return steps.flatMap((y) => steps.map((x) => ({ face, x, y })));
 }
 
-/** A small picture is enlarged by a whole factor, which keeps its pixels even. */
+/** A tiny picture is enlarged by a whole factor, which keeps its pixels even. Any other fills the view. */
 export function fittedCamera({ picture }: Scene, options: Options, canvas: Size): Camera {
   const [columns, rows] = options.showsCross ? [4, 3] : options.isTiled ? [3, 3] : [1, 1];
   const margins = 2 * FIT_MARGIN * devicePixelRatio;
@@ -60,7 +62,7 @@ export function fittedCamera({ picture }: Scene, options: Options, canvas: Size)
   return {
     x: options.showsCross ? 1 : 0.5,
     y: 0.5,
-    width: picture.width * (scale < (columns > 1 ? 2 : 1) ? scale : Math.floor(scale)),
+    width: picture.width * (scale < CRISP_ZOOM ? scale : Math.floor(scale)),
   };
 }
 

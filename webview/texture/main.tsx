@@ -6,8 +6,9 @@ import { settings } from '../shell/host';
 import { startPage } from '../shell/start';
 import { useNotice } from '../shell/useNotice';
 import { Viewer } from '../shell/Viewer';
-import { actionsOf, copyPng, keysOf } from './actions';
+import { actionsOf } from './actions';
 import { Badges } from './Badges';
+import { keysOf } from './keys';
 import { Panel } from './Panel';
 import { Readout } from './Readout';
 import { Toolbar } from './Toolbar';
@@ -34,16 +35,7 @@ function Page(): VNode {
     ...(report?.diagnostics.filter(({ unfinished }) => !(unfinished && isBeingWritten)) ?? []),
   ];
 
-  const actions =
-    controls &&
-    actionsOf(controls, report, () =>
-      attempt(() =>
-        copyPng(controls.view).then(
-          () => 'Copied as PNG',
-          (error: Error) => `Not copied. ${error.message}`,
-        ),
-      ),
-    );
+  const actions = controls && actionsOf(controls, attempt);
   const tools = controls && actions && { controls, actions };
   return (
     <Viewer
@@ -52,7 +44,7 @@ function Page(): VNode {
       diagnostics={diagnostics}
       toolbar={tools && <Toolbar {...tools} />}
       keys={tools ? keysOf(tools.controls, tools.actions) : []}
-      panel={tools ? <Panel {...tools} report={report} damage={damage} /> : <></>}
+      panel={tools ? <Panel {...tools} damage={damage} /> : <></>}
       readout={controls ? <Readout controls={controls} /> : null}
     >
       <canvas ref={canvas} class="picture" role="img" aria-label={settings.fileName} tabIndex={0} />

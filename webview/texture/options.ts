@@ -1,9 +1,30 @@
-import type { Comparison, PictureInfo, Point, Scene } from '../../src/viewers/texture/messages';
+import { isFloatFormat } from '../../src/asset/texture';
+import {
+  type Comparison,
+  type Layer,
+  type Point,
+  type Scene,
+  storedChannels,
+  type ValueFormat,
+} from '../../src/viewers/texture/messages';
+import {
+  DISPLAY_GAMMA,
+  plainTone,
+  type Range,
+  signedTone,
+  type Tone,
+  type ToneMap,
+} from '../../src/viewers/texture/tone';
 
 export type CompareMode = 'off' | 'split' | 'flip' | 'difference' | 'heat';
 
+export const PALETTES = { plain: 'As stored', false: 'False colour', signed: 'Signed' };
+export type Palette = keyof typeof PALETTES;
+
 /** All that the user has chosen, but for the camera. It is saved with the page. */
 export interface Options {
+  /** One of the picture's `layers`, by name. */
+  fileLayer?: string;
   face: number;
   mip: number;
   isTiled: boolean;
@@ -14,8 +35,12 @@ export interface Options {
   showsAlpha: boolean;
   /** In stops. */
   exposure: number;
-  /** Null for what suits the pixel format. */
+  /** These three are null for what suits the picture. */
   gamma: number | null;
+  palette: Palette | null;
+  /** `fit` follows the values of each version, and `full` is 0 to 1. */
+  range: Range | 'fit' | 'full' | null;
+  toneMap: ToneMap;
   showsValues: boolean;
   showsGrid: boolean;
   marksFaults: boolean;
@@ -31,6 +56,8 @@ export interface Options {
 
 export type SetOptions = (changes: Partial<Options>) => void;
 
+export const DEFAULT_TONE = { exposure: 0, gamma: null, palette: null, range: null, toneMap: 'clip' } as const;
+
 export const DEFAULT_OPTIONS: Options = {
   face: 0,
   mip: 0,
@@ -38,8 +65,7 @@ export const DEFAULT_OPTIONS: Options = {
   showsCross: true,
   channel: null,
   showsAlpha: true,
-  exposure: 0,
-  gamma: null,
+  ...DEFAULT_TONE,
   showsValues: true,
   showsGrid: false,
   marksFaults: true,
@@ -50,36 +76,63 @@ export const DEFAULT_OPTIONS: Options = {
   pick: null,
 };
 
-export const DISPLAY_GAMMA = 2.2;
 export const MAX_EXPOSURE = 16;
 
-/** Floats are linear light, and everything else is shown as it is stored. */
-export function defaultGamma(pixelFormat: string): number {
-  return pixelFormat === 'rgba32f' ? DISPLAY_GAMMA : 1;
+interface Shown {
+  options: Options;
+  scene: Scene;
 }
 
-/** Values of `pixelFormat`, from 0 to 1, are shown as (value × gain) ^ (1 / gamma). */
-export function toneOf(
-  { exposure, gamma }: Options,
-  { picture }: Scene,
-  pixelFormat: string,
-): { gain: number; gamma: number } {
-  const own = defaultGamma(pixelFormat);
-  return {
-    // A stop doubles the light, which is less than double the value unless the values are linear.
-    gain: 2 ** ((exposure * own) / DISPLAY_GAMMA),
-    // A float reference and an 8-bit picture each keep their own default, and the slider moves both.
-    gamma: gamma === null ? own : (own * gamma) / defaultGamma(picture.pixelFormat),
+export function paletteOf({ options, scene }: Shown): Palette {
+  return options.palette ?? (scene.picture.extent?.look === 'signed' ? 'signed' : 'plain');
+}
+
+/** Nothing for the full range. */
+export function rangeOf(shown: Shown): Range | undefined {
+  const { extent } = shown.scene.picture;
+  const range = shown.options.range ?? (extent?.look !== 'light' || paletteOf(shown) !== 'plain' ? 'fit' : 'full');
+  return range === 'fit' ? extent : range === 'full' ? undefined : range;
+}
+
+export function gammaNumber(gamma: Tone['gamma']): number {
+  return gamma === 'srgb' ? DISPLAY_GAMMA : gamma;
+}
+
+export function toneOf(shown: Shown, layer: Layer): Tone {
+  const { channel, showsAlpha, gain, mode, exposure, gamma, toneMap } = shown.options;
+  const { picture, reference } = shown.scene;
+  const channels = { channel: channel ?? undefined, ignoresAlpha: !showsAlpha };
+  if (layer === 'difference')
+    return { ...channels, low: 0, high: 1 / gain, gamma: 1, isError: true, ramp: mode === 'heat' ? 'heat' : undefined };
+
+  const [palette, range] = [paletteOf(shown), rangeOf(shown)];
+  const plainOf = ({ pixelFormat }: ValueFormat = picture): Tone => {
+    const tone = plainTone(isFloatFormat(pixelFormat), exposure);
+    return range ? { low: range.low, high: range.low + (range.high - range.low) * tone.high, gamma: 1 } : tone;
   };
+  const plain = plainOf(layer === 'reference' ? reference : picture);
+  if (palette === 'signed') return { ...channels, ...signedTone(range ?? { low: 0, high: 1 }, exposure) };
+  if (palette === 'false') return { ...channels, ...plain, ramp: palette };
+  // A float reference and an 8-bit picture each keep their own default, and the slider moves both.
+  const moved = gamma === null ? plain.gamma : (gamma * gammaNumber(plain.gamma)) / gammaNumber(plainOf().gamma);
+  return { ...channels, ...plain, gamma: moved, toneMap };
 }
 
-/** The channels that a file stores, as indices into RGBA. Grey is in the first. */
-export function storedChannels({ channels }: Pick<PictureInfo, 'channels'>): { name: string; index: number }[] {
-  return [...channels].map((letter) => ({ name: letter.toUpperCase(), index: Math.max(0, 'rgba'.indexOf(letter)) }));
+/** The layer that fills the view, or the right of its split. */
+export function mainLayer({ mode }: Options): Layer {
+  return mode === 'flip' ? 'reference' : mode === 'difference' || mode === 'heat' ? 'difference' : 'picture';
+}
+
+/** Those of either picture, so that grey against colour shows red, green and blue. */
+export function comparedChannels({ picture, reference }: Scene): ReturnType<typeof storedChannels> {
+  const both = picture.channels + (reference?.channels ?? '');
+  const colours = /r/.test(both) ? (/[bl]/.test(both) ? 'rgb' : 'rg') : 'l';
+  return storedChannels({ channels: (both.includes('a') ? `${colours}a` : colours) as Scene['picture']['channels'] });
 }
 
 /** The options as they apply to a scene, which may have fewer mips or faces than the one that they were chosen for. */
-export function fitOptions(options: Options, { picture, reference }: Scene): Options {
+export function fitOptions(options: Options, scene: Scene): Options {
+  const { picture, reference } = scene;
   const mip = Math.min(options.mip, picture.mipCount - 1);
   const { pick, channel } = options;
   const isInside = pick && pick.x < Math.max(1, picture.width >> mip) && pick.y < Math.max(1, picture.height >> mip);
@@ -88,7 +141,7 @@ export function fitOptions(options: Options, { picture, reference }: Scene): Opt
     mip,
     face: Math.min(options.face, picture.faceCount - 1),
     showsCross: options.showsCross && picture.isCube === true && picture.faceCount === 6 && !options.isTiled,
-    channel: storedChannels(picture).some(({ index }) => index === channel) ? channel : null,
+    channel: comparedChannels(scene).some(({ index }) => index === channel) ? channel : null,
     mode: reference ? options.mode : 'off',
     pick: isInside ? pick : null,
   };

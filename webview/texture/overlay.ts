@@ -1,6 +1,7 @@
 // What is drawn over the picture: frames, grids, values and markers.
 import type { Rect, Region } from '../../src/asset/links';
 import { faceName, isBlockFormat, isRowWritten } from '../../src/asset/texture';
+import { MAX_LISTED_BAD_PIXELS } from '../../src/viewers/texture/messages';
 import { themeColor } from '../shell/theme';
 import { onCanvas, type Placement, splitX, type Texel, texelsWithin, type View } from './layout';
 import { type ChannelText, differenceTexts, isLightColour, shownColour, storedTexts, type ValueCache } from './values';
@@ -83,15 +84,14 @@ export class Overlay {
 
   private textsAt(view: View, texel: Texel, canvasX: number): { texts: ChannelText[]; backdrop: Backdrop } {
     const { scene, options } = view;
-    const { mode, channel } = options;
+    const { mode } = options;
     const showsReference = mode === 'flip' || (mode === 'split' && canvasX < splitX(view));
     const values = showsReference || isRowWritten(scene.picture, texel.y) ? this.values.at(view, texel) : undefined;
     if (values && (mode === 'difference' || mode === 'heat'))
       return { texts: differenceTexts(values, scene), backdrop: 'unknown' };
     const [stored, format] = showsReference ? [values?.reference, scene.reference] : [values?.picture, scene.picture];
     if (!stored || !format) return { texts: [], backdrop: 'unknown' };
-    const shown = channel === null ? stored : [stored[channel], stored[channel], stored[channel], format.maxValue];
-    const colour = shownColour(view, shown, format);
+    const colour = shownColour(view, stored, format);
     const backdrop = colour[3] < 255 ? 'unknown' : isLightColour(colour) ? 'light' : 'dark';
     return { texts: storedTexts(stored, format, 4), backdrop };
   }
@@ -144,7 +144,8 @@ export class Overlay {
     const radius = RING_RADIUS * devicePixelRatio;
     if (!options.marksFaults || options.mode !== 'off' || placement.width / size.width > radius) return;
     pen.beginPath();
-    for (const pixel of scene.picture.badPixels ?? []) {
+    const { badPixels = [] } = scene.picture;
+    for (const pixel of badPixels.length < MAX_LISTED_BAD_PIXELS ? badPixels : badPixels.slice(0, 1)) {
       const { x, y } = onCanvas(placement, size, { x: pixel.x + 0.5, y: pixel.y + 0.5, width: 0, height: 0 });
       pen.moveTo(x + radius, y);
       pen.arc(x, y, radius, 0, 2 * Math.PI);

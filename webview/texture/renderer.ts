@@ -1,9 +1,10 @@
 import type { Rect } from '../../src/asset/links';
-import { type BlockFormat, isBlockFormat } from '../../src/asset/texture';
+import { type BlockFormat, isBlockFormat, isFloatFormat } from '../../src/asset/texture';
 import type { Layer, TilePixels } from '../../src/viewers/texture/messages';
+import { RAMPS, TONE_MAPS } from '../../src/viewers/texture/tone';
 import { enableBlockFormats, GL_BLOCK_FORMATS } from '../shell/blockFormats';
 import { isLightTheme } from '../shell/theme';
-import type { View } from './layout';
+import { CRISP_ZOOM, type View } from './layout';
 import { toneOf } from './options';
 import fragmentSource from './tile.frag.glsl';
 import vertexSource from './tile.vert.glsl';
@@ -13,10 +14,6 @@ export interface GpuTile extends Omit<TilePixels, 'data'> {
   byteLength: number;
 }
 
-/** From no error to the largest, in even steps. Lightness rises all the way, so it reads without colour vision. */
-export const HEAT_RAMP = [[0, 0, 4], [66, 10, 104], [147, 38, 103], [221, 81, 58], [252, 165, 10], [252, 255, 164]]; // prettier-ignore
-
-const STYLES = { picture: 0, difference: 1, heat: 2, marks: 3 };
 const CHECKER_SIDE = 8;
 
 function linkProgram(gl: WebGL2RenderingContext): WebGLProgram {
@@ -68,14 +65,25 @@ export class TileRenderer {
       gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, width, height, 0, gl.RGBA, gl.FLOAT, floats);
       return { ...pixels, texture, byteLength: floats.byteLength };
     }
-    return { ...pixels, maxValue: 1, texture, byteLength: data.byteLength };
+    // The GPU scales bytes to 0 to 1 by 255, whatever the file's own maximum.
+    const maxValue = format !== 'mask' && isFloatFormat(format) ? 1 : pixels.maxValue / 255;
+    return { ...pixels, maxValue, texture, byteLength: data.byteLength };
+  }
+
+  /** Replaces some rows of a tile that is not compressed. */
+  patch(tile: GpuTile, { width, height, data }: TilePixels, firstRow: number): GpuTile {
+    const { gl } = this;
+    const [type, values] = data instanceof Uint8Array ? [gl.UNSIGNED_BYTE, data] : [gl.FLOAT, new Float32Array(data)];
+    gl.bindTexture(gl.TEXTURE_2D, tile.texture);
+    gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, firstRow, width, height, gl.RGBA, type, values);
+    return tile;
   }
 
   release({ texture }: GpuTile): void {
     this.gl.deleteTexture(texture);
   }
 
-  begin({ canvas, options }: View): void {
+  begin({ canvas }: View): void {
     const { gl } = this;
     gl.viewport(0, 0, canvas.width, canvas.height);
     gl.disable(gl.SCISSOR_TEST);
@@ -84,12 +92,6 @@ export class TileRenderer {
     gl.useProgram(this.program);
     const [dark, light] = isLightTheme() ? [0.8, 1] : [0.2, 0.3];
     gl.uniform3f(this.uniform('checker'), CHECKER_SIDE * devicePixelRatio, dark, light);
-    gl.uniform3fv(
-      this.uniform('heatRamp'),
-      HEAT_RAMP.flat().map((byte) => byte / 255),
-    );
-    gl.uniform1i(this.uniform('channel'), options.channel ?? -1);
-    gl.uniform1i(this.uniform('showsAlpha'), Number(options.showsAlpha));
   }
 
   /** Stretches the tile over `rect`, and draws what lies within `clip`. */
@@ -108,20 +110,27 @@ export class TileRenderer {
     gl.uniform2f(this.uniform('texelsPerPixel'), tile.width / rect.width, -tile.height / rect.height);
     gl.uniform1f(this.uniform('maxValue'), tile.maxValue);
     gl.uniform1i(this.uniform('isRedOnly'), Number(tile.format === 'bc4'));
-    this.setStyle(view, layer, tile);
+    const zoom = rect.width / tile.width;
+    const isWhole = Number.isInteger(zoom) && rect.height === zoom * tile.height;
+    gl.uniform1i(this.uniform('isCrisp'), Number(isWhole || zoom >= CRISP_ZOOM));
+    gl.uniform1i(this.uniform('rebuildsZ'), Number(tile.format === 'bc5' && view.scene.picture.isNormalMap === true));
+    this.setTone(view, layer);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
   }
 
-  private setStyle({ options, scene }: View, layer: Layer, { format }: GpuTile): void {
+  private setTone(view: View, layer: Layer): void {
     const { gl } = this;
-    const isDifference = layer === 'difference';
-    const style =
-      layer === 'faults' ? 'marks' : !isDifference ? 'picture' : options.mode === 'heat' ? 'heat' : 'difference';
-    const { gain, gamma } = toneOf(options, scene, format);
-    gl.uniform1i(this.uniform('style'), STYLES[style]);
-    gl.uniform1f(this.uniform('gain'), isDifference ? options.gain : gain);
-    gl.uniform1f(this.uniform('inverseGamma'), 1 / gamma);
-    if (style === 'marks') gl.enable(gl.BLEND);
+    const { low, high, toneMap = 'clip', gamma, ramp, channel = -1, isError, ignoresAlpha } = toneOf(view, layer);
+    const isPremultiplied = view.scene.picture.isPremultiplied;
+    const flags = { isMarks: layer === 'faults', hasRamp: ramp, isError, ignoresAlpha, isPremultiplied };
+    for (const [name, isSet] of Object.entries(flags)) gl.uniform1i(this.uniform(name), isSet ? 1 : 0);
+    gl.uniform1i(this.uniform('channel'), channel);
+    gl.uniform1i(this.uniform('toneMap'), TONE_MAPS.indexOf(toneMap));
+    gl.uniform2f(this.uniform('range'), low, high - low);
+    gl.uniform1f(this.uniform('inverseGamma'), gamma === 'srgb' ? 0 : 1 / gamma);
+    const stops = ramp && RAMPS[ramp].flat().map((byte) => byte / 255);
+    if (stops) gl.uniform3fv(this.uniform('ramp'), stops);
+    if (flags.isMarks) gl.enable(gl.BLEND);
     else gl.disable(gl.BLEND);
   }
 

@@ -43,7 +43,7 @@ export class Stage {
   constructor(
     private readonly canvas: HTMLCanvasElement,
     private readonly overlayCanvas: HTMLCanvasElement,
-    private options: Options,
+    public options: Options,
     private readonly events: StageEvents,
   ) {
     const gl = createGl(canvas, { antialias: false, depth: false });
@@ -77,8 +77,15 @@ export class Stage {
     return this.gpu && { face, mip, gpuFormats: this.gpu.renderer.blockFormats };
   }
 
-  get isFitted(): boolean {
-    return this.chosenCamera === null;
+  /** Null while the picture is fitted. */
+  get camera(): Camera | null {
+    return this.chosenCamera;
+  }
+
+  set camera(camera: Camera | null) {
+    this.chosenCamera = camera;
+    saveState('camera', camera);
+    this.changed();
   }
 
   /** Device pixels for each texel of the first mip. */
@@ -124,10 +131,6 @@ export class Stage {
     this.events.onChange();
   }
 
-  fit(): void {
-    this.moveCamera(() => null);
-  }
-
   pan(x: number, y: number): void {
     this.moveCamera((camera, { height }) => ({ ...camera, x: camera.x - x / camera.width, y: camera.y - y / height }));
   }
@@ -171,12 +174,9 @@ export class Stage {
       : fittedCamera(scene, options, this.size);
   }
 
-  private moveCamera(move: (camera: Camera, placed: Size, scene: Scene) => Camera | null): void {
+  private moveCamera(move: (camera: Camera, placed: Size, scene: Scene) => Camera): void {
     const { view } = this;
-    if (!view) return;
-    this.chosenCamera = move(this.cameraFor(view.scene), view.placements[0], view.scene);
-    saveState('camera', this.chosenCamera);
-    this.changed();
+    if (view) this.camera = move(this.cameraFor(view.scene), view.placements[0], view.scene);
   }
 
   private changed(): void {

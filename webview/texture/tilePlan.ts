@@ -10,6 +10,7 @@ import {
   topLevel,
 } from '../../src/viewers/texture/messages';
 import { onCanvas, type Placement, splitX, texelsWithin, type View } from './layout';
+import { mainLayer } from './options';
 
 export interface PlannedTile extends TileAddress {
   key: string;
@@ -64,8 +65,7 @@ function planPass(view: View, placement: Placement, layer: Layer, clip: Rect): P
 function layersOf(view: View): [Layer, Rect][] {
   const { mode, marksFaults } = view.options;
   const whole = { x: 0, y: 0, ...view.canvas };
-  if (mode === 'flip') return [['reference', whole]];
-  if (mode === 'difference' || mode === 'heat') return [['difference', whole]];
+  if (mode !== 'off' && mode !== 'split') return [[mainLayer(view.options), whole]];
   const x = mode === 'split' ? splitX(view) : 0;
   const right = { ...whole, x, width: whole.width - x };
   const layers: [Layer, Rect][] = [['picture', right]];

@@ -92,7 +92,9 @@ export class TileStore {
     }
     if (signal.aborted) return;
     this.running--;
-    const gpu = tile?.pixels ? renderer.upload(tile.pixels) : known?.gpu;
+    const { pixels, firstRow } = tile ?? {};
+    const isPatch = known && firstRow !== undefined;
+    const gpu = !pixels ? known?.gpu : isPatch ? renderer.patch(known.gpu, pixels, firstRow) : renderer.upload(pixels);
     if (tile && gpu) {
       if (known && known.gpu !== gpu) renderer.release(known.gpu);
       this.entries.set(key, { gpu, hash: tile.hash, version });

@@ -3,13 +3,14 @@ import type { RefObject } from 'preact';
 import { useCallback, useEffect, useLayoutEffect, useReducer, useState } from 'preact/hooks';
 import { toDiagnostic } from '../../src/asset/diagnostics';
 import type { Report } from '../../src/asset/report';
-import type { Against, CompareRequest, Comparison } from '../../src/viewers/texture/messages';
+import type { Against, Comparison, TextureRequest } from '../../src/viewers/texture/messages';
 import { callShell, useShellEvent } from '../shell/host';
 import { loadState, saveState } from '../shell/savedState';
 import { type AssetState, useAsset, useHighlight } from '../shell/useAsset';
 import { type Controls, focusOn, revealPick } from './actions';
 import { call } from './calls';
 import { attachGestures } from './gestures';
+import type { Camera } from './layout';
 import { DEFAULT_OPTIONS, type Options, type SetOptions } from './options';
 import { Stage } from './stage';
 
@@ -46,17 +47,29 @@ async function againstOf(comparison: Comparison): Promise<Against> {
   return comparison.kind === 'file' ? { kind: 'file', path: await call('pathOfUri', comparison.uri) } : comparison;
 }
 
-/** Carries out what a compare command or the inspector asks of the picture. */
-function useOutsideRequests(stage: Stage | undefined, set: SetOptions): void {
+/** Carries out what a command or the inspector asks of the picture. `stage` is given once it has one. */
+function useOutsideRequests(session: Session, stage: Stage | undefined, set: SetOptions): void {
+  const [request, setRequest] = useState<TextureRequest>();
   const takeRequest = useCallback(async () => {
-    const request = stage && ((await callShell('takeRequest', undefined)) as CompareRequest | null);
-    if (!request) return;
+    const taken = (await callShell('takeRequest', undefined)) as TextureRequest | null;
+    if (taken?.view) {
+      // At once, so that the first picture has it.
+      const { options, camera } = taken.view as { options: Options; camera: Camera | null };
+      if (session.stage) session.stage.camera = camera;
+      choose(session, options);
+      if (options.fileLayer !== undefined || session.stage?.view) set({ fileLayer: options.fileLayer });
+    } else if (taken) {
+      setRequest(taken);
+    }
+  }, [session, set]);
+  useLayoutEffect(() => void takeRequest(), [takeRequest]);
+  useShellEvent('requestWaiting', () => void takeRequest());
+  useEffect(() => {
+    if (!stage || !request?.comparison) return;
     const mode = stage.view?.options.mode ?? 'off';
     set({ comparison: request.comparison, mode: mode === 'off' || mode === 'flip' ? 'split' : mode });
     if (request.focus) focusOn({ stage, set }, request.focus);
-  }, [stage, set]);
-  useEffect(() => void takeRequest(), [takeRequest]);
-  useShellEvent('requestWaiting', () => void takeRequest());
+  }, [request, stage, set]);
 
   const region = useHighlight();
   useEffect(() => {
@@ -77,10 +90,11 @@ export function useViewer(canvas: CanvasRef, overlay: CanvasRef): ViewerState {
     kinds: ['texture'],
     async fetch() {
       const { stage, options } = session;
+      const { fileLayer } = options;
       // The first picture does not wait for a reference to be decoded.
-      if (stage?.view) return call('scene', { against: await againstOf(options.comparison) });
+      if (stage?.view) return call('scene', { against: await againstOf(options.comparison), fileLayer });
       const against = options.comparison.kind === 'previous' ? options.comparison : undefined;
-      return call('scene', { against, sketch: stage?.sketchRequest });
+      return call('scene', { against, fileLayer, sketch: stage?.sketchRequest });
     },
     async show(scene, report) {
       const { stage } = session;
@@ -101,9 +115,8 @@ export function useViewer(canvas: CanvasRef, overlay: CanvasRef): ViewerState {
   const set: SetOptions = useCallback(
     (changes) => {
       choose(session, changes);
-      if (!changes.comparison) return;
-      session.wasAsked = true;
-      reload();
+      if (changes.comparison) session.wasAsked = true;
+      if (changes.comparison ?? 'fileLayer' in changes) reload();
     },
     [session, reload],
   );
@@ -117,19 +130,22 @@ export function useViewer(canvas: CanvasRef, overlay: CanvasRef): ViewerState {
     const stage = new Stage(canvas.current, overlay.current, session.options, { onChange: render, onFailure });
     session.stage = stage;
     attachGestures(canvas.current, stage, {
-      onPick: (texel) => set(texel ? { face: texel.face, pick: { x: texel.x, y: texel.y } } : { pick: null }),
+      onPick(texel) {
+        set(texel ? { face: texel.face, pick: { x: texel.x, y: texel.y } } : { pick: null });
+        revealPick(stage.view, session.report, true);
+      },
       onActivate: () => revealPick(stage.view, session.report),
     });
   }, [canvas, overlay, session, set]);
 
   const { stage, tileFault, wasAsked } = session;
   const view = stage?.view;
-  useOutsideRequests(view && stage, set);
+  useOutsideRequests(session, view && stage, set);
   return {
     asset,
     report: session.report,
     hasWebgl: stage?.hasWebgl ?? true,
-    controls: stage && view && { stage, view, set },
+    controls: stage && view && { stage, view, set, report: session.report },
     problem: tileFault ?? (wasAsked || session.options.comparison.kind === 'file' ? view?.scene.problem : undefined),
   };
 }

@@ -1,11 +1,12 @@
 // Stored values, for the readout and for printing in the pixels.
 import { formatNumber } from '../../src/asset/description';
-import { clamp } from '../../src/asset/numbers';
-import type { Scene, ValueFormat, Values } from '../../src/viewers/texture/messages';
+import { isFloatFormat } from '../../src/asset/texture';
+import { type Scene, storedChannels, type ValueFormat, type Values } from '../../src/viewers/texture/messages';
+import { shade } from '../../src/viewers/texture/tone';
 import type { Rgba } from '../../src/texture/rgba';
 import { call } from './calls';
 import type { Texel, View } from './layout';
-import { storedChannels, toneOf } from './options';
+import { comparedChannels, toneOf } from './options';
 
 /** A multiple of 4, so that a patch splits no block. */
 const PATCH_SIDE = 32;
@@ -71,7 +72,8 @@ export function valueText(value: number, maxDigits = 9): string {
 export function storedTexts(values: readonly number[], format: ValueFormat, maxDigits?: number): ChannelText[] {
   if (format.isInkBitmap) return [{ name: 'Bit', index: 0, text: values[0] === 0 ? '1' : '0' }];
   // A bad sample such as -2147483648 is known by its digits.
-  const isInFull = (value: number): boolean => !maxDigits && format.pixelFormat !== 'rgba32f' && Number.isFinite(value);
+  const isInFull = (value: number): boolean =>
+    !maxDigits && !isFloatFormat(format.pixelFormat) && Number.isFinite(value);
   const textOf = (value: number): string => (isInFull(value) ? String(value) : valueText(value, maxDigits));
   return storedChannels(format).map((channel) => ({ ...channel, text: textOf(values[channel.index]) }));
 }
@@ -80,18 +82,16 @@ export function storedTexts(values: readonly number[], format: ValueFormat, maxD
 export function differenceTexts({ picture, reference }: TexelValues, scene: Scene): ChannelText[] {
   if (!reference || !scene.reference) return [];
   const scale = scene.picture.maxValue / scene.reference.maxValue;
-  return storedChannels(scene.picture).map((channel) => {
+  return comparedChannels(scene).map((channel) => {
     const difference = Math.fround(picture[channel.index] - reference[channel.index] * scale);
     return { ...channel, text: `${difference > 0 ? '+' : ''}${valueText(difference, 3)}` };
   });
 }
 
-/** Stored values as the exposure and gamma show them: R, G, B and A from 0 to 255. */
-export function shownColour({ options, scene }: View, values: readonly number[], format: ValueFormat): Rgba {
-  const { gain, gamma } = toneOf(options, scene, format.pixelFormat);
-  const unit = (value: number): number => clamp(value / format.maxValue, 0, 1) || 0;
-  const [red, green, blue] = values.map((value) => Math.round(255 * unit(value * gain) ** (1 / gamma)));
-  return [red, green, blue, Math.round(255 * unit(values[3]))];
+/** Stored values as they are drawn: R, G, B and A from 0 to 255. */
+export function shownColour(view: View, values: readonly number[], format: ValueFormat): Rgba {
+  const tone = toneOf(view, format === view.scene.reference ? 'reference' : 'picture');
+  return [...shade(values, format.maxValue, tone)] as Rgba;
 }
 
 export function cssColour([red, green, blue, alpha]: Rgba): string {

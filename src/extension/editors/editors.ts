@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Failures } from '../../cook/status';
 import type { ViewerName } from '../../viewers/messages';
 import type { JobRunner } from '../jobRunner';
 import { toPath, toUri } from '../locations';
@@ -12,6 +13,9 @@ export class Editors implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<Editor>();
   private readonly owner: EditorOwner;
   private readonly registrations: vscode.Disposable[];
+
+  /** Only the editor remembers why a cook failed. Hovers, the Inspect view and galleries say so too. */
+  cookFailures: Failures = {};
 
   /** An editor opened, closed, gained or lost the focus, or decoded its file anew. */
   readonly onDidChange = this.changed.event;
@@ -45,6 +49,11 @@ export class Editors implements vscode.Disposable {
     const uri = targetUri(argument);
     const { active } = this;
     return active?.shownReport && active.path === toPath(uri) ? toUri(active.shownReport.path) : uri;
+  }
+
+  setCookFailures(failures: Failures): void {
+    this.cookFailures = failures;
+    for (const editor of this.open) if (editor.viewer === 'gallery') editor.reload();
   }
 
   setViewerHost(viewer: ViewerName, host: ViewerHost): void {

@@ -25,6 +25,7 @@ async function rootOf(argument: unknown): Promise<vscode.Uri | undefined> {
 export function registerGallery(services: Services): void {
   const { editors } = services;
   editors.setViewerHost('gallery', (editor): Handlers<GalleryHostCalls> => ({
+    cookFailures: () => editors.cookFailures,
     async openItem({ route, isBeside }) {
       const path = childOf(editor.path, route);
       await editors.show(toUri(path), viewTypeFor(path), {

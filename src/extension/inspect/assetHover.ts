@@ -6,6 +6,7 @@ import { factsOf } from '../../asset/report';
 import { type CookState, STATE_LABELS } from '../../cook/status';
 import { figuresOf } from '../../cook/summary';
 import type { Inspection } from '../../viewers/inspect/inspection';
+import { roleLine, SET_ROLE } from '../cook/setRole';
 import { STATE_LOOKS } from '../cook/stateLook';
 import { toPath, toUri } from '../locations';
 import type { Services } from '../services';
@@ -19,7 +20,14 @@ const MAX_FACTS = 10;
 const MAX_DIAGNOSTICS = 3;
 const PATIENCE_MS = 1000;
 
-const LINKED_COMMANDS = ['helio.openAsset', 'helio.cook', 'helio.reimport', 'helio.inspect', 'helio.showHexDump'];
+const LINKED_COMMANDS = [
+  'helio.openAsset',
+  'helio.cook',
+  'helio.reimport',
+  'helio.inspect',
+  'helio.showHexDump',
+  SET_ROLE,
+];
 
 function diagnosticLines(path: string, diagnostics: readonly Diagnostic[]): string {
   const lines = diagnostics.slice(0, MAX_DIAGNOSTICS).map((diagnostic) => {
@@ -71,6 +79,7 @@ function reportMarkdown(inspection: Inspection): vscode.MarkdownString {
       body,
       isHeaderOnly && '$(info) This is from the header, as the rest is slow to read. Open the file for more.',
       cook && cookLine(cook),
+      cook && roleLine(cook),
       diagnosticLines(path, diagnostics),
       linksLine(inspection),
     ]);
@@ -89,6 +98,6 @@ export async function assetHover(
 ): Promise<vscode.MarkdownString> {
   const path = toPath(uri);
   const isThorough = editors.all.some((editor) => editor.path === path && editor.report !== undefined);
-  const request = { path, wantsThumbnail: true, isThorough, patienceMs: PATIENCE_MS };
+  const request = { path, wantsThumbnail: true, isThorough, patienceMs: PATIENCE_MS, failures: editors.cookFailures };
   return reportMarkdown(await jobs.run('inspect', 'inspect', request, { signal: signalOf(token) }));
 }

@@ -105,7 +105,8 @@ export class InspectView implements vscode.TreeDataProvider<InspectItem>, vscode
     const path = toPath(items.uri);
     this.lastReport = this.editorReport();
     const readAtMs = Date.now();
-    const inspection = await this.services.jobs.run('inspect', 'inspect', { path, isThorough: !!this.lastReport });
+    const request = { path, isThorough: !!this.lastReport, failures: this.services.editors.cookFailures };
+    const inspection = await this.services.jobs.run('inspect', 'inspect', request);
     if (items === this.items && this.view.visible) {
       const workspace = inspection.cook && vscode.workspace.getWorkspaceFolder(items.uri);
       const rules = workspace ? [join(toPath(workspace.uri), 'helio.json')] : [];

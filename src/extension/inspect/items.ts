@@ -179,7 +179,7 @@ export class InspectItems {
     const text = stateText(cook);
     const look = STATE_LOOKS[cook.state];
     return new InspectItem(this.uri, undefined, 'cook', STATE_LABELS[cook.state]).with({
-      description: cookDetail(cook),
+      description: [cook.role, cookDetail(cook)].filter(Boolean).join(' · '),
       iconPath: icon(look.icon, look.color),
       tooltip: text,
       value: text,
@@ -188,7 +188,7 @@ export class InspectItems {
   }
 
   private record(parent: InspectItem, row: RecordRow): InspectItem {
-    const { name, value, type, path, offset, size, line, mark, trail, childCount } = row;
+    const { name, value, type, path, offset, size, line, mark, trail, childCount, opens } = row;
     const item = new InspectItem(this.uri, parent, String(trail.at(-1)), name);
     const shortValue = value && value.length > VALUE_LENGTH ? `${value.slice(0, VALUE_LENGTH)}…` : value;
     const place = line === undefined ? offsetText(offset) : `line ${formatCount(line)}`;
@@ -202,9 +202,20 @@ export class InspectItems {
         .join(' · '),
       iconPath: mark ? MARK_ICONS[mark] : icon(shape),
       contextValue: 'record',
-      collapsibleState: childCount > 0 ? Collapsed : None,
-      children: () => this.pageRows(item, trail, { start: 0, end: childCount }),
+      collapsibleState: childCount > 0 || opens ? Collapsed : None,
+      children: async () => [
+        ...(opens ? [this.decompressed(item, opens)] : []),
+        ...(await this.pageRows(item, trail, { start: 0, end: childCount })),
+      ],
       makeTooltip: () => recordTooltip(row),
+    });
+  }
+
+  private decompressed(parent: InspectItem, { path, offset }: NonNullable<RecordRow['opens']>): InspectItem {
+    const title = 'Show Decompressed';
+    return new InspectItem(this.uri, parent, 'decompressed', title).with({
+      iconPath: icon('file-binary'),
+      command: { title, command: 'helio.showHexDump', arguments: [toUri(path), { offset }] },
     });
   }
 

@@ -2,11 +2,11 @@ import { LRUCache } from 'lru-cache';
 import { formatBytes } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import type { OpenContext } from '../../asset/format';
-import type { OpenDocument, ViewerJobs } from '../../catalog/job';
+import type { OpenDocument, ViewerContext, ViewerJobs } from '../../catalog/job';
 import { openAsset, peekReport, reportOf } from '../../catalog/open';
 import { Snapshot } from '../../cook/snapshot';
 import { stateIn } from '../../cook/stateOfFile';
-import { STATE_LABELS } from '../../cook/status';
+import { type Failures, STATE_LABELS, withFailure } from '../../cook/status';
 import { childOf } from '../../io/paths';
 import { versionOf } from '../../io/versions';
 import { thumbnailPng } from '../thumbnail/thumbnail';
@@ -29,7 +29,7 @@ const cards = new LRUCache<string, KeptCard>({
   maxSize: 32 << 20,
   sizeCalculation: ({ card }) => 500 + (card.picture?.length ?? 0),
 });
-const foldersOf = new WeakMap<OpenDocument, string[]>();
+const listed = new WeakMap<OpenDocument, { folders: string[]; failures: Failures }>();
 
 /** The decode is not kept, as a few screens of them would push the viewers' own out of the cache. */
 async function drawCard(path: string, context: OpenContext): Promise<KeptCard> {
@@ -53,20 +53,25 @@ async function drawCard(path: string, context: OpenContext): Promise<KeptCard> {
   return { card, paths, version: await versionOf(context.files, paths, readAtMs) };
 }
 
-async function cookStates(paths: string[], { confinedTo }: OpenContext): Promise<(string | null)[]> {
-  const snapshot = new Snapshot({ confinedTo, trustsVersions: true });
+async function cookStates(
+  paths: string[],
+  { confinedTo, workspaceFolders, document }: ViewerContext,
+): Promise<(string | null)[]> {
+  const snapshot = new Snapshot({ confinedTo, workspaceFolders, trustsVersions: true });
   const states = await Promise.all(paths.map((path) => stateIn(snapshot, path)));
-  return states.map((cook) => (cook ? STATE_LABELS[cook.state] : null));
+  return states.map((cook) =>
+    cook ? STATE_LABELS[withFailure(cook, listed.get(document)?.failures ?? {}).state] : null,
+  );
 }
 
 export const jobs: ViewerJobs<GalleryJobs> = {
-  async list(_, context) {
+  async list(failures, context) {
     const { files, document } = context;
     const stat = await files.stat(document.path);
     if (!stat) throw new AssetError('It does not exist any more.');
     const { items, folders } = await listAssets(document.path, context);
     const isFolder = stat.type === 'directory';
-    foldersOf.set(document, isFolder ? folders.slice(0, MAX_WATCHED_FOLDERS) : []);
+    listed.set(document, { folders: isFolder ? folders.slice(0, MAX_WATCHED_FOLDERS) : [], failures });
     const labels = Object.values(STATE_LABELS).filter((label) => label !== STATE_LABELS.checking);
     return { items, stateLabels: isFolder ? labels : [] };
   },
@@ -88,6 +93,10 @@ export const jobs: ViewerJobs<GalleryJobs> = {
 
   watchList(routes, { document }) {
     const paths = routes.map((route) => childOf(document.path, route));
-    return [...paths, ...(foldersOf.get(document) ?? []), ...paths.flatMap((path) => cards.peek(path)?.paths ?? [])];
+    return [
+      ...paths,
+      ...(listed.get(document)?.folders ?? []),
+      ...paths.flatMap((path) => cards.peek(path)?.paths ?? []),
+    ];
   },
 };

@@ -1,4 +1,5 @@
 import type { AssetKind } from '../../asset/description';
+import type { Failures } from '../../cook/status';
 import type { Method } from '../../io/rpc/peer';
 
 /** In pixels of the PNG. */
@@ -29,7 +30,7 @@ export interface Card {
 
 /** Answered on the worker. */
 export interface GalleryJobs {
-  list: Method<void, Listing>;
+  list: Method<Failures, Listing>;
   card: Method<string, Card>;
   cookStates: Method<string[], (string | null)[]>;
   /** The paths whose change alters the list or these cards. */
@@ -38,5 +39,6 @@ export interface GalleryJobs {
 
 /** Answered in the extension host. */
 export interface GalleryHostCalls {
+  cookFailures: Method<void, Failures>;
   openItem: Method<{ route: string; isBeside: boolean }>;
 }

@@ -4,7 +4,7 @@ import type { Report } from '../../asset/report';
 import { type Opened, peekReport, reportOf } from '../../catalog/open';
 import { META_EXTENSION } from '../../cook/meta';
 import { cookStateOf } from '../../cook/stateOfFile';
-import type { CookState } from '../../cook/status';
+import { type CookState, type Failures, withFailure } from '../../cook/status';
 
 /** Past either of these, a decode takes longer than anyone holds the mouse still. */
 const QUICK_BYTES = 16 << 20;
@@ -20,6 +20,7 @@ export interface InspectRequest {
   isThorough?: boolean;
   /** A small file may still be slow, for what it refers to. Its decode then goes on, for the next request. */
   patienceMs?: number;
+  failures?: Failures;
 }
 
 /** All that a hover or the Inspect view says of a file. */
@@ -74,7 +75,7 @@ export async function inspect(request: InspectRequest, context: InspectContext):
   const cookFiles = [cook?.source, cook?.output, cook?.output && cook.output + META_EXTENSION];
   return {
     ...described,
-    cook,
+    cook: cook && withFailure(cook, request.failures ?? {}),
     dependencies: [...cookFiles.filter((path) => path !== undefined), ...described.dependencies],
   };
 }

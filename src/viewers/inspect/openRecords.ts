@@ -70,7 +70,7 @@ export async function treeOf(path: string, context: OpenContext): Promise<Record
     try {
       // The file is open only during each read, since on Windows an open file cannot be replaced.
       const source: ByteSource = {
-        size: stat?.size ?? 0,
+        size: stat ? await withSource(context.files, path, ({ size }) => Promise.resolve(size)) : 0,
         readInto: (target, offset) => withSource(context.files, path, (open) => open.readInto(target, offset)),
         close: () => Promise.resolve(),
       };

@@ -1,6 +1,7 @@
 import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
-import type { Surface, Texture } from '../../asset/texture';
+import type { Texture } from '../../asset/texture';
+import { samplesLike } from '../../texture/rgba';
 import { figuresOf } from './figures';
 import type { Figures } from './messages';
 import { Plane, planesOf } from './plane';
@@ -13,9 +14,7 @@ function facesOf(texture: Texture): Plane {
   const faces = planesOf(texture).map(([plane]) => plane.decoded());
   const [{ format, surface }] = faces;
   if (faces.length === 1) return faces[0];
-  const data = new (surface.data.constructor as new (length: number) => Surface['data'])(
-    faces.length * surface.data.length,
-  );
+  const data = samplesLike(surface.data, faces.length * surface.data.length);
   faces.forEach((face, index) => data.set(face.surface.data, index * surface.data.length));
   return new Plane(format, { width: surface.width, height: faces.length * surface.height, data });
 }

@@ -1,8 +1,10 @@
 import { countOf, formatNumber } from '../../asset/description';
 import type { Diagnostic } from '../../asset/diagnostics';
-import type { RgbaImage, Texture } from '../../asset/texture';
+import { isFloatFormat, type RgbaImage, type Texture } from '../../asset/texture';
+import { fitWithin } from '../../texture/pixels';
+import { extentOf } from './extent';
 import { planesOf } from './plane';
-import { plainTone, shadedImage } from './tone';
+import { plainTone, shadedImage, signedTone } from './tone';
 
 /** A surface as a picture, brightened by `exposure` stops. Floats get the sRGB curve. It warns of what is clipped. */
 export function exposedImage(
@@ -35,4 +37,24 @@ export function exposedImage(
   }
   if (negative > 0) warn(`Clipped ${countOf(negative, 'pixel')} with a negative value to 0.`);
   return shadedImage(plane.surface, maxValue, tone);
+}
+
+/** A small picture of the first face, as the viewer first shows it. */
+export function thumbnailImage(texture: Texture, side: number): RgbaImage {
+  const isFloat = isFloatFormat(texture.pixelFormat);
+  if (!isFloat && !texture.isNormalMap) return fitWithin(texture, side);
+  const whole = planesOf(texture)[0][0].decoded();
+  const extent = isFloat ? extentOf(whole) : undefined;
+  const tone =
+    extent?.look === 'signed'
+      ? signedTone(extent)
+      : extent?.look === 'data'
+        ? { ...extent, gamma: 1 }
+        : plainTone(isFloat);
+  const halvings = Math.max(0, Math.floor(Math.log2(Math.max(texture.width, texture.height) / side)));
+  const image = shadedImage(whole.level(halvings).surface, texture.maxValue, tone);
+  return fitWithin(
+    { ...texture, width: image.width, height: image.height, pixelFormat: 'rgba8', maxValue: 255, surfaces: [[image]] },
+    side,
+  );
 }

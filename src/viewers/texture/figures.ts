@@ -1,4 +1,6 @@
 // How far two pictures of one size are apart, on their stored values. The viewer and `helio diff` both come here.
+import { sumAngles } from '../../texture/normals';
+import { packedTexels } from '../../texture/rgba';
 import type { Figures, Point } from './messages';
 import type { Plane } from './plane';
 
@@ -14,25 +16,9 @@ export interface FigureOptions {
   isNormalMap?: boolean;
 }
 
-function angleBetween(a: Plane, b: Plane): Figures['angle'] {
-  const [first, second] = [a.surface.data, b.surface.data];
-  const [firstMiddle, secondMiddle] = [a.format.maxValue / 2, b.format.maxValue / 2];
-  let [sum, max] = [0, 0];
-  for (let at = 0; at < first.length; at += 4) {
-    let [dot, firstSquare, secondSquare] = [0, 0, 0];
-    for (let axis = at; axis < at + 3; axis++) {
-      const u = first[axis] - firstMiddle;
-      const v = second[axis] - secondMiddle;
-      dot += u * v;
-      firstSquare += u * u;
-      secondSquare += v * v;
-    }
-    const angle =
-      (Math.acos(Math.max(-1, Math.min(1, dot / Math.sqrt(firstSquare * secondSquare)))) * 180) / Math.PI || 0;
-    sum += angle;
-    if (angle > max) max = angle;
-  }
-  return { mean: sum / (first.length / 4), max };
+function meanAngle(picture: Plane, reference: Plane): number {
+  const [decoded, source] = [picture, reference].map((plane) => packedTexels(plane.rgba8()));
+  return sumAngles(source, decoded, 0, source.length, picture.format.channels === 'rg') / source.length;
 }
 
 export function figuresOf(picture: Plane, reference: Plane, options: FigureOptions = {}): Figures {
@@ -88,6 +74,6 @@ export function figuresOf(picture: Plane, reference: Plane, options: FigureOptio
     notFiniteCount,
     worstPixel,
     worstBlock,
-    angle: isNormalMap ? angleBetween(a, b) : undefined,
+    angle: isNormalMap ? meanAngle(a, b) : undefined,
   };
 }

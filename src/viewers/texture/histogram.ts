@@ -1,5 +1,5 @@
 import { isBlockFormat, type Texture, writtenSamples } from '../../asset/texture';
-import { type Histogram, storedChannels } from './messages';
+import { type Extent, type Histogram, storedChannels } from './messages';
 import { type Plane, planesOf } from './plane';
 
 const BINS = 256;
@@ -44,11 +44,13 @@ function floatRange(data: Float32Array, channel: number): { min: number; max: nu
   return count === 0 ? { min: 0, max: 0, mean: 0 } : { min, max, mean: sum / count };
 }
 
-function floatHistogram(data: Float32Array): Histogram {
+function floatHistogram(data: Float32Array, extent?: Extent): Histogram {
   const ranges = CHANNELS.map((channel) => floatRange(data, channel));
-  const high = Math.max(1, ...ranges.map(({ max }) => max));
-  const isLogarithmic = high > 2;
-  const low = isLogarithmic ? high / 2 ** LOGARITHMIC_STOPS : Math.min(0, ...ranges.map(({ min }) => min));
+  const isData = extent !== undefined && extent.look !== 'light';
+  const high = isData ? extent.high : Math.max(1, ...ranges.map(({ max }) => max));
+  const isLogarithmic = !isData && high > 2;
+  const least = isData ? extent.low : Math.min(0, ...ranges.map(({ min }) => min));
+  const low = isLogarithmic ? high / 2 ** LOGARITHMIC_STOPS : least;
   const channels = ranges.map((range, channel) => {
     const bins = new Uint32Array(BINS);
     for (let at = channel; at < data.length; at += 4) {
@@ -62,10 +64,10 @@ function floatHistogram(data: Float32Array): Histogram {
   return { low, high, isLogarithmic, channels };
 }
 
-export function histogramOf(plane: Plane): Histogram {
+export function histogramOf(plane: Plane, extent?: Extent): Histogram {
   const { surface, format } = plane.decoded();
   const { data } = writtenSamples(format, surface);
-  if (data instanceof Float32Array) return floatHistogram(data);
+  if (data instanceof Float32Array) return floatHistogram(data, extent);
   return integerHistogram(data, format.maxValue, isBlockFormat(plane.format.pixelFormat) ? BLOCK_BINS : BINS);
 }
 

@@ -8,14 +8,17 @@ function hasSameLayout(a: Texture, b: Texture): boolean {
   );
 }
 
-/** A file that was read while its very last number was half written looked complete, so that pixel is left out. */
-function isSameRender(earlier: Texture, later: Texture): boolean {
-  const samples = ({ surfaces, width, height }: Texture): Uint8Array[] =>
-    surfaces.flat().map(({ data }) => bytesOf(earlier.hasOpenEnd && width * height > 1 ? data.subarray(0, -4) : data));
-  const others = samples(later);
-  return (
-    hasSameLayout(earlier, later) && samples(earlier).every((bytes, at) => Buffer.compare(bytes, others[at]) === 0)
-  );
+/** Whether `later` is the same render: it has all that `earlier` has, and perhaps more rows. */
+function continues(earlier: Texture, later: Texture): boolean {
+  const rowCount = ({ finishedRows, height }: Texture): number => finishedRows?.count ?? height;
+  if (!hasSameLayout(earlier, later) || rowCount(later) < rowCount(earlier)) return false;
+  const others = later.surfaces.flat();
+  return earlier.surfaces.flat().every((surface, index) => {
+    // A pixel that was read while its last number was half written does not count.
+    const end = earlier.hasOpenEnd && surface.data.length > 4 ? -4 : undefined;
+    const [a, b] = [surface, others[index]].map((one) => bytesOf(writtenSamples(earlier, one).data.subarray(0, end)));
+    return Buffer.compare(a, b) === 0;
+  });
 }
 
 function drawnOver(texture: Texture, backdrop?: Texture): Texture {
@@ -31,24 +34,17 @@ function drawnOver(texture: Texture, backdrop?: Texture): Texture {
 export class RenderHistory {
   /** The latest version, with any rows that it lacks taken from `previous`. */
   current: Texture;
-  /** The last complete version before it. Until there is one, the version that the writer left when it began again. */
+  /** The render before it, as far as it was seen before the writer began again. */
   previous?: Texture;
-  private hasSeenComplete = false;
 
   constructor(private latest: Texture) {
     this.current = latest;
   }
 
   add(next: Texture): void {
-    const { latest } = this;
-    if (next === latest) return;
-    if (!latest.finishedRows) {
-      // One write is often reported twice, which must not push the real previous render out.
-      if (next.finishedRows || !isSameRender(latest, next)) this.previous = latest;
-      this.hasSeenComplete = true;
-    } else if (!this.hasSeenComplete && next.finishedRows && next.finishedRows.count < latest.finishedRows.count) {
-      this.previous = this.current;
-    }
+    if (next === this.latest) return;
+    // A render with no finished row must not push the real previous one out.
+    if (!continues(this.latest, next) && this.latest.finishedRows?.count !== 0) this.previous = this.current;
     this.latest = next;
     this.current = drawnOver(next, this.previous);
   }

@@ -1,6 +1,9 @@
+import { AssetError } from '../../asset/diagnostics';
+import { formatNamed } from '../../catalog/identify';
 import { expectKind } from '../../catalog/open';
+import { throughLink, writeFile } from '../../io/fileSystem';
+import { childOf, folderOf, nameOf } from '../../io/paths';
 import { type TextureJobs, topLevel } from './messages';
-import { histogramOf } from './histogram';
 import { planesOf } from './plane';
 import type { TextureScene } from './scene';
 import { TextureSession } from './session';
@@ -24,18 +27,32 @@ export async function prepare(context: ViewerContext): Promise<void> {
 }
 
 export const jobs: ViewerJobs<TextureJobs> = {
-  async scene({ against, sketch }, context) {
+  async scene({ against, fileLayer, sketch }, context) {
     const session = sessions.get(context.document) ?? new TextureSession(context.document.path);
     sessions.set(context.document, session);
-    const scene = await session.update(expectKind(await context.shown(), 'texture'), against, context);
+    const scene = await session.update(expectKind(await context.shown(), 'texture'), against, context, fileLayer);
     return { ...scene, sketch: sketch && session.scene?.sketch(sketch) };
   },
   tile: ofScene((scene, request) => scene.tile(request)),
   values: ofScene((scene, { face, mip, rect }) => scene.values(face, mip, rect)),
-  histogram: ofScene((scene, { face, mip }) => histogramOf(scene.plane(face, mip))),
+  histogram: ofScene((scene, { face, mip }) => scene.histogram(face, mip)),
   damage: ofScene((scene, { face }) => scene.damage(face)),
   block: ofScene((scene, { face, mip, x, y }) => scene.block(face, mip, { x, y })),
-  png: ofScene(async (scene, { face, mip }) =>
-    (await import('../../formats/png/writer')).encodePng(scene.plane(face, mip).rgba8()),
-  ),
+  badPixel: ofScene((scene, { from, step }) => scene.badPixel(from, step)),
+  png: ofScene(async (scene, request) => (await import('../../formats/png/writer')).encodePng(scene.image(request))),
+  async write({ target, bytes }, { files, document }) {
+    if (await files.isSameFile(target, document.path))
+      throw new AssetError('That would replace the file with a picture of itself. Choose another name.');
+    await writeFile(files, await throughLink(files, target), bytes);
+  },
+
+  async neighbour(step, { files, document: { path } }) {
+    const images = (await files.list(folderOf(path))).flatMap(({ name, type }) =>
+      type === 'file' && formatNamed(name)?.kind === 'texture' ? name : [],
+    );
+    // Frame 10 follows frame 9. The file itself may be gone, or have another name than its format's.
+    const names = [...new Set([nameOf(path), ...images])].sort(new Intl.Collator('en', { numeric: true }).compare);
+    const index = names.indexOf(nameOf(path)) + step;
+    return { path: index in names ? childOf(folderOf(path), names[index]) : undefined, index, count: names.length };
+  },
 };

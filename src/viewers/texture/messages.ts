@@ -1,12 +1,17 @@
 import type { Rect } from '../../asset/links';
-import { type BlockFormat, mipSide, type PixelFormat, type Surface, type Texture } from '../../asset/texture';
+import {
+  type BlockFormat,
+  mipSide,
+  type PixelFormat,
+  type Size,
+  type Surface,
+  type Texture,
+} from '../../asset/texture';
 import type { Method } from '../../io/rpc/peer';
 import type { BlockInfo } from '../../texture/blockInfo';
+import type { Range, Tone } from './tone';
 
-export interface Size {
-  width: number;
-  height: number;
-}
+export type { Size };
 
 export interface Point {
   x: number;
@@ -42,10 +47,20 @@ export function storedChannels({ channels }: Pick<Texture, 'channels'>): { name:
   return [...channels].map((letter) => ({ name: letter.toUpperCase(), index: Math.max(0, 'rgba'.indexOf(letter)) }));
 }
 
-export interface PictureInfo extends Size, ValueFormat, Pick<Texture, 'isCube' | 'finishedRows'> {
+/** Where most of a picture's values lie, and what they seem to be. */
+export interface Extent extends Range {
+  look: 'light' | 'data' | 'signed';
+}
+
+export const MAX_LISTED_BAD_PIXELS = 600;
+
+export interface PictureInfo
+  extends Size, ValueFormat, Pick<Texture, 'isCube' | 'finishedRows' | 'layers' | 'isNormalMap' | 'isPremultiplied'> {
   faceCount: number;
   mipCount: number;
-  /** Set when there are bad samples: their pixels if they are few enough to ring, else only the first. */
+  /** For floats and 16 bits. */
+  extent?: Extent;
+  /** Set when there are bad samples: the first of their pixels. */
   badPixels?: Point[];
   /** The file is unfinished, and was written to a moment ago. */
   isBeingWritten: boolean;
@@ -105,6 +120,8 @@ export interface Tile {
   hash: string;
   /** Absent when the page's copy is still right. */
   pixels?: TilePixels;
+  /** Set when `pixels` holds only the rows that differ from the page's copy. */
+  firstRow?: number;
 }
 
 export type SketchRequest = Pick<TileRequest, 'face' | 'mip' | 'gpuFormats'>;
@@ -142,8 +159,8 @@ export interface Figures {
   /** The first of those samples, or else the largest error. */
   worstPixel?: Point;
   worstBlock?: Point;
-  /** In degrees, for a normal map. */
-  angle?: { mean: number; max: number };
+  /** The mean, in degrees, for a normal map. */
+  angle?: number;
 }
 
 export interface PickedBlock extends BlockInfo {
@@ -153,24 +170,40 @@ export interface PickedBlock extends BlockInfo {
   columns: number;
 }
 
+export interface PngRequest extends SurfaceRef {
+  layer: Layer;
+  tone: Tone;
+}
+
 /** Answered on the worker. */
 export interface TextureJobs {
-  /** `sketch` asks for a surface's top tile as well, which saves the first picture a round trip. */
-  scene: Method<{ against?: Against; sketch?: SketchRequest }, Scene & { sketch?: Sketch }>;
+  /**
+   * `fileLayer` names one of the picture's `layers`. `sketch` asks for a surface's top tile as well, which saves the
+   * first picture a round trip.
+   */
+  scene: Method<{ against?: Against; fileLayer?: string; sketch?: SketchRequest }, Scene & { sketch?: Sketch }>;
   tile: Method<TileRequest, Tile | null>;
   values: Method<SurfaceRef & { rect: Rect }, Values | null>;
   histogram: Method<SurfaceRef, Histogram | null>;
   /** For each mip. Null when the two differ in size, or either is unfinished. */
   damage: Method<Omit<SurfaceRef, 'mip'>, Figures[] | null>;
   block: Method<SurfaceRef & Point, PickedBlock | null>;
-  png: Method<SurfaceRef, Uint8Array | null>;
+  /** The next pixel with a bad sample, or the one before, round the picture's end. */
+  badPixel: Method<{ version: number; from: Point | null; step: number }, Point | null>;
+  png: Method<PngRequest, Uint8Array | null>;
+  write: Method<{ target: string; bytes: Uint8Array }>;
+  /** The image that is `step` places on in the folder, by name. */
+  neighbour: Method<number, { path?: string; index: number; count: number }>;
 }
 
 /** As a page remembers it. A file is named by URI, because the path of one that is not on disk lasts only a session. */
 export type Comparison = { kind: 'previous' } | { kind: 'source' } | { kind: 'file'; uri: string; name: string };
 
-export interface CompareRequest {
-  comparison: Comparison;
+/** What a command asks of a page. */
+export interface TextureRequest {
+  /** The options and camera of the page that the user stepped here from. */
+  view?: object;
+  comparison?: Comparison;
   /** A pixel to zoom in on. */
   focus?: Point & { mip: number };
 }
@@ -179,5 +212,7 @@ export interface CompareRequest {
 export interface TextureHostCalls {
   pathOfUri: Method<string, string>;
   chooseComparison: Method;
-  savePng: Method<{ face: number; mip: number }>;
+  savePng: Method<PngRequest>;
+  /** Opens a neighbour in the folder with this view. Gives the reason if there is none. */
+  openNeighbour: Method<{ step: number; view: object }, string | undefined>;
 }

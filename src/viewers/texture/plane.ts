@@ -1,14 +1,12 @@
 import type { Rect } from '../../asset/links';
-import { isBlockFormat, type RgbaImage, type Surface, type Texture } from '../../asset/texture';
+import { decodedFormat, isBlockFormat, type RgbaImage, type Surface, type Texture } from '../../asset/texture';
 import { levelSize, type Size } from './messages';
 import { blocksAlong } from '../../texture/blocks/decode';
 import { CODECS } from '../../texture/codecs';
-import { toRgba8 } from '../../texture/pixels';
+import { normalise } from '../../texture/normals';
+import { decodeSurface, toRgba8 } from '../../texture/pixels';
+import { samplesLike } from '../../texture/rgba';
 import { shrink } from '../../texture/mips';
-
-function samplesLike(data: Surface['data'], length: number): Surface['data'] {
-  return new (data.constructor as new (length: number) => Surface['data'])(length);
-}
 
 /** For 16-bit and float values, which must stay as deep as they are for the exposure control. */
 function halveDeep({ width, height, data }: Surface, size: Size): Surface {
@@ -44,8 +42,11 @@ export class Plane {
 
   /** With four values for each pixel. Blocks are decoded anew each time, so that a hidden tab holds little. */
   decoded(): Plane {
-    if (!isBlockFormat(this.format.pixelFormat)) return this;
-    return new Plane({ ...this.format, pixelFormat: 'rgba8' }, this.rgba8());
+    const { format } = this;
+    if (!isBlockFormat(format.pixelFormat)) return this;
+    const surface = decodeSurface({ ...format, surfaces: [[this.surface]] });
+    if (format.isNormalMap && format.channels === 'rg') normalise(surface.data, format.maxValue, true);
+    return new Plane({ ...format, pixelFormat: decodedFormat(format.pixelFormat) }, surface);
   }
 
   level(level: number): Plane {

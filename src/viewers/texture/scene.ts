@@ -1,9 +1,13 @@
 import { createHash } from 'node:crypto';
 import type { Rect } from '../../asset/links';
-import { isBlockFormat, type Texture } from '../../asset/texture';
+import { isBlockFormat, type RgbaImage, type Texture } from '../../asset/texture';
 import {
   levelSize,
+  type Extent,
   type Figures,
+  type Histogram,
+  type Layer,
+  type PngRequest,
   type PickedBlock,
   type Point,
   type Sketch,
@@ -18,9 +22,13 @@ import {
 import { blockOffset, explainBlock } from '../../texture/blockInfo';
 import { CODECS } from '../../texture/codecs';
 import { differenceOf } from './difference';
+import { extentOf } from './extent';
 import { figuresOf } from './figures';
+import { histogramOf } from './histogram';
 import { type Plane, planesOf, storedValues } from './plane';
 import type { Reference } from './reference';
+import type { SentTiles } from './sentTiles';
+import { shadedImage } from './tone';
 
 /** A pixel is marked if any that it stands for is, so that a lone bad sample shows at every zoom. */
 function faultTile(texture: Texture, { level, column, row }: TileRequest): TilePixels {
@@ -41,6 +49,7 @@ function faultTile(texture: Texture, { level, column, row }: TileRequest): TileP
 
 /** One version of a picture and of its reference, from which the page takes what it needs. */
 export class TextureScene {
+  readonly extent?: Extent;
   private readonly planes: Plane[][];
   private readonly differences = new Map<Plane, Plane>();
 
@@ -48,8 +57,11 @@ export class TextureScene {
     readonly version: number,
     private readonly texture: Texture,
     private readonly reference?: Reference,
+    private readonly sent?: SentTiles,
   ) {
     this.planes = planesOf(texture);
+    if (texture.pixelFormat === 'rgba16' || texture.pixelFormat === 'rgba32f')
+      this.extent = extentOf(this.planes[0][0]);
   }
 
   plane(face: number, mip: number): Plane {
@@ -59,7 +71,8 @@ export class TextureScene {
   tile(request: TileRequest): Tile {
     const pixels = request.layer === 'faults' ? faultTile(this.texture, request) : this.pixelTile(request);
     const hash = createHash('sha1').update(`${pixels.format} ${pixels.maxValue}`).update(pixels.data).digest('base64');
-    return hash === request.knownHash ? { hash } : { hash, pixels };
+    if (hash === request.knownHash) return { hash };
+    return this.sent?.trim(hash, pixels, request.knownHash) ?? { hash, pixels };
   }
 
   /** Nothing if the picture has no such surface. */
@@ -81,9 +94,7 @@ export class TextureScene {
     const other = reference?.plane(face, 0).format;
     if (!reference || other?.width !== texture.width || other.height !== texture.height) return null;
     if (texture.finishedRows ?? other.finishedRows) return null;
-    return this.planes[face].map((plane, mip) =>
-      figuresOf(plane, reference.plane(face, mip), { skipHidden: reference.skipsHidden }),
-    );
+    return this.planes[face].map((plane, mip) => figuresOf(plane, reference.plane(face, mip), reference.figureOptions));
   }
 
   block(face: number, mip: number, { x, y }: Point): PickedBlock | null {
@@ -96,6 +107,27 @@ export class TextureScene {
     return { ...explainBlock(pixelFormat, bytes), bytes, columns: rect.width, values: this.values(face, mip, rect) };
   }
 
+  histogram(face: number, mip: number): Histogram {
+    return histogramOf(this.plane(face, mip), this.extent);
+  }
+
+  badPixel(from: Point | null, step: number): Point | null {
+    const { width, badSamples } = this.texture;
+    const { mask = [] } = badSamples ?? {};
+    const start = from ? from.y * width + from.x : step > 0 ? -1 : 0;
+    for (let count = 1; count <= mask.length; count++) {
+      const at = (start + count * step + 2 * mask.length) % mask.length;
+      if (mask[at]) return { x: at % width, y: Math.floor(at / width) };
+    }
+    return null;
+  }
+
+  /** A layer as the page draws it. */
+  image(request: PngRequest): RgbaImage {
+    const { format, surface } = this.layerPlane(request).decoded();
+    return shadedImage(surface, format.maxValue, request.tone);
+  }
+
   private pixelTile(request: TileRequest): TilePixels {
     const plane = this.layerPlane(request).level(request.level);
     const part = plane.crop(tileRect(plane.surface, request.column, request.row));
@@ -104,12 +136,14 @@ export class TextureScene {
     return { ...surface, format: format.pixelFormat, maxValue: format.maxValue };
   }
 
-  private layerPlane({ layer, face, mip }: TileRequest): Plane {
+  private layerPlane({ layer, face, mip }: { layer: Layer; face: number; mip: number }): Plane {
     const picture = this.plane(face, mip);
     if (layer === 'picture' || !this.reference) return picture;
     const reference = this.reference.plane(face, mip);
     if (layer === 'reference') return reference;
-    const difference = this.differences.get(picture) ?? differenceOf(picture, reference, this.reference.skipsHidden);
+    const difference =
+      this.differences.get(picture) ??
+      differenceOf(picture, reference, this.reference.figureOptions.skipHidden ?? false);
     this.differences.set(picture, difference);
     return difference;
   }

@@ -1,35 +1,30 @@
 import { AssetError } from '../../asset/diagnostics';
 import type { BadSamples, Texture } from '../../asset/texture';
-import type { FileSystem } from '../../io/fileSystem';
-import type { Against, PictureInfo, Point, Scene } from './messages';
+import type { JobContext } from '../../catalog/job';
+import { type Against, MAX_LISTED_BAD_PIXELS, type PictureInfo, type Point, type Scene } from './messages';
 import { RenderHistory } from './history';
-import { isCooked, openReference, Reference, type ReferenceContext, valueFormatOf } from './reference';
+import { isCooked, layerOf, openReference, Reference, valueFormatOf } from './reference';
 import { TextureScene } from './scene';
+import { SentTiles } from './sentTiles';
 
 /** A slow renderer may take this long to fill its output buffer. An unfinished file that is older counts as damaged. */
 const WRITER_PAUSE_MS = 120_000;
 
-const MAX_RINGED_SAMPLES = 600;
-
-function badPixels({ count, mask, first }: BadSamples, width: number): Point[] {
-  if (count > MAX_RINGED_SAMPLES) return [{ x: first.x, y: first.y }];
+function badPixels({ mask }: BadSamples, width: number): Point[] {
   const pixels: Point[] = [];
-  for (let at = 0; at < mask.length; at++) if (mask[at]) pixels.push({ x: at % width, y: Math.floor(at / width) });
+  for (let at = 0; at < mask.length && pixels.length < MAX_LISTED_BAD_PIXELS; at++)
+    if (mask[at]) pixels.push({ x: at % width, y: Math.floor(at / width) });
   return pixels;
 }
 
-function pictureInfo(texture: Texture, isBeingWritten: boolean): PictureInfo {
-  const { width, height, surfaces, isCube, finishedRows, badSamples } = texture;
+function pictureInfo(texture: Texture): Omit<PictureInfo, 'isBeingWritten'> {
+  const { width, height, surfaces, isCube, finishedRows, badSamples, layers, isNormalMap, isPremultiplied } = texture;
   return {
     ...valueFormatOf(texture),
-    width,
-    height,
-    isCube,
-    finishedRows,
+    ...{ width, height, isCube, finishedRows, layers, isNormalMap, isPremultiplied },
     faceCount: surfaces.length,
     mipCount: surfaces[0].length,
     badPixels: badSamples && badPixels(badSamples, width),
-    isBeingWritten,
   };
 }
 
@@ -37,6 +32,7 @@ function pictureInfo(texture: Texture, isBeingWritten: boolean): PictureInfo {
 export class TextureSession {
   scene?: TextureScene;
   private history?: RenderHistory;
+  private readonly sent = new SentTiles();
   /** A restarted worker must not repeat the numbers that the page has seen. */
   private nextVersion = Date.now();
 
@@ -45,13 +41,15 @@ export class TextureSession {
   async update(
     texture: Texture,
     against: Against | undefined,
-    context: ReferenceContext & { files: FileSystem },
+    context: JobContext,
+    fileLayer?: string,
   ): Promise<Scene> {
     const { path } = this;
     const version = this.nextVersion++;
     const history = (this.history ??= new RenderHistory(texture));
     history.add(texture);
-    const { current: picture, previous } = history;
+    const picture = layerOf(history.current, fileLayer);
+    const previous = history.previous && layerOf(history.previous, fileLayer);
 
     const dependencies: string[] = [];
     let reference: Reference | undefined;
@@ -69,11 +67,12 @@ export class TextureSession {
     const stat = picture.finishedRows && (await context.files.stat(path));
     const isBeingWritten =
       picture.finishedRows !== undefined && (!stat || Date.now() - stat.modifiedMs < WRITER_PAUSE_MS);
+    const scene = new TextureScene(version, picture, reference, (previous ?? picture.finishedRows) && this.sent);
     // A page that was hidden may have left a slower call behind.
-    if (version > (this.scene?.version ?? -1)) this.scene = new TextureScene(version, picture, reference);
+    if (version > (this.scene?.version ?? -1)) this.scene = scene;
     return {
       version,
-      picture: pictureInfo(picture, isBeingWritten),
+      picture: { ...pictureInfo(picture), extent: scene.extent, isBeingWritten },
       reference: reference?.info,
       isCooked: await isCooked(path, context.files),
       problem,

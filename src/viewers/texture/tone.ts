@@ -1,5 +1,6 @@
 // How stored values become colours on screen. webview/texture/tile.frag.glsl does the same on the GPU.
 import type { RgbaImage, Surface } from '../../asset/texture';
+import { toSrgb } from '../../texture/rgba';
 
 /** Seven even steps each. In the first two the lightness rises all the way, so they read without colour vision. */
 export const RAMPS = {
@@ -37,14 +38,19 @@ export function plainTone(isFloat: boolean, stops = 0): Tone {
   return { low: 0, high: 2 ** (isFloat ? -stops : -stops / DISPLAY_GAMMA), gamma: isFloat ? 'srgb' : 1 };
 }
 
+/** With 0 in the middle of its ramp. */
+export function signedTone({ low, high }: Range, stops = 0): Tone {
+  const reach = Math.max(-low, high) * 2 ** -stops;
+  return { low: -reach, high: reach, gamma: 1, ramp: 'signed' };
+}
+
 function shownValue(value: number, { low, high, toneMap, gamma }: Tone): number {
   let light = Math.min(Math.max((value - low) / (high - low), 0), 1e4) || 0;
   if (toneMap === 'reinhard') light /= 1 + light;
   // Krzysztof Narkowicz's fit of the ACES curve.
   if (toneMap === 'aces') light = (light * (2.51 * light + 0.03)) / (light * (2.43 * light + 0.59) + 0.14);
   if (light >= 1) return 1;
-  if (gamma !== 'srgb') return gamma === 1 ? light : light ** (1 / gamma);
-  return light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055;
+  return gamma === 'srgb' ? toSrgb(light) : gamma === 1 ? light : light ** (1 / gamma);
 }
 
 /** The pixels of `data` as 8-bit RGBA. */

@@ -6,50 +6,75 @@ import { textureImporter } from '../../../src/cook/importers/texture';
 import { encodePng } from '../../../src/formats/png/writer';
 import { type Against, TILE_SIDE, type TileRequest } from '../../../src/viewers/texture/messages';
 import { toRgba8 } from '../../../src/texture/pixels';
+import { extentOf } from '../../../src/viewers/texture/extent';
 import { histogramOf } from '../../../src/viewers/texture/histogram';
 import { RenderHistory } from '../../../src/viewers/texture/history';
 import { Plane } from '../../../src/viewers/texture/plane';
 import { TextureSession } from '../../../src/viewers/texture/session';
 import { openBytes, testContext } from '../../support/assets';
 import { decodeImage } from '../../support/images';
+import { greyPfm } from '../../support/inspected';
 
 const decode = (text: string) => decodeImage(Buffer.from(text, 'latin1'), 'a.pgm');
 const greys = (texture?: Texture) => texture && [...texture.surfaces[0][0].data].filter((_, index) => index % 4 === 0);
 const column = (...rows: number[]) => decode(`P5 1 3 255\n${String.fromCharCode(...rows)}`);
 const planeOf = (texture: Texture) => new Plane(texture, texture.surfaces[0][0]);
 
+const WHOLE_TILE: TileRequest = {
+  version: 0,
+  layer: 'picture',
+  face: 0,
+  mip: 0,
+  level: 0,
+  column: 0,
+  row: 0,
+  gpuFormats: [],
+};
+
 async function sceneOf(texture: Texture, other?: string | Uint8Array) {
   const session = new TextureSession('/memory/a');
   const against: Against | undefined = other === undefined ? undefined : { kind: 'file', path: '/memory/b.pnm' };
   const info = await session.update(texture, against, { ...testContext(), open: () => openBytes('b.pnm', other!) });
   const scene = session.scene!;
-  const tile = (request: Partial<TileRequest>) =>
-    scene.tile({
-      version: 0,
-      layer: 'picture',
-      face: 0,
-      mip: 0,
-      level: 0,
-      column: 0,
-      row: 0,
-      gpuFormats: [],
-      ...request,
-    });
+  const tile = (request: Partial<TileRequest>) => scene.tile({ ...WHOLE_TILE, ...request });
   return { info, scene, tile };
 }
 
 describe('following a render', () => {
-  test('finished rows lie over the last complete frame, which stays the previous one', () => {
+  test('finished rows lie over the render before, which is the previous one', () => {
     const history = new RenderHistory(column(1, 1, 1));
     const after = (...rows: number[]) => {
       history.add(column(...rows));
       return [greys(history.current), greys(history.previous)].join(' over ');
     };
+    expect(after(2)).toBe('2,1,1 over 1,1,1');
     expect(after(2, 2)).toBe('2,2,1 over 1,1,1');
-    expect(after(3)).toBe('3,1,1 over 1,1,1');
-    expect(after(3, 3, 3)).toBe('3,3,3 over 1,1,1');
-    expect(after(3, 3, 3)).toBe('3,3,3 over 1,1,1');
-    expect(after(3, 3, 4)).toBe('3,3,4 over 3,3,3');
+    expect(after(3), 'the next pass began before this one was seen whole').toBe('3,2,1 over 2,2,1');
+    expect(after(4, 4), 'and again, with more rows this time').toBe('4,4,1 over 3,2,1');
+    expect(after(4, 4, 4)).toBe('4,4,4 over 3,2,1');
+    expect(after(4, 4, 4)).toBe('4,4,4 over 3,2,1');
+    expect(after(4, 4, 5)).toBe('4,4,5 over 4,4,4');
+  });
+
+  test('a rewrite of the last pixel is a version, but not the rest of a number that was half written', () => {
+    const history = new RenderHistory(decode('P2 2 1 255 1 2'));
+    history.add(decode('P2 2 1 255 1 25\n'));
+    expect(history.previous).toBeUndefined();
+    history.add(decode('P2 2 1 255 1 26\n'));
+    expect(greys(history.previous)).toEqual([1, 25]);
+  });
+
+  test('only the new rows of a tile are sent', async () => {
+    const session = new TextureSession('/memory/a');
+    const tileAfter = async (texture: Texture, knownHash?: string) => {
+      await session.update(texture, undefined, { ...testContext(), open: undefined });
+      return session.scene.tile({ ...WHOLE_TILE, knownHash });
+    };
+    const { hash } = await tileAfter(column(7));
+    expect(await tileAfter(column(7, 8), hash)).toMatchObject({
+      firstRow: 1,
+      pixels: { height: 1, data: Uint8Array.of(8, 8, 8, 255) },
+    });
   });
 
   test('a writer that is never caught with a complete file still leaves a backdrop', () => {
@@ -71,7 +96,7 @@ describe('tiles', () => {
   const [width, height] = [TILE_SIDE + 7, 6];
   const data = Uint8Array.from(fc.sample(fc.nat(255), width * height * 4));
   const source = encodePng({ width, height, data });
-  const cooked = textureImporter.import(source, 'a.png', { target: 'desktop', compress: true });
+  const cooked = textureImporter.import(source, 'a.png', { target: 'desktop', compress: true, format: 'bc3' });
   const openCooked = async () => expectKind(await openBytes('a.htex', cooked.payload), 'texture');
 
   test('blocks stay compressed only for a GPU that takes them, and an unchanged tile is not sent again', async () => {
@@ -89,7 +114,11 @@ describe('tiles', () => {
 
   test('the damage of each mip is what cooking measured, where no colour is hidden', async () => {
     const opaque = encodePng({ width, height, data: data.map((value, index) => (index % 4 === 3 ? 255 : value)) });
-    const { payload, quality } = textureImporter.import(opaque, 'a.png', { target: 'desktop', compress: true });
+    const { payload, quality } = textureImporter.import(opaque, 'a.png', {
+      target: 'desktop',
+      compress: true,
+      format: 'bc1',
+    });
     const { scene } = await sceneOf(expectKind(await openBytes('a.htex', payload), 'texture'), opaque);
     expect(scene.damage(0)!.map(({ psnr }) => psnr ?? Infinity)).toEqual(quality!.map(({ psnr }) => psnr));
   });
@@ -150,4 +179,29 @@ test('rows that are not written have no part in the histogram, the difference or
     expect([...tile({ layer: 'difference' }).pixels.data]).toEqual([10, 10, 10, ...Array(9).fill(0)]);
     expect(scene.damage(0)).toBeNull();
   }
+});
+
+test.for([
+  ['a depth map', [101, 102, 103, 104], { low: 101, high: 104, look: 'data' }],
+  ['a depth map with a background', [0, 0, 0, 101, 104, 1e10, Infinity, NaN], { low: 101, high: 104, look: 'data' }],
+  ['a distance field', [-2, -1, 1, 5], { low: -2, high: 5, look: 'signed' }],
+  ['light with a lamp in it', [0.125, 0.25, 0.5, 0.5, 40], { low: 0.125, high: 0.5, look: 'light' }],
+  ['a flat picture', [7, 7], { low: 0, high: 7, look: 'data' }],
+  ['black', [0, 0], { low: 0, high: 1, look: 'light' }],
+] as const)('the range that fits %s', ([, values, expected]) => {
+  expect(extentOf(planeOf(decodeImage(greyPfm(values.length, [...values]), 'a.pfm')))).toEqual(expected);
+});
+
+test('the bad samples are stepped through, round the end', async () => {
+  const { scene } = await sceneOf(decode('P2 2 2 9 0 nan 10 0\n'));
+  const [first, second] = [
+    { x: 1, y: 0 },
+    { x: 0, y: 1 },
+  ];
+  expect([
+    scene.badPixel(null, 1),
+    scene.badPixel(first, 1),
+    scene.badPixel(second, 1),
+    scene.badPixel(null, -1),
+  ]).toEqual([first, second, first, second]);
 });
