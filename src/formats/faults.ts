@@ -1,4 +1,3 @@
-/// <reference lib="es2024.string" />
 // What the model formats say about a file that is damaged or too large, or that holds more than they can.
 import { countOf, formatCount } from '../asset/description';
 import { AssetError, type Diagnostic, type Position, type Severity } from '../asset/diagnostics';

@@ -27,6 +27,14 @@ export function matrixOf(
   return new Matrix4().compose(new Vector3().fromArray(position), turn, new Vector3().fromArray(scale));
 }
 
+/** What float32 and an exporter's arithmetic leave of a matrix. */
+const TOLERANCE = 1e-5;
+
+export const isClose = (a: readonly number[], b: readonly number[]): boolean =>
+  a.every((value, at) => Math.abs(value - b[at]) <= TOLERANCE * Math.max(1, Math.abs(value)));
+
+export const isIdentity = ({ elements }: Matrix4): boolean => isClose(elements, new Matrix4().elements);
+
 /** Every node of the file, each after its parent. */
 export function nodesOf(gltf: Gltf): SceneNode[] {
   const { nodes, scenes, scene = 0 } = gltf.json;

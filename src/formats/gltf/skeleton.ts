@@ -7,12 +7,11 @@ import { formatCount } from '../../asset/description';
 import type { Vec3 } from '../../asset/model';
 import type { Accessors } from './accessors';
 import { CURVES, INTERPOLATIONS } from './constants';
-import { matrixOf, type SceneNode } from './scene';
+import { isClose, isIdentity, matrixOf, type SceneNode } from './scene';
 import type { Item } from './schema';
 
 /** A vertex names its bones in 16 bits. */
 const MAX_BONES = 65_535;
-const TOLERANCE = 1e-5;
 
 type CurveName = (typeof CURVES)[keyof typeof CURVES];
 
@@ -33,8 +32,6 @@ interface BoneNode {
   bound: number[];
 }
 
-const isClose = (a: readonly number[], b: readonly number[]): boolean =>
-  a.every((value, at) => Math.abs(value - b[at]) <= TOLERANCE * Math.max(1, Math.abs(value)));
 const isInvertible = (matrix: Matrix4): boolean => Math.abs(matrix.determinant()) > 1e-30;
 const curveNameOf = (path: string): CurveName | undefined =>
   Object.hasOwn(CURVES, path) ? CURVES[path as keyof typeof CURVES] : undefined;
@@ -198,7 +195,7 @@ export class SkeletonReader {
     const order = joints.map((node) => (this.boneNodes.get(node) as BoneNode).index);
     const top = order.indexOf(order.reduce((a, b) => Math.min(a, b)));
     const placed = (this.nodes.get(joints[top]) as SceneNode).world.clone().multiply(inverseBinds[top]);
-    const matrix = isInvertible(placed) && !isClose(placed.elements, new Matrix4().elements) ? placed : new Matrix4();
+    const matrix = isInvertible(placed) && !isIdentity(placed) ? placed : new Matrix4();
     const back = matrix.clone().invert();
     const binding = {
       matrix,

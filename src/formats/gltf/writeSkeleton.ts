@@ -3,14 +3,18 @@ import { Matrix4 } from 'three/src/math/Matrix4.js';
 import type { Bone, Clip, Curve } from '../../asset/animation';
 import type { Diagnostic } from '../../asset/diagnostics';
 import type { Model } from '../../asset/model';
-import { sampleCurve } from '../../mesh/pose';
+import { sampleCurve, worldMatrices } from '../../mesh/pose';
 import { quoted } from '../faults';
 import { CURVES, INTERPOLATIONS } from './constants';
 import type { GlbFile } from './glbFile';
+import { isIdentity } from './scene';
 
-/** For a curve of a kind that glTF does not have. */
-const KEYS_PER_SECOND = 60;
-const MAX_SAMPLED_KEYS = 10_000;
+/** A curve of a kind that glTF does not have gets keys this often, and more wherever a straight line strays from it. */
+const KEYS_PER_SECOND = 10;
+const MAX_EVEN_KEYS = 2000;
+/** In a position or a quaternion. The errors of a limb's bones add up to under a thousandth of a unit. */
+const TOLERANCE = 6e-5;
+const MAX_HALVINGS = 6;
 /** Less does not show. */
 const VISIBLE_SHEAR = 0.01;
 const LISTED_CLIPS = 5;
@@ -24,12 +28,37 @@ const scaleOf = (values: number[]): number[] => (values.length === 9 ? [values[0
 const hasShear = (values: number[]): boolean =>
   values.length === 9 && values.some((value, at) => at % 4 !== 0 && Math.abs(value) > VISIBLE_SHEAR);
 
+/** A quaternion and its negative are one rotation, but not every player takes the short way between keys. */
+function alignedWith(before: number[], value: number[]): number[] {
+  const isFlipped = value.length === 4 && before.reduce((dot, part, at) => dot + part * value[at], 0) < 0;
+  return isFlipped ? value.map((part) => -part) : value;
+}
+
+function strays(from: number[], middle: number[], to: number[]): boolean {
+  const sum = alignedWith(from, to).map((part, at) => part + from[at]);
+  const divisor = sum.length === 4 ? Math.hypot(...sum) : 2;
+  return alignedWith(from, middle).some((part, at) => Math.abs(part - sum[at] / divisor) > TOLERANCE);
+}
+
 /** Rising, from 0 to the clip's end: the curve's own, where it bends or jumps, and enough between them. */
-function sampleTimes({ times, interpolation }: Curve, duration: number): number[] {
+function sampleTimes(curve: Curve, duration: number): number[] {
+  const { times, interpolation } = curve;
   const isStraight = times.length < 2 || interpolation === 0 || interpolation === 'step';
-  const count = isStraight ? 1 : Math.min(Math.ceil(duration * KEYS_PER_SECOND), MAX_SAMPLED_KEYS);
+  const count = isStraight ? 1 : Math.min(Math.ceil(duration * KEYS_PER_SECOND), MAX_EVEN_KEYS);
   const even = Array.from({ length: count + 1 }, (_, key) => (count > 0 ? (duration * key) / count : 0));
-  return [...new Set(Float32Array.from([...even, ...times.filter((time) => time > 0 && time < duration)]).sort())];
+  const keys = [...Float32Array.from([...even, ...times.filter((time) => time > 0 && time < duration)]).sort()];
+  const between = (start: number, end: number, from: number[], to: number[], halvings: number): void => {
+    const time = Math.fround((start + end) / 2);
+    const middle = sampleCurve(curve, time);
+    if (halvings === 0 || !strays(from, middle, to)) return;
+    keys.push(time);
+    between(start, time, from, middle, halvings - 1);
+    between(time, end, middle, to, halvings - 1);
+  };
+  const values = isStraight ? [] : keys.map((time) => sampleCurve(curve, time));
+  for (let key = 1; key < values.length; key++)
+    between(keys[key - 1], keys[key], values[key - 1], values[key], MAX_HALVINGS);
+  return [...new Set(Float32Array.from(keys).sort())];
 }
 
 class ClipWriter {
@@ -77,9 +106,7 @@ class ClipWriter {
     const values = times.flatMap((time) => {
       const value = sampleCurve(curve, time);
       this.hasShear ||= hasShear(value);
-      // A quaternion and its negative are one rotation, but not every player takes the short way between keys.
-      const isFlipped = path === 'rotation' && before.reduce((dot, part, at) => dot + part * value[at], 0) < 0;
-      return (before = isFlipped ? value.map((part) => -part) : scaleOf(value));
+      return (before = alignedWith(before, scaleOf(value)));
     });
     return {
       times: Float32Array.from(times),
@@ -105,12 +132,13 @@ function writeClip(file: GlbFile, { name, duration, tracks }: Clip, root: number
 
 /**
  * Call before adding any other node: bone i is node i and joint i. The node after them is the parent of all, and turns
- * them to y up. With `hasStillJoint` it is the last joint too, for the vertices that no bone moves. Gives that node.
+ * them to y up. It is the last joint too if some vertices follow no bone, or if the top bone rests away from its bind
+ * pose, since a reader places a skinned mesh by its top joint. Gives that node.
  */
 export function writeSkeleton(
   file: GlbFile,
   { skeleton = [], clips = [], upAxis, origin }: Model,
-  hasStillJoint: boolean,
+  hasStillVertices: boolean,
   diagnostics: Diagnostic[],
 ): number {
   const root = skeleton.length;
@@ -136,6 +164,13 @@ export function writeSkeleton(
   const back = new Matrix4()
     .makeTranslation(...origin)
     .multiply(upAxis === 'z' ? Z_UP_TO_Y_UP.matrix.clone().invert() : new Matrix4());
+  const top =
+    root > 0
+      ? new Matrix4()
+          .fromArray(worldMatrices(skeleton.slice(0, 1))[0])
+          .multiply(new Matrix4().fromArray(skeleton[0].inverseBind))
+      : new Matrix4();
+  const hasStillJoint = hasStillVertices || !isIdentity(top);
   const matrices = [
     ...skeleton.map(({ inverseBind }) => new Matrix4().fromArray(inverseBind)),
     ...(hasStillJoint ? [new Matrix4()] : []),

@@ -1,13 +1,15 @@
-// Real files of every model format but OBJ, against values that other readers gave.
+// Real glTF, PLY, STL and OFF files, and real models exported as GLB, against values that other readers gave.
 import { readFileSync } from 'node:fs';
 import { join } from 'pathe';
 import { expect, test } from 'vitest';
 import type { Model } from '../../../src/asset/model';
 import { expectKind } from '../../../src/catalog/open';
 import { exportAsset } from '../../../src/export/exportAsset';
+import { boundsOf } from '../../../src/mesh/bounds';
 import { posed } from '../../../src/mesh/pose';
+import { withYUp } from '../../../src/mesh/vertices';
 import { openPath, testContext } from '../../support/assets';
-import { moreCorpus } from '../../support/corpus';
+import { corpusPath, describeCorpus, moreCorpus } from '../../support/corpus';
 import { tempFolder } from '../../support/files';
 import { checkRecords } from '../../support/records';
 import { areaOf, cornersOf, expectValidGlb, playedByThree } from './support';
@@ -96,5 +98,27 @@ moreCorpus.describe('glTF, PLY, STL and OFF files', () => {
     );
     for (const bytes of [moreCorpus.read(name), (await exportedGlb(moreCorpus.path(name))).bytes])
       expect(largestError(ours, await playedByThree(bytes, clipName, 0.31))).toBeLessThan(1e-4);
+  });
+});
+
+describeCorpus('a HoMM5 creature as GLB', () => {
+  type Pose = { time: number; min: number[]; max: number[] };
+  const { models } = JSON.parse(readFileSync(corpusPath('homm5/expected-animation.json'), 'utf8'));
+
+  test.each(Object.keys(models))('%s is valid, keeps its bones and takes its poses in three.js', async (name) => {
+    const source = await modelAt(corpusPath('homm5', name));
+    const { bytes, model } = await exportedGlb(corpusPath('homm5', name));
+    const names = (list?: { name: string }[]) => list!.map((each) => each.name);
+    expect(names(model.skeleton)).toEqual(expect.arrayContaining(names(source.skeleton)));
+    expect(model.clips ?? []).toMatchObject(
+      source.clips!.map(({ name, duration }) => ({ name, duration: expect.closeTo(duration, 5) })),
+    );
+    expect(largestError(sides(model.bounds!), sides(withYUp(source).bounds!))).toBeLessThan(1e-4);
+    for (const [clip, { poses }] of Object.entries<{ poses: Pose[] }>(models[name].clips)) {
+      const { time, min, max } = poses[1];
+      const found = sides(boundsOf(Float64Array.from(await playedByThree(bytes, clip, time)))!);
+      const wanted = [min[0], min[2], -max[1], max[0], max[2], -min[1]];
+      expect(Math.max(...found.map((value, at) => Math.abs(value - wanted[at]))), clip).toBeLessThan(0.001);
+    }
   });
 });
