@@ -3,7 +3,7 @@ import { join } from 'pathe';
 import { type BlockFormat, type RgbaImage } from '../../src/asset/texture';
 import { blocksAlong, decodeBlocks } from '../../src/texture/blocks/decode';
 import { CODECS } from '../../src/texture/codecs';
-import { encodeBlocks } from '../../src/texture/encode';
+import { encodeBlocks } from '../../src/texture/blocks/encode';
 import { compareImages } from '../../src/texture/metrics';
 import { mipChain } from '../../src/texture/mips';
 import { toRgba8 } from '../../src/texture/pixels';

@@ -1,16 +1,11 @@
-import type { RgbaImage } from '../../src/asset/texture';
-import { encodeBlocks } from '../../src/texture/encode';
-import { mipChain } from '../../src/texture/mips';
-import { usesAlpha } from '../../src/texture/rgba';
+import type { RgbaImage, Texture } from '../../src/asset/texture';
+import { writeDds } from '../../src/formats/dds/writer';
+import { encodeTexture } from '../../src/texture/encode';
 
 /** DXT1, or DXT5 where alpha is used, with mips. */
 export function ddsBytes(image: RgbaImage): Uint8Array {
-  const hasAlpha = usesAlpha(image);
-  const mips = mipChain(image).map((mip) => encodeBlocks(mip, hasAlpha ? 'bc3' : 'bc1'));
-  const header = new Uint32Array(32);
-  const fourCc = (letters: string) => Buffer.from(letters).readUInt32LE();
-  header.set([fourCc('DDS '), 124, 0xa1007, image.height, image.width, mips[0].length, 0, mips.length]);
-  header.set([32, 4, fourCc(hasAlpha ? 'DXT5' : 'DXT1')], 19);
-  header[27] = 0x401008; // A texture with mips.
-  return new Uint8Array(Buffer.concat([new Uint8Array(header.buffer), ...mips]));
+  const { width, height } = image;
+  const values = { pixelFormat: 'rgba8', storedAs: '', channels: 'rgba', maxValue: 255, linear: false } as const;
+  const source: Texture = { kind: 'texture', width, height, ...values, surfaces: [[image]] };
+  return writeDds(encodeTexture(source, { format: ['bc1', 'bc3'] }).texture);
 }

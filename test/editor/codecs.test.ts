@@ -2,37 +2,25 @@ import { createHash } from 'node:crypto';
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
 import { photoLike } from '../../bench/inputs/photo';
-import { type BlockFormat } from '../../src/asset/texture';
+import { type BlockFormat, isFloatFormat } from '../../src/asset/texture';
 import { explainBlock } from '../../src/texture/blockInfo';
-import { decodeBlocks } from '../../src/texture/blocks/decode';
+import { decodeBlocks, decodeFloatBlocks } from '../../src/texture/blocks/decode';
 import { CODECS } from '../../src/texture/codecs';
-import { encodeBlocks } from '../../src/texture/encode';
+import { encodeBlocks } from '../../src/texture/blocks/encode';
+import { GL_BLOCK_FORMATS } from '../../webview/shell/blockFormats';
+import { largestDifference } from '../unit/codecs/images';
 import { test } from './harness/test';
 
 const SIDE = 256;
 
-/**
- * Each format's WebGL extension and number, and how far a GPU may be from us. BC7 and ETC2 are specified to the bit.
- * The others leave the rounding of interpolated values to the GPU.
- */
-const GL_FORMATS: Record<BlockFormat, [extension: string, format: number, tolerance: number]> = {
-  bc1: ['WEBGL_compressed_texture_s3tc', 0x83f1, 1],
-  bc2: ['WEBGL_compressed_texture_s3tc', 0x83f2, 1],
-  bc3: ['WEBGL_compressed_texture_s3tc', 0x83f3, 1],
-  bc4: ['EXT_texture_compression_rgtc', 0x8dbb, 1],
-  bc5: ['EXT_texture_compression_rgtc', 0x8dbd, 1],
-  bc6h: ['EXT_texture_compression_bptc', 0x8e8f, 1],
-  'bc6h-signed': ['EXT_texture_compression_bptc', 0x8e8e, 1],
-  bc7: ['EXT_texture_compression_bptc', 0x8e8c, 0],
-  'etc2-rgb8': ['WEBGL_compressed_texture_etc', 0x9274, 0],
-  'etc2-rgba8': ['WEBGL_compressed_texture_etc', 0x9278, 0],
-};
+/** BC6H, BC7 and ETC2 are specified to the bit. The others leave the rounding of interpolated values to the GPU. */
+const toleranceOf = (format: BlockFormat) => (/^bc[1-5]/.test(format) ? 1 : 0);
 
 /** Undefined where the GPU lacks the format. */
 async function decodeOnGpu(page: Page, format: BlockFormat, blocks: Uint8Array) {
-  const [extension, glFormat] = GL_FORMATS[format];
+  const [extension, glFormat] = GL_BLOCK_FORMATS[format];
   const result = await page.evaluate(
-    ({ extension, glFormat, side, base64, swizzle }) => {
+    ({ extension, glFormat, side, base64, swizzle, isFloat }) => {
       const gl = new OffscreenCanvas(side, side).getContext('webgl2', { premultipliedAlpha: false, antialias: false })!;
       if (!gl.getExtension(extension)) return undefined;
       const program = gl.createProgram();
@@ -64,12 +52,23 @@ async function decodeOnGpu(page: Page, format: BlockFormat, blocks: Uint8Array) 
         0,
         Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)),
       );
+      if (isFloat) {
+        gl.getExtension('EXT_color_buffer_float');
+        const target = gl.createRenderbuffer();
+        gl.bindRenderbuffer(gl.RENDERBUFFER, target);
+        gl.renderbufferStorage(gl.RENDERBUFFER, gl.RGBA32F, side, side);
+        gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+        gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, target);
+      }
       gl.drawArrays(gl.TRIANGLES, 0, 3);
-      const pixels = new Uint8Array(4 * side * side);
-      gl.readPixels(0, 0, side, side, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+      const pixels = new (isFloat ? Float32Array : Uint8Array)(4 * side * side);
+      gl.readPixels(0, 0, side, side, gl.RGBA, isFloat ? gl.FLOAT : gl.UNSIGNED_BYTE, pixels);
       const error = gl.getError();
       gl.getExtension('WEBGL_lose_context')?.loseContext();
-      return { error, base64: btoa(Array.from(pixels, (byte) => String.fromCharCode(byte)).join('')) };
+      return {
+        error,
+        base64: btoa(Array.from(new Uint8Array(pixels.buffer), (byte) => String.fromCharCode(byte)).join('')),
+      };
     },
     {
       extension,
@@ -77,10 +76,12 @@ async function decodeOnGpu(page: Page, format: BlockFormat, blocks: Uint8Array) 
       side: SIDE,
       base64: Buffer.from(blocks).toString('base64'),
       swizzle: format === 'bc4' ? 'rrra' : 'rgba',
+      isFloat: isFloatFormat(format),
     },
   );
   if (result) expect(result.error).toBe(0);
-  return result && Buffer.from(result.base64, 'base64');
+  const bytes = result && new Uint8Array(Buffer.from(result.base64, 'base64'));
+  return bytes && isFloatFormat(format) ? new Float32Array(bytes.buffer) : bytes;
 }
 
 function randomBlocks(format: BlockFormat) {
@@ -105,28 +106,29 @@ function encoderInput() {
 
 async function expectAgreement(page: Page, format: BlockFormat, blocks: Uint8Array, skip: (reason: string) => never) {
   const theirs = (await decodeOnGpu(page, format, blocks)) ?? skip(`This GPU has no ${format}.`);
-  const ours = decodeBlocks(format, blocks, SIDE, SIDE).data;
-  const largest = ours.reduce((most, byte, at) => Math.max(most, Math.abs(byte - theirs[at])), 0);
-  expect(largest).toBeLessThanOrEqual(GL_FORMATS[format][2]);
+  const ours = (isFloatFormat(format) ? decodeFloatBlocks : decodeBlocks)(format, blocks, SIDE, SIDE).data;
+  expect(largestDifference(ours, theirs)).toBeLessThanOrEqual(toleranceOf(format));
 }
 
-test.for(Object.keys(GL_FORMATS) as BlockFormat[])(
+test.for(Object.keys(GL_BLOCK_FORMATS) as BlockFormat[])(
   'the GPU decodes random %s blocks as we do',
   async (format, { vs, skip }) => {
     await expectAgreement(vs.page, format, randomBlocks(format), skip);
   },
 );
 
-test.for(['bc1', 'bc3', 'etc2-rgb8', 'etc2-rgba8'] as const)(
+test.for(['bc1', 'bc2', 'bc3', 'bc4', 'bc5', 'bc6h', 'bc7', 'etc2-rgb8', 'etc2-rgba8'] as const)(
   'the GPU decodes our %s as we do',
   async (format, { vs, skip }) => {
-    const image = encoderInput();
+    const bytes = encoderInput();
+    const image =
+      format === 'bc6h' ? { ...bytes, data: Float32Array.from(bytes.data, (byte) => 2 ** (byte / 16 - 8)) } : bytes;
     for (const isBest of [false, true])
       await expectAgreement(vs.page, format, encodeBlocks(image, format, { isBest }), skip);
   },
 );
 
-test('those inputs reach every mode of BC7 and ETC2', () => {
+test('those inputs reach every mode of BC6H, BC7 and ETC2', () => {
   const modeCount = (format: BlockFormat, blocks: Uint8Array) =>
     new Set(
       Array.from(
@@ -134,6 +136,8 @@ test('those inputs reach every mode of BC7 and ETC2', () => {
         (_, block) => explainBlock(format, blocks.subarray(block * CODECS[format].blockBytes)).parts[0].mode,
       ),
     ).size;
+  expect(modeCount('bc6h', randomBlocks('bc6h'))).toBe(15);
+  expect(modeCount('bc7', encodeBlocks(encoderInput(), 'bc7', { isBest: true }))).toBe(8);
   expect(modeCount('bc7', randomBlocks('bc7'))).toBe(8);
   expect(modeCount('etc2-rgb8', randomBlocks('etc2-rgb8'))).toBe(7);
   expect(modeCount('etc2-rgb8', encodeBlocks(encoderInput(), 'etc2-rgb8', { isBest: true }))).toBe(7);

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { expectKind } from '../../../src/catalog/open';
-import { toRgba8 } from '../../../src/texture/pixels';
+import { decodeSurface, toRgba8 } from '../../../src/texture/pixels';
 import { openBytes, openPath } from '../../support/assets';
-import { corpusPath, describeCorpus, expected, readCorpus } from '../../support/corpus';
+import { cases, corpusPath, describeCorpus, expected, moreCorpus, readCorpus } from '../../support/corpus';
 import { ddsFile, type DdsOptions } from '../../support/dds';
 import { decodeImage } from '../../support/images';
 import { largestDifference } from './images';
@@ -36,6 +36,17 @@ test.each<[string, Partial<DdsOptions>, ArrayLike<number>, number[]]>([
   ['R16G16B16A16_FLOAT', { dxgi: 10 }, halves(0x3c00, 0xc100, 1, 0x7c00), [1, -2.5, 2 ** -24, Infinity]],
   ['R11G11B10_FLOAT', { dxgi: 26 }, halves(0x03c0, 0x7020), [1, 2, 0.5, 1]],
   ['R32G32B32_FLOAT', { dxgi: 6 }, floats(1.5, -2, 300), [1.5, -2, 300, 1]],
+  ['R9G9B9E5_SHAREDEXP', { dxgi: 67 }, halves(0x0300, 0xf800), [2 ** 15, 2 ** 7, 0, 1]],
+  ['R8G8B8A8_SNORM', { dxgi: 31 }, [127, 0, 0x81, 0x80], [255, 128, 0, 0]],
+  ['R16G16B16A16_SNORM', { fourCc: 110 }, halves(0x7fff, 0, 0x8001, 0x8000), [65_535, 32_768, 0, 0]],
+  [
+    'R8G8B8X8, signed',
+    { pixelFlags: 0x40000, bitCount: 32, masks: [0xff, 0xff00, 0xff0000] },
+    [127, 0x81, 9, 0],
+    [255, 0, 9, 255],
+  ],
+  ['P8A8', { pixelFlags: 0x21, bitCount: 16 }, [0, 0, 0, 0, 1, 2, 3, 0, ...new Uint8Array(1016), 1, 9], [1, 2, 3, 9]],
+  ['D32_FLOAT', { dxgi: 40 }, floats(0.5), [0.5, 0.5, 0.5, 1]],
   ['R32_FLOAT', { fourCc: 114 }, floats(8), [8, 8, 8, 1]],
 ])('%s pixels keep their values', async (storedAs, options, data, values) => {
   const texture = expectKind(await open({ ...ONE, ...options }, data), 'texture');
@@ -87,6 +98,31 @@ test.each<[Partial<DdsOptions>, RegExp]>([
 ])('a header that declares %o is refused', async (options, message) => {
   const { asset, diagnostics } = await open({ ...ONE, dxgi: 98, ...options }, new Uint8Array(16));
   expect([asset, diagnostics[0].message]).toEqual([undefined, expect.stringMatching(message)]);
+});
+
+cases.describe('DDS files that readers get wrong', () => {
+  test.each([
+    ['d3dx-10-bit', [255, 0, 0, 255, 0, 0, 255, 255]],
+    ['fourcc-flag-unset', [255, 0, 0, 255]],
+    ['bc6h', [255, 0, 0, 255]],
+    ['shared-exponent', [255, 0, 0, 255, 0, 255, 0, 255]],
+    ['v8u8', [255, 128, 0, 255, 0, 255, 0, 255]],
+    ['rxgb', [200, 255, 0, 255]],
+    ['palette', [255, 0, 0, 255, 0, 255, 0, 255]],
+  ])('%s', async (name, first) => {
+    const { data } = toRgba8(expectKind(await openPath(cases.path(`dds-${name}.dds`)), 'texture'));
+    expect([...data.subarray(0, first.length)]).toEqual(first);
+  });
+});
+
+moreCorpus.describe('BC6H', () => {
+  test.each(Object.entries<{ floatSha256: string }>(moreCorpus.expected().dds))(
+    '%s decodes to the bit',
+    async (path, { floatSha256 }) => {
+      const { data } = decodeSurface(expectKind(await openPath(moreCorpus.path(path)), 'texture'));
+      expect(createHash('sha256').update(data).digest('hex')).toBe(floatSha256);
+    },
+  );
 });
 
 describeCorpus('corpus DDS files', () => {

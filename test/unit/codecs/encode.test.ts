@@ -2,15 +2,17 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { photoLike } from '../../../bench/inputs/photo';
 import type { BlockFormat } from '../../../src/asset/texture';
+import { halfToFloat } from '../../../src/asset/numbers';
 import { explainBlock } from '../../../src/texture/blockInfo';
-import { encodeBlocks } from '../../../src/texture/encode';
+import { decodeFloatBlocks } from '../../../src/texture/blocks/decode';
+import { encodeBlocks } from '../../../src/texture/blocks/encode';
 import { compareImages, ErrorTally } from '../../../src/texture/metrics';
 import { toRgba8 } from '../../../src/texture/pixels';
-import { describeCorpus, expected, readCorpus } from '../../support/corpus';
+import { describeCorpus, expected, moreCorpus, readCorpus } from '../../support/corpus';
 import { decodeImage } from '../../support/images';
 import { anyColour, anyImage, imageOf, largestDifference, roundTrip, texelAt, texelsOf } from './images';
 
-const FORMATS: BlockFormat[] = ['bc1', 'bc3', 'etc2-rgb8', 'etc2-rgba8'];
+const FORMATS: BlockFormat[] = ['bc1', 'bc3', 'bc7', 'etc2-rgb8', 'etc2-rgba8'];
 const psnrOf = (...[image, ...rest]: Parameters<typeof roundTrip>) =>
   compareImages(image, roundTrip(image, ...rest)).psnr;
 
@@ -192,7 +194,93 @@ describe.each(['bc3', 'etc2-rgba8'] as const)('%s alpha', (format) => {
   });
 });
 
+test('BC2 has the nearest of its sixteen levels for each alpha', () => {
+  const image = imageOf(16, 16, (x, y) => [0, 0, 0, 16 * y + x]);
+  expect(texelsOf(roundTrip(image, 'bc2')).map((texel) => texel[3])).toEqual(
+    texelsOf(image).map((texel) => 17 * Math.round(texel[3] / 17)),
+  );
+});
+
+test.each([
+  ['bc4', 1],
+  ['bc5', 2],
+  ['bc7', 4],
+] as const)('every flat value is exact in %s', (format, channels) => {
+  const image = imageOf(1024, 4, (x) => [x >> 2, 255 - (x >> 2), (7 * (x >> 2)) & 255, (13 * (x >> 2)) & 255]);
+  const kept = (texels: number[][]) => texels.flatMap((texel) => texel.slice(0, channels));
+  for (const isBest of [false, true])
+    expect(largestDifference(kept(texelsOf(roundTrip(image, format, { isBest }))), kept(texelsOf(image)))).toBe(0);
+});
+
+test('BC7 keeps a block opaque or transparent, whatever its neighbours are', () => {
+  fc.assert(
+    fc.property(anyImage(20), fc.nat(6), fc.boolean(), (noise, shift, isBest) => {
+      const alphaAt = (x: number, y: number) => [255, 0, undefined][((x >> 2) * (y >> 2)) % 3];
+      const image = imageOf(noise.width, noise.height, (x, y) =>
+        texelAt(noise, x, y).map((value, channel) => (channel === 3 ? (alphaAt(x, y) ?? value) : value >> shift)),
+      );
+      const decoded = roundTrip(image, 'bc7', { isBest });
+      const wanted = imageOf(noise.width, noise.height, (x, y) =>
+        texelAt(decoded, x, y).with(3, alphaAt(x, y) ?? texelAt(decoded, x, y)[3]),
+      );
+      expect(largestDifference(decoded.data, wanted.data)).toBe(0);
+    }),
+  );
+});
+
+test('every flat half float is exact in BC6H', () => {
+  const [width, height] = [(4 * 0x7c00) / 16, 4];
+  for (let start = 0; start < 16; start += 3) {
+    const halfAt = (at: number) => Math.min(0x7bff, 16 * (((at >> 2) % width) >> 2) + start + (at & 3));
+    const data = new Float32Array(4 * width * height).map((_, at) => ((at & 3) === 3 ? 1 : halfToFloat(halfAt(at))));
+    const decoded = decodeFloatBlocks('bc6h', encodeBlocks({ width, height, data }, 'bc6h'), width, height);
+    expect(largestDifference(decoded.data, data)).toBe(0);
+  }
+});
+
+const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
+
+moreCorpus.describe('real art', () => {
+  const open = (path: string) => decodeImage(moreCorpus.read(path), path);
+
+  // The peers' figures are those of stb_dxt, and of rgbcx hq less 0.3 dB.
+  test.each([
+    ['bc4', 'l', 'rock_rough.jpg', 48.93, 50.14],
+    ['bc5', 'rg', 'toy_box_normal.png', 50.63, 52.2],
+  ] as const)('%s reaches its peers', (format, channels, name, usual, best) => {
+    const image = toRgba8(open(`art/${name}`));
+    const psnr = (isBest: boolean) => compareImages(image, roundTrip(image, format, { isBest }), { channels }).psnr;
+    expect(psnr(false)).toBeGreaterThan(usual);
+    expect(psnr(true)).toBeGreaterThan(best);
+  });
+
+  test('BC7 with alpha is as near to bc7e as it is on photos', () => {
+    const images = ['grass.png', 'tree.tga', 'window.png'].map((name) => toRgba8(open(`art/${name}`)));
+    expect(mean(images.map((image) => psnrOf(image, 'bc7')))).toBeGreaterThan(mean([44.57, 37.85, 57.4]) - 0.38);
+    expect(mean(images.map((image) => psnrOf(image, 'bc7', { isBest: true })))).toBeGreaterThan(
+      mean([44.75, 37.99, 57.6]),
+    );
+  });
+
+  test.each([
+    ['hdr/memorial.hdr', 0.0579],
+    ['hdr/hdr-rgb-00.hdr', 0.1579],
+  ])('BC6H of %s is as good as Intel’s fast mode', (path, stops) => {
+    const [[image]] = open(path).surfaces;
+    const { data } = decodeFloatBlocks('bc6h', encodeBlocks(image, 'bc6h'), image.width, image.height);
+    let error = 0;
+    for (let at = 0; at < data.length; at++) error += Math.log2((data[at] + 1 / 256) / (image.data[at] + 1 / 256)) ** 2;
+    expect(Math.sqrt(error / (0.75 * data.length))).toBeLessThan(stops);
+  });
+});
+
 describeCorpus('the corpus photos', () => {
+  test('reach 45.5 dB as BC7, and 46.2 dB at best', () => {
+    const images = Object.keys(expected().photos).map((path) => toRgba8(decodeImage(readCorpus(path), path)));
+    expect(mean(images.map((image) => psnrOf(image, 'bc7')))).toBeGreaterThan(45.5);
+    expect(mean(images.map((image) => psnrOf(image, 'bc7', { isBest: true })))).toBeGreaterThan(46.2);
+  });
+
   test('reach stb_dxt HIGHQUAL by default, and come within 0.1 dB of rgbcx level 10 at best', () => {
     for (const [path, { bc1Psnr }] of Object.entries<{ bc1Psnr: Record<string, number> }>(expected().photos)) {
       const image = toRgba8(decodeImage(readCorpus(path), path));

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import type { BlockFormat, RgbaImage, Texture } from '../../../src/asset/texture';
 import { decodeBlocks } from '../../../src/texture/blocks/decode';
-import { encodeBlocks, type EncodeOptions } from '../../../src/texture/encode';
+import { encodeBlocks, type EncodeOptions } from '../../../src/texture/blocks/encode';
 
 /** Alpha is 255 where `colour` gives three channels. */
 export function imageOf(width: number, height: number, colour: (x: number, y: number) => number[]): RgbaImage {

@@ -30,6 +30,7 @@ const FILES = {
   'pixels.htex': htexOf(3, 2, [24, 4], { linear: true }),
   'cube.dds': ddsFile({ width: 2, height: 2, mipCount: 2, fourCc: 'DXT1', caps2: 0xfe00 }, counting(96)),
   'bc7.dds': ddsFile({ width: 6, height: 4, dxgi: 98 }, counting(35)),
+  'bc6h.dds': ddsFile({ width: 6, height: 4, dxgi: 96 }, counting(32)),
   'masks.dds': ddsFile(
     { width: 3, height: 2, mipCount: 2, bitCount: 24, masks: [0xff0000, 0xff00, 0xff] },
     counting(21),
@@ -108,3 +109,18 @@ test.each(Object.keys(GL_BLOCK_FORMATS) as BlockFormat[])(
     );
   },
 );
+
+test('a partitioned block tells each texel’s subset, and BC6H its endpoints as floats', () => {
+  const halves = Array.from({ length: 16 }, (_, texel) => (texel >> 1) & 1);
+  const bc7 = explainBlock('bc7', Uint8Array.of(0b10, ...new Uint8Array(15))).parts[0];
+  expect([bc7.mode, bc7.partition]).toEqual(['mode 1', { number: 0, subsets: halves }]);
+  const bc6h = explainBlock('bc6h', new Uint8Array(Uint32Array.of(3 | (495 << 5), 1023 << 3, 0, 0).buffer)).parts[0];
+  expect([bc6h.mode, bc6h.partition, bc6h.endpointValues]).toEqual([
+    'mode 11',
+    undefined,
+    [
+      [1, 0, 0],
+      [65_504, 0, 0],
+    ],
+  ]);
+});

@@ -40,7 +40,8 @@ function toStoredScale(values: v128): v128 {
   const normal = i32x4.shr_s(i32x4.sub(clamped, i32x4.splat((112 << 23) - 4096)), 13);
   const subnormal = f32x4.nearest(f32x4.mul(clamped, all(16777216)));
   const half = v128.bitselect(subnormal, f32x4.convert_i32x4_s(normal), f32x4.lt(clamped, all(1.0 / 16384)));
-  return mulAdd(half, all(64.0 / 31), all(32.0 / 31 - 0.5));
+  // Whole numbers add up exactly, which keeps a flat block flat.
+  return f32x4.floor(mulAdd(half, all(64.0 / 31), all(32.0 / 31)));
 }
 
 function loadTexels(blocks: usize, stride: usize): void {

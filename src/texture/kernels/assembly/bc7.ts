@@ -53,6 +53,8 @@ const START_COUNT = 5;
 let isBest = false;
 let isRefit = false;
 let isOpaque = false;
+/** An opaque block of mode 6 has odd endpoints, so its black would be 1. */
+let hasBlack = false;
 
 function packedEnd(end: usize, from: i32, count: i32): v128 {
   let packed = i32x4.splat(0);
@@ -170,7 +172,7 @@ function trySplit(mode: i32, selector: i32, rotations: v128): void {
 function tryRotation(): void {
   const ranked = nextBest(ROTATION_SCORES, 4, i32x4.splat(-1), 0.015);
   // Opaque blocks seldom gain from these modes, unless their channels hold unrelated data.
-  if (!canWin(isOpaque && !isBest ? mulAdd(ranked, all(2), all(16)) : ranked)) return;
+  if (!hasBlack && !canWin(isOpaque && !isBest ? mulAdd(ranked, all(2), all(16)) : ranked)) return;
   const rotations = v128.and(ranked, i32x4.splat(3));
   selectSubset(i32x4.splat(0), 0);
   rotate(rotations);
@@ -188,6 +190,7 @@ function loadTexels(blocks: usize, stride: usize): i32 {
   }
   const byte = i32x4.splat(255);
   let changes = i32x4.splat(0),
+    black = changes,
     opaqueError = all(0);
   for (let at: usize = 0; at < 256; at += 16) {
     const texel = v128.load(PACKED + at);
@@ -197,9 +200,11 @@ function loadTexels(blocks: usize, stride: usize): i32 {
     v128.store(4 * at, f32x4.convert_i32x4_s(v128.and(i32x4.shr_u(texel, 16), byte)), TEXELS + 32);
     v128.store(4 * at, alpha, TEXELS + 48);
     changes = v128.or(changes, v128.xor(texel, v128.load(PACKED)));
+    black = v128.or(black, i32x4.eq(texel, i32x4.splat(0xff << 24)));
     opaqueError = mulAdd(f32x4.sub(alpha, all(255)), f32x4.sub(alpha, all(255)), opaqueError);
   }
   v128.store(OPAQUE_ERROR, opaqueError);
+  hasBlack = v128.any_true(black);
   isOpaque = !v128.any_true(opaqueError);
   // A block that is wholly opaque or wholly transparent stays so.
   const isExtreme = v128.or(f32x4.eq(opaqueError, all(0)), f32x4.eq(opaqueError, all(16 * 255 * 255)));

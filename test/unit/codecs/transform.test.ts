@@ -1,0 +1,240 @@
+import { createHash } from 'node:crypto';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { photoLike } from '../../../bench/inputs/photo';
+import type { Texture, TextureFormat } from '../../../src/asset/texture';
+import { cubeOf, encodeTexture, sourceMips } from '../../../src/texture/encode';
+import { shrink } from '../../../src/texture/mips';
+import { decodeSurface, toRgba8 } from '../../../src/texture/pixels';
+import { resample } from '../../../src/texture/resample';
+import { imageOfRows, packedTexels } from '../../../src/texture/rgba';
+import type { EncodeSettings } from '../../../src/texture/settings';
+import { moreCorpus } from '../../support/corpus';
+import { decodeImage } from '../../support/images';
+import { anyImage, imageOf, largestDifference, texelAt, texelsOf, textureOf } from './images';
+
+type Painter = (x: number, y: number) => number[];
+
+const bytes = (side: number, paint: Painter) => textureOf([imageOf(side, side, paint)]);
+
+function deep(side: number, maxValue: number, paint: Painter) {
+  const data = new (maxValue === 1 ? Float32Array : Uint16Array)(4 * side * side).fill(maxValue);
+  for (let at = 0; at < side * side; at++) data.set(paint(at % side, Math.floor(at / side)), 4 * at);
+  const pixelFormat = maxValue === 1 ? 'rgba32f' : 'rgba16';
+  return textureOf([{ width: side, height: side, data }], { pixelFormat, maxValue, linear: maxValue === 1 });
+}
+
+const noiseAt: Painter = (x, y) => [...createHash('md5').update(`${x} ${y}`).digest().subarray(0, 3)];
+const OPAQUE = bytes(8, (x) => [200, 9 * x, 0]);
+const TRANSLUCENT = bytes(8, (x) => [200, 0, 0, 30 * x]);
+const GREY = bytes(8, (x) => [x, x, x]);
+const NORMALS = bytes(8, (x) => [128 + 5 * x, 128, 250]);
+const BRIGHT = deep(8, 1, (x) => [10 * x, 1, 0.5]);
+const OLD_RUNTIME: TextureFormat[] = ['bc1', 'bc3', 'rgba8'];
+
+test.each<[string, Texture, EncodeSettings, TextureFormat, RegExp?]>([
+  ['opaque colour', OPAQUE, {}, 'bc1'],
+  ['colour with alpha', TRANSLUCENT, {}, 'bc3'],
+  ['colour that BC1 ruins', bytes(68, noiseAt), {}, 'bc7'],
+  ['a tiny one that BC7 ruins too', bytes(8, noiseAt), {}, 'rgba8'],
+  ['the same with one format named', bytes(8, noiseAt), { format: 'bc1' }, 'bc1'],
+  ['a large one for an old runtime', bytes(68, noiseAt), { format: OLD_RUNTIME }, 'bc1'],
+  ['alpha for a runtime without BC3', TRANSLUCENT, { format: ['bc1', 'rgba8'] }, 'rgba8'],
+  ['alpha forced into BC1', TRANSLUCENT, { format: 'bc1' }, 'bc1', /Left out alpha/],
+  ['normals', NORMALS, { role: 'normal' }, 'bc5'],
+  ['normals for an old runtime', NORMALS, { role: 'normal', format: OLD_RUNTIME }, 'rgba8'],
+  ['normals in object space', bytes(8, (x) => [128, 128, x < 4 ? 1 : 255]), { role: 'normal' }, 'bc7'],
+  ['normals with a height in alpha', bytes(8, (x) => [128, 128, 255, x]), { role: 'normal' }, 'bc5', /Left out alpha/],
+  ['grey data', GREY, { role: 'data' }, 'bc4'],
+  ['16-bit grey data', deep(8, 65_535, (x) => [x, x, x]), { role: 'data' }, 'r16'],
+  ['other data', OPAQUE, { role: 'data' }, 'bc7'],
+  ['other data forced into BC4', OPAQUE, { role: 'data', format: 'bc4' }, 'bc4', /Left out green and blue/],
+  ['data beyond 1', BRIGHT, { role: 'data' }, 'rgba16f'],
+  ['light', BRIGHT, {}, 'bc6h'],
+  ['light without compression', BRIGHT, { compress: false }, 'rgba16f'],
+  ['light for a phone', BRIGHT, { target: 'mobile' }, 'rgba16f'],
+  ['light with alpha', deep(4, 1, () => [2, 2, 2, 0.5]), {}, 'rgba16f'],
+  ['a signed field', deep(8, 1, (x) => [x - 4, 0, 0]), {}, 'rgba16f'],
+  ['a sun', deep(4, 1, () => [1e6, 1, 1]), {}, 'bc6h', /Clamped 16 samples outside 0 to 65,504/],
+  ['light for an old runtime', BRIGHT, { format: OLD_RUNTIME }, 'rgba8', /Clamped 56 samples outside 0 to 1/],
+])('%s gets its format', (_, source, settings, format, warning) => {
+  const encoded = encodeTexture(source, settings);
+  expect([encoded.format, encoded.diagnostics.map(({ message }) => message)]).toEqual([
+    format,
+    warning ? [expect.stringMatching(warning)] : [],
+  ]);
+});
+
+test('a value that is not finite is refused with its pixel', () => {
+  expect(() => encodeTexture(deep(4, 1, (x, y) => [x === 2 && y === 3 ? NaN : 0, 0, 0]))).toThrow(
+    /1 sample .* pixel 2, 3/,
+  );
+});
+
+function coverageErrors(source: Texture, settings: EncodeSettings) {
+  const { texture } = encodeTexture(source, { ...settings, role: 'cutout' });
+  const shareOf = ({ data }: { data: Uint8Array }) =>
+    data.filter((value, at) => at % 4 === 3 && value > 255 * (settings.alphaCutoff ?? 0.5)).length / (data.length / 4);
+  const wanted = shareOf(toRgba8(source));
+  const mips = texture.surfaces[0].filter(({ width, height }) => Math.min(width, height) >= 16);
+  return mips.map((_, mip) => Math.abs(shareOf(toRgba8(texture, 0, mip)) - wanted));
+}
+
+test.each<EncodeSettings>([{}, { alphaCutoff: 0.25 }, { target: 'mobile' }, { format: 'bc7' }, { maxSize: 50 }])(
+  'a cutout keeps its coverage with %o',
+  (settings) => {
+    const patterns: Painter[] = [
+      (x, y) => [30, 160, 40, noiseAt(x, y)[0] < 59 ? 255 : 0],
+      (x) => [30, 160, 40, x % 4 ? 0 : 255],
+    ];
+    for (const pattern of patterns)
+      expect(Math.max(...coverageErrors(bytes(128, pattern), settings))).toBeLessThan(0.01);
+  },
+);
+
+test('normals are made unit length before z is dropped, and their damage is an angle', () => {
+  const short = bytes(4, () => [160, 128, 160]);
+  const { texture, quality } = encodeTexture(short, { role: 'normal' });
+  expect([texelAt(toRgba8(texture), 0, 0), texture.linear, texture.isNormalMap]).toEqual([
+    [218, 129, 0, 255],
+    true,
+    true,
+  ]);
+  expect(quality![0].angle).toBeLessThan(0.5);
+  const flipped = encodeTexture(
+    bytes(4, () => [128, 218, 218]),
+    { role: 'normal', flipGreen: true, compress: false },
+  );
+  expect(texelAt(toRgba8(flipped.texture), 0, 0)).toEqual([128, 37, 218, 255]);
+  const xyOnly = encodeTexture(
+    bytes(4, () => [218, 128, 0]),
+    { role: 'normal', compress: false },
+  );
+  expect(texelAt(toRgba8(xyOnly.texture), 0, 0)).toEqual([218, 128, 217, 255]);
+});
+
+test('the angle is the mean of the angles between the normals', () => {
+  const source = bytes(16, (x, y) => [...noiseAt(x, y).slice(0, 2), 255]);
+  const settings = { role: 'normal', format: 'bc1' } as const;
+  const { texture, quality } = encodeTexture(source, settings);
+  const [before, after] = [sourceMips(source, settings), texture].map((side) =>
+    texelsOf(toRgba8(side)).map((texel) => texel.slice(0, 3).map((byte) => byte - 127.5)),
+  );
+  const angles = before.map((a, at) =>
+    Math.acos(
+      Math.min(
+        1,
+        a.reduce((dot, value, axis) => dot + value * after[at][axis], 0) / Math.hypot(...a) / Math.hypot(...after[at]),
+      ),
+    ),
+  );
+  expect(quality![0].angle).toBeCloseTo((angles.reduce((sum, angle) => sum + angle) * 180) / Math.PI / 256, 2);
+});
+
+test('alpha as data keeps the colour under it, and still filters as sRGB', () => {
+  const source = bytes(4, (x) => (x % 2 ? [0, 255, 0, 255] : [255, 0, 0, 0]));
+  const { texture } = encodeTexture(source, { alphaIsData: true });
+  expect([texelAt(toRgba8(texture), 0, 0), texture.linear]).toEqual([[255, 0, 0, 0], false]);
+  expect(texelAt(toRgba8(sourceMips(source, { alphaIsData: true }), 0, 1), 0, 0)).toEqual([188, 188, 0, 128]);
+});
+
+test('premultiplying is done on light, once, and leaves no colour under alpha 0', () => {
+  const source = bytes(4, (x) => [255, 255, 255, x % 2 ? 255 : 0]);
+  const { texture } = encodeTexture(source, { premultiply: true });
+  expect(texelAt(toRgba8(texture), 0, 0)).toEqual([0, 0, 0, 0]);
+  const plain = encodeTexture(source, { premultiply: true, compress: false }).texture;
+  expect(texelAt(toRgba8(plain, 0, 1), 0, 0)).toEqual([188, 188, 188, 128]);
+  expect(toRgba8(encodeTexture(plain, { premultiply: true, compress: false }).texture, 0, 1)).toEqual(
+    toRgba8(plain, 0, 1),
+  );
+});
+
+test.each<[EncodeSettings, number[]]>([
+  [{ maxSize: 50 }, [50, 15]],
+  [{ maxSize: 500 }, [101, 30]],
+  [{ resize: 'power-of-two' }, [128, 32]],
+  [{ resize: 'power-of-two', maxSize: 100 }, [64, 32]],
+  [{ resize: 'whole-blocks' }, [100, 32]],
+  [{ resize: 'whole-blocks', maxSize: 50 }, [48, 16]],
+])('101 × 30 with %o is %o, and a flat colour stays', (settings, size) => {
+  const source = textureOf([imageOf(101, 30, () => [7, 99, 201, 77])]);
+  const { texture } = encodeTexture(source, { ...settings, compress: false });
+  expect(toRgba8(texture)).toEqual(imageOf(size[0], size[1], () => [7, 99, 201, 77]));
+});
+
+test('the filter for deep values agrees with the one for bytes', () => {
+  fc.assert(
+    fc.property(anyImage(9), fc.boolean(), fc.boolean(), (image, linear, isAlphaWeighted) => {
+      const size = { width: Math.ceil(image.width / 1.7), height: Math.ceil(image.height / 3) };
+      const options = { linear, isAlphaWeighted };
+      const { data } = shrink(image, size.width, size.height, options);
+      expect(largestDifference(resample(image, size, 255, options).data, data)).toBeLessThanOrEqual(1);
+    }),
+  );
+});
+
+test('PSNR is measured in the source’s own precision, and R16 loses nothing', () => {
+  const ramp = deep(32, 65_535, (x, y) => Array(3).fill(30_000 + 16 * x + (y >> 1)));
+  const psnrAs = (format?: TextureFormat) => encodeTexture(ramp, { role: 'data', format }).quality![0].psnr;
+  // Rounding to 8 bits leaves a twelfth of a step squared.
+  for (const format of ['bc4', 'rgba8'] as const) expect(psnrAs(format)).toBeCloseTo(10 * Math.log10(12 * 255 ** 2), 0);
+  expect(psnrAs()).toBe(Infinity);
+  expect(encodeTexture(ramp, { role: 'data' }).texture.surfaces[0][1].data[0]).toBe(30_008);
+});
+
+test('the worst channel is told apart from the mean, and one that is not kept does not count', () => {
+  const source = bytes(16, (x, y) => [0, 0, 0, noiseAt(x, y)[0]]);
+  const [{ psnr, channelPsnr }] = encodeTexture(source, { role: 'data', format: 'bc3' }).quality!;
+  expect(psnr - channelPsnr).toBeCloseTo(10 * Math.log10(4));
+  expect(encodeTexture(source, { role: 'data', format: 'bc4' }).quality![0].psnr).toBe(Infinity);
+});
+
+test('floats are averaged as they are, and sRGB colour becomes light in a float format', () => {
+  const { texture } = encodeTexture(
+    deep(2, 1, (x) => [x ? 1000 : 0, 1, -2]),
+    { compress: false },
+  );
+  expect([...texture.surfaces[0][1].data]).toEqual([500, 1, -2, 1]);
+  const grey = encodeTexture(
+    bytes(4, () => [188, 188, 188]),
+    { format: 'bc6h' },
+  ).texture;
+  expect(decodeSurface(grey).data[0]).toBeCloseTo(0.503, 3);
+});
+
+test('a source in blocks keeps them and its own mips, and gets the mips that it lacks', () => {
+  const painted = textureOf([photoLike(16, 16), imageOf(8, 8, () => [255, 0, 0])]);
+  const blocks = encodeTexture(painted, { format: 'bc7', lastMipSide: 8 }).texture;
+  const again = encodeTexture(blocks).texture;
+  expect(again.surfaces[0].slice(0, 2)).toEqual(blocks.surfaces[0]);
+  expect(texelAt(toRgba8(again, 0, 4), 0, 0)).toEqual([255, 0, 0, 255]);
+  expect(encodeTexture(blocks, { maxSize: 8 }).texture.surfaces[0][0]).toEqual(blocks.surfaces[0][1]);
+});
+
+test.each<EncodeSettings>([
+  {},
+  { role: 'cutout' },
+  { role: 'normal', flipGreen: true },
+  { role: 'data' },
+  { premultiply: true },
+  { maxSize: 9 },
+])('an image of rows is never made whole for %o', (settings) => {
+  const image = imageOf(18, 18, (x, y) => [9 * x, 9 * y, 200, 15 * x]);
+  const rows = imageOfRows(18, 18, (y, target) => target.set(packedTexels(image).subarray(18 * y, 18 * y + 18)));
+  const options = { ...settings, format: 'bc7' } as const;
+  expect(encodeTexture(textureOf([rows]), options)).toEqual(encodeTexture(textureOf([image]), options));
+  expect(Object.getOwnPropertyDescriptor(rows, 'data')!.get).toBeDefined();
+});
+
+test('the faces of a cube must match', () => {
+  expect(() => cubeOf([...Array(5).fill(OPAQUE), bytes(4, noiseAt)])).toThrow(/face 6 is 4 × 4 and the first is 8 × 8/);
+  expect(() => cubeOf([...Array(5).fill(OPAQUE), BRIGHT])).toThrow(/one kind of value/);
+  const mixed = cubeOf([...Array(5).fill(OPAQUE), deep(8, 65_535, () => [1, 2, 3])]);
+  expect(toRgba8(mixed, 4)).toEqual(toRgba8(OPAQUE));
+});
+
+moreCorpus.describe('real cutouts', () => {
+  test.each(['grass.png', 'tree.tga'])('%s keeps its coverage', (name) => {
+    expect(Math.max(...coverageErrors(decodeImage(moreCorpus.read('art', name), name), {}))).toBeLessThan(0.01);
+  });
+});
