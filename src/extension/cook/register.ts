@@ -25,6 +25,7 @@ export function registerCooking(services: Services): CookingApi {
     changes,
     problems,
     problems.onDidChangeFailures(() => changes.announce()),
+    problems.onDidChangeFailures(() => services.editors.setCookFailures(problems.failures)),
   );
   const cooking = { ...services, importers, changes, problems };
   registerCookCommands(cooking);
