@@ -43,6 +43,12 @@ export function mtlText(pieces: Piece[]): string {
 
 const zUp = (geometry: BufferGeometry): BufferGeometry => geometry.clone().rotateX(Math.PI / 2);
 
+function skinDraft(geometry: BufferGeometry): RecordDraft {
+  const [weights, bones] = geometry.attributes.skinWeight ? [rows(geometry, 'skinWeight'), rows(geometry, 'skinIndex')] : [[], []];
+  const entries = weights.flatMap((own, at) => [...new Uint8Array(Float32Array.from(own).buffer), ...own.map((weight) => weight * 255), ...bones[at]]);
+  return arrayDraft(4, weights.length, Uint8Array.from(entries));
+}
+
 function groupDraft(geometry: BufferGeometry): RecordDraft[] {
   const positions = rows(geometry, 'position');
   const [uvs, normals, indices] = [rows(geometry, 'uv'), rows(geometry, 'normal'), indicesOf(geometry)];
@@ -56,7 +62,7 @@ function groupDraft(geometry: BufferGeometry): RecordDraft[] {
   return [
     arrayDraft(2, positions.length, Float32Array.from(positions.flat())),
     arrayDraft(3, positions.length, vertices),
-    arrayDraft(4, 0, new Uint8Array()),
+    skinDraft(geometry),
     arrayDraft(5, positions.length, identity),
     arrayDraft(6, positions.length, identity),
     arrayDraft(7, indices.length / 3, Uint16Array.from(indices)),
@@ -69,7 +75,7 @@ function groupDraft(geometry: BufferGeometry): RecordDraft[] {
 }
 
 /** One mesh of one group for each piece. */
-export function geometryBytes(pieces: Piece[]): Uint8Array {
+export function geometryBytes(pieces: Pick<Piece, 'geometry'>[]): Uint8Array {
   const meshes = pieces.map(({ geometry }) => listDraft(1, [groupDraft(zUp(geometry))]).children);
   return newFileDraft([listDraft(2, meshes), new RecordDraft(3, Uint8Array.of(1))]).serialise();
 }

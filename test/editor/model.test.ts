@@ -3,6 +3,7 @@ import { decode } from 'fast-png';
 import { join } from 'pathe';
 import type { Frame } from 'playwright-core';
 import { expect } from 'vitest';
+import { ANIMATION, creatureFiles } from '../support/creature';
 import { ddsFile } from '../support/dds';
 import { writeFiles } from '../support/files';
 import { type Files, geometryFile, GUID, items, modelFiles } from '../support/homm5';
@@ -40,10 +41,13 @@ async function showPanel(page: Frame) {
   if (!(await page.locator('.panel').count())) await press(page, '\\');
 }
 
-/** Opens a model of this size with a corner at zero, and looks at it squarely from the front. */
-async function openFront(vs: Workbench, folder: string, files: Files, [width, height] = [1, 1], name = 'model.obj') {
+async function openFront(vs: Workbench, folder: string, files: Files, size = [1, 1], name = 'model.obj') {
   writeFiles(folder, files);
-  const page = await vs.open(join(folder, name));
+  return lookFromFront(await vs.open(join(folder, name)), size);
+}
+
+/** Looks squarely from the front at a model of this size with a corner at zero. */
+async function lookFromFront(page: Frame, [width, height]: number[]) {
   const canvas = page.getByLabel('The model', { exact: true });
   await showPanel(page);
   await press(page, 'g', 'o', '1');
@@ -114,7 +118,7 @@ test('materials are drawn with their colours, maps, options and transparency', a
   ]);
   const names = ['unlit', 'glass', 'glossy', 'ambient', 'plain', 'leaning', 'bumpy'] as const;
   const [background, unlit, glass, glossy, ambient, plain, leaning, bumpy] = await colors(
-    [6, 1.5],
+    [2.5, 1.1],
     ...names.map((name) => on(name)),
   );
   expect(unlit.map((value) => Math.round(value / 2))).toEqual([128, 64, 0]);
@@ -151,6 +155,9 @@ test('the camera stays when a material or texture changes, the context is lost o
   });
   await expect.poll(() => share('b')).toBeCloseTo(zoomedOut, 2);
   await page.getByRole('status').filter({ hasText: 'The texture a.png is left out' }).getByLabel('Dismiss').click();
+  const problems = () =>
+    vs.inHost((vscode) => vscode.languages.getDiagnostics().flatMap(([, all]) => all.map(({ message }) => message)));
+  await expect.poll(problems).toContainEqual(expect.stringContaining('The texture a.png is left out'));
 
   await vs.command('workbench.action.keepEditor');
   await vs.command('vscode.open', { file: join(folder, 'other.txt') });
@@ -255,6 +262,78 @@ test('a HoMM5 model stands up, hides undrawn groups, and is never a blank view',
   expect(await share('rgb')).toBeGreaterThan(0.2);
   writeFiles(folder, { [name]: geometryFile([]) });
   await page.getByText('This file has no meshes').waitFor();
+});
+
+test('a clip poses the model on the GPU, where picking finds it, and a paused player draws nothing', async ({
+  vs,
+  folder,
+}) => {
+  // The square slides one unit along x in the clip's one second.
+  writeFiles(folder, creatureFiles());
+  const page = await vs.open(join(folder, 'bin/Geometries', GUID));
+  const clip = page.getByLabel('Clip', { exact: true });
+  await clip.waitFor();
+  expect(await clip.locator('option').allTextContents()).toEqual(['idle00', 'move', 'Bind pose', 'hit (missing)']);
+  const { canvas, place, hues } = await lookFromFront(page, [1, 1]);
+  const ends = () => hues([0.25, 0.5], [1.04, 0.5]);
+  await expect.poll(ends).toEqual(['r', '']);
+  await page.getByLabel('Go to action').click();
+  await expect.poll(ends).toEqual(['', 'r']);
+  await canvas.click({ position: place(1.04, 0.1) });
+  await page.getByText('Triangle 0').waitFor();
+
+  await press(page, 'Escape');
+  await page.getByRole('button', { name: 'Bones', exact: true }).click();
+  await row(page, 'top').click();
+  await page.getByText('2 vertices').waitFor();
+  await press(page, 'Escape', 'l', 'Space');
+  await expect.poll(() => page.getByLabel('Clip time').textContent()).toBe('1.00 / 1.00 s');
+  await page.getByLabel('Play', { exact: true }).waitFor();
+  const framesAsked = await page.evaluate(`(async () => {
+    const ask = requestAnimationFrame, frames = async () => { for (let frame = 0; frame < 3; frame++) await new Promise(ask); };
+    await frames();
+    let count = 0;
+    window.requestAnimationFrame = (draw) => (count++, ask(draw));
+    await frames();
+    return count;
+  })()`);
+  expect(framesAsked).toBe(0);
+
+  await clip.selectOption({ label: 'move' });
+  await expect.poll(ends).toEqual(['r', '']);
+  const bones = await vs.open(join(folder, ANIMATION));
+  await bones.getByLabel('Pause').waitFor();
+  expect(await bones.getByRole('listbox').getByRole('option').allTextContents()).toEqual(['root', 'top']);
+});
+
+test('blended faces are sorted, a section cuts, and two picks give a distance', async ({ vs, folder }) => {
+  // One material, so one draw call, with the nearer square first in the file.
+  const tinted = (z: number, rgb: string) => square(0, 0, z).replace(/^v .*/gm, `$& ${rgb}`);
+  const obj = `mtllib a.mtl\nusemtl glass\n${tinted(0.1, '1 0 0')}${tinted(0, '0 0 1')}`;
+  const { page, canvas, place, hues } = await openFront(vs, folder, {
+    'model.obj': obj,
+    'a.mtl': 'newmtl glass\nKd 1 1 1\nd 0.9\nillum 0',
+  });
+  await expect.poll(() => hues([0.3, 0.5])).toEqual(['r']);
+  await canvas.click({ position: place(0.1, 0.1) });
+  await canvas.click({ position: place(0.7, 0.9), modifiers: ['Shift'] });
+  expect(Number((await page.getByText(/^Distance/).textContent())!.split(' ')[1])).toBeCloseTo(1, 1);
+  await press(page, 'Escape', '2');
+  await expect.poll(() => hues([0.3, 0.5])).toEqual(['b']);
+  await press(page, '1', 'x');
+  await expect.poll(() => hues([0.3, 0.5], [0.7, 0.5])).toEqual(['r', '']);
+});
+
+test('UVs outside the square are framed, and a hidden part loses its defect marks', async ({ vs, folder }) => {
+  const far = square().replace(/^vt (\d)/gm, (_, u) => `vt ${Number(u) + 5}`);
+  const { page, share } = await openFront(vs, folder, { 'model.obj': `o far\n${far}` });
+  await press(page, 'u');
+  await expect.poll(() => share('gb')).toBeGreaterThan(0);
+  await press(page, 'u', 'd');
+  await expect.poll(() => share('gb')).toBeGreaterThan(0);
+  await row(page, 'far').getByLabel('Hide').click();
+  await page.getByText('Every part is hidden').evaluate((notice) => notice.setAttribute('style', 'opacity: 0'));
+  await expect.poll(() => share('gb')).toBe(0);
 });
 
 test('a large model ends on its full mesh, and fetches its UVs when they are needed', async ({ vs, folder }) => {

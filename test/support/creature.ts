@@ -1,4 +1,5 @@
 // The sign of ./homm5, with two bones and clips that slide it one unit along x in a second.
+import { crc32 } from 'node:zlib';
 import { arrayDraft } from '../../scripts/samples/arrayDraft';
 import { grannyBytes } from '../../scripts/samples/grannyFile';
 import type { Bone } from '../../src/asset/animation';
@@ -59,4 +60,16 @@ export function creatureFiles(): Files {
       marks: [{ time: 0.5, name: 'action' }],
     }),
   };
+}
+
+/** With one more section, in Oodle0 (1) or Oodle1 (2). Its stream is zeros, which both decode to zeros. */
+export function withCompressedSection(file: Uint8Array, compression: number) {
+  const words = (...values: number[]) => Buffer.from(Uint32Array.from(values).buffer);
+  const part = words((0x3ffff << 9) | 256, 1, 0x01010101);
+  const stored = Buffer.concat([part, part, part, Buffer.alloc(24)]);
+  const entry = words(compression, file.length, stored.length, 300, 4, 200, 200, 0, 0, 0, 0);
+  const whole = Buffer.concat([file, stored, file.subarray(88, 132), entry]);
+  const table = file.length + stored.length;
+  whole.set(words(whole.length, crc32(whole.subarray(table)), table - 32, 2), 36);
+  return new Uint8Array(whole);
 }

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { formatCount, formatNumber } from '../../src/asset/description';
-import type { Bounds } from '../../src/asset/model';
+import type { Bounds, Vec3 } from '../../src/asset/model';
 import { longestSide } from '../../src/mesh/bounds';
 import type { DrawMesh } from '../../src/mesh/draw/layout';
 import { gridStep } from './overlays';
@@ -13,6 +13,7 @@ const LEGENDS: Partial<Record<ViewOptions['shading'], string>> = {
   backFaces: 'Back faces are red',
   checker: 'Redder along u, greener along v',
   bones: 'One colour for each bone, mixed by weight',
+  skeleton: 'Click a joint to select its bone',
 };
 
 interface ReadoutProps {
@@ -20,10 +21,21 @@ interface ReadoutProps {
   bounds: Bounds;
   view: ViewOptions;
   pick?: TrianglePick;
+  /** The two points of a measurement. */
+  ruler?: readonly Vec3[];
   onReveal: () => void;
 }
 
-export function Readout({ mesh, bounds, view, pick, onReveal }: ReadoutProps): VNode {
+export function Readout({ mesh, bounds, view, pick, ruler, onReveal }: ReadoutProps): VNode {
+  if (ruler) {
+    const offset = ruler[1].map((value, axis) => value - ruler[0][axis]);
+    return (
+      <>
+        <span>Distance {formatNumber(Math.hypot(...offset), 4)}</span>
+        <span class="muted grow">Along x, y and z: {numbersText(offset, 4)}</span>
+      </>
+    );
+  }
   if (!pick) {
     const size = bounds.max.map((max, axis) => formatNumber(max - bounds.min[axis], 4)).join(' × ');
     const hint = view.isUvLayout
@@ -49,6 +61,7 @@ export function Readout({ mesh, bounds, view, pick, onReveal }: ReadoutProps): V
       </button>
       <span class="muted">{numbersText(pick.point, Math.min(15, 4 + Math.round(Math.log10(reach))))}</span>
       <span class="grow">{[...names].join(' › ')}</span>
+      <span class="muted tip">Shift+click measures from here</span>
     </>
   );
 }

@@ -1,5 +1,6 @@
+import type { Clip } from '../../src/asset/animation';
 import type { DrawMesh } from '../../src/mesh/draw/layout';
-import type { ModelJobs } from '../../src/viewers/model/sceneMessages';
+import type { FirstMesh, ModelJobs } from '../../src/viewers/model/sceneMessages';
 import type { Stage } from '../scene/stage';
 import { TextureSet, textureSupport } from '../scene/textureSet';
 import { unpackMesh } from '../scene/unpack';
@@ -11,13 +12,13 @@ export const call = viewerCaller<ModelJobs>();
 /** Textures that take longer than this are not waited for before the first picture. */
 const TEXTURE_PATIENCE_MS = 400;
 
-export interface LoadedModel extends Attributes {
+export interface LoadedModel extends Attributes, Omit<FirstMesh, 'mesh' | 'detail'> {
   mesh: DrawMesh;
   /** Of a large model. */
   coarse?: DrawMesh;
   textures: TextureSet;
-  geometryPath?: string;
-  isPartial?: boolean;
+  /** Fetches a clip's curves, once. */
+  loadClip(index: number): Promise<Clip>;
 }
 
 /** @param showStandIn Gets a coarse or untextured mesh, if the whole is slow to come. */
@@ -26,7 +27,10 @@ export async function loadModel({ renderer }: Stage, showStandIn: (mesh: DrawMes
   const loadMeshes = async (): Promise<Omit<LoadedModel, 'textures'>> => {
     const { mesh: wire, detail, ...facts } = await call('firstMesh', undefined);
     const first = await unpackMesh(wire);
-    const attributes = { ...facts, hasColors: first.colors !== undefined, hasBones: first.skin !== undefined };
+    const clips: Promise<Clip>[] = [];
+    const loadClip = (index: number): Promise<Clip> =>
+      (clips[index] ??= call('tracks', index).then((tracks) => ({ ...facts.clips[index], tracks })));
+    const attributes = { ...facts, loadClip, hasColors: first.colors !== undefined, hasSkin: first.skin !== undefined };
     timer = window.setTimeout(() => showStandIn(first), detail === 'full' ? TEXTURE_PATIENCE_MS : 0);
     if (detail === 'full') return { ...attributes, mesh: first };
     return { ...attributes, mesh: await unpackMesh(await call('fullMesh', undefined)), coarse: first };

@@ -2,8 +2,8 @@ import './model.css';
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Diagnostic } from '../../src/asset/diagnostics';
-import type { Region } from '../../src/asset/links';
-import type { Bounds } from '../../src/asset/model';
+import type { PicturePick, Region } from '../../src/asset/links';
+import type { Bounds, Vec3 } from '../../src/asset/model';
 import { layOut } from '../../src/mesh/draw/layout';
 import { cameraKeys } from '../scene/cameraKeys';
 import { useStage } from '../scene/stage';
@@ -17,70 +17,92 @@ import { useAsset, useHighlight } from '../shell/useAsset';
 import { Viewer } from '../shell/Viewer';
 import { AxesGizmo } from './AxesGizmo';
 import { type LoadedModel, loadModel } from './loadModel';
-import { ModelScene, type Presentation } from './modelScene';
+import { ModelScene } from './modelScene';
 import { hiddenParts, type PartRows, outlineOf, type OutlineRow } from './outline';
 import { OutlineList } from './OutlineList';
 import type { TrianglePick } from './picking';
+import { Player, playerKeys } from './Player';
 import { Readout } from './Readout';
-import { DefectsSection, MaterialSection } from './sections';
+import { BoneSection, DefectsSection, MaterialSection } from './sections';
 import { Toolbar, toolKeys, type Tools } from './Toolbar';
 import { useParts } from './useParts';
-import { DEFAULT_VIEW, possibleView } from './viewOptions';
+import { usePlayer } from './usePlayer';
+import { possibleView, type ViewOptions } from './viewOptions';
 
 const REVEALED: Diagnostic = {
   severity: 'warning',
   message: 'The materials are fully transparent, which would hide the whole model. It is drawn without them.',
 };
 
-interface Shown {
+function alphaNotice(names: string[]): string {
+  const listed = names.slice(0, 3).join(', ') + (names.length > 3 ? ` and ${names.length - 3} more` : '');
+  return `Drawn opaque: ${listed}. The texture’s alpha would hide whole triangles, so it is taken for other data.`;
+}
+
+type Shown = ModelScene['findings'] & {
   model: LoadedModel;
   outline: PartRows;
   bounds: Bounds | null;
   warnings: Diagnostic[];
-}
+};
 
 function Page(): VNode {
   const sceneRef = useRef<ModelScene | undefined>(undefined);
   const [shown, setShown] = useState<Shown>();
-  const [chosenView, setView] = useSavedState('view', DEFAULT_VIEW);
+  const model = shown?.model;
+  const [chosenView, setView] = useSavedState<Partial<ViewOptions>>('view', {});
   const [isOrthographic, setOrthographic] = useState(false);
   const [pick, setPick] = useState<TrianglePick>();
+  const [ruler, setRuler] = useState<Vec3[]>();
   const [marked, setMarked] = useState<Region | null>(null);
-  const parts = useParts(shown?.model.mesh.parts, shown?.outline);
+  const parts = useParts(model?.mesh.parts, shown?.outline);
   const { hidden, selection } = parts;
+  const player = usePlayer(model);
+  const { moment } = player;
   const inspected = useHighlight();
   const latest = useRef({ chosenView, inspected, rules: parts.rules });
   latest.current = { chosenView, inspected, rules: parts.rules };
 
   const asset = useAsset({
-    kinds: ['mesh'],
+    kinds: ['mesh', 'skeleton', 'animation'],
     showPreview: (preview) => sceneRef.current?.showStandIn(layOut(preview).mesh),
     async fetch() {
       const scene = sceneRef.current;
       return scene && loadModel(scene.stage, (mesh) => void scene.showStandIn(mesh));
     },
-    async show(model) {
+    async show(model, { path }) {
       const scene = sceneRef.current;
       if (!scene || !model) return;
-      const outline = outlineOf(model.mesh);
-      await scene.show(model, {
-        view: possibleView(latest.current.chosenView, model),
-        hidden: hiddenParts(model.mesh.parts, outline, latest.current.rules),
-      });
+      const outline = outlineOf(model.mesh, model);
+      const start = await player.startOf(model);
+      const view = possibleView(latest.current.chosenView, model);
+      const hidden = hiddenParts(model.mesh.parts, outline, latest.current.rules);
+      await scene.show(model, { view, hidden, highlight: null }, start);
       setPick(undefined);
+      setRuler(undefined);
       setMarked(latest.current.inspected);
       setOrthographic(scene.spaceOrbit.isOrthographic);
-      const warnings = [...(scene.isRevealed ? [REVEALED] : []), ...model.textures.failures];
-      setShown({ model, outline, bounds: scene.bounds, warnings });
+      // An embedded image is no file to go to.
+      const failures = model.textures.failures.map((failure) =>
+        failure.file?.startsWith(`${path}/`) ? { severity: failure.severity, message: failure.message } : failure,
+      );
+      void callShell('pageProblems', failures);
+      const { findings, bounds } = scene;
+      setShown({
+        ...findings,
+        model,
+        outline,
+        bounds,
+        warnings: [...(findings.isRevealed ? [REVEALED] : []), ...failures],
+      });
     },
   });
-  const { canvasRef, stageRef, hasWebgl } = useStage();
+  const { canvasRef, stageRef, hasWebgl } = useStage({ isClear: true });
   useLayoutEffect(
     () => void (sceneRef.current = stageRef.current ? new ModelScene(stageRef.current) : undefined),
     [stageRef],
   );
   const scene = sceneRef.current;
-  const model = shown?.model;
 
   const { reload } = asset;
   useEffect(() => void (model?.isPartial && reload()), [model, reload]);
@@ -89,19 +111,27 @@ function Page(): VNode {
   useEffect(() => setMarked(inspected), [inspected]);
   const mark = (picked?: TrianglePick): void => {
     setPick(picked);
+    setRuler(undefined);
     setMarked(picked ? { kind: 'triangles', first: picked.index, count: 1 } : null);
   };
 
   const view = useMemo(() => possibleView(chosenView, model), [chosenView, model]);
   useLayoutEffect(() => {
-    const presentation: Presentation = { view, hidden, selected: selection?.parts, highlight: marked };
-    if (model) void sceneRef.current?.present(model, presentation);
-  }, [model, view, hidden, selection, marked]);
+    const selectedBone = selection?.bone;
+    const selected = selectedBone === undefined ? selection?.parts : undefined;
+    if (model)
+      void sceneRef.current?.present(model, { view, hidden, selected, selectedBone, highlight: marked, ruler });
+  }, [model, view, hidden, selection, marked, ruler]);
+  useLayoutEffect(() => {
+    if (model) sceneRef.current?.setMoment(model, moment);
+    setRuler(undefined);
+  }, [model, moment]);
 
   const tools: Tools = {
     model,
     view,
     isOrthographic,
+    hasGuessedAlpha: shown?.hasGuessedAlpha ?? false,
     change: (changes) => setView({ ...chosenView, ...changes }),
     frame: () => scene?.frame(),
     lookFrom: (direction) => scene?.lookFrom(direction),
@@ -110,19 +140,26 @@ function Page(): VNode {
       setOrthographic(!isOrthographic);
     },
   };
-  const reveal = (picked?: TrianglePick): void => {
-    if (picked)
-      void callShell('revealPick', { pick: { kind: 'triangle', index: picked.index }, path: model?.geometryPath });
-  };
+  const placeOf = ({ index }: TrianglePick): { pick: PicturePick; path?: string } => ({
+    pick: { kind: 'triangle', index },
+    path: model?.geometryPath,
+  });
+  const reveal = (picked?: TrianglePick): void => void (picked && callShell('revealPick', placeOf(picked)));
   const select = (row?: OutlineRow): void => {
     mark(undefined);
     parts.select(row);
   };
-  const target = (pick && shown?.outline.objects.findLast((row) => row.parts.includes(pick.part))) ?? selection;
+  const pickedRow = useMemo(
+    () => pick && shown?.outline.objects.findLast((row) => row.parts.includes(pick.part)),
+    [pick, shown],
+  );
+  const target = pickedRow ?? (selection?.kind === 'bone' ? undefined : selection);
   const keys: KeyBinding[] = [
     ...cameraKeys(() => scene?.stage.orbit),
     ...toolKeys(tools),
-    { keys: ['Click'], label: 'Pick a triangle' },
+    ...(model ? playerKeys(player, model) : []),
+    { keys: ['Click'], label: 'Pick a triangle or a joint' },
+    { keys: ['Shift+Click'], label: 'Measure from the picked point' },
     { keys: ['Double-click', 'Enter'], label: 'Show the triangle in the file', run: () => reveal(pick) },
     { keys: ['H'], label: 'Hide or show the selection', run: () => target && parts.toggle(target) },
     { keys: ['I'], label: 'Isolate the selection', run: () => target && parts.isolate(target) },
@@ -132,19 +169,25 @@ function Page(): VNode {
 
   const clicks = useClick((event) => {
     if (!model) return;
+    const bone = event.shiftKey ? undefined : scene?.pickBone(event);
+    if (bone !== undefined) return select(shown.outline.bones.find((row) => row.bone === bone));
+    const picked = scene?.pick(event);
+    if (event.shiftKey && pick) return setRuler(picked && [pick.point, picked.point]);
     if (!view.isUvLayout) parts.select(undefined);
-    mark(scene?.pick(event));
+    mark(picked);
+    if (picked) void callShell('revealPick', { ...placeOf(picked), opensNothing: true });
   });
 
   const panel = shown && asset.report && (
     <>
       <OutlineList
         outline={shown.outline}
-        parts={shown.model.mesh.parts}
+        model={shown.model}
         controls={{ ...parts, select }}
         onFrame={(row) => scene?.frameParts(row.parts)}
       />
-      {selection?.material && <MaterialSection material={selection.material} />}
+      {selection?.material && <MaterialSection material={selection.material} model={shown.model} />}
+      {selection?.bone !== undefined && <BoneSection model={shown.model} bone={selection.bone} moment={moment} />}
       <FileSection report={asset.report} />
       {shown.model.mesh.triangles.length > 0 && (
         <DefectsSection
@@ -170,12 +213,14 @@ function Page(): VNode {
             bounds={shown.bounds}
             view={view}
             pick={pick}
+            ruler={ruler}
             onReveal={() => reveal(pick)}
           />
         ) : null
       }
       diagnostics={[...(asset.report?.diagnostics ?? []), ...(shown?.warnings ?? [])]}
     >
+      <div class={`fill backdrop ${view.background}`} />
       <canvas
         ref={canvasRef}
         tabIndex={0}
@@ -185,10 +230,14 @@ function Page(): VNode {
         onDblClick={(event) => reveal(scene?.pick(event))}
       />
       {scene && model && shown.bounds && view.showsGrid && !view.isUvLayout && (
-        <AxesGizmo scene={scene} upAxis={model.mesh.upAxis} onLookFrom={tools.lookFrom} />
+        <AxesGizmo scene={scene} upAxis={view.upAxis ?? model.mesh.upAxis} onLookFrom={tools.lookFrom} />
       )}
       {shown && !shown.bounds && (
-        <p class="notice">This file has no meshes: there is not one triangle, line or point in it.</p>
+        <p class="notice">
+          {model?.bonesOnly
+            ? 'This file has no bones.'
+            : 'This file has no meshes: there is not one triangle, line or point in it.'}
+        </p>
       )}
       {shown?.bounds && hidden.every((isHidden, part) => isHidden || model?.mesh.parts[part].count === 0) && (
         <p class="notice">
@@ -198,6 +247,18 @@ function Page(): VNode {
           </button>
         </p>
       )}
+      {shown && shown.alphaIgnored.length > 0 && view.textureAlpha === 'auto' && (
+        <p class="remark">
+          {alphaNotice(shown.alphaIgnored.map(({ name }) => name))}{' '}
+          <button class="link" onClick={() => tools.change({ textureAlpha: 'use' })}>
+            Use it as opacity
+          </button>
+        </p>
+      )}
+      {model?.isPartial && (
+        <p class="remark">Looking for the model’s {model.mesh.materials.length > 0 ? 'clips' : 'materials'}…</p>
+      )}
+      {model && model.clips.length + (model.missingClips?.length ?? 0) > 0 && <Player model={model} player={player} />}
     </Viewer>
   );
 }

@@ -7,14 +7,14 @@ import {
   LineBasicMaterial,
   LineSegments,
   type Material,
+  type Mesh,
   Points,
   PointsMaterial,
 } from 'three';
 import { type Bounds, defaultMaterial, type Model, type TextureMap, type Vec3 } from '../../src/asset/model';
 import { longestSide } from '../../src/mesh/bounds';
-import { type DrawMesh, layOut } from '../../src/mesh/draw/layout';
+import { type DrawMesh, type DrawPart, layOut } from '../../src/mesh/draw/layout';
 import type { DefectLines } from '../../src/viewers/model/sceneMessages';
-import { isLightTheme } from '../shell/theme';
 
 /** For x, y and z. These and the next read on dark and on light backgrounds. */
 export const AXIS_COLORS = ['#e5484d', '#46a758', '#3e8bff'];
@@ -28,8 +28,8 @@ export const DEFECTS: Record<keyof DefectLines, { label: string; color: string }
 export const HIGHLIGHT_COLOR = '#ffc400';
 
 /** A group that owns its children's geometries and materials. */
-class Overlay extends Group {
-  constructor(origin: Vec3, ...children: (LineSegments | Points)[]) {
+export class Overlay extends Group {
+  constructor(origin: Vec3, ...children: (LineSegments | Points | Mesh)[]) {
     super();
     this.position.set(...origin);
     this.add(...children);
@@ -48,32 +48,18 @@ function geometryOf(positions: Float32Array): BufferGeometry {
   return new BufferGeometry().setAttribute('position', new BufferAttribute(positions, 3));
 }
 
-function dots(positions: Float32Array, color: string): Points {
-  const size = (positions.length > 3000 ? 2 : 7) * devicePixelRatio;
-  const material = new PointsMaterial({ color, size, sizeAttenuation: false, depthTest: false, transparent: true });
+const ON_TOP = { depthTest: false, transparent: true };
+
+export function dots(positions: Float32Array, color: string, pixels: number): Points {
+  const material = new PointsMaterial({ color, size: pixels * devicePixelRatio, sizeAttenuation: false, ...ON_TOP });
   return Object.assign(new Points(geometryOf(positions), material), { renderOrder: 3 });
 }
 
-export function vertexOverlay(origin: Vec3, positions: Float32Array): Overlay {
-  return new Overlay(origin, dots(positions, HIGHLIGHT_COLOR));
-}
-
-/** Those behind the surface show faintly. Degenerate triangles get dots, as they may have no length either. */
-export function defectOverlay(origin: Vec3, defects: DefectLines): Overlay {
-  const lines = (Object.keys(DEFECTS) as (keyof DefectLines)[]).flatMap((kind) => {
-    const geometry = geometryOf(defects[kind]);
-    return [true, false].map((depthTest) => {
-      const material = new LineBasicMaterial({
-        color: DEFECTS[kind].color,
-        depthTest,
-        transparent: true,
-        depthWrite: false,
-      });
-      material.opacity = depthTest ? 1 : 0.3;
-      return Object.assign(new LineSegments(geometry, material), { renderOrder: 3 });
-    });
-  });
-  return new Overlay(origin, ...lines, dots(defects.degenerateTriangles, DEFECTS.degenerateTriangles.color));
+/** Joins the two points whose distance is measured. */
+export function rulerOverlay([from, to]: readonly Vec3[]): Overlay {
+  const ends = Float32Array.of(0, 0, 0, ...to.map((value, axis) => value - from[axis]));
+  const line = new LineSegments(geometryOf(ends), new LineBasicMaterial({ color: HIGHLIGHT_COLOR, ...ON_TOP }));
+  return new Overlay(from, Object.assign(line, { renderOrder: 3 }), dots(ends, HIGHLIGHT_COLOR, 7));
 }
 
 /** 1, 2 or 5 times a power of ten, so that the model spans four to ten cells. */
@@ -84,12 +70,12 @@ export function gridStep(bounds: Bounds): number {
 }
 
 /** Under the model, fading out with distance. The lines through zero have their axes' colours. */
-export function gridOverlay(bounds: Bounds, upAxis: Model['upAxis']): Overlay {
+export function gridOverlay(bounds: Bounds, upAxis: Model['upAxis'], isOnLight: boolean): Overlay {
   const step = gridStep(bounds);
   const reach = Math.ceil((1.4 * (longestSide(bounds) || 1)) / step);
   const up = upAxis === 'y' ? 1 : 2;
   const centreCell = bounds.min.map((min, axis) => Math.round((min + bounds.max[axis]) / 2 / step));
-  const grey = new Color(isLightTheme() ? '#000000' : '#ffffff');
+  const grey = new Color(isOnLight ? '#000000' : '#ffffff');
   const positions: number[] = [];
   const colors: number[] = [];
   for (const [along, across] of [
@@ -119,7 +105,21 @@ export function gridOverlay(bounds: Bounds, upAxis: Model['upAxis']): Overlay {
   return new Overlay(origin, Object.assign(new LineSegments(geometry, material), { renderOrder: -1 }));
 }
 
-export const UNIT_SQUARE: Bounds = { min: [0, 0, 0], max: [1, 1, 0] };
+const UNIT_SQUARE: Bounds = { min: [0, 0, 0], max: [1, 1, 0] };
+
+/** Where the parts lie in the UV layout, together with the texture's own square. */
+export function uvBounds(uvs: Float32Array, parts: readonly DrawPart[]): Bounds {
+  const { min, max } = structuredClone(UNIT_SQUARE);
+  for (const { firstVertex, vertexCount } of parts) {
+    for (let at = firstVertex * 2; at < (firstVertex + vertexCount) * 2; at++) {
+      const place = at & 1 ? 1 - uvs[at] : uvs[at];
+      if (!Number.isFinite(place)) continue;
+      min[at & 1] = Math.min(min[at & 1], place);
+      max[at & 1] = Math.max(max[at & 1], place);
+    }
+  }
+  return { min, max };
+}
 
 /** The square from 0 to 1 behind a UV layout, dimmed so that the lines stand out. */
 export function uvBackdrop(diffuse?: TextureMap): DrawMesh {

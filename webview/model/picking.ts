@@ -1,4 +1,4 @@
-import { type Ray, Vector3 } from 'three';
+import { type Plane, type Ray, Vector3 } from 'three';
 import type { Vec3 } from '../../src/asset/model';
 import { type DrawMesh, type DrawPart, indicesOf } from '../../src/mesh/draw/layout';
 import { boxOf } from '../scene/meshBuffers';
@@ -10,11 +10,16 @@ export interface TrianglePick {
   point: Vec3;
 }
 
-/** The nearest triangle along a ray in world space. `sidesOf` says how many sides of a part are drawn. */
+/**
+ * The nearest triangle along a ray in world space.
+ * @param sidesOf How many sides of a part are drawn.
+ * @param section Relative to the mesh's origin. What lies on its positive side is cut away.
+ */
 export function pickTriangle(
   mesh: DrawMesh,
   worldRay: Ray,
   sidesOf: (part: number) => number,
+  section?: Plane,
 ): TrianglePick | undefined {
   const origin = new Vector3(...mesh.origin);
   const ray = worldRay.clone();
@@ -32,6 +37,7 @@ export function pickTriangle(
       b.fromArray(mesh.positions, indices[at + 1] * 3);
       c.fromArray(mesh.positions, indices[at + 2] * 3);
       if (!ray.intersectTriangle(a, b, c, sides === 1, hit)) continue;
+      if (section && section.distanceToPoint(hit) > 0) continue;
       const distance = hit.distanceToSquared(ray.origin);
       if (!(distance < nearestDistance)) continue;
       nearestDistance = distance;

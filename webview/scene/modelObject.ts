@@ -12,7 +12,7 @@ import {
 } from 'three';
 import type { Bounds, Primitive } from '../../src/asset/model';
 import { type Appearance, appearanceAt, appearancesOf } from '../../src/mesh/draw/appearance';
-import { type DrawBatch, type DrawMesh, unionOf } from '../../src/mesh/draw/layout';
+import { type DrawBatch, type DrawMesh, drawnBounds, unionOf } from '../../src/mesh/draw/layout';
 import { boxOf, MeshBuffers } from './meshBuffers';
 import { type PartState, PartTable } from './partTable';
 import { type Lighting, paintedMaterials, type ShaderInputs } from './surfaceMaterial';
@@ -41,10 +41,10 @@ export class ModelObject extends Group {
     readonly mesh: DrawMesh,
     protected readonly textures: TextureSet,
     private readonly lighting: Lighting,
-    private readonly instances?: readonly Matrix4[],
+    private instances?: readonly Matrix4[],
   ) {
     super();
-    this.bounds = unionOf(mesh.parts.map(({ undrawn, bounds }) => (undrawn ? null : bounds)));
+    this.bounds = drawnBounds(mesh.parts);
     this.extent = unionOf(mesh.parts.map(({ bounds }) => bounds));
     this.buffers = new MeshBuffers(mesh);
     this.table = new PartTable(mesh.parts);
@@ -53,6 +53,20 @@ export class ModelObject extends Group {
     this.table.write(this.appearances, stateOf);
     if (!instances) this.position.set(...mesh.origin);
     this.setPasses(mesh.batches.flatMap((batch) => this.paintedPasses(batch)));
+  }
+
+  /** For an object that was made with instances. Their number may change. */
+  setInstances(instances: readonly Matrix4[]): void {
+    this.instances = instances;
+    this.placePasses();
+  }
+
+  moveInstance(index: number, matrix: Matrix4): void {
+    for (const copies of this.children as InstancedMesh[]) {
+      copies.setMatrixAt(index, this.fromOrigin(matrix));
+      copies.instanceMatrix.needsUpdate = true;
+      copies.boundingSphere = null;
+    }
   }
 
   /** The TextureSet is the caller's to dispose. */
@@ -70,6 +84,7 @@ export class ModelObject extends Group {
       defines: {
         HAS_NORMALS: buffers.has('octNormal'),
         HAS_UVS: buffers.has('uv'),
+        HAS_TANGENTS: buffers.has('frame'),
         HAS_TINT: buffers.has('tint'),
         ...defines,
       },
@@ -77,24 +92,32 @@ export class ModelObject extends Group {
     };
   }
 
-  protected geometryOf({ primitive, start, count, parts }: DrawBatch): BufferGeometry {
-    return this.buffers.geometry(primitive, start, count, unionOf(parts.map((part) => this.mesh.parts[part].bounds)));
+  protected boundsOf({ parts }: DrawBatch): Bounds | null {
+    return unionOf(parts.map((part) => this.mesh.parts[part].bounds));
   }
 
   protected paintedPasses(batch: DrawBatch, defines?: ShaderInputs['defines']): Pass[] {
-    const { primitive } = batch;
+    const { primitive, start, count } = batch;
     const look = appearanceAt(this.appearances, this.mesh.parts[batch.parts[0]].material);
-    const inputs = this.inputs({ ...defines, UNLIT: primitive !== 'triangles' });
-    const geometry = this.geometryOf(batch);
+    const inputs = this.inputs({ UNLIT: primitive !== 'triangles', ...defines });
+    const geometry = this.buffers.geometry(primitive, start, count, this.boundsOf(batch));
     return paintedMaterials(look, this.textures, inputs).map((material) => ({ geometry, primitive, material }));
   }
 
   protected setPasses(passes: Pass[]): void {
     for (const { material } of this.passes) material.dispose();
+    this.passes = passes;
+    this.placePasses();
+  }
+
+  private fromOrigin(matrix: Matrix4): Matrix4 {
+    return new Matrix4().makeTranslation(...this.mesh.origin).premultiply(matrix);
+  }
+
+  private placePasses(): void {
     for (const child of this.children) if (child instanceof InstancedMesh) child.dispose();
     this.clear();
-    this.passes = passes;
-    for (const pass of passes) {
+    for (const pass of this.passes) {
       if (this.instances && pass.primitive !== 'triangles') continue;
       this.add(Object.assign(this.objectFor(pass), { renderOrder: pass.renderOrder ?? 0 }));
     }
@@ -105,8 +128,7 @@ export class ModelObject extends Group {
     if (primitive === 'points') return new Points(geometry, material);
     if (!this.instances) return new Mesh(geometry, material);
     const copies = new InstancedMesh(geometry, material, this.instances.length);
-    const toOrigin = new Matrix4().makeTranslation(...this.mesh.origin);
-    this.instances.forEach((matrix, index) => copies.setMatrixAt(index, matrix.clone().multiply(toOrigin)));
+    this.instances.forEach((matrix, index) => copies.setMatrixAt(index, this.fromOrigin(matrix)));
     return copies;
   }
 }

@@ -89,6 +89,7 @@ export class Orbit {
   private controls?: AnyScaleControls;
   private subject?: Bounds;
   private isEnabled = true;
+  private isLeftButtonTaken = false;
   /** Framed for a stand-in, and not moved since. */
   private isProvisional = false;
   /** What was last framed, until the user moves the camera. */
@@ -138,6 +139,12 @@ export class Orbit {
     if (this.controls) this.controls.enabled = isEnabled;
   }
 
+  /** Leaves the left button to a tool. The right one then orbits, and pans with Shift. */
+  set hasTool(hasTool: boolean) {
+    this.isLeftButtonTaken = hasTool;
+    this.assignButtons();
+  }
+
   /**
    * Call at each load. The camera stays where it is, or was before the page was hidden, unless the subject is new.
    * @param isPreview The bounds are a stand-in's, so the next call frames again unless the user has moved.
@@ -182,6 +189,13 @@ export class Orbit {
     box.getCenter(this.target);
     this.fitTo(box.getSize(new Vector3()).toArray());
     this.controls?.update();
+  }
+
+  /** Where a point of the world is, in the window's pixels. */
+  placeOf(point: Vector3): Vector2 {
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    const { x, y } = point.clone().project(this.camera);
+    return new Vector2(left + ((x + 1) * width) / 2, top + ((1 - y) * height) / 2);
   }
 
   /** Follows a subject that has moved, so a fitted view stays fitted. */
@@ -281,17 +295,23 @@ export class Orbit {
     controls.enabled = this.isEnabled;
     controls.zoomToCursor = true;
     controls.zoomSpeed = 2;
-    controls.mouseButtons.MIDDLE = MOUSE.PAN;
     if (motion === 'ground') Object.assign(controls, { screenSpacePanning: false, maxPolarAngle: Math.PI / 2 - 0.02 });
     if (motion === 'flat') {
       controls.enableRotate = false;
-      controls.mouseButtons.LEFT = MOUSE.PAN;
       controls.touches.ONE = TOUCH.PAN;
     }
     controls.addEventListener('start', () => (this.isDragging = true));
     controls.addEventListener('end', () => (this.isDragging = false));
     controls.onUpdate = () => this.moved();
-    return (this.controls = controls);
+    this.controls = controls;
+    this.assignButtons();
+    return controls;
+  }
+
+  private assignButtons(): void {
+    const main = this.options.motion === 'flat' ? MOUSE.PAN : MOUSE.ROTATE;
+    const [LEFT, RIGHT] = this.isLeftButtonTaken ? [null, main] : [main, MOUSE.PAN];
+    if (this.controls) this.controls.mouseButtons = { LEFT, MIDDLE: MOUSE.PAN, RIGHT };
   }
 
   private moved(): void {

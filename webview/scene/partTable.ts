@@ -16,23 +16,30 @@ function ambientTint({ ambient }: Appearance): Vec3 {
   return strongest > 0 ? (ambient.map((value) => value / strongest) as Vec3) : [1, 1, 1];
 }
 
+/** A texture with sixteen numbers for each entry, for the vertex shader to look up. */
+export function createTable(count: number): { values: Float32Array; texture: DataTexture } {
+  const height = Math.max(1, Math.ceil((count * 4) / TABLE_WIDTH));
+  const values = new Float32Array(TABLE_WIDTH * height * 4);
+  return { values, texture: new DataTexture(values, TABLE_WIDTH, height, RGBAFormat, FloatType) };
+}
+
 /** Each part's colours and state, in a texture that the vertex shader reads. */
 export class PartTable {
   readonly texture: DataTexture;
   private readonly values: Float32Array;
 
   constructor(private readonly parts: readonly ModelPart[]) {
-    const height = Math.max(1, Math.ceil((parts.length * 4) / TABLE_WIDTH));
-    this.values = new Float32Array(TABLE_WIDTH * height * 4);
-    this.texture = new DataTexture(this.values, TABLE_WIDTH, height, RGBAFormat, FloatType);
+    ({ values: this.values, texture: this.texture } = createTable(parts.length));
   }
 
   write(appearances: readonly Appearance[], stateOf: (part: number) => PartState): void {
     this.parts.forEach(({ material }, index) => {
       const look = appearanceAt(appearances, material);
-      const { diffuse, opacity, specular, shininess, emissive, lighting } = look;
+      const { diffuse, opacity, specular, shininess, emissiveStrength = 1, lighting, pbr } = look;
+      const gloss = pbr ? [pbr.metallic, pbr.roughness, 0, 0] : [...specular, shininess];
+      const emissive = look.emissive.map((value) => value * emissiveStrength ** (1 / 2.2));
       const isLit = lighting === 'unlit' ? 0 : 1;
-      const row = [...diffuse, opacity, ...specular, shininess, ...emissive, 0, ...ambientTint(look), isLit];
+      const row = [...diffuse, opacity, ...gloss, ...emissive, 0, ...ambientTint(look), isLit];
       row[STATE_OFFSET] = STATES[stateOf(index)];
       this.values.set(row, index * FLOATS_PER_PART);
     });

@@ -11,6 +11,11 @@ function pixelSizeOf({ clientWidth, clientHeight }: HTMLCanvasElement): { width:
   return { width: Math.round(clientWidth * devicePixelRatio), height: Math.round(clientHeight * devicePixelRatio) };
 }
 
+export interface StageOptions extends OrbitOptions {
+  /** The canvas shows what lies behind it, in place of the editor's colour. */
+  isClear?: boolean;
+}
+
 /** A three.js scene on a canvas, drawn on demand: after a camera move, a resize, a new theme or a restored context. */
 export class Stage {
   readonly scene = new Scene();
@@ -27,7 +32,7 @@ export class Stage {
   constructor(
     readonly canvas: HTMLCanvasElement,
     readonly gl: WebGL2RenderingContext,
-    options?: OrbitOptions,
+    private readonly options?: StageOptions,
   ) {
     this.renderer = new WebGLRenderer({ canvas, context: gl });
     // Asking for a shader's log waits for the compiler.
@@ -72,7 +77,7 @@ export class Stage {
     if (width !== canvas.width || height !== canvas.height) renderer.setSize(width, height, false);
     for (const listener of this.listeners.frame) listener();
     this.resources.noteAll(this.scene);
-    renderer.setClearColor(new Color(themeColor('editor-background')));
+    renderer.setClearColor(new Color(themeColor('editor-background')), this.options?.isClear ? 0 : 1);
     renderer.render(this.scene, this.orbit.camera);
   }
 }
@@ -86,7 +91,7 @@ export interface StageHandle {
 }
 
 /** Call it after `useAsset`, so that the file is asked for before the context is made. */
-export function useStage(options?: OrbitOptions): StageHandle {
+export function useStage(options?: StageOptions): StageHandle {
   const canvasRef = useRef<HTMLCanvasElement | null>(null);
   const stageRef = useRef<Stage | null>(null);
   const [firstOptions] = useState(options);
@@ -96,7 +101,9 @@ export function useStage(options?: OrbitOptions): StageHandle {
     // Resizing a context waits for the GPU several times.
     if (canvas) Object.assign(canvas, pixelSizeOf(canvas));
     // The buffer is kept between frames so that a large model can be drawn over several.
-    const gl = canvas && createGl(canvas, { alpha: false, antialias: true, preserveDrawingBuffer: true });
+    const gl =
+      canvas &&
+      createGl(canvas, { alpha: firstOptions?.isClear ?? false, antialias: true, preserveDrawingBuffer: true });
     const stage = canvas && gl && new Stage(canvas, gl, firstOptions);
     stageRef.current = stage;
     setHasWebgl(stage !== null);

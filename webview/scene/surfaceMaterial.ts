@@ -1,10 +1,12 @@
 // One small shader draws every material. It compiles several times faster than three.js's own lit materials, and it
 // has what MTL needs and they lack: ambient, coloured specular and shininess maps.
-import { DoubleSide, FrontSide, type IUniform, ShaderMaterial, Vector3, Vector4 } from 'three';
+import { DoubleSide, FrontSide, type IUniform, ShaderMaterial, type Texture, Vector3, Vector4 } from 'three';
 import type { Vec3 } from '../../src/asset/model';
-import { type Appearance, CUTOUT_THRESHOLD, uvTransformOf } from '../../src/mesh/draw/appearance';
+import { type Appearance, CUTOUT_THRESHOLD } from '../../src/mesh/draw/appearance';
 import { NORMAL_RANGE } from '../../src/mesh/draw/layout';
-import { AMBIENT_POWER, FILL_DIRECTION, FILL_POWER, KEY_DIRECTION, KEY_POWER } from '../../src/mesh/draw/studio';
+import { KEY_DIRECTION } from '../../src/mesh/draw/studio';
+import { uvMatrixOf } from '../../src/mesh/draw/textureUse';
+import { environmentOf, LIGHTS, ROUGHNESS_LEVELS } from './environment';
 import { TABLE_WIDTH } from './partTable';
 import fragmentShader from './surface.frag.glsl';
 import vertexShader from './surface.vert.glsl';
@@ -17,7 +19,14 @@ const UNBOUNDED = 2;
 /** Uniforms that any number of models share. */
 export type Lighting = {
   keyLight: IUniform<Vector4>;
-  glowCover: IUniform<number>;
+  keyPower: IUniform<number>;
+  environment: IUniform<Texture>;
+  /**
+   * Set it to use `sunColors` in place of all other light. Those are the ambient, lit and shaded colours: the first
+   * moves to one of the others by the sun's cosine, and multiplies the stored texel.
+   */
+  hasSunColors: IUniform<boolean>;
+  sunColors: IUniform<[Vector3, Vector3, Vector3]>;
   exposure: IUniform<number>;
   /** sRGB. */
   selectionColor: IUniform<Vector3>;
@@ -27,7 +36,10 @@ export type Lighting = {
 export function createLighting(sun?: Vec3): Lighting {
   return {
     keyLight: { value: sun ? new Vector4(...sun, 1) : new Vector4(...KEY_DIRECTION, 0) },
-    glowCover: { value: 0 },
+    keyPower: { value: LIGHTS.studio.keyPower },
+    environment: { value: environmentOf('studio') },
+    hasSunColors: { value: false },
+    sunColors: { value: [new Vector3(), new Vector3(), new Vector3()] },
     exposure: { value: 1 },
     selectionColor: { value: new Vector3(1, 0.6, 0.1) },
   };
@@ -43,10 +55,7 @@ export function surfaceMaterial(...inputs: ShaderInputs[]): ShaderMaterial {
   const constants = {
     TABLE_WIDTH,
     NORMAL_RANGE,
-    KEY_POWER,
-    FILL_POWER,
-    AMBIENT_POWER,
-    FILL_DIRECTION: `vec3(${FILL_DIRECTION.join()})`,
+    ROUGHNESS_LEVELS,
     POINT_SIZE: 3 * devicePixelRatio,
   };
   const material = new ShaderMaterial({
@@ -65,6 +74,7 @@ export function surfaceMaterial(...inputs: ShaderInputs[]): ShaderMaterial {
 
 function mapInputs(look: Appearance, textures: TextureSet): ShaderInputs {
   const defines: ShaderInputs['defines'] = {
+    PBR: look.pbr !== undefined,
     DIFFUSE_ALPHA: look.usesDiffuseAlpha,
     PREMULTIPLIED: look.usesDiffuseAlpha && look.maps.diffuse?.premultiplied === true,
     OPACITY_CHANNEL: look.usesOpacityAlpha ? 'a' : 'r',
@@ -73,7 +83,8 @@ function mapInputs(look: Appearance, textures: TextureSet): ShaderInputs {
   for (const [slot, map] of Object.entries(look.maps)) {
     defines[`MAP_${slot.toUpperCase()}`] = true;
     uniforms[`${slot}Map`] = { value: textures.get(map) };
-    uniforms[`${slot}Uv`] = { value: uvTransformOf(map) };
+    uniforms[`${slot}Uv`] = { value: [...uvMatrixOf(map), 0, 0, 0] };
+    defines[`${slot.toUpperCase()}_CHANNEL`] ??= 'rgba'[map.channel ?? 0];
     uniforms[`${slot}Strength`] = { value: map.strength ?? 1 };
   }
   return { defines, uniforms };
@@ -99,8 +110,8 @@ export function paintedMaterials(look: Appearance, textures: TextureSet, common:
     });
   };
   if (alphaMode === 'opaque') return [pass(false)];
-  if (alphaMode === 'cutout') return [pass(false, [CUTOUT_THRESHOLD, UNBOUNDED])];
-  // Triangles are not sorted, so the solid texels go first and write depth.
+  if (alphaMode === 'cutout') return [pass(false, [look.alphaCutoff ?? CUTOUT_THRESHOLD, UNBOUNDED])];
+  // Triangles may cross, or not be sorted, so the solid texels go first and write depth.
   if (alphaMode === 'blend' && look.opacity >= 1)
     return [pass(false, [NEARLY_OPAQUE, UNBOUNDED]), pass(true, [NEARLY_CLEAR, NEARLY_OPAQUE])];
   return [pass(true, [NEARLY_CLEAR, UNBOUNDED])];

@@ -4,6 +4,8 @@ import {
   DataTexture,
   LinearFilter,
   LinearMipmapLinearFilter,
+  MirroredRepeatWrapping,
+  NearestFilter,
   RepeatWrapping,
   Texture,
   type WebGLRenderer,
@@ -34,7 +36,7 @@ async function decodeFile(bytes: Uint8Array): Promise<Loaded> {
   if (!sample) throw new Error('No 2D canvas');
   sample.imageSmoothingEnabled = false;
   sample.drawImage(bitmap, 0, 0, width, height);
-  return { texture: new Texture(bitmap), traits: traitsOf(sample.getImageData(0, 0, width, height).data) };
+  return { texture: new Texture(bitmap), traits: traitsOf(sample.getImageData(0, 0, width, height).data, width) };
 }
 
 function fromMips({ coding, mips, traits }: Extract<WireTexture, { mips: unknown }>): Loaded {
@@ -59,14 +61,15 @@ export class TextureSet {
     return this;
   }
 
-  get({ path, clamp = [false, false] }: Pick<TextureMap, 'path' | 'clamp'>): Texture | undefined {
-    const key = `${clamp.join()} ${path}`;
+  get({ path, clamp, mirror, isNearest }: TextureMap): Texture | undefined {
+    const [wrapS, wrapT] = [0, 1].map((axis) =>
+      clamp?.[axis] ? ClampToEdgeWrapping : mirror?.[axis] ? MirroredRepeatWrapping : RepeatWrapping,
+    );
+    const magFilter = isNearest ? NearestFilter : LinearFilter;
+    const key = [wrapS, wrapT, magFilter, path].join();
     const original = path === null ? undefined : this.loaded.get(path)?.texture;
     if (!original || this.variants.has(key)) return this.variants.get(key);
-    const texture = original.clone();
-    [texture.wrapS, texture.wrapT] = clamp.map((isClamped) => (isClamped ? ClampToEdgeWrapping : RepeatWrapping));
-    texture.flipY = false;
-    texture.magFilter = LinearFilter;
+    const texture = Object.assign(original.clone(), { wrapS, wrapT, magFilter, flipY: false });
     texture.minFilter = texture.mipmaps.length === 1 ? LinearFilter : LinearMipmapLinearFilter;
     texture.anisotropy = ANISOTROPY;
     texture.needsUpdate = true;

@@ -63,8 +63,13 @@ export function unionOf(all: readonly (Bounds | null)[]): Bounds | null {
   return { min: extreme('min'), max: extreme('max') };
 }
 
+/** Of the parts that are not `undrawn`. */
+export function drawnBounds(parts: readonly DrawPart[]): Bounds | null {
+  return unionOf(parts.map(({ undrawn, bounds }) => (undrawn ? null : bounds)));
+}
+
 /** The positions of some of the model's vertices, relative to another origin. */
-export function positionsFrom(model: Model, sources: Uint32Array, origin: Vec3): Float32Array {
+function positionsFrom(model: Model, sources: Uint32Array, origin: Vec3): Float32Array {
   const positions = gather(model.positions, 3, sources);
   for (let axis = 0; axis < 3; axis++) {
     const shift = model.origin[axis] - origin[axis];

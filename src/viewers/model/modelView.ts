@@ -1,6 +1,6 @@
 import type { Model } from '../../asset/model';
 import { gather } from '../../mesh/arrays';
-import { edgesOf, type Layout, layOut, positionsFrom } from '../../mesh/draw/layout';
+import { edgesOf, type Layout, layOut } from '../../mesh/draw/layout';
 import { withNormals } from '../../mesh/normals';
 import { analyseTopology, type Topology } from '../../mesh/topology';
 import type { DefectLines, Detail } from './sceneMessages';
@@ -16,7 +16,7 @@ export class ModelView {
   private coarse?: Promise<Layout>;
   private analysis?: Topology;
 
-  private constructor(private readonly stored: Model) {
+  private constructor(stored: Model) {
     this.model = withNormals(stored);
     this.full = layOut(this.model);
   }
@@ -28,7 +28,8 @@ export class ModelView {
   }
 
   get topology(): Topology {
-    return (this.analysis ??= analyseTopology(this.stored));
+    const { positions, triangles } = this.full.mesh;
+    return (this.analysis ??= analyseTopology({ ...this.model, positions, triangles }));
   }
 
   async layout(detail: Detail): Promise<Layout> {
@@ -37,14 +38,7 @@ export class ModelView {
 
   defectLines(): DefectLines {
     const { openEdges, nonManifoldEdges, degenerateTriangles } = this.topology;
-    return {
-      openEdges: this.positionsOf(openEdges),
-      nonManifoldEdges: this.positionsOf(nonManifoldEdges),
-      degenerateTriangles: this.positionsOf(edgesOf(gather(this.stored.triangles, 3, degenerateTriangles))),
-    };
-  }
-
-  positionsOf(vertices: Uint32Array): Float32Array {
-    return positionsFrom(this.stored, vertices, this.full.mesh.origin);
+    const degenerate = edgesOf(gather(this.full.mesh.triangles, 3, degenerateTriangles));
+    return { openEdges, nonManifoldEdges, degenerateTriangles: degenerate };
   }
 }

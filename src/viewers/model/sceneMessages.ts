@@ -1,4 +1,5 @@
 // The model viewer's calls. Other viewers that draw models send their meshes and textures in the same forms.
+import type { Clip, Track } from '../../asset/animation';
 import type { Diagnostic } from '../../asset/diagnostics';
 import type { Model } from '../../asset/model';
 import type { BlockFormat, RgbaImage } from '../../asset/texture';
@@ -38,14 +39,21 @@ export type WireTexture = { path: string } & (
 /** A large model has a `coarse` mesh too, with the same parts and fewer triangles. */
 export type Detail = 'coarse' | 'full';
 
-export interface FirstMesh extends Pick<Model, 'geometryPath' | 'isPartial'> {
+export type ClipSummary = Omit<Clip, 'tracks'>;
+
+export interface FirstMesh extends Pick<
+  Model,
+  'geometryPath' | 'isPartial' | 'nodes' | 'skeleton' | 'missingClips' | 'bonesOnly'
+> {
   mesh: WireMesh;
   detail: Detail;
   hasUvs: boolean;
+  hasPolygons: boolean;
+  clips: ClipSummary[];
 }
 
-/** The ends of line segments, relative to the mesh's origin. A degenerate triangle gives its three edges. */
-export type DefectLines = Record<keyof Topology['counts'], Float32Array>;
+/** Pairs of the full mesh's vertices. A degenerate triangle gives its three edges. */
+export type DefectLines = Record<keyof Topology['counts'], Uint32Array>;
 
 /** Answered on the worker. */
 export interface ModelJobs {
@@ -57,6 +65,12 @@ export interface ModelJobs {
   uvs: Method<void, Float32Array | PackedArray>;
   defectCounts: Method<void, Topology['counts']>;
   defectLines: Method<void, DefectLines>;
-  /** Of a range of the Model's vertices, relative to the mesh's origin. */
-  vertexPositions: Method<{ first: number; count: number }, Float32Array | PackedArray>;
+  /** The full mesh's vertices that stand for a range of the Model's. */
+  vertices: Method<{ first: number; count: number }, Uint32Array | PackedArray>;
+  /** The Model's `continuesFace`. */
+  polygons: Method<void, Uint8Array>;
+  /** Of the clip with this index. */
+  tracks: Method<number, Track[]>;
+  /** A small PNG of a material's texture. */
+  texturePicture: Method<string, Uint8Array | null>;
 }

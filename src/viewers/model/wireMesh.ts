@@ -22,13 +22,14 @@ export async function packArray<Values extends ArrayBufferView>(
 }
 
 export async function packMesh(mesh: DrawMesh): Promise<WireMesh> {
-  const { positions, normals, uvs, colors, triangles, points } = mesh;
+  const { positions, normals, uvs, colors, tangents, triangles, points } = mesh;
   return {
     ...mesh,
     positions: await packArray(positions, 12),
     normals: normals && (await packArray(normals, 4)),
     uvs: uvs && (await packArray(uvs, 8)),
     colors: colors && (await packArray(colors, 4)),
+    tangents: tangents && (await packArray(tangents, 16)),
     triangles: await packArray(triangles, 4, 'TRIANGLES'),
     points: await packArray(points, 4),
   };

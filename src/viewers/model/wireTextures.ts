@@ -11,12 +11,12 @@ import { fitWithin, toRgba8 } from '../../texture/pixels';
 /** Larger textures that must cross as raw pixels are scaled down to this. */
 const MAX_RAW_SIDE = 4096;
 
-const BROWSER_FORMATS = ['png', 'jpeg'];
+const BROWSER_FORMATS = ['png', 'jpeg', 'webp'];
 
-type Context = OpenContext & { open(path: string): Promise<Opened> };
+export type TextureContext = OpenContext & { open(path: string): Promise<Opened> };
 
-/** A PNG or JPEG of a size that the GPU takes, which the browser decodes faster than its pixels would arrive. */
-function readForBrowser(path: string, maxSide: number, context: Context): Promise<Uint8Array | undefined> {
+/** A file of a size that the GPU takes, which the browser decodes faster than its pixels would arrive. */
+function readForBrowser(path: string, maxSide: number, context: TextureContext): Promise<Uint8Array | undefined> {
   return withSource(context.files, path, async (source) => {
     const { format, reader, input } = await startReading(path, source, context);
     if (!BROWSER_FORMATS.includes(format.id)) return undefined;
@@ -34,21 +34,21 @@ function blockMips({ pixelFormat, surfaces }: Texture, support: TextureSupport):
   return isLegal ? mips : undefined;
 }
 
-async function wireTexture(path: string, support: TextureSupport, context: Context): Promise<WireTexture> {
+async function wireTexture(path: string, support: TextureSupport, context: TextureContext): Promise<WireTexture> {
   const bytes = await readForBrowser(path, support.maxSide, context);
   if (bytes) return { path, coding: 'file', bytes };
   const texture = expectKind(await context.open(path), 'texture');
   const mips = blockMips(texture, support);
   if (mips && isBlockFormat(texture.pixelFormat)) {
-    const { data } = toRgba8(texture, 0, texture.surfaces[0].length - mips.length);
-    return { path, coding: texture.pixelFormat, mips, traits: traitsOf(data) };
+    const { data, width } = toRgba8(texture, 0, texture.surfaces[0].length - mips.length);
+    return { path, coding: texture.pixelFormat, mips, traits: traitsOf(data, width) };
   }
   const image = fitWithin(texture, Math.min(support.maxSide, MAX_RAW_SIDE));
-  return { path, coding: 'rgba8', mips: [image], traits: traitsOf(image.data) };
+  return { path, coding: 'rgba8', mips: [image], traits: traitsOf(image.data, image.width) };
 }
 
 /** Puts the decode in the cache, unless the page is likely to do it. */
-export async function prepareTexture(path: string, context: Context): Promise<void> {
+export async function prepareTexture(path: string, context: TextureContext): Promise<void> {
   const { format } = await withSource(context.files, path, (source) => startReading(path, source, context));
   if (!BROWSER_FORMATS.includes(format.id)) await context.open(path);
 }
@@ -57,7 +57,7 @@ export async function prepareTexture(path: string, context: Context): Promise<vo
 export async function wireTextures(
   paths: readonly string[],
   support: TextureSupport,
-  context: Context,
+  context: TextureContext,
 ): Promise<WireTexture[]> {
   const { byPath, failures } = await loadMaterialImages(paths, context, (path) => wireTexture(path, support, context));
   const failed = failures.map((failure): WireTexture => ({ coding: 'failed', path: failure.file, failure }));
