@@ -35,9 +35,11 @@ export function plainPpm({ width, height, data }: RgbaImage, lineEnd = '\n'): Ui
 export function pictureFile(
   name: string,
   [width, height]: Size,
-  encode: (image: RgbaImage) => Uint8Array,
+  encode: (image: RgbaImage) => Uint8Array | Promise<Uint8Array>,
 ): Promise<string> {
-  return cached(`${width}x${height}-${name}`, (path) => writeFileSync(path, encode(photoLike(width, height))));
+  return cached(`${width}x${height}-${name}`, async (path) =>
+    writeFileSync(path, await encode(photoLike(width, height))),
+  );
 }
 
 /** The path of a square, photo-like P6. */

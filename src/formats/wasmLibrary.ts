@@ -1,8 +1,8 @@
 // Starts the libraries that are WebAssembly. Their packages' own entries are asynchronous, which a decoder cannot be.
-// A failure leaves an instance unusable and its memory never shrinks, so each file gets its own.
 import { instancesOf } from '../texture/kernels/wasm';
 
 const PAGE_BYTES = 1 << 16;
+const MAX_KEPT_BYTES = 32 << 20;
 
 type CFunction = (...values: number[]) => number;
 
@@ -60,5 +60,22 @@ export function scriptedLibrary<Library>(start: (options: object) => unknown, ba
     start(options);
     instantiate();
     return options as Library;
+  };
+}
+
+/**
+ * Keeps an instance for the next file, since starting one can take longer than decoding. `size` is what the job decodes:
+ * memory never shrinks, so a large job's instance is dropped. So is one that failed, which leaves it unusable.
+ */
+export function reusing<Library>(
+  start: () => Library,
+): <Result>(size: number, job: (library: Library) => Result) => Result {
+  let kept: Library | undefined;
+  return (size, job) => {
+    const library = kept ?? start();
+    kept = undefined;
+    const result = job(library);
+    if (size <= MAX_KEPT_BYTES) kept = library;
+    return result;
   };
 }

@@ -154,6 +154,7 @@ export const FILES: [string, Uint8Array, number[][]][] = [
     hdr('-Y 1 +X 8', [2, 2, 0, 8, 1, 128, 135, 0, 136, 0, 1, 0, 135, 128, 136, 129]),
     [RED, ...Array(7).fill(BLUE)],
   ],
+  ['dark pixel.hdr', hdr('-Y 1 +X 2', [128, 0, 0, 129, 1, 1, 1, 120]), [RED, BLACK]],
   ['mips.ktx2', ktx2(44, [2, 1], [[...BLUE, ...RED], BLACK]), [RED, BLUE]],
   ['packed cube.ktx2', ktx2(4, [1, 1], [Array(6).fill(u16(0xf800)).flat()], { faces: 6 }), [RED]],
   ['black in BC1.ktx2', ktx2(131, [2, 1], [[0x1f, 0, 0, 0xf8, 0b1101, 0, 0, 0]]), [RED, BLACK]],

@@ -66,12 +66,12 @@ function readRuns(file: Buffer, start: number, planes: Uint8Array): number {
 }
 
 /** Whole pixels, of which 1, 1, 1, n repeats the one before. Each further such mark counts 256 times as much. */
-function readPixelRuns(file: Buffer, start: number, planes: Uint8Array): number {
+function readPixelRuns(file: Buffer, start: number, planes: Uint8Array, isFlat: boolean): number {
   const width = planes.length / 4;
   let at = start;
   for (let x = 0, weight = 1; x < width; at += 4) {
     if (at + 4 > file.length) return Infinity;
-    const isRun = x > 0 && file[at] === 1 && file[at + 1] === 1 && file[at + 2] === 1;
+    const isRun = !isFlat && x > 0 && file[at] === 1 && file[at + 1] === 1 && file[at + 2] === 1;
     const count = isRun ? file[at + 3] * weight : 1;
     if (!(x + count <= width)) throw damaged('HDR', 'a run leaves its row', at);
     for (let byte = 0, to = x; byte < 4; byte++, to += width) {
@@ -88,11 +88,13 @@ function readPixelRuns(file: Buffer, start: number, planes: Uint8Array): number 
 function* rowsOf(file: Buffer, header: HdrHeader): Generator<{ start: number; end: number; planes: Uint8Array }> {
   const { width, height } = header;
   const planes = new Uint8Array(4 * width);
+  // Some writers give dark pixels the bytes of a repeat mark. A file that has room for every pixel uses no such marks.
+  const isFlat = file.length - header.end >= 4 * width * height;
   for (let y = 0, start = header.end; y < height; y++) {
     const hasRuns = file[start] === 2 && file[start + 1] === 2 && file[start + 2] < 128;
     if (hasRuns && start + 4 <= file.length && file.readUInt16BE(start + 2) !== width)
       throw damaged('HDR', `row ${y} is not as wide as the header says`, start + 2);
-    const end = (hasRuns ? readRuns : readPixelRuns)(file, start, planes);
+    const end = hasRuns ? readRuns(file, start, planes) : readPixelRuns(file, start, planes, isFlat);
     if (end > file.length) return;
     yield { start, end, planes };
     start = end;

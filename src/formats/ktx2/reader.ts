@@ -9,31 +9,42 @@ import { checkDecodedSize, damaged, endsEarly } from '../imageFaults';
 import { inflate } from '../inflate';
 import { locatePixel } from '../surfaces/reader';
 import { SAMPLES } from '../unpack';
-import { cLibrary } from '../wasmLibrary';
+import { cLibrary, reusing } from '../wasmLibrary';
 import { transcode } from './basis';
 import { WASM_BASE64 } from './generated/zstdWasm';
 import { isStoredPlainly, type Ktx2Header, readHeader, SUPERCOMPRESSIONS, surfacesIn } from './header';
 import { records } from './records';
 
-const newZstd = cLibrary<'ZSTD_decompress'>(() => WASM_BASE64);
+const withZstd = reusing(cLibrary<'ZSTD_decompress' | 'free'>(() => WASM_BASE64));
 
-/** Gives a function whose result lasts until its next call. */
-function unpackerOf(file: Buffer, { fields, levels }: Ktx2Header): (mip: number, size: number) => Uint8Array {
-  const method = SUPERCOMPRESSIONS[fields.supercompression];
-  const zstd = method === 'zstd' ? newZstd() : undefined;
-  return (mip, size) => {
-    const { offset, size: storedSize } = levels[mip];
-    let bytes: Uint8Array = file.subarray(offset, offset + storedSize);
-    if (method === 'zlib') return inflate(bytes, size, 'KTX2', offset);
-    if (zstd) {
-      const [from, to] = [zstd.put(bytes), zstd.allocate(size)];
-      const length = zstd.functions.ZSTD_decompress(to, size, from, storedSize);
-      if (length < 0) throw damaged('KTX2', `zstd cannot unpack mip ${mip} into ${countOf(size, 'byte')}`, offset);
-      bytes = zstd.memory().subarray(to, to + length);
-    }
-    if (bytes.length >= size) return bytes;
-    throw damaged('KTX2', `mip ${mip} has ${bytes.length} of its ${countOf(size, 'byte')}`, offset);
+/** Each face of a mip, in a buffer of its own. */
+function facesOf(
+  file: Buffer,
+  { fields, levels, faces }: Ktx2Header,
+  mip: number,
+  faceBytes: number,
+): Uint8Array<ArrayBuffer>[] {
+  const { offset, size: storedSize } = levels[mip];
+  const stored = file.subarray(offset, offset + storedSize);
+  const size = faces * faceBytes;
+  const split = (level: Uint8Array): Uint8Array<ArrayBuffer>[] => {
+    if (level.length < size)
+      throw damaged('KTX2', `mip ${mip} has ${level.length} of its ${countOf(size, 'byte')}`, offset);
+    return Array.from(
+      { length: faces },
+      (_, face) => new Uint8Array(level.subarray(face * faceBytes, (face + 1) * faceBytes)),
+    );
   };
+  const method = SUPERCOMPRESSIONS[fields.supercompression];
+  if (method !== 'zstd') return split(method === 'zlib' ? inflate(stored, size, 'KTX2', offset) : stored);
+  return withZstd(size + storedSize, ({ functions: zstd, memory, allocate, put }) => {
+    const [from, to] = [put(stored), allocate(size)];
+    const length = zstd.ZSTD_decompress(to, size, from, storedSize);
+    if (length < 0) throw damaged('KTX2', `zstd cannot unpack mip ${mip} into ${countOf(size, 'byte')}`, offset);
+    const result = split(memory().subarray(to, to + length));
+    for (const address of [from, to]) zstd.free(address);
+    return result;
+  });
 }
 
 /** Whether a block is in BC1's three-colour mode and uses its fourth entry. */
@@ -55,15 +66,12 @@ function opaqueBc1({ width, height, data }: Surface): RgbaImage {
 
 function readLevels(file: Buffer, header: Ktx2Header): Pixels {
   const { pixelFormat, channels, maxValue, convert } = header.storage;
-  const unpack = unpackerOf(file, header);
   const surfaces = Array.from({ length: header.faces }, (): Surface[] => []);
   for (let mip = 0; mip < header.mipCount; mip++) {
-    const stored = surfacesIn(header, mip);
-    const level = unpack(mip, stored.length * stored[0].size);
-    for (const { face, width, height, size } of stored) {
-      const bytes = new Uint8Array(level.subarray(face * size, (face + 1) * size));
-      surfaces[face].push({ width, height, data: convert?.(bytes) ?? bytes });
-    }
+    const [{ width, height, size }] = surfacesIn(header, mip);
+    facesOf(file, header, mip, size).forEach((bytes, face) =>
+      surfaces[face].push({ width, height, data: convert?.(bytes) ?? bytes }),
+    );
   }
   // In Vulkan's BC1 without alpha that entry is black, and in the BC1 that GPUs are given here it is transparent.
   if (pixelFormat === 'bc1' && channels === 'rgb' && surfaces.flat().some(hasFourthEntry))

@@ -2,13 +2,13 @@
 import start, { type WebPModule } from '@jsquash/webp/codec/dec/webp_dec.js';
 import { countOf } from '../../asset/description';
 import { parent, type RecordNode } from '../../asset/records';
-import type { RgbaImage } from '../../asset/texture';
+import type { RgbaImage, Size } from '../../asset/texture';
 import { blankImage } from '../../texture/rgba';
 import { type ImageHeader, readerOf } from '../imageCodec';
 import { checkDecodedSize, damaged, endsEarly } from '../imageFaults';
 import { exifOrientation } from '../orientation';
 import { fieldRecords, leaf, readStruct, sizeOf, type Struct, structRecord } from '../struct';
-import { scriptedLibrary } from '../wasmLibrary';
+import { reusing, scriptedLibrary } from '../wasmLibrary';
 import { WASM_BASE64 } from './generated/webpWasm';
 
 const RIFF = { magic: 'u32', size: 'u32', form: 'u32' } as const;
@@ -40,7 +40,7 @@ const CHUNK_HEADER_BYTES = 8;
 const ALPHA_FLAG = 16;
 const SIDE_MASK = 0x3fff;
 
-const newDecoder = scriptedLibrary<WebPModule>(start, () => WASM_BASE64);
+const withDecoder = reusing(scriptedLibrary<WebPModule>(start, () => WASM_BASE64));
 
 interface Chunk {
   type: string;
@@ -105,8 +105,8 @@ function readHeader(file: Buffer): WebpHeader {
   };
 }
 
-function decode(file: Buffer, offset: number): RgbaImage {
-  const image = newDecoder().decode(file as BufferSource);
+function decode(file: Buffer, { width, height }: Size, offset: number): RgbaImage {
+  const image = withDecoder(4 * width * height + file.length, (webp) => webp.decode(file as BufferSource));
   if (!image) throw damaged('WebP', 'its pixels cannot be decoded', offset);
   return { width: image.width, height: image.height, data: new Uint8Array(image.data.buffer) };
 }
@@ -125,7 +125,7 @@ function decodeFrame(file: Buffer, { width, height, chunks }: WebpHeader, { offs
   still[canvas] = ALPHA_FLAG;
   still.writeUIntLE(lastColumn, canvas + 4, 3);
   still.writeUIntLE(lastRow, canvas + 7, 3);
-  const frame = decode(still, offset);
+  const frame = decode(still, { width, height }, offset);
   const image = blankImage(width, height);
   for (let y = 0, rowBytes = 4 * frame.width; y < frame.height; y++)
     image.data.set(
@@ -154,7 +154,8 @@ export const reader = readerOf({
     if (riffEnd(file) > file.length) throw endsEarly(file, 'before its last chunk');
     // The library holds the picture too.
     checkDecodedSize(8 * width * height, file);
-    if (frames.length === 0 || chunks[0].type !== 'VP8X') return { surfaces: [[decode(file, chunks[0].offset)]] };
+    if (frames.length === 0 || chunks[0].type !== 'VP8X')
+      return { surfaces: [[decode(file, header, chunks[0].offset)]] };
     const message = `This is an animation of ${countOf(frames.length, 'frame')}, and only the first is read.`;
     diagnostics.push({ severity: 'info', message });
     return { surfaces: [[decodeFrame(file, header, frames[0])]], data: { frames: frames.length } };

@@ -9,15 +9,13 @@ export function reorder(length: i32, step: i32, a: i32, b: i32, c: i32, d: i32):
   }
 }
 
-/** Whichever of the three lies nearest to left + above - corner. */
+/** Whichever of the three lies nearest to left + above - corner, in a form where little waits for `left`. */
 function paeth(left: v128, above: v128, corner: v128): v128 {
-  const down = i16x8.sub(above, corner);
-  const across = i16x8.sub(left, corner);
-  const toLeft = i16x8.abs(down);
-  const toAbove = i16x8.abs(across);
-  const toCorner = i16x8.abs(i16x8.add(down, across));
-  const other = v128.bitselect(corner, above, i16x8.gt_s(toAbove, toCorner));
-  return v128.bitselect(other, left, i16x8.gt_s(toLeft, i16x8.min_s(toAbove, toCorner)));
+  const limit = i16x8.sub(i16x8.sub(i16x8.add(corner, i16x8.add(corner, corner)), above), left);
+  const low = i16x8.min_s(left, above);
+  const high = i16x8.max_s(left, above);
+  const other = v128.bitselect(corner, low, i16x8.gt_s(high, limit));
+  return v128.bitselect(other, high, i16x8.gt_s(limit, low));
 }
 
 /** A pixel at a time, with a byte in each lane, since each is predicted from the one before. */
@@ -45,6 +43,7 @@ export function unfilter(count: i32, rowBytes: i32, pixelBytes: i32): i32 {
     const filter = <i32>load<u8>(from - 1, INPUT);
     if (filter > 4) return row;
     if (filter === 0) memory.copy(INPUT + to, INPUT + from, rowBytes);
+    else if (filter === 4) inline.always(unfilterPixels(4, from, to, rowBytes, pixelBytes));
     else if (filter !== 2) unfilterPixels(filter, from, to, rowBytes, pixelBytes);
     else
       for (let at = 0; at < rowBytes; at += 16)
