@@ -14,7 +14,7 @@ export async function pictureOf(
 ): Promise<RgbaImage | undefined> {
   switch (asset.kind) {
     case 'texture':
-      return (await import('../../texture/pixels')).fitWithin(asset, side);
+      return (await import('../texture/exposed')).thumbnailImage(asset, side);
     case 'mesh':
       return (await import('./modelPicture')).modelPicture(asset, side, context, warnings);
     case 'terrain':
