@@ -1,5 +1,7 @@
 import { type Format, startsWith } from '../../asset/format';
+import { TEXTURE_FORMATS } from '../../asset/texture';
 import { reader } from './reader';
+import { writer } from './writer';
 
 export const KTX2_MAGIC = '\xabKTX 20\xbb\r\n\x1a\n';
 
@@ -10,4 +12,11 @@ export const ktx2Format: Format = {
   extensions: ['.ktx2'],
   matches: (head) => startsWith(head, KTX2_MAGIC),
   reader: () => reader,
+  output: {
+    extension: '.ktx2',
+    hint: 'Compressed, with mips',
+    pixelFormats: TEXTURE_FORMATS,
+    hasMips: true,
+    writer: () => writer,
+  },
 };
