@@ -44,6 +44,12 @@ test('typed arrays arrive whole, in plain pieces of at most 2 MiB', async () => 
   );
 });
 
+test('a thousand small arrays cross as one, since VS Code carries at most 253', async () => {
+  const arrays = Array.from({ length: 1000 }, (_, index) => (index % 2 ? Float32Array : Uint8Array).of(index % 256));
+  const { call, largestBuffers } = connect({ get: () => arrays });
+  expect([await call('get', undefined), largestBuffers.length]).toEqual([arrays, 1]);
+});
+
 test('a failure reaches the caller with its position', async () => {
   const { call } = connect({ fail: () => Promise.reject(new AssetError('Bad index.', { line: 7 })) });
   await expect(call('fail', undefined)).rejects.toMatchObject({ message: 'Bad index.', details: { line: 7 } });

@@ -1,18 +1,17 @@
 // Between host and webview, one large message holds up every other call to the window. So large typed arrays are
-// taken out of a message, sent ahead of it in pieces, and put back on the other side.
-import { type ArrayType, arrayTypeOf, bytesOf, mapDeep, tightCopy, viewAs } from './arrays';
+// taken out of a message, sent ahead of it in pieces, and put back on the other side. Small ones go with it
+// as one array, since VS Code counts a message's arrays in one byte and loses those past 253 without a word.
+import { type ArrayType, arrayTypeOf, bytesOf, mapDeep, viewAs } from './arrays';
 import type { RpcMessage, Send } from './peer';
 
 const PIECE_BYTES = 2 << 20;
 
-/** Stands in a message for an array that travels in pieces. */
-interface ArrayToken {
-  piecesOf: number;
-  arrayType: ArrayType;
-}
+/** Stands in a message for an array that travels in pieces, or in a range of the message's joined bytes. */
+type ArrayToken = { arrayType: ArrayType } & ({ piecesOf: number } | { joinedAt: [number, number] });
 
 export type WireMessage =
   | RpcMessage
+  | { type: 'joined'; message: RpcMessage; bytes: Uint8Array }
   | { type: 'piece'; array: number; byteLength: number; byteOffset: number; bytes: Uint8Array }
   | { type: 'discard'; arrays: number[] };
 
@@ -21,16 +20,19 @@ export function sendInPieces(post: (message: WireMessage) => unknown): Send {
   let nextArray = 0;
   return async (message, signal) => {
     const large = new Map<number, Uint8Array>();
+    const small: [offset: number, bytes: Uint8Array][] = [];
     let inlineBytes = 0;
-    const light = mapDeep(message, (object): ArrayToken | ArrayBufferView | undefined => {
+    const light = mapDeep(message, (object): ArrayToken | undefined => {
       if (!ArrayBuffer.isView(object)) return undefined;
       if (inlineBytes + object.byteLength <= PIECE_BYTES) {
-        inlineBytes += object.byteLength;
-        return tightCopy(object);
+        small.push([inlineBytes, bytesOf(object)]);
+        return { joinedAt: [inlineBytes, (inlineBytes += object.byteLength)], arrayType: arrayTypeOf(object) };
       }
       large.set(nextArray, bytesOf(object));
       return { piecesOf: nextArray++, arrayType: arrayTypeOf(object) };
     }) as RpcMessage;
+    const joined = new Uint8Array(inlineBytes);
+    for (const [offset, bytes] of small) joined.set(bytes, offset);
 
     for (const [array, whole] of large) {
       for (let byteOffset = 0; byteOffset < whole.length; byteOffset += PIECE_BYTES) {
@@ -39,18 +41,19 @@ export function sendInPieces(post: (message: WireMessage) => unknown): Send {
         await post({ type: 'piece', array, byteLength: whole.length, byteOffset, bytes });
       }
     }
-    await post(light);
+    await post(small.length + large.size > 0 ? { type: 'joined', message: light, bytes: joined } : light);
   };
 }
 
 export function receiveInPieces(receive: (message: RpcMessage) => void): (message: WireMessage) => void {
   const arrays = new Map<number, Uint8Array<ArrayBuffer>>();
-  const restore = (object: object): object | undefined => {
-    if (!('piecesOf' in object)) return undefined;
-    const { piecesOf, arrayType } = object as ArrayToken;
-    const whole = arrays.get(piecesOf);
-    arrays.delete(piecesOf);
-    return whole && viewAs(arrayType, whole.buffer);
+  const restore = (object: object, joined: Uint8Array): object | undefined => {
+    const token = object as ArrayToken;
+    if ('joinedAt' in token) return viewAs(token.arrayType, joined.slice(...token.joinedAt).buffer);
+    if (!('piecesOf' in token)) return undefined;
+    const whole = arrays.get(token.piecesOf);
+    arrays.delete(token.piecesOf);
+    return whole && viewAs(token.arrayType, whole.buffer);
   };
   return (message) => {
     if (message.type === 'piece') {
@@ -59,8 +62,10 @@ export function receiveInPieces(receive: (message: RpcMessage) => void): (messag
       arrays.set(message.array, whole);
     } else if (message.type === 'discard') {
       for (const array of message.arrays) arrays.delete(array);
+    } else if (message.type === 'joined') {
+      receive(mapDeep(message.message, (object) => restore(object, message.bytes)) as RpcMessage);
     } else {
-      receive(arrays.size > 0 ? (mapDeep(message, restore) as RpcMessage) : message);
+      receive(message);
     }
   };
 }
