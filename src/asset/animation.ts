@@ -1,6 +1,6 @@
 // A model's bones and clips. Matrices act on column vectors, and are stored column by column.
-import type { Vec3 } from './model';
 
+export type Vec3 = [number, number, number];
 export type Quaternion = [x: number, y: number, z: number, w: number];
 
 /** Scales, then turns, then moves. */

@@ -1,7 +1,7 @@
-import type { Bone, Clip } from './animation';
+import type { Bone, Clip, Vec3 } from './animation';
 import { countOf, type Description, type Fact, formatCount, formatNumber, type Json } from './description';
 
-export type Vec3 = [number, number, number];
+export type { Vec3 };
 
 export interface Bounds {
   min: Vec3;

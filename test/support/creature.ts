@@ -65,9 +65,9 @@ export function creatureFiles(): Files {
 /** With one more section, in Oodle0 (1) or Oodle1 (2). Its stream is zeros, which both decode to zeros. */
 export function withCompressedSection(file: Uint8Array, compression: number) {
   const words = (...values: number[]) => Buffer.from(Uint32Array.from(values).buffer);
-  const part = words((0x3ffff << 9) | 256, 1, 0x01010101);
-  const stored = Buffer.concat([part, part, part, Buffer.alloc(24)]);
-  const entry = words(compression, file.length, stored.length, 300, 4, 200, 200, 0, 0, 0, 0);
+  const part = words((0x3ffff << 9) | 256, 256, 0xffffffff);
+  const stored = Buffer.concat([part, part, part, Buffer.alloc(120)]);
+  const entry = words(compression, file.length, stored.length, 48, 4, 32, 32, 0, 0, 0, 0);
   const whole = Buffer.concat([file, stored, file.subarray(88, 132), entry]);
   const table = file.length + stored.length;
   whole.set(words(whole.length, crc32(whole.subarray(table)), table - 32, 2), 36);

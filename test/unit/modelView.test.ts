@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { defaultMaterial, type Material, type Model } from '../../src/asset/model';
 import { expectKind, openAsset } from '../../src/catalog/open';
 import { appearancesOf, type ImageTraits, traitsOf } from '../../src/mesh/draw/appearance';
-import { indicesOf, layOut } from '../../src/mesh/draw/layout';
+import { farthestFirst } from '../../src/mesh/draw/depthOrder';
+import { indicesOf, layOut, polygonEdgesOf } from '../../src/mesh/draw/layout';
 import type { PackedArray } from '../../src/viewers/model/sceneMessages';
 import { ModelView } from '../../src/viewers/model/modelView';
 import { packMesh } from '../../src/viewers/model/wireMesh';
@@ -124,4 +125,37 @@ test.each<[ImageTraits['alpha'], Material['alphaMode'], number[][], string, bool
 test('a normal map is told from grey heights', () => {
   expect(traitsOf(Uint8Array.of(128, 128, 255, 255, 200, 128, 230, 255)).isNormalMap).toBe(true);
   expect(traitsOf(Uint8Array.of(201, 201, 201, 255, 200, 200, 202, 255)).isNormalMap).toBe(false);
+});
+
+test('alpha that hides whole triangles is no opacity, while a leaf on a card is cut out', async () => {
+  // The left half is clear.
+  const traits = traitsOf(Uint8Array.from([...CLEAR, ...RED]), 2);
+  const looks = async (obj: string, choice?: 'use') => {
+    const model = await modelOf(obj);
+    const materials = [{ ...defaultMaterial(''), maps: { diffuse: { name: '', path: '/a' } } }];
+    const parts = model.parts.map((part) => ({ ...part, material: 0 }));
+    return appearancesOf({ ...model, materials, parts }, () => traits, choice)[0].alphaMode;
+  };
+  expect([await looks(sheetObj(1)), await looks(sheetObj(8)), await looks(sheetObj(8), 'use')]).toEqual([
+    'cutout',
+    'opaque',
+    'cutout',
+  ]);
+});
+
+test('a wireframe of polygons leaves out the edges that triangulation added', async () => {
+  const model = await modelOf('v 0 0 0\nv 2 0 0\nv 3 1 0\nv 1 2 0\nv 0 1 0\nf 1 2 3 4 5\nf 1 3 2\nf 5 4 3 1\n');
+  const edges = polygonEdgesOf(layOut(model).mesh, model.continuesFace!);
+  expect(edges.filter((vertex, at) => at % 2 === 0 && vertex !== edges[at + 1]).length).toBe(5 + 3 + 4);
+});
+
+test('blended triangles are put in order from the farthest', () => {
+  const depths = fc.array(fc.integer({ min: -99, max: 99 }), { minLength: 1 });
+  fc.assert(
+    fc.property(depths, (zs) => {
+      const triangles = Uint32Array.from(zs.flatMap((_, at) => [at, at, at]));
+      const sorted = farthestFirst(Float32Array.from(zs.flatMap((z) => [0, 0, z])), triangles, [0, 0, -1]);
+      expect([...sorted].map((vertex) => zs[vertex])).toEqual(zs.toSorted((a, b) => a - b).flatMap((z) => [z, z, z]));
+    }),
+  );
 });

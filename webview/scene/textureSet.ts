@@ -28,8 +28,8 @@ interface Loaded {
   traits: ImageTraits;
 }
 
-async function decodeFile(bytes: Uint8Array): Promise<Loaded> {
-  const options = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' } as const;
+async function decodeFile({ bytes, isColor }: Extract<WireTexture, { coding: 'file' }>): Promise<Loaded> {
+  const options = { premultiplyAlpha: 'none', colorSpaceConversion: isColor ? 'default' : 'none' } as const;
   const bitmap = await createImageBitmap(new Blob([bytes as Uint8Array<ArrayBuffer>]), options);
   const [width, height] = [bitmap.width, bitmap.height].map((side) => Math.min(side, SAMPLE_SIDE));
   const sample = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
@@ -87,7 +87,7 @@ export class TextureSet {
     if (wire.coding === 'failed') return void this.failures.push(wire.failure);
     if (wire.coding !== 'file') return void this.loaded.set(path, fromMips(wire));
     try {
-      this.loaded.set(path, await decodeFile(wire.bytes));
+      this.loaded.set(path, await decodeFile(wire));
     } catch {
       const message = `The texture ${path.split('/').at(-1)} is left out. Its image data is damaged: open it to see where.`;
       this.failures.push({ severity: 'warning', file: path, message });

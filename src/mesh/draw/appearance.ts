@@ -15,6 +15,9 @@ export { type ImageTraits, traitsOf, uvTransformOf } from './textureUse';
 
 export const CUTOUT_THRESHOLD = 0.5;
 
+/** The maps that hold colours. The others hold data. */
+export const COLOR_SLOTS: readonly MapSlot[] = ['diffuse', 'ambient', 'specular', 'emissive'];
+
 /** What to make of a diffuse map's alpha where the material does not say whether it is opacity. */
 export type AlphaChoice = 'auto' | 'use' | 'ignore';
 

@@ -3,7 +3,7 @@ import type { ViewerContext, ViewerJobs } from '../../catalog/job';
 import { expectKind, openAsset } from '../../catalog/open';
 import { withImages } from '../../formats/embeddedImages';
 import { sequence } from '../../mesh/arrays';
-import { texturePathsOf } from '../../mesh/draw/appearance';
+import { COLOR_SLOTS, texturePathsOf } from '../../mesh/draw/appearance';
 import { isLarge } from './coarse';
 import { ModelView } from './modelView';
 import type { ModelJobs } from './sceneMessages';
@@ -59,7 +59,12 @@ export const jobs: ViewerJobs<ModelJobs> = {
 
   async textures(support, context) {
     const model = await modelOf(context);
-    return wireTextures(texturePathsOf(model), support, textureContext(model, context));
+    return wireTextures(
+      texturePathsOf(model),
+      support,
+      textureContext(model, context),
+      texturePathsOf(model, COLOR_SLOTS),
+    );
   },
 
   async texturePicture(path, context) {

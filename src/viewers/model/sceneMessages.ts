@@ -31,7 +31,7 @@ export interface TextureSupport {
 }
 
 export type WireTexture = { path: string } & (
-  | { coding: 'file'; bytes: Uint8Array }
+  | { coding: 'file'; bytes: Uint8Array; isColor: boolean }
   | { coding: BlockFormat | 'rgba8'; mips: RgbaImage[]; traits: ImageTraits }
   | { coding: 'failed'; failure: Diagnostic }
 );

@@ -21,7 +21,9 @@ function readForBrowser(path: string, maxSide: number, context: TextureContext):
     const { format, reader, input } = await startReading(path, source, context);
     if (!BROWSER_FORMATS.includes(format.id)) return undefined;
     const { width, height } = (await reader.peek?.(input))?.data ?? {};
-    return Math.max(Number(width), Number(height)) <= maxSide ? readAll(source) : undefined;
+    const bytes = Math.max(Number(width), Number(height)) <= maxSide ? await readAll(source) : undefined;
+    // Browsers agree on the EXIF turn of a JPEG alone. These are the names of its chunk in PNG and in WebP.
+    return bytes && !['eXIf', 'EXIF'].some((name) => Buffer.from(bytes.buffer).includes(name)) ? bytes : undefined;
   });
 }
 
@@ -34,16 +36,21 @@ function blockMips({ pixelFormat, surfaces }: Texture, support: TextureSupport):
   return isLegal ? mips : undefined;
 }
 
-async function wireTexture(path: string, support: TextureSupport, context: TextureContext): Promise<WireTexture> {
+async function wireTexture(
+  path: string,
+  isColor: boolean,
+  support: TextureSupport,
+  context: TextureContext,
+): Promise<WireTexture> {
   const bytes = await readForBrowser(path, support.maxSide, context);
-  if (bytes) return { path, coding: 'file', bytes };
+  if (bytes) return { path, coding: 'file', bytes, isColor };
   const texture = expectKind(await context.open(path), 'texture');
   const mips = blockMips(texture, support);
   if (mips && isBlockFormat(texture.pixelFormat)) {
     const { data, width } = toRgba8(texture, 0, texture.surfaces[0].length - mips.length);
     return { path, coding: texture.pixelFormat, mips, traits: traitsOf(data, width) };
   }
-  const image = fitWithin(texture, Math.min(support.maxSide, MAX_RAW_SIDE));
+  const image = fitWithin((isColor && texture.profile?.toSrgb([])) || texture, Math.min(support.maxSide, MAX_RAW_SIDE));
   return { path, coding: 'rgba8', mips: [image], traits: traitsOf(image.data, image.width) };
 }
 
@@ -53,13 +60,19 @@ export async function prepareTexture(path: string, context: TextureContext): Pro
   if (!BROWSER_FORMATS.includes(format.id)) await context.open(path);
 }
 
-/** A texture that cannot be read gives a `failed` entry, not an error. */
+/**
+ * A texture that cannot be read gives a `failed` entry, not an error.
+ * @param colorPaths Those that hold colours, so that their profiles count.
+ */
 export async function wireTextures(
   paths: readonly string[],
   support: TextureSupport,
   context: TextureContext,
+  colorPaths = paths,
 ): Promise<WireTexture[]> {
-  const { byPath, failures } = await loadMaterialImages(paths, context, (path) => wireTexture(path, support, context));
+  const { byPath, failures } = await loadMaterialImages(paths, context, (path) =>
+    wireTexture(path, colorPaths.includes(path), support, context),
+  );
   const failed = failures.map((failure): WireTexture => ({ coding: 'failed', path: failure.file, failure }));
   return [...byPath.values(), ...failed];
 }
