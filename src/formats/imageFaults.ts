@@ -6,6 +6,7 @@ import { AssetError, type Diagnostic } from '../asset/diagnostics';
 const FREE_DECODED_BYTES = 640e6;
 const MAX_GROWTH = 1024;
 const MAX_DECODED_BYTES = 2 ** 31;
+const MAX_CHUNKS = 500_000;
 
 export function endsEarly(file: Uint8Array, where: string): AssetError {
   const message = `The file ends ${where}. It is still being written, or was cut short and needs saving again.`;
@@ -31,4 +32,16 @@ export function checkDecodedSize(size: number, file: Uint8Array): void {
   if (size <= Math.max(FREE_DECODED_BYTES, MAX_GROWTH * file.length)) return;
   const message = `${needs}, and the file is too short for that. Check the header, or save a smaller picture.`;
   throw new AssetError(message, { offset: 0 });
+}
+
+/** For chunks that are all kept, each of which takes far more memory than an empty one takes bytes. */
+export function* withinChunkLimit<Chunk>(chunks: Iterable<Chunk>): Generator<Chunk> {
+  let count = 0;
+  for (const chunk of chunks) {
+    if (++count > MAX_CHUNKS)
+      throw new AssetError(`An image may have ${formatCount(MAX_CHUNKS)} chunks, and this one has more.`, {
+        offset: 0,
+      });
+    yield chunk;
+  }
 }

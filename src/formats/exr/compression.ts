@@ -6,52 +6,17 @@ import { AssetError, isOutOfMemory } from '../../asset/diagnostics';
 import { dataView } from '../../io/byteSource';
 import { damaged } from '../imageFaults';
 import { inflate } from '../inflate';
+import type { Block } from './block';
 import { type Channel, FLOAT, type Part } from './header';
 import { unpackPiz } from './piz';
-
-/** A channel's samples in one chunk. Chroma may have fewer than there are pixels. */
-export interface Plane {
-  channel: Channel;
-  columns: number;
-  rows: number;
-}
-
-/** How a chunk's samples lie once they are unpacked. */
-export interface Block {
-  width: number;
-  height: number;
-  planes: Plane[];
-  /** `y` counts from the chunk's first row. */
-  lines: { plane: Plane; y: number; offset: number }[];
-  size: number;
-}
 
 type Unpacker = (packed: Uint8Array, block: Block, offset: number) => Uint8Array;
 
 /** No compression here packs tighter: DWA can make one coefficient of 64 floats, and zlib then packs those. */
 const MAX_RATIO = 1 << 17;
 const MAX_BLOCK_BYTES = 1 << 29;
-const MAX_BLOCK_LINES = 1 << 20;
 /** Where a DWA chunk's header has the sizes that the library allocates. */
 const DWA_SIZES = [56, 64, 72];
-
-/** `top` is the chunk's first row in the picture. */
-export function blockOf({ channels }: Part, width: number, height: number, top: number): Block {
-  if (height * channels.length > MAX_BLOCK_LINES)
-    throw new AssetError('The tiles of this EXR are too large. Save it as scanlines.');
-  const planes = channels.map((channel) => ({ channel, columns: Math.ceil(width / channel.xSampling), rows: 0 }));
-  const lines: Block['lines'] = [];
-  let size = 0;
-  for (let y = 0; y < height; y++) {
-    for (const plane of planes) {
-      if ((top + y) % plane.channel.ySampling !== 0) continue;
-      lines.push({ plane, y, offset: size });
-      plane.rows++;
-      size += plane.columns * plane.channel.sampleBytes;
-    }
-  }
-  return { width, height, planes, lines, size };
-}
 
 /** ZIP and RLE pack differences, with the even bytes in the first half and the odd ones in the second. */
 function undoDifferences(stored: Uint8Array): Uint8Array {

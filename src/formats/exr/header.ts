@@ -32,7 +32,8 @@ const CHUNK_ROWS = [1, 1, 1, 16, 32, 16, 32, 32, 32, 256, 256, 32];
 
 const MAX_NAME_BYTES = 255;
 const MAX_CHANNELS = 1024;
-const MAX_PARTS = 1024;
+const MAX_ATTRIBUTES = 4096;
+const MAX_PARTS = 256;
 
 export interface Attribute {
   name: string;
@@ -126,7 +127,7 @@ type Levels = Pick<Part, 'chunkCount' | 'mipCount' | 'hasOtherLevels'>;
 
 function levelsOf(width: number, height: number, tiles: Record<keyof typeof TILES, number>): Levels {
   const round = tiles.levelMode & ROUNDED_UP ? Math.ceil : Math.floor;
-  const mode = tiles.levelMode & 15;
+  const mode = tiles.levelMode & ~ROUNDED_UP;
   const countFor = (side: number): number =>
     mode === 0 ? 1 : 1 + round(Math.log2(mode === MIP_LEVELS ? Math.max(width, height) : side));
   const columns = tilesAlong(width, tiles.tileWidth, countFor(width), round);
@@ -151,7 +152,10 @@ function readPart(file: Buffer, start: number, flags: number): Part {
   let end = start;
   while (file[end] !== 0) {
     const attribute = attributeAt(file, end);
-    attributes.push(attribute);
+    if (attributes.push(attribute) > MAX_ATTRIBUTES)
+      throw new AssetError(`An EXR may have ${MAX_ATTRIBUTES} attributes in a part, and this one has more.`, {
+        offset: end,
+      });
     end = attribute.offset + attribute.value.length;
   }
   const required = (name: string, size: number): Attribute => {
@@ -171,7 +175,8 @@ function readPart(file: Buffer, start: number, flags: number): Part {
   const tiles = isTiled
     ? readStruct(file, required('tiles', sizeOf(TILES)).offset, TILES)
     : { tileWidth: width, tileHeight: CHUNK_ROWS[method.value[0]], levelMode: 0 };
-  if (tiles.tileWidth < 1 || tiles.tileHeight < 1) throw damaged('EXR', 'its tiles are empty', start);
+  if (tiles.tileWidth < 1 || tiles.tileHeight < 1 || (tiles.levelMode & ~ROUNDED_UP) > RIP_LEVELS)
+    throw damaged('EXR', 'its tiles are empty or have no known levels', start);
   return {
     attributes,
     start,

@@ -6,7 +6,8 @@ import { type BadSamples, mipSide, type Surface } from '../../asset/texture';
 import { dataView } from '../../io/byteSource';
 import type { Pixels } from '../imageCodec';
 import { checkDecodedSize, damaged, endsAfterRows, endsEarly } from '../imageFaults';
-import { type Block, blockOf, checkCompression, unpackBlock } from './compression';
+import { type Block, blockOf } from './block';
+import { checkCompression, unpackBlock } from './compression';
 import { type Channel, type Chunk, chunksOf, type Contents, FLOAT, HALF } from './header';
 import type { Layer } from './layers';
 

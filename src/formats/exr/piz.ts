@@ -2,7 +2,7 @@
 // takes every channel to be of one type and at full size, so only its Huffman decoder is used.
 import { hufUncompress } from 'hdrify/dist/exr/pizHuffman.js';
 import { dataView } from '../../io/byteSource';
-import type { Block, Plane } from './compression';
+import type { Block, Plane } from './block';
 
 const VALUES = 1 << 16;
 /** With fewer values than this, the wavelet needs no modular arithmetic. */

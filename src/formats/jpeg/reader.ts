@@ -3,7 +3,7 @@ import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import { OPAQUE } from '../../texture/rgba';
 import { converterToSrgb } from '../colourProfile';
 import { type ImageHeader, readerOf } from '../imageCodec';
-import { checkDecodedSize, damaged, endsEarly } from '../imageFaults';
+import { checkDecodedSize, damaged, endsEarly, withinChunkLimit } from '../imageFaults';
 import { exifOrientation } from '../orientation';
 import { readStruct } from '../struct';
 import { surfaceOfRows } from '../unpack';
@@ -31,7 +31,8 @@ interface JpegHeader extends ImageHeader {
 
 function readHeader(file: Buffer): JpegHeader {
   const segments: Segment[] = [];
-  for (const segment of segmentsOf(file)) if (segments.push(segment) && segment.marker === START_OF_SCAN) break;
+  for (const segment of withinChunkLimit(segmentsOf(file)))
+    if (segments.push(segment) && segment.marker === START_OF_SCAN) break;
   const frame = segments.find(isFrame);
   if (!frame) throw endsEarly(file, 'before its frame header');
   const { precision, width, height, components } = readStruct(file, frame.start + 4, FRAME);

@@ -37,7 +37,8 @@ function transcodeWith(
   file: Buffer,
   { width, height, faces, levels, fields }: Ktx2Header,
 ): Pixels {
-  const basis = new KTX2File(file);
+  // The library calls its argument's constructor, and a Buffer's prints a warning.
+  const basis = new KTX2File(new Uint8Array(file.buffer, file.byteOffset, file.length));
   if (!basis.isValid() || !basis.startTranscoding())
     throw damaged('KTX2', 'the Basis transcoder refuses its header or codebooks', fields.globalDataOffset);
   const surfaces = Array.from({ length: faces }, (_, index) =>

@@ -3,7 +3,7 @@ import { countOf, type Fact, formatCount } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { checkTextureSize, fullMipCount, isBlockFormat } from '../../asset/texture';
 import type { ImageHeader } from '../imageCodec';
-import { damaged } from '../imageFaults';
+import { damaged, withinChunkLimit } from '../imageFaults';
 import { readStruct, sizeOf, textPreview } from '../struct';
 import { measureMip, plainStorage, type Storage, type StoredSurface } from '../surfaces/layout';
 import { storageOf, VK_FORMATS } from './vkFormats';
@@ -123,7 +123,7 @@ export function readHeader(file: Buffer): Ktx2Header {
   if (faces > 1) facts.push({ label: 'Layout', value: layoutText(fields) });
   if (supercompression !== 'none') facts.push({ label: 'Supercompression', value: supercompression });
   if (isPremultiplied) facts.push({ label: 'Alpha', value: 'Premultiplied, shown as stored' });
-  const keys = new Map(Array.from(keysOf(file, fields), ({ key, value }) => [key, value]));
+  const keys = new Map(Array.from(withinChunkLimit(keysOf(file, fields)), ({ key, value }) => [key, value]));
   if (/^(l|.u)/.test(keys.get('KTXorientation') ?? ''))
     facts.push({ label: 'Orientation', value: `${keys.get('KTXorientation')}, shown as stored` });
   if (keys.has('KTXswizzle')) facts.push({ label: 'Swizzle', value: `${keys.get('KTXswizzle')}, shown as stored` });

@@ -3,7 +3,7 @@ import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { OPAQUE } from '../../texture/rgba';
 import { type ImageHeader, readerOf } from '../imageCodec';
-import { checkDecodedSize, damaged, endsEarly } from '../imageFaults';
+import { checkDecodedSize, damaged, endsEarly, withinChunkLimit } from '../imageFaults';
 import { exifOrientation } from '../orientation';
 import { readStruct } from '../struct';
 import { paletteRows, surfaceOfRows, type Unpack, unpackIndices, unpackSamples } from '../unpack';
@@ -52,7 +52,8 @@ function readHeader(file: Buffer): PngHeader {
   if (!type?.depths.includes(depth))
     throw new AssetError(`PNG has no colour type ${colourType} with ${depth} bits.`, { offset: 24 });
   const chunks = new Map<string, Chunk[]>();
-  for (const chunk of chunksOf(file)) if (!chunks.get(chunk.type)?.push(chunk)) chunks.set(chunk.type, [chunk]);
+  for (const chunk of withinChunkLimit(chunksOf(file)))
+    if (!chunks.get(chunk.type)?.push(chunk)) chunks.set(chunk.type, [chunk]);
   const [profile, gammaChunk, exif] = ['iCCP', 'gAMA', 'eXIf'].map((name) => chunks.get(name)?.[0].payload);
   const gamma = gammaChunk?.length === 4 && !profile && !chunks.has('sRGB') ? 1e5 / gammaChunk.readUInt32BE() : 2.2;
   const linear = Math.abs(gamma - 1) < 0.01;

@@ -5,7 +5,7 @@ import { parent, type RecordNode } from '../../asset/records';
 import type { RgbaImage, Size } from '../../asset/texture';
 import { blankImage } from '../../texture/rgba';
 import { type ImageHeader, readerOf } from '../imageCodec';
-import { checkDecodedSize, damaged, endsEarly } from '../imageFaults';
+import { checkDecodedSize, damaged, endsEarly, withinChunkLimit } from '../imageFaults';
 import { exifOrientation } from '../orientation';
 import { fieldRecords, leaf, readStruct, sizeOf, type Struct, structRecord } from '../struct';
 import { reusing, scriptedLibrary } from '../wasmLibrary';
@@ -84,7 +84,7 @@ function sizeIn(file: Buffer, { type, offset }: Chunk): { width: number; height:
 }
 
 function readHeader(file: Buffer): WebpHeader {
-  const chunks = [...chunksOf(file)];
+  const chunks = [...withinChunkLimit(chunksOf(file))];
   if (chunks.length === 0) throw endsEarly(file, 'inside its header');
   const payloadOf = (wanted: string): Buffer | undefined => {
     const chunk = chunks.find(({ type }) => type === wanted);

@@ -139,6 +139,7 @@ test.each([
     /32-bit_rle_xyze, which is not read/,
   ],
   ['jpeg.bmp', bmp([1, 1], 0, [], { compression: 4 }), /holds JPEG data/],
+  ['segments.jpg', Buffer.from(`\xff\xd8${'\xff\xfe\0\x02'.repeat(500_001)}`, 'latin1'), /500,000 chunks/],
   ['filter.png', png([1, 2], [8, 0], [0, 0, 5, 0]), /row 1 has no known filter/],
 ])('%s is refused with its cause and position', (name, bytes, cause) => {
   const details = expect.objectContaining({ offset: expect.any(Number) });
