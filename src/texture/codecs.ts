@@ -5,7 +5,8 @@ import { unpackBc7 } from './blocks/bc7';
 import { unpackEtc2Rgb, unpackEtc2Rgba } from './blocks/etc2';
 import type { Unpack } from './blocks/part';
 import { unpackBc1, unpackBc2, unpackBc3, unpackBc4, unpackBc5 } from './blocks/s3tc';
-import type { EncoderName } from './kernels/kernels';
+
+export type EncoderName = `encode${'Bc1' | 'Bc2' | 'Bc3' | 'Bc4' | 'Bc5' | 'Bc6h' | 'Bc7' | 'Etc2Rgb' | 'Etc2Rgba'}`;
 
 interface Codec extends Pick<Texture, 'channels' | 'maxValue'> {
   /** In texels: 4, or 1 where each texel is stored as it is. */

@@ -5,7 +5,7 @@ import type { Surface, Texture } from '../asset/texture';
 import { MAX_HALF } from './half';
 import { readSamples } from './rgba';
 
-type TexelTest = (row: Surface['data'], at: number) => boolean;
+type RowTest = (row: Surface['data']) => boolean;
 
 export interface FloatRange {
   /** How many samples lie below 0, above 1, and beyond the largest half float. */
@@ -28,9 +28,9 @@ export class Content {
     if (pixelFormat === 'rgba32f') this.floats = floatRangeOf(source);
   }
 
-  private hasTexel(name: string, test: TexelTest): boolean {
+  private hasRow(name: string, test: RowTest): boolean {
     const hasIn = ([top]: Surface[]): boolean => {
-      for (const row of readSamples(top)) for (let at = 0; at < row.length; at += 4) if (test(row, at)) return true;
+      for (const row of readSamples(top)) if (test(row)) return true;
       return false;
     };
     if (!this.answers.has(name)) this.answers.set(name, this.source.surfaces.some(hasIn));
@@ -39,27 +39,40 @@ export class Content {
 
   get usesAlpha(): boolean {
     const { channels, maxValue } = this.source;
-    return channels.endsWith('a') && this.hasTexel('alpha', (row, at) => row[at + 3] !== maxValue);
+    return channels.endsWith('a') && this.hasRow('alpha', (row) => differsFrom(row, 3, maxValue));
   }
 
   get isGrey(): boolean {
-    const differs: TexelTest = (row, at) => row[at] !== row[at + 1] || row[at] !== row[at + 2];
-    return this.source.channels.startsWith('l') || !this.hasTexel('colour', differs);
+    return this.source.channels.startsWith('l') || !this.hasRow('colour', hasColour);
   }
 
   get usesBlue(): boolean {
-    return this.source.channels !== 'rg' && this.hasTexel('blue', (row, at) => row[at + 2] !== 0);
+    return this.source.channels !== 'rg' && this.hasRow('blue', (row) => differsFrom(row, 2, 0));
   }
 
   /** More than a fifth of the normals point into the surface, as they do in object space. */
   get facesInwards(): boolean {
     const { width, height, maxValue, surfaces } = this.source;
     let allowed = (surfaces.length * width * height) / 5;
-    return (
-      this.usesBlue &&
-      this.hasTexel('inwards', (row, at) => row[at + 2] > 0 && row[at + 2] < 0.45 * maxValue && --allowed < 0)
-    );
+    return this.usesBlue && this.hasRow('inwards', (row) => (allowed -= countInwards(row, maxValue)) < 0);
   }
+}
+
+function differsFrom(row: Surface['data'], channel: number, value: number): boolean {
+  for (let at = channel; at < row.length; at += 4) if (row[at] !== value) return true;
+  return false;
+}
+
+function hasColour(row: Surface['data']): boolean {
+  for (let at = 0; at < row.length; at += 4) if (row[at] !== row[at + 1] || row[at] !== row[at + 2]) return true;
+  return false;
+}
+
+/** A blue of 0 is an empty part of an atlas. */
+function countInwards(row: Surface['data'], maxValue: number): number {
+  let count = 0;
+  for (let at = 2; at < row.length; at += 4) if (row[at] > 0 && row[at] < 0.45 * maxValue) count++;
+  return count;
 }
 
 function notFinite(count: number, first: { x: number; y: number; offset?: number }): AssetError {

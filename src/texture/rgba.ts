@@ -81,8 +81,3 @@ export function toLight(value: number): number {
 export function toSrgb(light: number): number {
   return light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055;
 }
-
-export function usesAlpha(image: RgbaImage): boolean {
-  for (const row of readSamples(image)) for (let at = 3; at < row.length; at += 4) if (row[at] !== 255) return true;
-  return false;
-}

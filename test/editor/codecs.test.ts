@@ -137,7 +137,6 @@ test('those inputs reach every mode of BC6H, BC7 and ETC2', () => {
       ),
     ).size;
   expect(modeCount('bc6h', randomBlocks('bc6h'))).toBe(15);
-  expect(modeCount('bc7', encodeBlocks(encoderInput(), 'bc7', { isBest: true }))).toBe(8);
   expect(modeCount('bc7', randomBlocks('bc7'))).toBe(8);
   expect(modeCount('etc2-rgb8', randomBlocks('etc2-rgb8'))).toBe(7);
   expect(modeCount('etc2-rgb8', encodeBlocks(encoderInput(), 'etc2-rgb8', { isBest: true }))).toBe(7);

@@ -2,10 +2,10 @@ import type { FormatWriter } from '../../asset/format';
 import type { Texture, TextureFormat } from '../../asset/texture';
 import { canBeSrgb, CODECS, storedFormatOf } from '../../texture/codecs';
 import { storedBytes } from '../surfaces/writer';
-import { KTX2_MAGIC } from './format';
 import { LEVELS_OFFSET } from './header';
 import { VK_FORMATS } from './vkFormats';
 
+const MAGIC = '\xabKTX 20\xbb\r\n\x1a\n';
 const ALPHA = 15;
 
 /**
@@ -82,8 +82,8 @@ function encodeBytes(texture: Texture): Uint8Array {
   const layerCount = surfaces.length > faceCount ? surfaces.length / faceCount : 0;
   const vkFormat = VK_FORMATS.indexOf(name.replace('*', isSrgb ? 'SRGB' : 'UNORM'));
   const typeSize = blockSide > 1 ? 1 : blockBytes / channels.length;
-  file.set(Buffer.from(KTX2_MAGIC, 'latin1'));
-  new Uint32Array(file.buffer, KTX2_MAGIC.length, (keysOffset + 4 - KTX2_MAGIC.length) / 4).set([
+  file.set(Buffer.from(MAGIC, 'latin1'));
+  new Uint32Array(file.buffer, MAGIC.length, (keysOffset + 4 - MAGIC.length) / 4).set([
     ...[vkFormat, typeSize, width, height, 0, layerCount, faceCount, levels.length, 0],
     ...[descriptorOffset, 4 * descriptor.length, keysOffset, keysSize, ...u64(0), ...u64(0)],
     ...places.flatMap(({ offset, size }) => [offset, size, size].flatMap(u64)),

@@ -26,20 +26,16 @@ export function encodeBlocks(image: Surface, format: BlockFormat, options: Encod
   const strip = (hasFloats ? kernels.floats : kernels.source).byteOffset;
   const stride = strideOf(image.width);
   const rowBytes = (hasFloats ? 16 : 4) * stride;
+  // The BC1 encoder knows its own error, which saves decoding.
+  const measures = format === 'bc1' && tally !== undefined && !tally.options.isNormalMap;
   const blocks = new Uint8Array(row.length * blocksAlong(image.height));
   for (let top = 0; top < image.height; top += 4) {
+    const rows = Math.min(4, image.height - top);
     if (hasFloats) loadFloatStrip(image, top, kernels.floats);
     else loadStrip(image as RgbaImage, top, kernels.source);
-    for (let y = 0; y < Math.min(4, image.height - top); y++) shrinker?.addRow(strip + rowBytes * y);
+    for (let y = 0; y < rows; y++) shrinker?.addRow(strip + rowBytes * y);
     if (skipHidden && channels === 'rgba') kernels.fillHiddenRow(strip, rowBytes, count);
-    // The BC1 encoder knows its own error, which saves decoding. It cannot leave out padding, though.
-    const measures =
-      format === 'bc1' &&
-      tally !== undefined &&
-      !tally.options.isNormalMap &&
-      image.width % 4 === 0 &&
-      top + 4 <= image.height;
-    kernels[encode!](strip, rowBytes, count, row.byteOffset, isBest, measures);
+    kernels[encode!](strip, rowBytes, count, row.byteOffset, isBest, image.width, measures ? rows : 0);
     blocks.set(row, (top / 4) * row.length);
     if (measures) {
       tally.addMeasuredRow(top);

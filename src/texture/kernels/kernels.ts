@@ -1,6 +1,7 @@
 // The WebAssembly kernels and their memory, which holds one row of blocks at a time and so stays in the CPU's cache.
 import { MAX_TEXTURE_SIDE, type RgbaImage, type Surface } from '../../asset/texture';
 import { blocksAlong } from '../blocks/decode';
+import type { EncoderName } from '../codecs';
 import { readRow } from '../rgba';
 import { WASM_BASE64 } from './generated/textureWasm';
 import { instancesOf } from './wasm';
@@ -8,16 +9,15 @@ import { instancesOf } from './wasm';
 /** A byte offset in the kernels' memory. */
 type Address = number;
 
-export type EncoderName = `encode${'Bc1' | 'Bc2' | 'Bc3' | 'Bc4' | 'Bc5' | 'Bc6h' | 'Bc7' | 'Etc2Rgb' | 'Etc2Rgba'}`;
-
-/** Only BC1 heeds `measures`, and then sets the row's errors as compareRow does. */
+/** Only BC1 heeds `width` and `rows`: it sets the errors of those texels as compareRow does. */
 type Encoder = (
   strip: Address,
   stride: number,
   count: number,
   out: Address,
   isBest: boolean,
-  measures: boolean,
+  width: number,
+  rows: number,
 ) => void;
 
 interface Exports extends Record<EncoderName, Encoder> {

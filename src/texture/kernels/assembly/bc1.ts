@@ -52,8 +52,12 @@ function writeBlocks(out: usize, blockBytes: usize): void {
   v128.store64_lane(out + 3 * blockBytes, right, 1);
 }
 
-/** The exact error of what writeBlocks wrote. Rounding (x - 1) / 3 and (x - 1) / 2 to the nearest rounds them down. */
-function measureBlocks(): void {
+/** The exact error of what writeBlocks wrote, in the `width` x `rows` texels that are not padding.
+ * Rounding (x - 1) / 3 and (x - 1) / 2 to the nearest rounds them down. */
+function measureBlocks(width: i32, rows: i32): void {
+  const limit = i16x8.splat(<i16>min(width, 16));
+  const evenInside = i16x8.lt_s(i16x8(0, 2, 4, 6, 8, 10, 12, 14), limit);
+  const oddInside = i16x8.lt_s(i16x8(1, 3, 5, 7, 9, 11, 13, 15), limit);
   const hasFour = v128.load(BEST_HAS_FOUR);
   const stepCount = i16x8.sub(i16x8.splat(2), hasFour);
   const perStep = v128.bitselect(i16x8.splat(10923), i16x8.splat(16384), hasFour);
@@ -62,9 +66,11 @@ function measureBlocks(): void {
     const first = v128.load(END_BYTES + channel);
     const span = i16x8.sub(v128.load(END_BYTES + channel, COLOUR), first);
     const start = i16x8.sub(i16x8.mul(first, stepCount), i16x8.splat(1));
-    for (let pair: usize = 0; pair < 8; pair++) {
-      const decoded = i16x8.q15mulr_sat_s(i16x8.add(start, i16x8.mul(span, v128.load(STEPS + 16 * pair))), perStep);
-      errors = i32x4.add(errors, squares(i16x8.sub(decoded, v128.load(TEXELS + COLOUR * pair + channel))));
+    for (let row = 0, steps = STEPS, texels = TEXELS + channel; row < rows; row++, steps += 32, texels += 2 * COLOUR) {
+      const even = i16x8.q15mulr_sat_s(i16x8.add(start, i16x8.mul(span, v128.load(steps))), perStep);
+      const odd = i16x8.q15mulr_sat_s(i16x8.add(start, i16x8.mul(span, v128.load(steps, 16))), perStep);
+      errors = i32x4.add(errors, squares(v128.and(i16x8.sub(even, v128.load(texels)), evenInside)));
+      errors = i32x4.add(errors, squares(v128.and(i16x8.sub(odd, v128.load(texels, COLOUR)), oddInside)));
     }
     v128.store(ERRORS + channel, errors);
   }
@@ -73,7 +79,7 @@ function measureBlocks(): void {
 
 /**
  * Writes 8 bytes every `blockBytes`: 8 for BC1, or 16 for the colour of BC3, which has no three-colour mode. Reads and
- * writes up to three blocks past the last. With `measures` it sets the row's errors as compareRow does, padding included.
+ * writes up to three blocks past the last. It sets the errors of `width` x `rows` texels, as compareRow does.
  */
 export function encodeBc1Row(
   strip: usize,
@@ -82,7 +88,8 @@ export function encodeBc1Row(
   out: usize,
   blockBytes: usize,
   isBest: bool,
-  measures: bool,
+  width: i32,
+  rows: i32,
 ): void {
   const allowsHalves = blockBytes === 8;
   startRow();
@@ -93,16 +100,19 @@ export function encodeBc1Row(
     if (flatLanes !== 15) {
       searchEndpoints(spread, allowsHalves, isBest);
       writeBlocks(out, blockBytes);
-      if (measures) measureBlocks();
+      if (rows > 0) measureBlocks(width - 4 * first, rows);
     }
     for (let lanes = flatLanes; lanes !== 0; lanes &= lanes - 1) {
       const lane = <usize>ctz(lanes);
       const colour = load<i32>(strip + 16 * lane);
       const steps = flatSteps(colour, allowsHalves);
       store<u64>(out + lane * blockBytes, flatBlock(steps, colour));
-      v128.store(ERRORS + 16 * lane, i32x4.shl(flatErrors(steps, colour), 4));
+      v128.store(
+        ERRORS + 16 * lane,
+        i32x4.mul(flatErrors(steps, colour), i32x4.splat(rows * min(4, width - 4 * (first + <i32>lane)))),
+      );
     }
-    for (let lane = 0; measures && lane < min(4, blockCount - first); lane++)
+    for (let lane = 0; rows > 0 && lane < min(4, blockCount - first); lane++)
       addBlockError(first + lane, v128.load(ERRORS + 16 * lane));
   }
 }

@@ -9,18 +9,26 @@ export { fillHiddenRow } from './alpha';
 export { compareRow, ROW_ERRORS, rowUsesAlpha, rowWorstBlock, rowWorstError } from './compare';
 export { addSourceRow, finishTargetRow, useCurve } from './shrink';
 
-export function encodeBc1(strip: usize, stride: usize, count: i32, out: usize, isBest: bool, measures: bool): void {
-  encodeBc1Row(strip, stride, count, out, 8, isBest, measures);
+export function encodeBc1(
+  strip: usize,
+  stride: usize,
+  count: i32,
+  out: usize,
+  isBest: bool,
+  width: i32,
+  rows: i32,
+): void {
+  encodeBc1Row(strip, stride, count, out, 8, isBest, width, rows);
 }
 
 export function encodeBc3(strip: usize, stride: usize, count: i32, out: usize, isBest: bool): void {
   encodeRampRow(strip, stride, count, out, isBest);
-  encodeBc1Row(strip, stride, count, out + 8, 16, isBest, false);
+  encodeBc1Row(strip, stride, count, out + 8, 16, isBest, 0, 0);
 }
 
 export function encodeBc2(strip: usize, stride: usize, count: i32, out: usize, isBest: bool): void {
   encodeFourBitRow(strip, stride, count, out);
-  encodeBc1Row(strip, stride, count, out + 8, 16, isBest, false);
+  encodeBc1Row(strip, stride, count, out + 8, 16, isBest, 0, 0);
 }
 
 export function encodeBc4(strip: usize, stride: usize, count: i32, out: usize, isBest: bool): void {
