@@ -33,7 +33,11 @@ async function replace({ output, payload, meta }: Imported): Promise<void> {
     stagedMeta?.discard();
     throw error;
   }
-  await stagedMeta.commit();
+  await stagedMeta.commit().catch(async (error: unknown) => {
+    // Another program holds the old .meta. Left staged, the new one shows that the output is no edit.
+    await disk.stage(output + META_EXTENSION, metaText(meta));
+    throw error;
+  });
 }
 
 /** It looks at the output only now, so that an edit made during a long import is kept too. */
@@ -46,7 +50,7 @@ async function store(snapshot: Snapshot, imported: Imported, force: boolean): Pr
       throw new AssetError('It cannot be written: a folder or a device has its name.', { file });
     return stat;
   });
-  const earlier = existingMeta ? readMeta(metaPath, snapshot.settings.shares) : {};
+  const earlier = existingMeta ? readMeta(metaPath, snapshot.shares) : {};
   const isGivenUp = async (): Promise<boolean> => force || (!!existing && (await isHalfReplaced(snapshot, output)));
   if ((isForeignMeta(earlier) || earlier.meta?.imported) && !(await isGivenUp())) return 'refused';
   if (existing) {
@@ -73,11 +77,15 @@ async function cook(snapshot: Snapshot, job: CookJob, reading: Reading): Promise
   }
 }
 
-async function importAgain({ settings }: Snapshot, id: string, { source, output = '' }: CookJob): Promise<JobResult> {
+async function importAgain(
+  { settings, shares }: Snapshot,
+  id: string,
+  { source, output = '' }: CookJob,
+): Promise<JobResult> {
   const context = { ...settings, gameData: settings.gameData ?? [], files: withArchives(disk), task: UNWATCHED_TASK };
   const diagnostics = await reimport(id, source, output, context);
   if (hasErrors(diagnostics)) return { outcome: 'failed', diagnostics };
-  return { outcome: 'cooked', output, meta: readMeta(output + META_EXTENSION, settings.shares).meta, diagnostics };
+  return { outcome: 'cooked', output, meta: readMeta(output + META_EXTENSION, shares).meta, diagnostics };
 }
 
 /** Never throws. Unless the outcome is `cooked`, the previous output is intact. */

@@ -6,7 +6,7 @@ import { isRemoteReference } from '../io/references';
 import { type Pace, paceOf, type Task } from '../io/task';
 import type { CookJob } from './importJob';
 import { DEFAULT_OPTIONS } from './importer';
-import { type MetaFile, shareOf } from './meta';
+import type { MetaFile } from './meta';
 import { layerOptions, optionNamesOf, pickOptions } from './options';
 import { cookedPathOf, isEmbedded } from './places';
 import type { CookReport, CookRequest, CookResult } from './request';
@@ -195,8 +195,8 @@ export class Plan {
 
 /** Throws when cancelled. A fault in a file is in the report, and stops no other file. */
 export async function plan(request: CookRequest, task: Task): Promise<Plan> {
-  const shares = [...request.paths, request.out ?? ''].flatMap((path) => shareOf(path) ?? []);
-  const [snapshot, pace] = [new Snapshot({ ...request, shares }), paceOf(task)];
+  const namedPaths = [...request.paths, request.out ?? ''];
+  const [snapshot, pace] = [new Snapshot({ ...request, namedPaths }), paceOf(task)];
   const made = new Plan(snapshot, request, await select(snapshot, request, pace));
   await made.decide(pace);
   return made;

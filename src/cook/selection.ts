@@ -44,6 +44,8 @@ export interface Selection {
   diagnostics: Diagnostic[];
 }
 
+const ON_A_SHARE = 'It is not checked, as its source is on a network share. Name the source’s folder, with --out.';
+
 const isFolder = (path: string): boolean => statIfAllowed(path)?.type === 'directory';
 
 /** The tree that `--out` mirrors is the project's, or else the deepest folder that holds all that was named. */
@@ -160,6 +162,8 @@ export async function select(snapshot: Snapshot, request: CookRequest, pace: Pac
     await pace(0, 'Reading .meta files');
     const found = targetOfOutput(snapshot, output);
     if (isTarget(found)) addOutput(found, output);
+    else if (found.metaFault === 'remote')
+      selection.diagnostics.push({ severity: 'warning', file: output, message: ON_A_SHARE });
     else if (found.meta && !found.meta.imported && snapshot.folders.hasFile(output)) selection.orphans.push(found);
   }
   // An ignored folder often holds copies, so only a source that lies beside its output counts there.

@@ -6,14 +6,15 @@ import { byVersion, hasContent, hasSourceContent } from './digests';
 import { Folders } from './folders';
 import type { Importer } from './importer';
 import { MaterialSlots } from './materialSlots';
+import { shareOf } from './meta';
 import { type ImporterRegistry, registryWith } from './registry';
 
 /** Plain data, so that it can be sent to a worker. */
 export interface SnapshotSettings extends Partial<Environment> {
   /** Absolute paths of modules that export further importers. */
   importerModules?: readonly string[];
-  /** The network shares that the user named. A .meta may lead to these, besides its own. */
-  shares?: readonly string[];
+  /** A .meta may lead to the network shares that these lie on, and to no other. */
+  namedPaths?: readonly string[];
   /** Hashes each version of a file once. A cook that was asked for never does. */
   trustsVersions?: boolean;
 }
@@ -21,6 +22,7 @@ export interface SnapshotSettings extends Partial<Environment> {
 /** One look at the disk. It remembers folders, projects and materials, so make a new one for each run. */
 export class Snapshot {
   readonly settings: SnapshotSettings;
+  readonly shares: readonly string[];
   readonly registry: ImporterRegistry;
   readonly importers: readonly Importer[];
   readonly folders = new Folders();
@@ -32,8 +34,23 @@ export class Snapshot {
   /** A model is asked about for each of its embedded images. */
   readonly hasModelContent: typeof hasContent;
 
-  constructor({ importerModules, shares, trustsVersions, confinedTo, workspaceFolders, gameData }: SnapshotSettings) {
-    this.settings = { importerModules, shares, trustsVersions, confinedTo, workspaceFolders, gameData };
+  constructor({
+    importerModules,
+    namedPaths = [],
+    trustsVersions,
+    confinedTo,
+    workspaceFolders,
+    gameData,
+  }: SnapshotSettings) {
+    this.shares = [...namedPaths, ...(workspaceFolders ?? [])].flatMap((path) => shareOf(path) ?? []);
+    this.settings = {
+      importerModules,
+      namedPaths: [...new Set(this.shares)],
+      trustsVersions,
+      confinedTo,
+      workspaceFolders,
+      gameData,
+    };
     this.registry = registryWith(importerModules);
     this.importers = this.registry.importers;
     this.hasContent = trustsVersions ? byVersion(hasContent) : hasContent;

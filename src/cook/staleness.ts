@@ -44,7 +44,7 @@ export function stateFrom(
  */
 export async function isHalfReplaced(snapshot: Snapshot, output: string): Promise<boolean> {
   for (const path of snapshot.folders.leftoversOf(output + META_EXTENSION)) {
-    const { meta } = readMeta(path, snapshot.settings.shares);
+    const { meta } = readMeta(path, snapshot.shares);
     if (meta && (await snapshot.hasContent(output, meta.output))) return true;
   }
   return false;

@@ -40,7 +40,7 @@ export async function stateIn(snapshot: Snapshot, path: string, patienceMs?: num
  * large the files are: with the state `checking`, and every other field, while one is first being hashed.
  */
 export function cookStateOf(path: string, settings: SnapshotSettings = {}): Promise<CookState | undefined> {
-  return stateIn(new Snapshot({ ...settings, trustsVersions: true }), path, PATIENCE_MS);
+  return stateIn(new Snapshot({ ...settings, namedPaths: [path], trustsVersions: true }), path, PATIENCE_MS);
 }
 
 /** What a texture was cooked from and how, so that a viewer can make the mips that the encoder saw. */

@@ -36,7 +36,7 @@ export function isTarget(found: Target | LoneOutput): found is Target {
 export function metaOf(snapshot: Snapshot, output: string): FoundMeta {
   const path = output + META_EXTENSION;
   if (!snapshot.folders.hasFile(path)) return {};
-  return snapshot.access.allowsReading(path) ? readMeta(path, snapshot.settings.shares) : { metaFault: 'outside' };
+  return snapshot.access.allowsReading(path) ? readMeta(path, snapshot.shares) : { metaFault: 'outside' };
 }
 
 /** What was cooked to `output`, and what the command line said of its place. */

@@ -1,5 +1,5 @@
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import type { Texture } from '../../asset/texture';
+import { isBlockFormat, type Texture, type TextureFormat } from '../../asset/texture';
 import { cubeOf, type EncodeSettings, encodeTexture } from '../../texture/encode';
 import type { CookOptions, FoundRole } from '../importer';
 import { CONTAINERS, OPTION_NAMES } from '../options';
@@ -39,7 +39,11 @@ export function cookTexture(
       'It is both a colour map and a bump or data map, and is cooked as colour. Give the other use a copy.';
     diagnostics.push({ severity: 'warning', message });
   }
-  const { texture, format, quality, diagnostics: losses } = encodeTexture(source, encodeSettingsOf(options, role));
+  const settings = encodeSettingsOf(options, role);
+  // A source's own blocks are kept, but only where the container has a place for them.
+  const held: readonly TextureFormat[] | undefined = CONTAINERS.get(options.container)?.pixelFormats;
+  if (isBlockFormat(source.pixelFormat) && !held?.some((one) => one === source.pixelFormat)) settings.format ??= held;
+  const { texture, format, quality, diagnostics: losses } = encodeTexture(source, settings);
   diagnostics.push(...losses);
   const { width, height, surfaces } = texture;
   return { asset: texture, meta: { format, width, height, mipCount: surfaces[0].length }, quality, role };

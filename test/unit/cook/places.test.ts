@@ -5,6 +5,7 @@ import { listAssets } from '../../../src/cook/listing';
 import { MemoryBudget } from '../../../src/cook/memory';
 import { readMeta } from '../../../src/cook/meta';
 import { summaryText, tallyOf } from '../../../src/cook/summary';
+import { encodePng } from '../../../src/formats/png/writer';
 import { UNWATCHED_TASK } from '../../../src/io/task';
 import { toRgba8 } from '../../../src/texture/pixels';
 import { openPath } from '../../support/assets';
@@ -82,6 +83,46 @@ describe('a DDS with no .meta', () => {
     expect((await cook(folder, { flags, paths: ['a.dds'], force: true })).outcomes).toEqual({ 'a.dds': 'failed' });
     expect(['a.dds', 'b.dds'].map((name) => fs.readFileSync(join(folder, name)))).toEqual([bytes, bytes]);
   });
+});
+
+test('a source whose blocks the container cannot hold is compressed anew', async () => {
+  const folder = tempFolder({ 'a.ppm': ppm(1) });
+  await cook(folder, { flags: { container: 'dds', format: 'bc2' } });
+  for (const name of ['a.ppm', 'a.dds.meta']) fs.rmSync(join(folder, name));
+  expect((await cook(folder)).results).toMatchObject([{ outcome: 'cooked', format: 'bc1' }]);
+});
+
+test('a model’s embedded images are cooked in their roles, follow it, and are orphans once it has none', async () => {
+  const uri = (bytes) => `data:application/octet-stream;base64,${Buffer.from(bytes).toString('base64')}`;
+  const png = (color) =>
+    uri(encodePng({ width: 4, height: 4, data: new Uint8Array(64).map((_, at) => color[at % 4]) }));
+  const gltf = (material, red = 200) =>
+    JSON.stringify({
+      asset: { version: '2.0' },
+      scenes: [{ nodes: [0] }],
+      nodes: [{ mesh: 0 }],
+      meshes: [{ primitives: [{ attributes: { POSITION: 0, TEXCOORD_0: 1 }, material: 0 }] }],
+      accessors: ['VEC3', 'VEC2'].map((type) => ({ bufferView: 0, componentType: 5126, count: 3, type })),
+      bufferViews: [{ buffer: 0, byteLength: 36 }],
+      buffers: [{ byteLength: 36, uri: uri(Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0).buffer) }],
+      materials: [material],
+      textures: [{ source: 0 }, { source: 1 }],
+      images: [{ uri: png([red, 0, 0, 255]) }, { uri: png([128, 128, 255, 255]) }],
+    });
+  const painted = { pbrMetallicRoughness: { baseColorTexture: { index: 0 } }, normalTexture: { index: 1 } };
+  const folder = tempFolder({ 'm.gltf': gltf(painted) });
+  const { results } = await cook(folder);
+  expect(results.flatMap(({ role }) => role ?? [])).toEqual(['color', 'normal']);
+  const { asset } = await openPath(join(folder, 'm.hmesh'));
+  const { diffuse, normal } = asset.materials[0].maps;
+  expect([diffuse.path, normal.path]).toEqual(results.filter(({ role }) => role).map(({ output }) => output));
+  expect(Object.values((await cook(folder, { check: true })).outcomes)).toEqual(Array(3).fill('unchanged'));
+  writeFiles(folder, { 'm.gltf': gltf(painted, 16) });
+  await cook(folder);
+  expect(toRgba8((await openPath(diffuse.path)).asset).data[0]).toBe(16);
+  writeFiles(folder, { 'm.gltf': gltf({}) });
+  await cook(folder);
+  expect((await list(folder)).map(({ state }) => state).sort()).toEqual(['fresh', 'orphan', 'orphan']);
 });
 
 test('a folder cook counts the art that it cannot read', async () => {

@@ -240,6 +240,20 @@ describe('nothing is lost', () => {
     expect(filesIn(folder)).toEqual(['a.htex', 'a.htex.meta', 'a.ppm']);
   });
 
+  test('a .meta that cannot be replaced makes no edit of the new output', async () => {
+    const folder = await cookedFolder();
+    writeFiles(folder, { 'a.ppm': ppm(2) });
+    const rename = fs.renameSync;
+    const spy = vi.spyOn(fs, 'renameSync').mockImplementation((from, to) => {
+      if (String(to).endsWith('.meta')) throw Object.assign(new Error(), { code: 'EROFS' });
+      rename(from, to);
+    });
+    expect((await cook(folder).finally(() => spy.mockRestore())).outcomes['a.ppm']).toBe('failed');
+    writeFiles(folder, { 'a.ppm': ppm(3) });
+    expect((await cook(folder)).outcomes['a.ppm']).toBe('cooked');
+    expect(filesIn(folder).filter((name) => name.endsWith('.tmp'))).toEqual([]);
+  });
+
   test.for(['a.pnm', 'A.pnm'])('a.ppm and %s share an output, which is an error', async (twin) => {
     const folder = tempFolder({ 'a.ppm': ppm(1), [twin]: ppm(2), 'b.ppm': ppm(3) });
     expect((await cook(folder, { force: true })).outcomes).toEqual({
