@@ -6,6 +6,7 @@ import { encodePng } from '../../src/formats/png/writer';
 import { disk } from '../../src/io/disk';
 import { writeFile } from '../../src/io/fileSystem';
 import { ROOT } from '../project';
+import { creatureFiles } from './creature';
 import { ddsBytes } from './ddsFile';
 import { gameData, materialImage } from './gameData';
 import { mtlText, objText } from './modelFiles';
@@ -37,7 +38,7 @@ for (const name of ['rock', 'tower', 'roof'] as const) await write(`models/textu
 
 for (const [name, content] of orbFiles()) await write(join('pbr', name), content);
 
-for (const [name, content] of gameData()) await write(join('homm5', name), content);
+for (const [name, content] of [...gameData(), ...creatureFiles()]) await write(join('homm5', name), content);
 
 // sun.pam stays uncooked, for the walkthrough to cook.
 helio('cook', 'pictures/spheres.ppm', 'models');

@@ -11,6 +11,7 @@ import { newFileDraft, RecordDraft, u32Draft } from '../../src/homm5/container/w
 import { defaultRegistry } from '../../src/index';
 import { binaryPly, binaryStl, packedGlb, richGltf, TEXT_OFF, TEXT_PLY, TEXT_STL } from '../support/modelSamples';
 import { imageSeeds } from '../support/imageFiles';
+import { ANIMATION, creatureFiles, SKELETON, withCompressedSection } from '../support/creature';
 
 export interface Seed {
   /** The file that is damaged. */
@@ -105,6 +106,12 @@ export async function seedsByFormat(): Promise<Record<string, Seed[]>> {
     ),
   };
   const { draft, json } = richGltf();
+  const creature = Object.fromEntries(
+    Object.entries(creatureFiles()).map(([name, content]) => [
+      name,
+      typeof content === 'string' ? text(content) : content,
+    ]),
+  );
   const members = { 'Maps/a.ppm': PPM, 'b.obj': OBJ };
   const archives = await Promise.all(
     [{}, { level: 0, dataDescriptor: false }, { zip64: true }].map((options) => zipOf(members, options)),
@@ -152,6 +159,17 @@ export async function seedsByFormat(): Promise<Record<string, Seed[]>> {
     ),
     terrain: named('GroundTerrain.bin', terrain),
     geometry: named(GUID, geometry),
+    granny: named(
+      'a',
+      ...[1, 2].map((method) => withCompressedSection(creature[ANIMATION], method)),
+      creature[SKELETON],
+    ),
+    creature: [SKELETON, ANIMATION, 'Characters/Sign/Set.xdb'].map((name) => ({
+      name,
+      bytes: creature[name],
+      opened: 'Characters/Sign/Sign.xdb',
+      neighbours: creature,
+    })),
     container: named(
       'other.bin',
       newFileDraft([
