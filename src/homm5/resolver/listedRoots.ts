@@ -1,7 +1,10 @@
 // The data roots that a project's helio.json lists.
+import * as z from 'zod';
 import { AssetError } from '../../asset/diagnostics';
 import { type FileSystem, readFile } from '../../io/fileSystem';
+import { parseJsonFile, pathSchema } from '../../io/jsonFile';
 import { childOf, isInside, resolve } from '../../io/paths';
+import { isRemoteReference } from '../../io/references';
 import { decodeText } from '../../io/text';
 
 export const CONFIG_NAME = 'helio.json';
@@ -12,11 +15,16 @@ export async function listedRootsIn(files: FileSystem, folder: string): Promise<
   if ((await files.stat(file))?.type !== 'file') return undefined;
   const text = decodeText(await readFile(files, file));
   if (!text.includes('"roots"')) return undefined;
-  const [{ parseJsonFile }, { configSchema }] = [
-    await import('../../io/jsonFile'),
-    await import('../../cook/config/schema'),
-  ];
-  const { value, diagnostics } = parseJsonFile(text, file, configSchema());
+  const schema = z.looseObject({
+    roots: z
+      .array(
+        pathSchema()
+          .min(1)
+          .refine((route) => !isRemoteReference(route), 'Expected a folder'),
+      )
+      .optional(),
+  });
+  const { value, diagnostics } = parseJsonFile(text, file, schema);
   if (!value) throw new AssetError(diagnostics[0].message, diagnostics[0]);
   const roots = value.roots?.map((route) => resolve(folder, route));
   for (const root of roots ?? []) {

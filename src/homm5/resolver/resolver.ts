@@ -2,11 +2,10 @@
 import { dirname, join, normalize } from 'pathe';
 import { toDiagnostic } from '../../asset/diagnostics';
 import type { FormatInput, OpenContext } from '../../asset/format';
-import { referencesOf } from '../../catalog/open';
 import { openArchive } from '../../formats/zip/archiveIndex';
 import { FolderListing, foldName } from '../../io/folderListing';
 import { childOf, routeBelow, routeTo, upwardsFrom } from '../../io/paths';
-import { isRemoteReference } from '../../io/references';
+import { isRemoteReference, References } from '../../io/references';
 import { findOwnRoots, findRootsBelow } from './dataRoots';
 import { CONFIG_NAME, listedRootsIn } from './listedRoots';
 import { memberPrefix, type Mount, mountGameData } from './mounts';
@@ -20,7 +19,9 @@ export interface ResolverInput extends Pick<
 }
 
 export function resolverInput(path: string, context: OpenContext): ResolverInput {
-  return { ...context, path, references: referencesOf(path, context), diagnostics: [] };
+  const { files, confinedTo, gameData } = context;
+  const references = new References(files, confinedTo && [...confinedTo, ...gameData, dirname(path)]);
+  return { ...context, path, references, diagnostics: [] };
 }
 
 export interface GameFile {

@@ -27,7 +27,7 @@ export interface Scan {
   /** Asked of each file in a folder before it is read. */
   needsReading?(place: GameFile): Promise<boolean>;
   /** By root element. */
-  wants?(type: string | undefined): boolean;
+  wants?(type: string | undefined, gamePath: string): boolean;
   visit(place: GameFile, text: string): void;
   signal?: AbortSignal;
 }
@@ -35,10 +35,11 @@ export interface Scan {
 export async function scanDocuments(files: FileSystem, mount: Mount, scan: Scan): Promise<void> {
   const { root, archive, isLoose } = mount;
   const pace = paceOf({ ...UNWATCHED_TASK, signal: scan.signal ?? UNWATCHED_TASK.signal }, SLICE_MS);
-  const isWanted = (text: string): boolean => scan.wants?.(rootElementName(text.slice(0, ROOT_SEARCH_LENGTH))) ?? true;
+  const isWanted = (text: string, gamePath: string): boolean =>
+    scan.wants?.(rootElementName(text.slice(0, ROOT_SEARCH_LENGTH)), gamePath) ?? true;
   const offer = (gamePath: string, content: Uint8Array | undefined): void => {
     const text = content && decodeText(content);
-    if (text && isWanted(text)) scan.visit({ path: `${root}/${gamePath}`, gamePath }, text);
+    if (text && isWanted(text, gamePath)) scan.visit({ path: `${root}/${gamePath}`, gamePath }, text);
   };
 
   if (archive) {
@@ -59,7 +60,7 @@ export async function scanDocuments(files: FileSystem, mount: Mount, scan: Scan)
         await pace(0);
       }
       const readIfWanted = async (member: ZipMember): Promise<Uint8Array | undefined> =>
-        isWanted(decodeText(await readMemberHead(bytes, member, ROOT_SEARCH_LENGTH)))
+        isWanted(decodeText(await readMemberHead(bytes, member, ROOT_SEARCH_LENGTH)), member.name.slice(prefix.length))
           ? readMember(bytes, member)
           : undefined;
       for (const member of members.filter((candidate) => !isSmall(candidate))) {
@@ -69,8 +70,9 @@ export async function scanDocuments(files: FileSystem, mount: Mount, scan: Scan)
     });
   }
 
-  const readIfWanted = async (source: ByteSource): Promise<Uint8Array | undefined> =>
-    source.size <= SMALL_DOCUMENT_BYTES || (source.size <= MAX_XML_BYTES && isWanted(await readHeadText(source)))
+  const readIfWanted = async (source: ByteSource, gamePath: string): Promise<Uint8Array | undefined> =>
+    source.size <= SMALL_DOCUMENT_BYTES ||
+    (source.size <= MAX_XML_BYTES && isWanted(await readHeadText(source), gamePath))
       ? readAll(source)
       : undefined;
   const folders = [''];
@@ -85,7 +87,10 @@ export async function scanDocuments(files: FileSystem, mount: Mount, scan: Scan)
       if (type !== 'file' || !DOCUMENT_NAME.test(name)) continue;
       const place = { path: `${root}/${folder}${name}`, gamePath: folder + name };
       if ((await scan.needsReading?.(place)) ?? true)
-        offer(place.gamePath, await withSource(files, place.path, readIfWanted).catch(() => undefined));
+        offer(
+          place.gamePath,
+          await withSource(files, place.path, (source) => readIfWanted(source, place.gamePath)).catch(() => undefined),
+        );
       await pace(0);
     }
   }
