@@ -1,7 +1,7 @@
 // The cook state of single files, for hovers, badges and viewers.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { childOf } from '../io/paths';
-import type { EncodeSettings } from '../texture/encode';
+import type { EncodeSettings } from '../texture/settings';
 import { Folders } from './folders';
 import { findCubeFaces } from './importers/cubeFaces';
 import { encodeSettingsOf } from './importers/texture';

@@ -1,6 +1,7 @@
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import { isBlockFormat, type Texture, type TextureFormat } from '../../asset/texture';
-import { cubeOf, type EncodeSettings, encodeTexture } from '../../texture/encode';
+import { cubeOf, encodeTexture } from '../../texture/encode';
+import type { EncodeSettings } from '../../texture/settings';
 import type { CookOptions, FoundRole } from '../importer';
 import { CONTAINERS, OPTION_NAMES } from '../options';
 import { BuiltInImporter, type TransformContext, type Transformed } from './builtIn';

@@ -6,7 +6,7 @@ import type { RgbaImage } from '../../../src/asset/texture';
 import { expectKind } from '../../../src/catalog/open';
 import type { ImportContext } from '../../../src/cook/importer';
 import { textureImporter } from '../../../src/cook/importers/texture';
-import { encodeBlocks } from '../../../src/texture/encode';
+import { encodeBlocks } from '../../../src/texture/blocks/encode';
 import { compareImages } from '../../../src/texture/metrics';
 import { mipChain } from '../../../src/texture/mips';
 import { toRgba8 } from '../../../src/texture/pixels';
