@@ -5,6 +5,7 @@ import type { Environment } from '../asset/format';
 import { resolve } from '../io/paths';
 import { toPath } from './locations';
 
+const CODE_PAGE_SETTING = 'helio.archives.codePage';
 const gameDataSources: { setting: string; variable: string }[] = [];
 
 /** Names a setting and an environment variable that list a game's folders and archives. */
@@ -24,6 +25,8 @@ export function currentEnvironment(): Environment {
       .filter(Boolean)
       .map((path) => resolve(folders.at(0) ?? homedir(), path.replace(/^~(?=[\\/])/, homedir()))),
     workspaceFolders: folders,
+    codePage:
+      vscode.workspace.getConfiguration().get<string>(CODE_PAGE_SETTING) || process.env.HELIO_CODE_PAGE || undefined,
     confinedTo: vscode.workspace.isTrusted ? undefined : folders,
   };
 }
@@ -33,7 +36,10 @@ export function onDidChangeEnvironment(listener: () => void): vscode.Disposable 
     vscode.workspace.onDidChangeWorkspaceFolders(listener),
     vscode.workspace.onDidGrantWorkspaceTrust(listener),
     vscode.workspace.onDidChangeConfiguration(
-      (event) => gameDataSources.some(({ setting }) => event.affectsConfiguration(setting)) && listener(),
+      (event) =>
+        [{ setting: CODE_PAGE_SETTING }, ...gameDataSources].some(({ setting }) =>
+          event.affectsConfiguration(setting),
+        ) && listener(),
     ),
   );
 }

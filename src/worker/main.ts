@@ -23,6 +23,7 @@ const assets = new AssetCache();
 const documents = new Map<number, OpenDocument>();
 
 function jobContext(call: OpenWishes & Pick<EditorCall, 'environment'>, task: Task<DecodeProgress>): JobContext {
+  files.codePage = call.environment.codePage;
   const context = { ...call.environment, files, task, wantsPreview: call.wantsPreview };
   return { ...context, open: (path) => assets.open(path, context, call.afresh) };
 }
