@@ -49,7 +49,9 @@ function entryOf(gamePath: string, text: string): IndexEntry | undefined {
 /** Of one folder or archive. It is shared by all who ask, so a search that is given up does not cancel it. */
 export class GuidIndex {
   entries: IndexEntry[] = [];
-  private byPath = new Map<string, { version?: string; entry?: IndexEntry }>();
+  /** Every document, with its root element. */
+  documents: { gamePath: string; type: string }[] = [];
+  private byPath = new Map<string, { version?: string; type?: string; entry?: IndexEntry }>();
   private scanning?: Promise<void>;
 
   constructor(
@@ -71,6 +73,7 @@ export class GuidIndex {
 
   private async scan(): Promise<void> {
     const byPath: typeof this.byPath = new Map();
+    const types = new Map<string, string>();
     await scanDocuments(this.files, this.mount, {
       needsReading: async ({ path, gamePath }) => {
         const version = versionIn(await this.files.stat(path).catch(() => undefined));
@@ -78,10 +81,15 @@ export class GuidIndex {
         byPath.set(gamePath, known?.version === version ? known : { version });
         return known?.version !== version;
       },
-      wants: (type) => type !== 'AdvMapDesc',
+      wants(type, gamePath) {
+        if (type !== undefined && !types.has(type)) types.set(type, Buffer.from(type).toString());
+        byPath.set(gamePath, { ...byPath.get(gamePath), type: type && types.get(type) });
+        return type !== 'AdvMapDesc';
+      },
       visit: ({ gamePath }, text) => byPath.set(gamePath, { ...byPath.get(gamePath), entry: entryOf(gamePath, text) }),
     });
     this.byPath = byPath;
+    this.documents = [...byPath].flatMap(([gamePath, { type }]) => (type ? { gamePath, type } : []));
     this.entries = [...byPath.values()].flatMap(({ entry }) => entry ?? []);
   }
 }

@@ -40,13 +40,16 @@ export const reader: FormatReader = {
     const { root, fault } = parseXml(await readXmlText(input.source));
     if (fault) input.diagnostics.push(fault);
     const kind = previewKind(root.name);
-    if (!kind || (isSharedType(root.name) && !parseHref(child(root, 'Model')?.href))) return describeDocument(root);
-
     const documents = await Documents.for(input);
     const start = rootNode(documents.resolver.file, root);
+    if (!kind || (isSharedType(root.name) && !parseHref(child(root, 'Model')?.href))) {
+      await documents.reportMissing(start);
+      return describeDocument(root);
+    }
     if (kind === 'mesh') {
       const model = await (await import('../animation/preview')).readPreview(documents, start, input.wantsPreview);
-      documents.reportProblems();
+      if (model) documents.reportProblems();
+      else await documents.reportMissing(start);
       return model ?? describeDocument(root);
     }
     const map = root.name === 'AdvMapDesc' ? start : await documents.followChild(start, 'AdvMapDesc');
