@@ -32,6 +32,8 @@ export interface Recipe {
   isMask?: boolean;
 }
 
+type ImageContext = Omit<WriteContext, 'path' | 'addBeside'>;
+
 interface Source {
   /** Absent where other programs may turn the file's picture differently. */
   format?: string;
@@ -71,11 +73,11 @@ export class ModelImages {
   private constructor(
     readonly appearances: Appearance[],
     private readonly sources: Map<string, Source>,
-    private readonly context: WriteContext,
+    private readonly context: ImageContext,
   ) {}
 
   /** Keeps no pixels, as all of a large model's together may not fit in memory. */
-  static async load(model: Model, context: WriteContext): Promise<ModelImages> {
+  static async load(model: Model, context: ImageContext): Promise<ModelImages> {
     const { byPath, failures } = await loadMaterialImages(texturePathsOf(model), context, async (path) => {
       const { texture, format } = await context.openTexture(path);
       return {
@@ -106,10 +108,15 @@ export class ModelImages {
     const type = path && this.sources.get(path)?.format;
     if (path && (type === 'png' || type === 'jpeg') && alpha === 'keep' && !fillsBlue && copies.length === 0 && !isMask)
       return { bytes: await readFile(this.context.files, path), type };
+    return { bytes: encodePng(await this.image(recipe)), type: 'png' };
+  }
+
+  async image(recipe: Recipe): Promise<RgbaImage> {
+    const { path, copies = [] } = recipe;
     let image = path ? await this.pixels(path) : { width: 1, height: 1, data: new Uint8Array(4).fill(255) };
     retouch(image, recipe);
     for (const copy of copies) image = withChannel(image, await this.pixels(copy.path), copy);
-    return { bytes: encodePng(image), type: 'png' };
+    return image;
   }
 
   private async pixels(path: string): Promise<RgbaImage> {
