@@ -14,7 +14,7 @@ const MAX_SHOWN_BYTES = 400;
 /** Nothing else may use the kernels between two calls, so do not wait while reading. */
 export class NumberLines {
   /** The words of the line in hand, up to any "#". NaN stands for one that is no number. */
-  numbers = new Float64Array(64);
+  numbers: Float64Array = new Float64Array(0);
   count = 0;
   /** From 1. */
   line = 0;
@@ -22,6 +22,7 @@ export class NumberLines {
   private readonly bytes: Uint8Array;
   private readonly mark: number;
   private readonly bytesPerCharacter: number;
+  private longLine = new Float64Array(64);
   private start = 0;
   private end = 0;
   private piece = { start: 0, end: 0 };
@@ -61,13 +62,10 @@ export class NumberLines {
     for (this.count = 0; this.count === 0; this.line++) {
       if (this.end === bytes.length) return false;
       const kernels = this.end < this.piece.end && this.kernels ? this.kernels : this.loadPiece();
-      let at = (this.start = this.end) - this.piece.start;
-      for (let found = LINE_NUMBERS; found === LINE_NUMBERS; this.count += found) {
-        at = kernels.scanNumbers(at);
-        found = kernels.counts[NUMBER_COUNT];
-        if (this.count + found > this.numbers.length) this.numbers = grown(this.numbers, this.count + found);
-        for (let slot = 0; slot < found; slot++) this.numbers[this.count + slot] = kernels.numbers[slot];
-      }
+      this.start = this.end;
+      let at = kernels.scanNumbers(this.start - this.piece.start);
+      this.numbers = kernels.numbers;
+      if ((this.count = kernels.counts[NUMBER_COUNT]) === LINE_NUMBERS) at = this.readLongLine(kernels, at);
       this.end = nextLine(bytes, this.piece.start + at);
     }
     return true;
@@ -87,6 +85,20 @@ export class NumberLines {
       line: this.line,
       unfinished: true,
     });
+  }
+
+  /** The kernel reads a few numbers at a time. Gives where it stopped. */
+  private readLongLine(kernels: Kernels, start: number): number {
+    let at = start;
+    for (let first = 0; ; first += LINE_NUMBERS) {
+      if (first + LINE_NUMBERS > this.longLine.length) this.longLine = grown(this.longLine, first + LINE_NUMBERS);
+      for (let slot = 0; slot < LINE_NUMBERS; slot++) this.longLine[first + slot] = kernels.numbers[slot];
+      this.count = first + kernels.counts[NUMBER_COUNT];
+      if (this.count < first + LINE_NUMBERS) break;
+      at = kernels.scanNumbers(at);
+    }
+    this.numbers = this.longLine;
+    return at;
   }
 
   private loadPiece(): Kernels {

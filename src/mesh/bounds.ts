@@ -5,7 +5,13 @@ const NEAR_SIZES = 16;
 
 /** Over x, y, z triples, leaving out NaN. Null when nothing is left. */
 export function boundsOf(coordinates: Float32Array | Float64Array): Bounds | null {
-  let [minX, minY, minZ, maxX, maxY, maxZ] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  // Each on its own: taken from an array, V8 keeps them as objects on the heap.
+  let minX = Infinity;
+  let minY = Infinity;
+  let minZ = Infinity;
+  let maxX = -Infinity;
+  let maxY = -Infinity;
+  let maxZ = -Infinity;
   for (let at = 0; at < coordinates.length; at += 3) {
     const x = coordinates[at];
     const y = coordinates[at + 1];

@@ -174,6 +174,10 @@ export class ElementReader {
       throw new AssetError('The “face” element has no list named vertex_indices.', { line: element.line });
     if (!indices) return;
     let [size, first] = [0, 0];
+    // Nearly all faces are triangles. Room that stays unused takes no memory.
+    const expected = Math.min(element.count, values.room / 4);
+    corners.data = grown(corners.data, Math.ceil(expected * 3));
+    polygons.sizes.data = grown(polygons.sizes.data, Math.ceil(expected));
     this.lists.set(indices, (length, type) => {
       size = length;
       for (let corner = 0; corner < length; corner++) corners.push(this.vertex(values.next(type)));

@@ -10,6 +10,8 @@ export interface Values {
   /** Of what comes next. */
   readonly offset: number;
   readonly position: Position;
+  /** The most values that the rest of the file can hold. */
+  readonly room: number;
   next(type: Type): number;
   /** Throws unless the rest of the file can hold this many rows of these types. */
   expect(count: number, types: Type[]): void;
@@ -36,6 +38,10 @@ export class BinaryValues implements Values {
 
   get position(): Position {
     return { offset: this.offset };
+  }
+
+  get room(): number {
+    return this.size - this.offset;
   }
 
   next(type: Type): number {
@@ -96,6 +102,10 @@ class TextValues implements Values {
     return { line: this.lines.line };
   }
 
+  get room(): number {
+    return this.lines.room + this.lines.count - this.taken;
+  }
+
   next(): number {
     const { lines } = this;
     if (this.taken === lines.count) {
@@ -110,9 +120,7 @@ class TextValues implements Values {
   }
 
   expect(count: number, types: Type[]): void {
-    const { lines } = this;
-    if (count * types.length > lines.room + lines.count - this.taken)
-      throw lines.cutShort(`inside its “${this.element}” element`);
+    if (count * types.length > this.room) throw this.lines.cutShort(`inside its “${this.element}” element`);
   }
 
   hasMore(): boolean {

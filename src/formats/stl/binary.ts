@@ -46,6 +46,25 @@ function colorsOf(view: DataView, count: number, header: string): Uint8Array | u
   return colors;
 }
 
+function coordinatesOf(view: DataView, count: number): Float32Array {
+  const coordinates = new Float32Array(count * 9);
+  for (let facet = 0; facet < count; facet++) {
+    const start = FACETS_OFFSET + facet * FACET_BYTES + 12;
+    let sum = 0;
+    for (let at = 0; at < 9; at += 3) {
+      sum += coordinates[facet * 9 + at] = view.getFloat32(start + at * 4, true);
+      sum += coordinates[facet * 9 + at + 1] = view.getFloat32(start + at * 4 + 4, true);
+      sum += coordinates[facet * 9 + at + 2] = view.getFloat32(start + at * 4 + 8, true);
+    }
+    if (!Number.isFinite(sum))
+      throw new AssetError(
+        `Facet ${formatCount(facet)} has a position that is not a finite number. Export the model again.`,
+        { offset: start },
+      );
+  }
+  return coordinates;
+}
+
 export function readBinary(bytes: Uint8Array, sections: Sections, diagnostics: Diagnostic[]): Facets {
   const count = countIn(bytes);
   const end = FACETS_OFFSET + count * FACET_BYTES;
@@ -79,16 +98,7 @@ export function readBinary(bytes: Uint8Array, sections: Sections, diagnostics: D
       }),
   );
   const view = dataView(bytes);
-  const coordinates = new Float32Array(count * 9);
-  for (let to = 0, from = FACETS_OFFSET + 12; to < coordinates.length; from += FACET_BYTES - 36) {
-    for (const last = to + 9; to < last; from += 4) {
-      if (Number.isFinite((coordinates[to++] = view.getFloat32(from, true)))) continue;
-      throw new AssetError(
-        `Facet ${formatCount(last / 9 - 1)} has a position that is not a finite number. Export the model again.`,
-        { offset: from },
-      );
-    }
-  }
+  const coordinates = coordinatesOf(view, count);
   if (end < bytes.length)
     diagnostics.push({
       severity: 'warning',

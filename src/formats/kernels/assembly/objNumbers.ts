@@ -94,6 +94,15 @@ function scanShortDecimal(start: i32, slot: i32): i32 {
   return first + length;
 }
 
+/** The same for an index: up to eight digits. */
+function scanShortInteger(start: i32, slot: i32): i32 {
+  const digits = digitsAt(start);
+  const count = digitCount(digits);
+  if (byteAt(start + count) > SPACE) return 0;
+  store<f64>(8 * slot, <f64>inline.always(valueOf(digits, count)), NUMBERS);
+  return start + count;
+}
+
 export function numberAt(slot: i32): f64 {
   return load<f64>(8 * slot, NUMBERS);
 }
@@ -103,7 +112,8 @@ export function scanNumbers(start: i32): i32 {
   let count = 0;
   let at = inline.always(skipBlanks(start));
   while (count < LINE_NUMBERS && !isLineBreak(byteAt(at)) && byteAt(at) !== HASH) {
-    const end = inline.always(scanShortDecimal(at, count));
+    let end = inline.always(scanShortDecimal(at, count));
+    if (end === 0) end = inline.always(scanShortInteger(at, count));
     at = end > 0 ? end : scanNumber(at, count);
     count++;
     at = inline.always(skipBlanks(at));
