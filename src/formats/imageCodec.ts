@@ -7,7 +7,7 @@ import { fileRecord, markedBytes, type RecordNode } from '../asset/records';
 import { checkTextureSize, describeHeader, type Surface, type Texture, type TextureHeader } from '../asset/texture';
 import { type ByteSource, readRange } from '../io/byteSource';
 import { profileFact, profileOf } from './colourProfile';
-import { turned, turnedSize } from './orientation';
+import { orientationFact, turned, turnedSize } from './orientation';
 import { type Raster, SAMPLES } from './unpack';
 
 export interface ImageHeader extends TextureHeader, Raster, Pick<Texture, 'channels'> {
@@ -46,8 +46,10 @@ function asBuffer(bytes: Uint8Array): Buffer {
 
 /** What the header says of the picture as it is shown. */
 function shownHeader(header: ImageHeader): TextureHeader {
-  const { storedAs, data, orientation, profile } = header;
-  const facts = [...(header.facts ?? []), ...(profile ? [profileFact(profile)] : [])];
+  const { storedAs, data, orientation = 1, profile } = header;
+  const facts = [...(header.facts ?? [])];
+  if (orientation !== 1) facts.push(orientationFact(orientation));
+  if (profile) facts.push(profileFact(profile));
   return { ...turnedSize(header, orientation), storedAs, facts, data };
 }
 

@@ -1,9 +1,20 @@
 // Pictures that are stored turned or mirrored, as a camera's are.
-import type { Surface } from '../asset/texture';
+import type { Fact } from '../asset/description';
+import type { Size, Surface } from '../asset/texture';
 import { type Raster, SAMPLES, surfaceOfRows } from './unpack';
 
 const ORIENTATION_TAG = 0x112;
 const ENTRY_BYTES = 12;
+/** What is done to the stored picture, from orientation 2 on. */
+const TURNS = [
+  'Mirrored',
+  'Turned upside down',
+  'Flipped',
+  'Turned right and mirrored',
+  'Turned right',
+  'Turned left and mirrored',
+  'Turned left',
+];
 
 /** From 1, for upright, to 8. A damaged EXIF block counts as upright, as it does in a browser. */
 export function exifOrientation(block?: Buffer): number {
@@ -17,7 +28,11 @@ export function exifOrientation(block?: Buffer): number {
   return 1;
 }
 
-export function turnedSize({ width, height }: Raster, orientation = 1): { width: number; height: number } {
+export function orientationFact(orientation: number): Fact {
+  return { label: 'Orientation', value: `${TURNS[orientation - 2]}, as the file asks` };
+}
+
+export function turnedSize({ width, height }: Raster, orientation = 1): Size {
   return orientation > 4 ? { width: height, height: width } : { width, height };
 }
 

@@ -14,8 +14,14 @@ interface ExrHeader extends ImageHeader {
   shown: number;
 }
 
+const MAX_LISTED_LAYERS = 12;
 /** The x and y of red, green, blue and white. */
 const REC_709 = [0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.3127, 0.329];
+
+function listText(names: string[]): string {
+  const more = names.length - MAX_LISTED_LAYERS;
+  return names.slice(0, MAX_LISTED_LAYERS).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
 
 function windowFacts(part: Part): Fact[] {
   const stored = findAttribute(part, 'displayWindow')?.value;
@@ -39,6 +45,13 @@ function headerOf(contents: Contents, layers: Layer[], shown: number): ExrHeader
   const part = contents.parts[layers[shown].part];
   const { width, height, mipCount, compression, isTiled } = part;
   const names = layers.map((layer) => layer.name);
+  const layerFacts =
+    layers.length > 1
+      ? [
+          { label: 'Layer', value: name },
+          { label: 'Other layers', value: listText(names.toSpliced(shown, 1)) },
+        ]
+      : [];
   const storedAs = [TYPE_NAMES[slots[0]!.pixelType], compression !== 'none' && compression, isTiled && 'tiled'];
   return {
     width,
@@ -47,10 +60,7 @@ function headerOf(contents: Contents, layers: Layer[], shown: number): ExrHeader
     storedAs: storedAs.filter(Boolean).join(', '),
     channels,
     pixelFormat: 'rgba32f',
-    facts: [
-      ...(layers.length > 1 ? [{ label: 'Layer', value: `${name}, one of ${layers.length}` }] : []),
-      ...windowFacts(part),
-    ],
+    facts: [...layerFacts, ...windowFacts(part)],
     data: { compression, layers: names },
     contents,
     layers,

@@ -1,12 +1,11 @@
 import { formatCount } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import { OPAQUE } from '../../texture/rgba';
 import { converterToSrgb } from '../colourProfile';
 import { type ImageHeader, readerOf } from '../imageCodec';
 import { checkDecodedSize, damaged, endsEarly, withinChunkLimit } from '../imageFaults';
 import { exifOrientation } from '../orientation';
 import { readStruct } from '../struct';
-import { surfaceOfRows } from '../unpack';
+import { surfaceOfRows, unpackSamples } from '../unpack';
 import { APP0, END_OF_IMAGE, FRAME, isFrame, records, type Segment, segmentsOf, START_OF_SCAN } from './segments';
 import { decompress } from './turbo';
 
@@ -22,7 +21,8 @@ const PROFILE_NAME = 'ICC_PROFILE\0';
 
 interface JpegHeader extends ImageHeader {
   isProgressive: boolean;
-  isCmyk: boolean;
+  /** 1 for grey, 3 for colour and 4 for CMYK. */
+  samples: number;
   /** Inks are converted at once, so their profile is not the texture's. */
   inkProfile?: Buffer;
   /** Up to the first scan. */
@@ -41,6 +41,7 @@ function readHeader(file: Buffer): JpegHeader {
     const message = 'This JPEG is lossless, arithmetic-coded or 12-bit. Save it as an ordinary JPEG or as PNG.';
     throw new AssetError(message, { offset: frame.start });
   }
+  if (![1, 3, 4].includes(components)) throw damaged('JPEG', `it has ${components} components`, frame.start);
   const named = (application: number, name: string): Buffer[] =>
     segments.flatMap(({ marker, payload }) =>
       marker === APP0 + application && payload.toString('latin1', 0, name.length) === name ? payload : [],
@@ -56,7 +57,7 @@ function readHeader(file: Buffer): JpegHeader {
     orientation: exifOrientation(named(1, 'Exif\0')[0]),
     ...(isCmyk ? { inkProfile: profile } : { profile }),
     isProgressive: kind === 'progressive',
-    isCmyk,
+    samples: components,
     segments,
   };
 }
@@ -71,7 +72,7 @@ function withLegalPadding(file: Buffer, { segments }: JpegHeader): Buffer {
   return copy;
 }
 
-function decode(file: Buffer, header: JpegHeader, diagnostics: Diagnostic[]): Int32Array {
+function decode(file: Buffer, header: JpegHeader, diagnostics: Diagnostic[]): Uint8Array {
   const { pixels, warningCount, ...failure } = decompress(file, header, false);
   if (pixels && warningCount === 0) return pixels;
   // The library only counts its warnings, unless it stops at the first.
@@ -87,19 +88,19 @@ function decode(file: Buffer, header: JpegHeader, diagnostics: Diagnostic[]): In
 }
 
 /** The inks are stored inverted, as Photoshop has always done. */
-function inksToRgb(pixels: Int32Array, profile?: Buffer): void {
+function inksToRgb(pixels: Uint8Array, profile?: Buffer): void {
   const convert = profile && converterToSrgb(profile, ['CMYK'], 1);
   const bytes = new Uint8ClampedArray(pixels.buffer, pixels.byteOffset, pixels.byteLength);
   if (convert) convert(pixels);
   else for (let at = 0; at < bytes.length; at++) bytes[at] *= bytes[at | 3] / 255;
-  for (let pixel = 0; pixel < pixels.length; pixel++) pixels[pixel] |= OPAQUE;
+  for (let at = 3; at < bytes.length; at += 4) bytes[at] = 255;
 }
 
 export const reader = readerOf({
   readHeader,
   records,
   readPixels(file, header, diagnostics) {
-    const { width, height } = header;
+    const { width, height, samples } = header;
     if (width * height > MAX_JPEG_PIXELS) {
       const limit = formatCount(MAX_JPEG_PIXELS);
       throw new AssetError(`A JPEG may have ${limit} pixels, and this one is ${width} × ${height}. Save it as PNG.`);
@@ -109,8 +110,9 @@ export const reader = readerOf({
     // A progressive file is held as 16-bit coefficients too.
     checkDecodedSize(width * height * (header.isProgressive ? 10 : 4), file);
     const pixels = decode(withLegalPadding(file, header), header, diagnostics);
-    if (header.isCmyk) inksToRgb(pixels, header.inkProfile);
-    const surface = surfaceOfRows(header, (y, target) => target.set(pixels.subarray(y * width, (y + 1) * width)));
+    if (samples === 4) inksToRgb(pixels, header.inkProfile);
+    const unpack = unpackSamples(samples, false);
+    const surface = surfaceOfRows(header, (y, target) => unpack(pixels.subarray(y * width * samples), target, width));
     return { surfaces: [[surface]] };
   },
 });

@@ -1,8 +1,10 @@
 // libjpeg-turbo, called through its C interface: its package's own entry gives neither CMYK nor the cause of a failure.
+import type { Size } from '../../asset/texture';
 import { cLibrary } from '../wasmLibrary';
 import { WASM_BASE64 } from './generated/turboWasm';
 
-const [RGBA, CMYK] = [7, 11];
+/** The library's numbers for grey, RGB and CMYK, by the samples in a pixel. */
+const PIXEL_FORMATS: Record<number, number> = { 1: 6, 3: 0, 4: 11 };
 const STOP_ON_WARNING = 8192;
 /** Where a handle keeps libjpeg's `jpeg_source_mgr *` and `jpeg_error_mgr`, and where the latter has its fields. */
 const AT = { source: 400, errors: 840, code: 20, values: 24, warningCount: 108, messages: 112 };
@@ -11,7 +13,7 @@ const newTurbo = cLibrary<'tjInitDecompress' | 'tjDecompress2'>(() => WASM_BASE6
 
 interface Decoded {
   /** Absent when the library stopped. */
-  pixels?: Int32Array;
+  pixels?: Uint8Array;
   warningCount: number;
   /** Why it stopped, and where. */
   message: string;
@@ -20,16 +22,16 @@ interface Decoded {
 
 export function decompress(
   file: Uint8Array,
-  { width, height, isCmyk }: { width: number; height: number; isCmyk: boolean },
+  { width, height, samples }: Size & { samples: number },
   stopsOnWarning: boolean,
 ): Decoded {
   const { functions: turbo, memory, allocate, put } = newTurbo();
-  const [handle, input, output] = [turbo.tjInitDecompress(), put(file), allocate(4 * width * height)];
+  const [handle, input, output] = [turbo.tjInitDecompress(), put(file), allocate(samples * width * height)];
   const flags = stopsOnWarning ? STOP_ON_WARNING : 0;
-  let pixels: Int32Array | undefined;
+  let pixels: Uint8Array | undefined;
   try {
-    turbo.tjDecompress2(handle, input, file.length, output, 0, 0, 0, isCmyk ? CMYK : RGBA, flags);
-    pixels = new Int32Array(memory().buffer, output, width * height);
+    turbo.tjDecompress2(handle, input, file.length, output, 0, 0, 0, PIXEL_FORMATS[samples], flags);
+    pixels = new Uint8Array(memory().buffer, output, samples * width * height);
   } catch {
     // The library stops with longjmp, which traps here.
   }
