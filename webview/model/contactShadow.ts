@@ -15,7 +15,7 @@ import type { Stage } from '../scene/stage';
 import { Overlay } from './overlays';
 
 const SIDE = 96;
-const DARKNESS = 0.62;
+const DARKNESS = 0.75;
 
 const vertexShader = `
 varying vec2 vUv;

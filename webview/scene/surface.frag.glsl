@@ -169,12 +169,15 @@ vec3 reflected(vec3 albedo, vec3 normal, vec3 eye, vec3 key) {
   // Light that bounces more than once, without which rough metal is too dark.
   vec3 mirrored = (headOn * share.x + share.y) * (1.0 + headOn * (1.0 / (share.x + share.y) - 1.0));
   vec3 towards = normalize(mix(reflect(-eye, normal), normal, roughness * roughness));
-  return direct + open * (scattered * surroundings(normal, 1.0) + mirrored * surroundings(towards, roughness));
+  // The tone mapping leaves room for more light than MTL's materials get.
+  return 1.25 * (direct + open * (scattered * surroundings(normal, 1.0) + mirrored * surroundings(towards, roughness)));
 }
 
-// Bright highlights roll off to white, and all that is darker keeps its colour.
+// Khronos's neutral tone mapping: the grey of the sheen is taken out, and bright highlights roll off to white.
 vec3 toned(vec3 color) {
-  const float KNEE = 0.8;
+  const float KNEE = 0.76;
+  float least = min(min(color.r, color.g), min(color.b, 0.08));
+  color -= least - 6.25 * least * least;
   float peak = max(max(color.r, color.g), max(color.b, KNEE));
   float shown = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
   return mix(vec3(shown), color * shown / peak, 1.0 / (0.15 * (peak - shown) + 1.0));
@@ -200,7 +203,7 @@ vec3 reflected(vec3 albedo, vec3 normal, vec3 eye, vec3 key) {
   float gloss = pow(max(dot(normal, normalize(key + eye)), 0.0), shininess) * facing;
   vec3 mirrored = surroundings(reflect(-eye, normal), pow(2.0 / (shininess + 2.0), 0.25));
   // Any surface shines at a grazing angle, which sets a black model off from a dark background.
-  float rim = 0.12 * pow(1.0 - min(abs(dot(normal, eye)), 1.0), 4.0);
+  float rim = 0.18 * pow(1.0 - min(abs(dot(normal, eye)), 1.0), 4.0);
   vec3 around = surroundings(normal, 1.0) * mix(albedo, ambient * vAmbient.rgb, 0.5);
   return albedo * keyPower * facing + around + toLinear(specular) * strength * (gloss + 0.06 * mirrored) + rim * mirrored;
 }
