@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { Uint8ArrayReader, ZipReader } from '@zip.js/zip.js';
-import { dirname, join } from 'pathe';
+import { join } from 'pathe';
 import { SaxesParser } from 'saxes';
 import which from 'which';
 import { openArchive } from '../../src/formats/zip/archiveIndex';
@@ -14,20 +14,13 @@ import { ddsFile } from '../../test/support/dds';
 import { geometryFile } from '../../test/support/homm5';
 import { median, timeOpening, USER_SETTINGS } from '../editorTiming';
 import { type PlainMember, writePlainZip } from '../inputs/archive';
-import { documents, guidOf, mapWithObjects } from '../inputs/gameData';
+import { documents, guidOf, mapWithObjects, writeFolder } from '../inputs/gameData';
 import { photoLike } from '../inputs/photo';
 import { bestOf, cached, type Row, runHelio, runProgram, type Suite } from '../suite';
 
 const GAME_MEMBERS = 84_312;
 const GAME_DOCUMENTS = 60_000;
 const GEOMETRY = `bin/Geometries/${guidOf(7)}`;
-
-function writeFolder(folder: string, files: Iterable<[string, string | Uint8Array]>): void {
-  for (const [name, content] of files) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
-}
 
 async function peer(program: string, parameters: string[], runs = 3): Promise<Row['peer']> {
   const path = which.sync(program, { nothrow: true });

@@ -4,6 +4,7 @@ import { arrayDraft } from '../../scripts/samples/arrayDraft';
 import type { Terrain } from '../../src/homm5/terrain/terrain';
 import { listDraft, newFileDraft, RecordDraft } from '../../src/homm5/container/writer';
 import { writeTerrain } from '../../src/homm5/terrain/write';
+import { printDocument, type XmlFields } from '../../src/homm5/xdb/write';
 import { ddsFile } from './dds';
 
 export type Files = Record<string, string | Uint8Array>;
@@ -103,3 +104,63 @@ export function terrainFile(tiles = 8, layers = ['/MapObjects/_(AdvMapTile)/Gras
 /** A map of 8 by 8 tiles with one sign on it. */
 export const mapFiles = (): Files =>
   under('Maps/Multiplayer/Duel', { 'Duel.xdb': descriptor([mapObject(SIGN)]), 'GroundTerrain.bin': terrainFile() });
+
+/** A types.xml in the game's layout, with the classes of `modelFiles` and one that has a field of each kind. */
+export function typesXml() {
+  const simple = ['INT', 'FLOAT', 'BOOL', 'GUID', 'STRING'].map((name) => ({
+    __ServerPtr: name,
+    Type: `TYPE_TYPE_${name}`,
+  }));
+  const isPath = { Attributes: { __ObjectData: { Attributes: [{ Key: 'filepath' }] } } };
+  const fields = (list: Record<string, string | XmlFields>) =>
+    Object.entries(list).map(([Name, type]) => ({ Name, ...(typeof type === 'string' ? { Type: type } : type) }));
+  const struct = (name: string, list: Parameters<typeof fields>[0], Type = 'CLASS', more = {}) => [
+    { __ServerPtr: name, Type: `TYPE_TYPE_${Type}`, TypeName: name, Fields: fields(list), ...more },
+    { __ServerPtr: `${name}*`, Type: 'TYPE_TYPE_REF', RefType: name },
+  ];
+  const choice = (name: string, ...members: string[]) => ({
+    __ServerPtr: name,
+    Type: 'TYPE_TYPE_ENUM',
+    TypeName: name,
+    Entries: members.map((Name) => ({ Name })),
+  });
+  const path = { Type: 'STRING', ...isPath };
+  const SharedClasses = [
+    ...simple,
+    ...['INT', 'STRING', 'Material*', 'Point'].map((Type) => ({
+      __ServerPtr: `${Type}[]`,
+      Type: 'TYPE_TYPE_ARRAY',
+      Field: { Type },
+    })),
+    choice('Alpha', 'AM_OPAQUE', 'AM_ALPHA_TEST', 'AM_TRANSPARENT'),
+    choice('Spell', 'SPELL_NONE', 'SPELL_HASTE'),
+    ...struct('Point', { x: 'FLOAT', y: 'FLOAT', z: 'FLOAT' }, 'STRUCT'),
+    ...struct('Texture', { DestName: path, AddrType: 'STRING', Format: 'STRING', Width: 'INT', Height: 'INT' }),
+    ...struct('Material', { Texture: 'Texture*', Is2Sided: 'BOOL', AlphaMode: 'Alpha' }),
+    ...struct('Geometry', {
+      SrcName: path,
+      uid: 'GUID',
+      Size: 'Point',
+      NumMeshes: 'INT',
+      MaterialQuantities: 'INT[]',
+      MeshNames: 'STRING[]',
+    }),
+    ...struct('Model', { Materials: 'Material*[]', Geometry: 'Geometry*' }),
+    ...struct('Shared', { Model: 'Model*' }, 'CLASS', { TypeID: -1 }),
+    ...struct('AdvMapStaticShared', { blockedTiles: 'Point[]' }, 'CLASS', { BaseType: 'Shared' }),
+    ...struct('Hero', {
+      Level: {
+        Type: 'INT',
+        Description: 'Starts at one',
+        DefaultValue: { Data: 1 },
+        Constraints: [{ __ObjectData: { Min: 1, Max: 40, Type: 2 } }],
+      },
+      Luck: { Type: 'FLOAT', Constraints: [{ __ObjectData: { Min: 0, Max: -5, Type: 1 } }] },
+      Spell: 'Spell',
+      Home: 'Shared*',
+      Name: path,
+      Skin: 'Material*',
+    }),
+  ];
+  return printDocument('Base', { Tables: [{ EnumEntries: ['SPELL_NONE', 'SPELL_HASTE'] }], SharedClasses });
+}

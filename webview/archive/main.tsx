@@ -70,6 +70,9 @@ function Page(): VNode {
           <span class="archive-search" onKeyDown={onSearchKey}>
             <SearchBox label="Search by words of the path" value={search} onChange={searchFor} />
           </span>
+          <button class="button secondary" onClick={() => void call('showGallery', undefined)}>
+            Gallery
+          </button>
           <ToolButton
             label="Reset the folding"
             icon="collapse-all"

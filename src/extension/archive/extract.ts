@@ -49,10 +49,11 @@ export function registerExtract(services: Services): void {
       jobs.runApart('archive', 'extract', { path, folder, force }, task),
     );
     const done = `Extracted ${countOf(written, 'file')} to ${folder}.`;
-    for (const { message } of diagnostics) log.error(`${path}: ${message}`);
-    if (diagnostics.length > 0)
-      return notify('error', `${done} ${diagnostics[0].message}`, { 'Show Log': () => log.show() });
-    notify('info', done, showFolderAction(folder));
+    for (const { message } of diagnostics) log.warn(`${path}: ${message}`);
+    const error = diagnostics.find(({ severity }) => severity === 'error');
+    if (error) return notify('error', `${done} ${error.message}`, { 'Show Log': () => log.show() });
+    const warnings = diagnostics.map(({ message }) => message);
+    notify(warnings.length > 0 ? 'warning' : 'info', [done, ...warnings].join(' '), showFolderAction(folder));
     return folder;
   });
 }

@@ -2,6 +2,7 @@ import { AssetError } from '../../asset/diagnostics';
 import type { FileStat, FileSystem } from '../../io/fileSystem';
 import type { ArchiveIndex } from './archiveIndex';
 import { enclosingArchiveNames } from './archiveNames';
+import type { ArchiveFiles } from './storedNames';
 
 function refuse({ path }: ArchiveIndex): never {
   throw new AssetError('Nothing can be written into an archive. Extract it first.', { file: path });
@@ -11,7 +12,7 @@ function refuse({ path }: ArchiveIndex): never {
  * Lets a path lead into an archive: `Level.zip/Textures/Wall.dds`. The archive itself stays a file, which can also be
  * listed like a folder.
  */
-export function withArchives(plain: FileSystem): FileSystem {
+export function withArchives(plain: FileSystem, codePage?: string): ArchiveFiles {
   const enter = async (path: string): Promise<ArchiveIndex | undefined> => {
     let archive: ArchiveIndex | undefined;
     for (const candidate of enclosingArchiveNames(path)) {
@@ -37,7 +38,8 @@ export function withArchives(plain: FileSystem): FileSystem {
         : outside(path, ...rest);
     };
 
-  const files: FileSystem = {
+  const files: ArchiveFiles = {
+    codePage,
     stat: route(plain.stat, (archive, name) => archive.stat(name)),
     list: route(plain.list, (archive, name) => [...(archive.list(name) ?? [])], '/'),
     open: route(plain.open, (archive, name) => archive.open(name)),

@@ -5,6 +5,7 @@ import { type DirectoryEntry, type EntryType, type FileStat, type FileSystem, wi
 import { foldName } from '../../io/folderListing';
 import { cachedByVersion, type Versioned } from '../../io/versions';
 import { enclosingArchiveNames, isSafeMemberName } from './archiveNames';
+import type { ArchiveFiles } from './storedNames';
 import { readZipDirectory, type ZipDirectory, type ZipMember } from './zipDirectory';
 import { isStored, readMember, storedSource } from './zipMember';
 
@@ -118,14 +119,19 @@ export class ArchiveIndex {
 const indices = new WeakMap<FileSystem, LRUCache<string, Versioned<ArchiveIndex>>>();
 
 /** Lists an archive. The result is kept until the file changes. */
-export async function openArchive(files: FileSystem, path: string, known?: FileStat): Promise<ArchiveIndex> {
+export async function openArchive(files: ArchiveFiles, path: string, known?: FileStat): Promise<ArchiveIndex> {
   const stat = known ?? (await files.stat(path));
   if (!stat) throw systemError('ENOENT', path);
   const cache = indices.get(files) ?? new LRUCache({ max: 2048 });
   indices.set(files, cache);
   const read = async (): Promise<ArchiveIndex> =>
-    new ArchiveIndex(files, path, stat, await withSource(files, path, readZipDirectory));
-  return cachedByVersion(cache, path, stat, read);
+    new ArchiveIndex(
+      files,
+      path,
+      stat,
+      await withSource(files, path, (source) => readZipDirectory(source, files.codePage)),
+    );
+  return cachedByVersion(cache, `${files.codePage} ${path}`, stat, read);
 }
 
 export interface Selection {

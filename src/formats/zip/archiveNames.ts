@@ -22,3 +22,8 @@ export function isSafeMemberName(name: string): boolean {
   if (name.length > MAX_STEP_LENGTH && name.split('/').some((step) => step.length > MAX_STEP_LENGTH)) return false;
   return !/(^|\/)[. ]*(\/|$)|[:\0]/.test(name);
 }
+
+/** Windows takes `aux.txt` for a device, drops a last dot or space, and forbids some characters. */
+export function isWindowsName(name: string): boolean {
+  return !/[<>"|?*\p{Cc}]|[. ](\/|$)|(^|\/)(con|prn|aux|nul|(com|lpt)[1-9¹²³]) *(\.|\/|$)/iu.test(name);
+}

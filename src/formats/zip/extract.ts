@@ -2,10 +2,11 @@ import { basename, dirname, join } from 'pathe';
 import { countOf } from '../../asset/description';
 import { AssetError, type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
 import { type FileSystem, writeFile } from '../../io/fileSystem';
-import { isInside } from '../../io/references';
+import { isInside } from '../../io/paths';
 import { paceOf, type Task } from '../../io/task';
 import type { Selection } from './archiveIndex';
-import { isSafeMemberName } from './archiveNames';
+import { isSafeMemberName, isWindowsName } from './archiveNames';
+import { encodeName, isLeftover, NOTED_NAMES, noteNames, type StoredName } from './storedNames';
 import type { ZipMember } from './zipDirectory';
 import { memberChunks } from './zipMember';
 
@@ -16,6 +17,14 @@ export interface Extraction {
   /** The names of the members whose files were already there, and were left as they were. */
   kept: string[];
   diagnostics: Diagnostic[];
+}
+
+interface ExtractOptions {
+  files: FileSystem;
+  task: Task;
+  force?: boolean;
+  /** Whether packing would move this member unless its name is noted. */
+  isPinned?(name: string): boolean;
 }
 
 /** Gives a test of whether something is at a member's place, which throws where that is not the folder's to write. */
@@ -41,6 +50,10 @@ async function placesIn(files: FileSystem, root: string): Promise<(name: string)
   return async (name) => {
     if (!isSafeMemberName(name))
       throw new AssetError(`${name} is left out: its name leads out of the target folder, or is no valid path.`);
+    if (process.platform === 'win32' && !isWindowsName(name))
+      throw new AssetError(
+        `${name} is left out: Windows allows no such name. Open the member in the archive to read it.`,
+      );
     const path = join(root, name);
     const links = await linksIn(dirname(path), name);
     const type = (await files.stat(path))?.type;
@@ -62,11 +75,12 @@ export async function existingMembers({ members }: Selection, folder: string, fi
 export async function extractMembers(
   { archive, members }: Selection,
   folder: string,
-  { files, force, task }: { files: FileSystem; force?: boolean; task: Task },
+  { files, force, task, isPinned }: ExtractOptions,
 ): Promise<Extraction> {
   const isTakenIn = await placesIn(files, folder);
-  const { fault } = archive.directory;
-  const result: Extraction = { written: 0, kept: [], diagnostics: fault ? [fault] : [] };
+  const { fault, doubt } = archive.directory;
+  const result: Extraction = { written: 0, kept: [], diagnostics: [fault, doubt].flatMap((found) => found ?? []) };
+  const noted = new Map<string, StoredName>();
   let failures = 0;
   const newerTwinOf = ({ name }: ZipMember): string | undefined => {
     const newest = archive.newestAlike(name)?.name;
@@ -93,6 +107,10 @@ export async function extractMembers(
           displaced.push(`${name} is left out: ${twin} is newer, and the folder ignores letter case.`);
           continue;
         }
+        const usual = encodeName(name);
+        const { storedName = usual } = member;
+        const isUsual = storedName.bytes === usual.bytes && storedName.isMarked === usual.isMarked;
+        if (!isUsual || name.split('/').some(isLeftover) || isPinned?.(name)) noted.set(name, storedName);
         if (isTaken && !force) {
           result.kept.push(name);
           continue;
@@ -108,6 +126,7 @@ export async function extractMembers(
       }
     }
   });
+  if (noted.size > 0 && !archive.member(NOTED_NAMES)) await noteNames(files, folder, noted);
   if (displaced.length > 0) {
     const total = displaced.length > 1 ? ` ${countOf(displaced.length, 'member')} in all gave way like this.` : '';
     result.diagnostics.push({ severity: 'warning', message: displaced[0] + total });

@@ -5,8 +5,8 @@ import { isSafeMemberName } from './archiveNames';
 
 export const reader: FormatReader = {
   async decode({ files, path, diagnostics, formats = [] }) {
-    const { members, folderNames, fault } = (await openArchive(files, path)).directory;
-    if (fault) diagnostics.push(fault);
+    const { members, folderNames, fault, doubt } = (await openArchive(files, path)).directory;
+    diagnostics.push(...[fault, doubt].flatMap((found) => found ?? []));
     const warn = (what: string, isAffected: (member: (typeof members)[0]) => boolean): void => {
       const found = members.filter(isAffected);
       if (found.length === 0) return;

@@ -2,28 +2,31 @@
 // 65,536 in the game's data.pak. The libraries that cope with that need seconds for it.
 import { isUtf8 } from 'node:buffer';
 import type { ArchiveMember } from '../../asset/archive';
-import { formatBytes, formatCount } from '../../asset/description';
+import { countOf, formatBytes, formatCount } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import { type ByteSource, dataView, readRange } from '../../io/byteSource';
+import { decodeName, DEFAULT_CODE_PAGE, type StoredName } from './storedNames';
 
 /** Room for about two million members. */
 const MAX_DIRECTORY_BYTES = 256_000_000;
 
-const SIGNATURES = { entry: 0x02014b50, end: 0x06054b50, end64: 0x06064b50, end64Locator: 0x07064b50 };
+export const SIGNATURES = { entry: 0x02014b50, end: 0x06054b50, end64: 0x06064b50, end64Locator: 0x07064b50 };
 const EXTRA_FIELDS = { zip64: 0x0001, unixTime: 0x5455, unicodeName: 0x7075 };
-const ENTRY_BYTES = 46;
-const END_BYTES = 22;
+export const ENTRY_BYTES = 46;
+export const END_BYTES = 22;
 const END64_BYTES = 56;
 const LOCATOR_BYTES = 20;
 const MAX_COMMENT_BYTES = 0xffff;
 const IN_ZIP64_FIELD = 0xffffffff;
-const FLAGS = { encrypted: 0x1, utf8: 0x800 };
+export const FLAGS = { encrypted: 0x1, utf8: 0x800 };
 const MADE_ON_UNIX = 3;
 
 export interface ZipMember extends ArchiveMember {
   method: number;
   crc: number;
   headerOffset: number;
+  /** Where it is not ASCII. */
+  storedName?: StoredName;
 }
 
 export interface ZipDirectory {
@@ -35,6 +38,8 @@ export interface ZipDirectory {
   size: number;
   /** Set when the directory is damaged. The members before the fault are still listed. */
   fault?: Diagnostic;
+  /** Set when names were read in a code page that nobody chose. */
+  doubt?: Diagnostic;
 }
 
 interface DirectoryPlace {
@@ -97,7 +102,9 @@ function dosClock(): (stamp: number) => number {
   };
 }
 
-function applyExtraFields(member: ZipMember, bytes: Buffer, view: DataView, start: number, end: number): void {
+/** Gives whether one of them holds the name in Unicode. */
+function applyExtraFields(member: ZipMember, bytes: Buffer, view: DataView, start: number, end: number): boolean {
+  let hasName = false;
   for (let at = start; at + 4 <= end;) {
     const id = view.getUint16(at, true);
     const next = Math.min(end, at + 4 + view.getUint16(at + 2, true));
@@ -112,19 +119,21 @@ function applyExtraFields(member: ZipMember, bytes: Buffer, view: DataView, star
       member.modifiedMs = view.getUint32(at + 1, true) * 1000;
     } else if (id === EXTRA_FIELDS.unicodeName && at + 5 < next && isUtf8(bytes.subarray(at + 5, next))) {
       member.name = bytes.toString('utf8', at + 5, next);
+      hasName = true;
     }
     at = next;
   }
+  return hasName;
 }
 
-function parseDirectory(bytes: Buffer, place: DirectoryPlace): ZipDirectory {
+function parseDirectory(bytes: Buffer, place: DirectoryPlace, codePage?: string): ZipDirectory {
   const { offset, size, count, shift } = place;
   const directory: ZipDirectory = { members: [], folderNames: [], offset, size };
   const view = dataView(bytes);
   const timeOf = dosClock();
   // Nearly all names are ASCII, and slices of one string cost far less than a decode each.
   const text = bytes.toString('latin1');
-  let dosNames: InstanceType<typeof TextDecoder> | undefined;
+  const unmarked: ZipMember[] = [];
   let at = 0;
   while (at + ENTRY_BYTES <= bytes.length && view.getUint32(at, true) === SIGNATURES.entry) {
     const nameEnd = at + ENTRY_BYTES + view.getUint16(at + 28, true);
@@ -142,17 +151,19 @@ function parseDirectory(bytes: Buffer, place: DirectoryPlace): ZipDirectory {
       headerOffset: view.getUint32(at + 42, true),
     };
     const isPlain = !/[\x80-\xff\\]|^[./]/.test(member.name);
-    if (!isPlain) {
+    let isUnicode = true;
+    if (!isPlain && /[\x80-\xff]/.test(member.name)) {
       const name = bytes.subarray(at + ENTRY_BYTES, nameEnd);
-      // An unmarked name is in its maker's MS-DOS code page, which for this game's mods is nearly always Cyrillic.
-      // Unix tools store a name's bytes as they are. Reading other bytes as UTF-8 would give many members one name.
-      const isUnicode = (flags & FLAGS.utf8 || bytes[at + 5] === MADE_ON_UNIX) && isUtf8(name);
-      member.name = isUnicode ? name.toString('utf8') : (dosNames ??= new TextDecoder('ibm866')).decode(name);
+      // An unmarked name is in its maker's MS-DOS code page, but Unix tools store a name's bytes as they are.
+      // Reading other bytes as UTF-8 would give many members one name.
+      isUnicode = ((flags & FLAGS.utf8) !== 0 || bytes[at + 5] === MADE_ON_UNIX) && isUtf8(name);
+      member.storedName = { bytes: member.name, isMarked: isUnicode };
+      member.name = isUnicode ? name.toString('utf8') : decodeName(name, codePage);
     }
-    const storedName = member.name;
-    if (extraEnd > nameEnd) applyExtraFields(member, bytes, view, nameEnd, extraEnd);
-    if (!isPlain || member.name !== storedName)
-      member.name = member.name.replaceAll('\\', '/').replace(/^(\.?\/)+/, '');
+    const decoded = member.name;
+    if (extraEnd > nameEnd && applyExtraFields(member, bytes, view, nameEnd, extraEnd)) isUnicode = true;
+    if (!isUnicode) unmarked.push(member);
+    if (!isPlain || member.name !== decoded) member.name = member.name.replaceAll('\\', '/').replace(/^(\.?\/)+/, '');
     member.headerOffset += shift;
     if (member.name === '' ? member.size === 0 : member.name.endsWith('/'))
       directory.folderNames.push(member.name.slice(0, -1));
@@ -164,11 +175,16 @@ function parseDirectory(bytes: Buffer, place: DirectoryPlace): ZipDirectory {
     const message = `The archive’s list of members is damaged after entry ${formatCount(found)}, so the rest cannot be read.`;
     directory.fault = { severity: 'error', message, offset: offset + at };
   }
+  if (unmarked.length > 0 && codePage === undefined) {
+    const names = `${countOf(unmarked.length, 'name is', 'names are')} not marked as Unicode, such as ${unmarked[0].name}`;
+    const message = `${names}. Code page ${DEFAULT_CODE_PAGE} is assumed: name another, such as 437, gbk or utf-8, with --code-page or the setting helio.archives.codePage.`;
+    directory.doubt = { severity: 'warning', message };
+  }
   return directory;
 }
 
-export async function readZipDirectory(source: ByteSource): Promise<ZipDirectory> {
+export async function readZipDirectory(source: ByteSource, codePage?: string): Promise<ZipDirectory> {
   const place = await findDirectory(source);
   const bytes = await readRange(source, place.offset, place.size);
-  return parseDirectory(Buffer.from(bytes.buffer, 0, bytes.length), place);
+  return parseDirectory(Buffer.from(bytes.buffer, 0, bytes.length), place, codePage);
 }

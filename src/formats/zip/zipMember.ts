@@ -16,10 +16,10 @@ const INLINE_INFLATE_BYTES = 8 << 20;
 /** Enough to yield a head of any length that callers ask for, even when the data did not compress. */
 const BLOCK_HEADER_BYTES = 1024;
 
-const LOCAL_SIGNATURE = 0x04034b50;
-const LOCAL_HEADER_BYTES = 30;
-const STORED = 0;
-const DEFLATED = 8;
+export const LOCAL_SIGNATURE = 0x04034b50;
+export const LOCAL_HEADER_BYTES = 30;
+export const STORED = 0;
+export const DEFLATED = 8;
 const METHOD_NAMES: Partial<Record<number, string>> = {
   9: 'Deflate64',
   12: 'bzip2',

@@ -1,110 +1,121 @@
-import { type Command, Option } from 'commander';
-import type { Selection } from '../../formats/zip/archiveIndex';
-import { countOf, formatBytes, formatTime } from '../../asset/description';
-import { AssetError, toDiagnostic } from '../../asset/diagnostics';
-import { openAsset, referencesOf } from '../../catalog/open';
-import { resolve } from '../../io/paths';
+import type { Command } from 'commander';
+import { countOf, formatTime } from '../../asset/description';
+import { AssetError } from '../../asset/diagnostics';
 import { type DataOptions, openContext, withDataOption } from '../../cli/context';
-import { printDiagnostics, printJson, printLines, printMessage, shortPath } from '../../cli/output';
-import { MAP_MODES, type MapMode } from '../pack/modes';
-
-async function select(path: string): Promise<Selection> {
-  const context = openContext();
-  try {
-    return await (await import('../../formats/zip/archiveIndex')).selectMembers(context.files, path);
-  } catch (error) {
-    // The catalogue can say what the file is instead.
-    const { size, format, diagnostics } = await openAsset(path, context);
-    if (format && format.id !== 'zip') throw new AssetError(`This is ${format.label}, not an archive.`, { file: path });
-    const { message, ...details } = size > 0 && !format ? diagnostics[0] : toDiagnostic(error);
-    throw new AssetError(message, { file: path, ...details });
-  }
-}
-
-async function list(path: string, { long, json }: { long?: boolean; json?: boolean }): Promise<void> {
-  const { archive, members } = await select(resolve(path));
-  if (json) {
-    for (const { name, size, packedSize, modifiedMs } of members)
-      await printJson({ name, size, packedSize, modified: new Date(modifiedMs) });
-  } else {
-    await printLines(
-      members.map(({ name, size, modifiedMs }) =>
-        long ? `${String(size).padStart(10)}  ${formatTime(modifiedMs)}  ${name}` : name,
-      ),
-    );
-  }
-  if (archive.directory.fault) printDiagnostics(archive.path, [archive.directory.fault]);
-}
-
-async function extract(path: string, folder: string, { force }: { force?: boolean }): Promise<void> {
-  const selection = await select(resolve(path));
-  const { extractMembers } = await import('../../formats/zip/extract');
-  const { written, kept, diagnostics } = await extractMembers(selection, resolve(folder), { ...openContext(), force });
-  if (kept.length > 0) {
-    const message = `${countOf(kept.length, 'file')} already existed, such as ${kept[0]}. Add --force to replace existing files.`;
-    diagnostics.push({ severity: 'error', message });
-  }
-  printDiagnostics(selection.archive.path, diagnostics);
-  printMessage(`Extracted ${countOf(written, 'file')} to ${shortPath(resolve(folder))}.`);
-}
+import { EXIT_FAILED, printDiagnostics, printJson, printLines, printMessage, shortPath } from '../../cli/output';
+import { folderOf, resolve } from '../../io/paths';
+import { checkSummary } from '../mod/checkReport';
+import type { Written } from '../mod/modWriter';
+import { addFileCommands } from './modArchives';
 
 async function which(file: string, reference: string | undefined, options: DataOptions): Promise<void> {
-  const [path, context] = [resolve(file), openContext(options)];
-  const { listCopies } = await import('../resolver/copies');
-  const input = { ...context, path, references: referencesOf(path, context), diagnostics: [] };
-  const { gamePath, copies } = await listCopies(input, reference);
+  const input = (await import('../resolver/resolver')).resolverInput(resolve(file), openContext(options));
+  const { gamePath, copies } = await (await import('../resolver/copies')).listCopies(input, reference);
   printDiagnostics(undefined, input.diagnostics);
-  if (copies.length === 0)
-    throw new AssetError(`/${gamePath} was not found. Name the game folder with --data.`, { file: path });
+  const cure = input.gameData.length > 0 ? '' : ' Name the game folder with --data.';
+  if (copies.length === 0) throw new AssetError(`/${gamePath} was not found.${cure}`, { file: input.path });
   await printLines(copies.map((copy) => `${formatTime(copy.modifiedMs)}  ${shortPath(copy.path)}  (${copy.standing})`));
 }
 
-async function pack(folder: string, output: string, { mode }: { mode?: MapMode }): Promise<void> {
-  const { packMap } = await import('../pack/packMap');
-  const { dataRootOf } = await import('../pack/mapMembers');
-  const result = await packMap({ folder: resolve(folder), output: resolve(output), mode }, openContext());
-  printDiagnostics(undefined, result.diagnostics);
-  const root = await dataRootOf(resolve(folder), openContext());
-  if (root?.otherFolders.length) {
-    const message = `Only the map’s folder is packed. Pack this one to include ${root.otherFolders.join(', ')} too.`;
-    printDiagnostics(root.path, [{ severity: 'warning', message }]);
+async function check(
+  paths: string[],
+  options: DataOptions & Partial<Record<'json' | 'strict' | 'overrides', boolean>>,
+): Promise<void> {
+  const { checkMod } = await import('../mod/checkMod');
+  const result = await checkMod({ paths: paths.map((path) => resolve(path)) }, openContext(options));
+  const found = [
+    ...result.notes.filter(({ severity }) => severity !== 'info'),
+    ...result.files.flatMap(({ path, findings }) => findings.map((finding) => ({ ...finding, file: path }))),
+  ];
+  const overrides = options.overrides ? result.overrides : [];
+  if (options.json) {
+    for (const { file = null, line = null, severity, message } of found)
+      await printJson({ file, line, severity, message });
+    for (const { path, original } of overrides)
+      await printJson({ file: path, line: null, severity: 'info', message: `Overrides ${original}.`, original });
+  } else {
+    printDiagnostics(undefined, found);
+    await printLines(overrides.map(({ path, original }) => `${shortPath(path)} overrides ${shortPath(original)}`));
   }
-  printMessage(
-    `Packed ${result.mapFolders.join(', ')} into ${output}: ${countOf(result.memberCount, 'file')}, ${formatBytes(result.bytes)}.`,
+  printDiagnostics(
+    undefined,
+    result.notes.filter(({ severity }) => severity === 'info'),
   );
-  if (result.backup) printMessage(`What it replaced is in ${shortPath(result.backup)}.`);
+  printMessage(checkSummary(result) + (result.overrides.length > overrides.length ? ' --overrides lists them.' : ''));
+  if (found.some(({ severity }) => severity === 'error' || (options.strict && severity === 'warning')))
+    process.exitCode = EXIT_FAILED;
 }
 
-export function addArchiveCommands(program: Command): void {
-  program
-    .command('ls')
-    .description('list the files of an archive, or of a folder in it')
-    .argument('<archive>')
-    .option('-l, --long', 'print sizes and times too')
-    .option('--json', 'print one JSON object a line')
-    .action(list);
-  program
-    .command('extract')
-    .description('unpack an archive, or a folder or a file in it')
-    .argument('<archive>')
-    .argument('<dir>')
-    .option('--force', 'replace files that exist')
-    .action(extract);
-  withDataOption(program.command('which'))
+async function printWritten({ output, files, backups, diagnostics }: Written): Promise<void> {
+  printDiagnostics(undefined, diagnostics);
+  await printLines(files.map(shortPath));
+  printMessage(files.length > 0 ? `Wrote ${countOf(files.length, 'file')}.` : `${shortPath(output)} is up to date.`);
+  if (backups.length > 0) printMessage(`What it replaced is in ${backups.map(shortPath).join(', ')}.`);
+}
+
+async function replace(
+  target: string,
+  source: string,
+  options: DataOptions & { mod?: string; material?: string },
+): Promise<void> {
+  const context = openContext(options);
+  const [replacing, { modAround }] = [await import('../mod/replace'), await import('../mod/modRoots')];
+  const mod =
+    options.mod === undefined ? await modAround([resolve(), folderOf(resolve(source))], context) : resolve(options.mod);
+  await printWritten(
+    await replacing.replace(
+      { target: resolve(target), source: resolve(source), mod, material: options.material },
+      context,
+    ),
+  );
+}
+
+async function importModel(
+  source: string,
+  output: string,
+  options: DataOptions & { object?: boolean; force?: boolean },
+): Promise<void> {
+  const request = { source: resolve(source), output: resolve(output), asObject: options.object, force: options.force };
+  const { inTheWay, ...written } = await (
+    await import('../mod/importModel')
+  ).importModel(request, openContext(options));
+  const message = 'This file exists, so nothing was written. Add --force to replace it and keep a backup.';
+  if (inTheWay.length === 0) await printWritten(written);
+  printDiagnostics(
+    undefined,
+    inTheWay.map((file) => ({ severity: 'error', file, message })),
+  );
+}
+
+export function addModCommands(program: Command): void {
+  addFileCommands(program);
+  const add = (name: string): Command => withDataOption(program.command(name));
+  add('which')
     .description('list the copies of a HoMM5 file, or of one that it refers to, the winner first')
     .argument('<file>')
     .argument('[reference]', 'a path as an href in the file would spell it')
     .action(which);
-  program
-    .command('pack')
-    .description('pack a HoMM5 map folder into a .h5m archive')
-    .argument('<dir>', 'a map’s folder, or a data root with the map under Maps/')
-    .argument('<out.h5m>')
-    .addOption(
-      new Option(
-        '--mode <mode>',
-        'the folder under Maps/ (default: the one that <dir> is in, else SingleMissions)',
-      ).choices(MAP_MODES),
-    )
-    .action(pack);
+  add('check')
+    .description('find the mistakes in a HoMM5 mod')
+    .argument('<path...>', 'folders, archives or documents')
+    .option('--json', 'print one JSON object a line')
+    .option('--strict', 'fail on warnings too')
+    .option('--overrides', 'list the game’s files that the mod overrides')
+    .action(check);
+  add('replace')
+    .description('put a picture into a HoMM5 texture, or a mesh into a model')
+    .argument('<target>', 'a .dds, or a Texture, Material or Model document')
+    .argument('<source>')
+    .option('--mod <dir>', 'the data root that takes the new copy of a game’s file (default: the mod that you are in)')
+    .option('--material <name>', 'the material whose picture to replace, where a model has several')
+    .action(replace);
+  add('import')
+    .description('turn a model into a HoMM5 model, with its documents and textures')
+    .argument('<source>')
+    .argument('<out.xdb>', 'the Model document, in your mod')
+    .option('--object', 'also make a static object for the map editor’s palette')
+    .option('--force', 'replace files that exist')
+    .action(importModel);
 }
+
+export { addModCommands as addArchiveCommands };

@@ -1,4 +1,8 @@
-import { dataRootOf } from '../pack/mapMembers';
-import { packMap } from '../pack/packMap';
+import { dataRootOf } from '../pack/members';
+import { pack } from '../pack/pack';
+import { checkMod } from './checkMod';
+import { importModel } from './importModel';
+import { modRoots, userModsFolder } from './modRoots';
+import { replace, replaceChoices } from './replace';
 
-export const jobs = { dataRootOf, packMap };
+export const jobs = { dataRootOf, pack, checkMod, importModel, modRoots, userModsFolder, replace, replaceChoices };

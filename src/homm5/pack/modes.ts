@@ -1,5 +1,7 @@
-// Names that the commands need before any of the work is loaded.
+// What the commands need without loading the work of packing.
 import { basename, dirname } from 'pathe';
+import { countOf, formatBytes, formatCount } from '../../asset/description';
+import type { PackResult } from './pack';
 
 export const MAP_MODES = ['SingleMissions', 'Multiplayer'] as const;
 
@@ -8,4 +10,20 @@ export type MapMode = (typeof MAP_MODES)[number];
 /** The mode that a map folder's place gives it, if any. */
 export function modeOfFolder(folder: string): MapMode | undefined {
   return MAP_MODES.find((mode) => mode.toLowerCase() === basename(dirname(folder)).toLowerCase());
+}
+
+export const isMapArchive = (path: string): boolean => /\.h5m$/i.test(path);
+
+/** "Packed … into …: 12 files, 3 MB. Since the last one: 1 added." */
+export function packSummary({ mapFolders, memberCount, bytes, changes }: PackResult, output: string): string {
+  const what = isMapArchive(output) && mapFolders.length > 0 ? mapFolders.join(', ') : 'the mod';
+  const counts = Object.entries(changes ?? {}).flatMap(([how, { length }]) =>
+    length > 0 ? `${formatCount(length)} ${how}` : [],
+  );
+  const since = changes ? ` Since the archive that it replaces: ${counts.join(', ') || 'no change'}.` : '';
+  return `Packed ${what} into ${output}: ${countOf(memberCount, 'file')}, ${formatBytes(bytes)}.${since}`;
+}
+
+export function changeLines({ changes }: PackResult): string[] {
+  return Object.entries(changes ?? {}).flatMap(([how, names]) => names.map((name) => `${how.padEnd(8)} ${name}`));
 }

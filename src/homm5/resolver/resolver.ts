@@ -5,7 +5,7 @@ import type { FormatInput, OpenContext } from '../../asset/format';
 import { openArchive } from '../../formats/zip/archiveIndex';
 import { FolderListing, foldName } from '../../io/folderListing';
 import { childOf, routeBelow, routeTo, upwardsFrom } from '../../io/paths';
-import { isRemoteReference, References } from '../../io/references';
+import { isRemoteReference, referencesOf } from '../../io/references';
 import { findOwnRoots, findRootsBelow } from './dataRoots';
 import { CONFIG_NAME, listedRootsIn } from './listedRoots';
 import { memberPrefix, type Mount, mountGameData } from './mounts';
@@ -19,9 +19,7 @@ export interface ResolverInput extends Pick<
 }
 
 export function resolverInput(path: string, context: OpenContext): ResolverInput {
-  const { files, confinedTo, gameData } = context;
-  const references = new References(files, confinedTo && [...confinedTo, ...gameData, dirname(path)]);
-  return { ...context, path, references, diagnostics: [] };
+  return { ...context, path, references: referencesOf(path, context), diagnostics: [] };
 }
 
 export interface GameFile {

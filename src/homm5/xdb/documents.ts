@@ -2,6 +2,7 @@ import { countOf } from '../../asset/description';
 import { type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
 import { withSource } from '../../io/fileSystem';
 import { type GameFile, Resolver, type ResolverInput } from '../resolver/resolver';
+import { linksIn } from '../xdbText/linkedText';
 import { binaryPathOf, elementWithId, parseHref } from './href';
 import { child, parseXml, readXmlText, type XmlElement } from './xml';
 
@@ -125,6 +126,13 @@ export class Documents {
     this.faults.clear();
     this.missing.clear();
     return problems.map(({ file, ...rest }) => (file === this.input.path || !file ? rest : { ...rest, file }));
+  }
+
+  /** Reports every file that a document refers to and that is not there. */
+  async reportMissing({ file, root }: XdbNode): Promise<void> {
+    for (const { href, element, isOptional } of linksIn(root))
+      if (href.kind === 'file' && !isOptional) await this.find(href.name, 'file', file, element.line);
+    this.reportProblems();
   }
 
   reportProblems(): void {

@@ -50,7 +50,7 @@ export async function findReferences(
       if (!(error instanceof AssetError)) throw error;
     }
   };
-  for (const mount of [resolver.ownMounts[0], ...(await resolver.gameMounts())])
+  for (const mount of await resolver.allMounts())
     await scanDocuments(input.files, mount, { visit, signal: input.task.signal });
   return found.filter(({ ranges }) => ranges.length > 0);
 }

@@ -15,36 +15,54 @@ export interface TextRange {
 
 export interface TextLink {
   element: XmlElement;
+  parent?: XmlElement;
   href: Href;
   /** The target is not expected to exist, so its absence is no problem. */
   isOptional: boolean;
 }
 
 /** The artist's own files, which are never shipped. */
-const SOURCE_ELEMENT = /^(Src|Exp)[A-Z]/;
+const SOURCE_ELEMENT = /^((Src|Exp)[A-Z]|IconFile$)/;
 /** The types whose `uid` is known for certain to name a file. */
 const BINARY_TYPES = /^(Geometry|AIGeometry|Skeleton|BasicSkelAnim)$/;
 
 function linkOf(element: XmlElement, parent?: XmlElement): TextLink | undefined {
-  const href = parseHref(element.href);
-  if (href) return { element, href, isOptional: SOURCE_ELEMENT.test(element.name) };
+  const href = element.href && parseHref(element.href);
+  if (href) return { element, parent, href, isOptional: SOURCE_ELEMENT.test(element.name) };
   const name = element.name === 'uid' && parent && binaryPathOf(parent.name, element.text);
-  return name ? { element, href: { kind: 'file', name }, isOptional: !BINARY_TYPES.test(parent.name) } : undefined;
+  return name
+    ? { element, parent, href: { kind: 'file', name }, isOptional: !BINARY_TYPES.test(parent.name) }
+    : undefined;
+}
+
+/** In document order. */
+export function linksIn(root: XmlElement): TextLink[] {
+  const links: TextLink[] = [];
+  visitElements(root, (element, parent) => {
+    const link = linkOf(element, parent);
+    if (link) links.push(link);
+  });
+  return links;
+}
+
+function lineStartsOf(text: string): Uint32Array {
+  const lineEnd = /\r\n?|\n/g;
+  let count = 1;
+  while (lineEnd.test(text)) count++;
+  const starts = new Uint32Array(count);
+  for (let line = 1; lineEnd.test(text); line++) starts[line] = lineEnd.lastIndex;
+  return starts;
 }
 
 export class LinkedText {
   readonly tree: XmlTree;
-  /** In document order. */
-  readonly links: TextLink[] = [];
-  private readonly lineStarts = [0];
+  readonly links: TextLink[];
+  private readonly lineStarts: Uint32Array;
 
   constructor(readonly text: string) {
     this.tree = parseXml(text);
-    visitElements(this.tree.root, (element, parent) => {
-      const link = linkOf(element, parent);
-      if (link) this.links.push(link);
-    });
-    for (const lineEnd = /\r\n?|\n/g; lineEnd.test(text);) this.lineStarts.push(lineEnd.lastIndex);
+    this.links = linksIn(this.tree.root);
+    this.lineStarts = lineStartsOf(text);
   }
 
   rangeOf({ element }: TextLink): TextRange {
@@ -56,7 +74,7 @@ export class LinkedText {
     return this.links.find(({ element }) => element.start <= offset && offset <= element.end);
   }
 
-  private positionOf(offset: number): TextPosition {
+  positionOf(offset: number): TextPosition {
     let [low, high] = [0, this.lineStarts.length - 1];
     while (low < high) {
       const middle = (low + high + 1) >> 1;

@@ -1,8 +1,8 @@
-// Where the links of a text lead, and which of them are broken.
-import { countOf } from '../../asset/description';
+// Where the links of a text lead.
 import { textExcerpt } from '../../viewers/archive/excerpt';
+import { withoutMarkup } from '../mod/gameText';
 import { type RankedCopy, rankCopies } from '../resolver/copies';
-import { gamePathOf, type Resolver } from '../resolver/resolver';
+import type { Resolver } from '../resolver/resolver';
 import { type Documents, rootNode, type XdbNode } from '../xdb/documents';
 import { previewKind } from '../xdb/documentTypes';
 import { elementWithId } from '../xdb/href';
@@ -12,7 +12,6 @@ import type { LinkedText, TextLink, TextPosition, TextRange } from './linkedText
 
 /** Past this many links, targets are found on a click, and links to the very next line are left out. */
 const MAX_EAGER_LINKS = 2000;
-const MAX_PROBLEMS = 500;
 
 export interface LinkTarget {
   path: string;
@@ -41,11 +40,6 @@ export interface LinkPreview extends LinkDetails {
   previewPath?: string;
   excerpt?: string;
   copies: RankedCopy[];
-}
-
-export interface TextProblem {
-  range: TextRange;
-  message: string;
 }
 
 function elementOf({ tree }: LinkedText, { href, element }: TextLink): XmlElement | undefined {
@@ -112,27 +106,11 @@ export async function previewLink(
   const file = await resolver.find(link.href.name);
   if (!file) return { ...details, copies: [] };
   const node = /\.xdb$/i.test(file.path) ? await documents.load(file) : undefined;
+  const excerpt = await textExcerpt(input.files, file.path);
   return {
     ...details,
     copies: await rankCopies(resolver, file.gamePath),
     previewPath: node ? await pictureOf(documents, node) : file.path,
-    excerpt: await textExcerpt(input.files, file.path),
+    excerpt: excerpt && /\.txt$/i.test(file.path) ? withoutMarkup(excerpt) : excerpt,
   };
-}
-
-export async function brokenLinks(resolver: Resolver, text: LinkedText): Promise<TextProblem[]> {
-  const broken: TextLink[] = [];
-  for (const link of text.links) if (!link.isOptional && !(await targetOf(resolver, text, link))) broken.push(link);
-  return broken.slice(0, MAX_PROBLEMS + 1).map((link, index) => {
-    const { href } = link;
-    let where = 'here';
-    if (href.kind === 'file')
-      where =
-        gamePathOf(href.name, '') === undefined ? 'as it is no game path' : 'in this file’s root or in the game data';
-    const message =
-      index < MAX_PROBLEMS
-        ? `${nameOf(link)} was not found ${where}.`
-        : `From here on, ${countOf(broken.length - index, 'more reference')} cannot be resolved.`;
-    return { range: text.rangeOf(link), message };
-  });
 }

@@ -1,5 +1,7 @@
 import { formatBytes } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
+import type { OpenContext } from '../../asset/format';
+import { formatNamed } from '../../catalog/identify';
 import type { JobContext, OpenDocument, ViewerContext, ViewerJobs } from '../../catalog/job';
 import { type ArchiveIndex, openArchive, selectMembers } from '../../formats/zip/archiveIndex';
 import { isSafeMemberName } from '../../formats/zip/archiveNames';
@@ -24,6 +26,9 @@ async function rowsOf({ files, document }: ViewerContext): Promise<ArchiveRows> 
   if (rows?.archive !== archive) shownRows.set(document, (rows = new ArchiveRows(files, archive)));
   return rows;
 }
+
+/** Packing takes a folder with a terrain at its top for one map's own. */
+const isPinned = (name: string): boolean => !name.includes('/') && formatNamed(name)?.kind === 'terrain';
 
 const pageJobs: ViewerJobs<ArchiveJobs> = {
   rows: async (request, context) => (await rowsOf(context)).page(request),
@@ -54,6 +59,6 @@ export const jobs = {
     }),
   existingMembers: async ({ path, folder }: ExtractRequest, { files }: JobContext): Promise<string[]> =>
     existingMembers(await selectMembers(files, path), folder, files),
-  extract: async ({ path, folder, force }: ExtractRequest, context: JobContext): Promise<Extraction> =>
-    extractMembers(await selectMembers(context.files, path), folder, { ...context, force }),
+  extract: async ({ path, folder, force }: ExtractRequest, context: OpenContext): Promise<Extraction> =>
+    extractMembers(await selectMembers(context.files, path), folder, { ...context, force, isPinned }),
 };

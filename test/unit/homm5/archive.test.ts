@@ -18,7 +18,8 @@ import { readRange } from '../../../src/io/byteSource';
 import { disk } from '../../../src/io/disk';
 import { type FileSystem, readFile, withSource } from '../../../src/io/fileSystem';
 import { UNWATCHED_TASK } from '../../../src/io/task';
-import { memoryFiles, openBytes } from '../../support/assets';
+import { memoryFiles, openBytes, openPath } from '../../support/assets';
+import { cases } from '../../support/corpus';
 import { helio, tempFolder } from '../../support/files';
 import { zipOf } from '../../support/homm5';
 
@@ -286,4 +287,21 @@ describe('the command line', () => {
     expect(helio(['extract', 'a.h5m', 'out', '--force'], { cwd }).status).toBe(0);
     expect([readFileSync(name, 'utf8'), statSync(name).mtimeMs]).toEqual(['new', modified.getTime()]);
   });
+});
+
+cases.describe('names in another code page', () => {
+  test.each([
+    ['names-utf8-unmarked.h5u', 'utf-8', 'Остров'],
+    ['names-437.h5u', '437', 'Drachenhöhle'],
+    ['names-gbk.h5u', 'gbk', '地形'],
+  ])('%s names the assumption, and reads as %s when told', (name, codePage, folder) => {
+    expect(helio(['ls', cases.path(name)]).stderr).toMatch(/866.*--code-page/);
+    const told = helio(['ls', cases.path(name), '--code-page', codePage]);
+    expect(told).toEqual({ status: 0, stdout: `Maps/${folder}/name.txt\n`, stderr: '' });
+  });
+});
+
+test('a small archive whose document has millions of elements is refused at the limit', async () => {
+  const files = memoryFiles({ '/a.h5m': zipOf({ 'map.xdb': `<A>${'<a/>'.repeat(2_000_001)}</A>` }) });
+  expect((await openPath('/a.h5m/map.xdb', { files })).diagnostics[0].message).toContain('limit of 2,000,000 elements');
 });

@@ -120,3 +120,38 @@ test('the command line takes --data and HOMM5_DATA, and says which copy won', ()
     '',
   ]);
 });
+
+test.each(['dataa1/a.pak', 'dataa1'])('an expansion’s %s is game data', async (place) => {
+  const copy = place.endsWith('.pak') ? { [place]: textureFrom(2007) } : { 'dataa1/Textures/Red.dds': dds };
+  const context = inMemory({ ...under('/mod', withoutTexture), ...under('/game', { ...copy, 'data/a.txt': '' }) }, [
+    '/game',
+  ]);
+  expect(await textureOf(`/mod/${MODEL}`, context)).toBe(`/game/${place}/Textures/Red.dds`);
+});
+
+const roots = {
+  ...under('/w/models', withoutTexture),
+  '/w/art/a/Textures/Red.dds': dds,
+  '/w/art/b/Textures/Red.dds': dds,
+};
+
+test.each([{ workspaceFolders: ['/w'] }, { gameData: ['/w'] }])(
+  'a mod’s other roots are found under %j',
+  async (where) => {
+    expect(await textureOf(`/w/models/${MODEL}`, { ...inMemory(roots), ...where })).toBe('/w/art/a/Textures/Red.dds');
+    expect(await textureOf(`/w/models/${MODEL}`, inMemory(roots))).toBeNull();
+  },
+);
+
+test('helio.json orders the roots, also before the file’s own, and a fault in it is named', async () => {
+  const files = (list: string[]) => ({
+    ...roots,
+    '/w/models/Textures/Red.dds': dds,
+    '/w/helio.json': JSON.stringify({ roots: list }),
+  });
+  expect(await textureOf(`/w/models/${MODEL}`, inMemory(files(['art/b', 'models'])))).toBe('/w/art/b/Textures/Red.dds');
+  for (const bad of ['gone', '..'])
+    expect((await openPath(`/w/models/${MODEL}`, inMemory(files([bad])))).diagnostics).toMatchObject([
+      { file: '/w/helio.json' },
+    ]);
+});

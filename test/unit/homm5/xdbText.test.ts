@@ -11,6 +11,7 @@ import {
   mapObject,
   modelFiles,
   SIGN,
+  typesXml,
   under,
   xml,
   zipOf,
@@ -98,7 +99,55 @@ test('references to a document are found in its root and in the game data, and n
 
 test('unresolved references are problems only with game data, and an artist’s source file never is', async () => {
   const document = { path: '/mod/a.xdb', text: xml('<A><SrcName href="a.tga"/><DestName href="a.dds"/></A>') };
-  expect((await jobs.problems(document, contextOf())).broken).toEqual([]);
-  const { broken } = await jobs.problems(document, contextOf({ '/data.pak': zipOf({}) }, ['/data.pak']));
-  expect(broken.map(({ message }) => message.split(' ')[0])).toEqual(['a.dds']);
+  expect((await jobs.problems(document, contextOf())).problems).toEqual([]);
+  const { problems } = await jobs.problems(document, contextOf({ '/data.pak': zipOf({}) }, ['/data.pak']));
+  expect(problems.map(({ message }) => message.split(' ')[0])).toEqual(['a.dds']);
+});
+
+test('a game text is previewed without its markup', async () => {
+  const text = Buffer.from('\ufeff<h1><color=red>Haste<br>\r\nby <value=percent>%, if 2 < 3', 'utf16le');
+  const place = { path: '/mod/a.xdb', text: '<A href="a.txt"/>', position: { line: 0, character: 10 } };
+  expect((await jobs.previewLink(place, contextOf({ '/mod/a.txt': text })))?.excerpt).toBe(
+    'Haste\nby {percent}%, if 2 < 3',
+  );
+});
+
+const withTypes = () => contextOf({ '/mod/types.xml': typesXml(), '/mod/Text/a.txt': '', '/mod/Text/Game/b.txt': '' });
+/** The cursor is at the bar. */
+const typed = (text: string) => ({ path: '/mod/new.xdb', text: text.replace('|', ''), offset: text.indexOf('|') });
+
+test.each([
+  ['<Hero><Level>1</Level>\n<|\n<Spell/><Name/></Hero>', 1, ['<Luck>0</Luck>', '<Home href=""/>', '<Skin href=""/>']],
+  ['<Hero><!-- <Skin> --><Spell>SP|</Spell>', 2, ['SPELL_NONE', 'SPELL_HASTE']],
+  ['<Hero><Skin href="#n:inline(Material)" id="a"><Material><Is2Sided>|', 0, ['true', 'false']],
+  ['<Model><Materials><Item/>|</Materials></Model>', 0, ['<Item href=""/>']],
+  ['<Hero><Home href="|"/></Hero>', 0, [SIGN]],
+  ['<Hero><Skin href="sign pai|', 8, ['/Characters/Sign/Paint.(Material).xdb#xpointer(/Material)']],
+  ['<Hero><Name href="/Text/a|"/></Hero>', 1, ['Game/', 'a.txt']],
+  ['<Hero><!-- <| --></Hero>', undefined, undefined],
+  ['<Hero><Notes><|', undefined, undefined],
+])('%j is completed', async (text, before, texts) => {
+  const context = withTypes();
+  await jobs.hasGainedModel(`/mod/bin/Geometries/${GUID}`, context); // Waits for the index.
+  const found = await jobs.completions(typed(text), context);
+  expect([found?.before, found?.items.map((item) => item.text)]).toEqual([before, texts]);
+});
+
+test.each(['<Hero><Le|vel>3</Level></Hero>', '<Hero><Level>3</Le|vel></Hero>'])('%s is explained', async (text) => {
+  const field = { type: 'whole number', description: 'Starts at one', default: '1', min: 1, max: 40 };
+  expect(await jobs.fieldAt(typed(text), withTypes())).toMatchObject(field);
+});
+
+test.each([
+  ['Textures/Red.dds', 'Textures/R&D.dds', ['Textures/Red.xdb R&amp;D.dds']],
+  ['Textures', 'Art/Textures', ['Characters/Sign/Paint.(Material).xdb /Art/Textures/Red.xdb#xpointer(/Texture)']],
+  [
+    'Textures/Red.xdb',
+    'UI/Red.xdb',
+    ['Characters/Sign/Paint.(Material).xdb /UI/Red.xdb#xpointer(/Texture)', 'Textures/Red.xdb /Textures/Red.dds'],
+  ],
+  ['Textures/Red.dds', 'Textures/RED.dds', []],
+])('moving %s to %s keeps the references whole', async (from, to, expected) => {
+  const edits = await jobs.hrefEdits({ moves: [{ from: `/mod/${from}`, to: `/mod/${to}` }], unsaved: [] }, contextOf());
+  expect(edits.map(({ path, text }) => `${path.slice('/mod/'.length)} ${text}`).sort()).toEqual(expected);
 });

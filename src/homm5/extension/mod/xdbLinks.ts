@@ -3,7 +3,6 @@ import { setImmediate } from 'node:timers/promises';
 import { basename } from 'pathe';
 import * as vscode from 'vscode';
 import { countOf, formatTime } from '../../../asset/description';
-import { AssetError } from '../../../asset/diagnostics';
 import type { LinkPreview, LinkTarget } from '../../xdbText/targets';
 import { onDidChangeEnvironment } from '../../../extension/environment';
 import { assetHover } from '../../../extension/inspect/assetHover';
@@ -12,19 +11,12 @@ import { toUri } from '../../../extension/locations';
 import type { Services } from '../../../extension/services';
 import { commandLink, escapeMarkdown, richMarkdown } from '../../../extension/ui/markdown';
 import { signalOf } from '../../../extension/ui/progress';
-import { editedText, isXdb, placeOf, toRange, XDB_SELECTOR } from './xdbDocuments';
+import { editedText, isXdb, placeOf, toRange, unlessUnreadable, XDB_SELECTOR } from './xdbDocuments';
 
 /** A large map has ten thousand links, too many to make in one turn of the main thread. */
 const LINKS_PER_TURN = 1000;
 
 type XdbLink = vscode.DocumentLink & { document: vscode.TextDocument };
-
-/** A document that cannot be read has no links. Problems says why. */
-function unlessUnreadable<Result>(result: Promise<Result>): Promise<Result | undefined> {
-  return result.catch((error: Error) =>
-    error instanceof AssetError || error.name === 'AbortError' ? undefined : Promise.reject(error),
-  );
-}
 
 function uriOf({ path, line }: LinkTarget, document: vscode.TextDocument): vscode.Uri {
   return line === undefined ? toUri(path) : document.uri.with({ fragment: `L${line}` });

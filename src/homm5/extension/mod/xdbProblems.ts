@@ -1,54 +1,78 @@
 import * as vscode from 'vscode';
-import { toDiagnostic } from '../../../asset/diagnostics';
+import { type Diagnostic, toDiagnostic } from '../../../asset/diagnostics';
 import { toProblem } from '../../../extension/editors/problems';
 import { onDidChangeEnvironment } from '../../../extension/environment';
+import { toPath, toUri } from '../../../extension/locations';
 import type { Services } from '../../../extension/services';
+import { notify } from '../../../extension/ui/dialogs';
 import { editedText, isXdb, toRange } from './xdbDocuments';
 
 const TYPING_PAUSE_MS = 400;
+const TOLD_OF_SCHEMA = 'toldOfTypesXml';
 
-/** Checks the documents that are in sight: for ill-formed XML always, and for broken references given game data. */
-export function registerXdbProblems({ extension, jobs }: Services): void {
-  const problems = vscode.languages.createDiagnosticCollection('helio-xdb');
-  const timers = new Map<vscode.TextDocument, NodeJS.Timeout>();
+/** The problems of documents: of one that is open as it is typed, and of the others as Check Mod found them. */
+export class XdbProblems {
+  private readonly collection = vscode.languages.createDiagnosticCollection('helio-xdb');
+  private readonly timers = new Map<vscode.TextDocument, NodeJS.Timeout>();
+  private readonly saved = new Map<string, readonly Diagnostic[]>();
 
-  const problemsOf = async (document: vscode.TextDocument): Promise<vscode.Diagnostic[]> => {
+  constructor(private readonly services: Services) {
+    const checkVisible = (): void =>
+      vscode.window.visibleTextEditors.forEach(({ document }) => this.check(document, 0));
+    checkVisible();
+    services.extension.subscriptions.push(
+      this.collection,
+      { dispose: () => this.timers.forEach((timer) => clearTimeout(timer)) },
+      vscode.window.onDidChangeVisibleTextEditors(checkVisible),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => this.check(document, TYPING_PAUSE_MS)),
+      onDidChangeEnvironment(() => [...this.timers.keys()].forEach((document) => this.check(document, 0))),
+      vscode.workspace.onDidCloseTextDocument((document) => {
+        clearTimeout(this.timers.get(document));
+        if (this.timers.delete(document))
+          this.collection.set(document.uri, this.saved.get(toPath(document.uri))?.map(toProblem));
+      }),
+    );
+  }
+
+  /** What was found in these files as they are on disk, by path. */
+  setSaved(findings: ReadonlyMap<string, readonly Diagnostic[]>): void {
+    const open = new Map([...this.timers.keys()].map((document) => [toPath(document.uri), document]));
+    const entries: [vscode.Uri, vscode.Diagnostic[]][] = [];
+    for (const [path, found] of findings) {
+      const hadAny = this.saved.delete(path);
+      if (found.length > 0) this.saved.set(path, found);
+      const document = open.get(path);
+      if (document) this.check(document, 0);
+      else if (hadAny || found.length > 0) entries.push([toUri(path), found.map(toProblem)]);
+    }
+    this.collection.set(entries);
+  }
+
+  private check(document: vscode.TextDocument, delayMs: number): void {
+    if (!isXdb(document) || document.uri.scheme === 'git') return;
+    clearTimeout(this.timers.get(document));
+    const publish = (found: vscode.Diagnostic[]): void => {
+      if (this.timers.get(document) === timer) this.collection.set(document.uri, found);
+    };
+    const timer = setTimeout(() => void this.problemsOf(document).then(publish), delayMs);
+    this.timers.set(document, timer);
+  }
+
+  private async problemsOf(document: vscode.TextDocument): Promise<vscode.Diagnostic[]> {
+    const { jobs, extension } = this.services;
     try {
-      const { fault, broken } = await jobs.run('homm5', 'problems', editedText(document));
-      const warnings = broken.map(({ range, message }) =>
-        Object.assign(toProblem({ severity: 'warning', message }), { range: toRange(range) }),
-      );
-      return fault ? [toProblem(fault), ...warnings] : warnings;
+      const { problems, schemaNote } = await jobs.run('homm5', 'problems', editedText(document));
+      // Only one who edits misses it.
+      if (schemaNote && document.isDirty && !extension.globalState.get(TOLD_OF_SCHEMA)) {
+        void extension.globalState.update(TOLD_OF_SCHEMA, true);
+        notify('info', schemaNote, {
+          'Choose Game Folder...': () => vscode.commands.executeCommand('helio.chooseGameFolder'),
+        });
+      }
+      return problems.map(({ range, ...found }) => Object.assign(toProblem(found), range && { range: toRange(range) }));
     } catch (error) {
       const diagnostic = toDiagnostic(error);
       return diagnostic.unfinished ? [] : [toProblem(diagnostic)];
     }
-  };
-  const forget = (document: vscode.TextDocument): void => {
-    clearTimeout(timers.get(document));
-    timers.delete(document);
-  };
-  const check = (document: vscode.TextDocument, delayMs: number): void => {
-    if (!isXdb(document) || document.uri.scheme === 'git') return;
-    forget(document);
-    const publish = (found: vscode.Diagnostic[]): void => {
-      if (timers.get(document) === timer) problems.set(document.uri, found);
-    };
-    const timer = setTimeout(() => void problemsOf(document).then(publish), delayMs);
-    timers.set(document, timer);
-  };
-  const checkVisible = (): void => vscode.window.visibleTextEditors.forEach(({ document }) => check(document, 0));
-
-  checkVisible();
-  extension.subscriptions.push(
-    problems,
-    { dispose: () => timers.forEach((timer) => clearTimeout(timer)) },
-    vscode.window.onDidChangeVisibleTextEditors(checkVisible),
-    vscode.workspace.onDidChangeTextDocument(({ document }) => check(document, TYPING_PAUSE_MS)),
-    onDidChangeEnvironment(() => [...timers.keys()].forEach((document) => check(document, 0))),
-    vscode.workspace.onDidCloseTextDocument((document) => {
-      forget(document);
-      problems.delete(document.uri);
-    }),
-  );
+  }
 }

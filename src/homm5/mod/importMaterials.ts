@@ -1,0 +1,111 @@
+// A model's materials as Material and Texture documents with their .dds files. The game has one picture for each.
+import type { Diagnostic } from '../../asset/diagnostics';
+import type { OpenContext, WriteContext } from '../../asset/format';
+import type { Model } from '../../asset/model';
+import type { Texture } from '../../asset/texture';
+import { formatWithId } from '../../catalog/identify';
+import { expectKind, openAsset } from '../../catalog/open';
+import { textureOf } from '../../export/fit';
+import { withImages } from '../../formats/embeddedImages';
+import { ModelImages, type Recipe } from '../../formats/modelImages';
+import { nameOf } from '../../io/paths';
+import type { Appearance } from '../../mesh/draw/appearance';
+import { blankImage } from '../../texture/rgba';
+import type { GameFile } from '../resolver/resolver';
+import { modelDds } from './gameDds';
+import type { ModWriter } from './modWriter';
+
+const ALPHA_MODES: Record<Appearance['alphaMode'], string> = {
+  opaque: 'AM_OPAQUE',
+  cutout: 'AM_ALPHA_TEST',
+  blend: 'AM_TRANSPARENT',
+  additive: 'AM_TRANSPARENT',
+  overlay: 'AM_OVERLAY',
+  'overlay-depth': 'AM_OVERLAY_ZWRITE',
+};
+/** Of the picture that stands for a plain colour. */
+const PLAIN_SIDE = 8;
+
+/** An href to a document in the same folder. */
+export const hrefBeside = ({ path }: GameFile, type: string): string => `${nameOf(path)}#xpointer(/${type})`;
+
+export function loadImages(model: Model, context: OpenContext, diagnostics: Diagnostic[]): Promise<ModelImages> {
+  const opening = withImages(context, model);
+  const openTexture: WriteContext['openTexture'] = async (path) => {
+    const image = await openAsset(path, opening);
+    return { texture: expectKind(image, 'texture'), format: formatWithId(image.format?.id)! };
+  };
+  return ModelImages.load(model, { ...opening, diagnostics, openTexture });
+}
+
+export class MaterialWriter {
+  private readonly stems = new Set<string>();
+  /** Materials that look alike share a picture. */
+  private readonly textures = new Map<string, GameFile>();
+
+  /** @param prefix The game path that every file's name starts with. */
+  constructor(
+    private readonly writer: ModWriter,
+    private readonly images: ModelImages,
+    private readonly prefix: string,
+  ) {}
+
+  /** Gives the href of its document. @param repeats Its coordinates leave the picture. */
+  async add(look: Appearance, repeats: boolean): Promise<string> {
+    const { name, maps, alphaMode, emissive } = look;
+    const plain = `${this.prefix}-${name.replace(/[^\w-]+/g, '_').slice(0, 60) || 'material'}`;
+    let stem = plain;
+    for (let number = 2; this.stems.size === this.stems.add(stem.toLowerCase()).size; number++)
+      stem = `${plain}-${number}`;
+    const lost = Object.keys(maps).filter((slot) => slot !== 'diffuse' && slot !== 'opacity');
+    if (!maps.emissive && emissive.some((channel) => channel > 0)) lost.push('emissive');
+    if (lost.length > 0) {
+      const message = `The material ${name} is written as one picture, without its ${lost.join(', ')} shading.`;
+      this.writer.diagnostics.push({ severity: 'warning', message });
+    }
+    const file = await this.writer.fileInRoot(`${stem}.(Material).xdb`);
+    await this.writer.addDocument(file, 'Material', {
+      Texture: { href: hrefBeside(await this.addTexture(look, repeats, stem), 'Texture') },
+      LightingMode: look.lighting === 'unlit' ? 'L_SELFILLUM' : undefined,
+      Is2Sided: look.twoSided,
+      AlphaMode: ALPHA_MODES[alphaMode],
+      AddPlaced: alphaMode === 'additive' || undefined,
+    });
+    return hrefBeside(file, 'Material');
+  }
+
+  private async addTexture(look: Appearance, repeats: boolean, stem: string): Promise<GameFile> {
+    const { maps, alphaMode } = look;
+    const recipe: Recipe = maps.diffuse ? this.images.recipe(look, 'diffuse', maps.diffuse) : { alpha: 'keep' };
+    if (maps.opacity?.path)
+      recipe.copies = [
+        { path: maps.opacity.path, channel: maps.opacity.channel ?? (look.usesOpacityAlpha ? 3 : 0), to: [3] },
+      ];
+    const factors = [...look.diffuse, alphaMode === 'opaque' ? 1 : look.opacity];
+    const [clampsU, clampsV] = repeats ? (maps.diffuse?.clamp ?? [false, false]) : [true, true];
+    const AddrType = clampsU ? (clampsV ? 'CLAMP' : 'WRAP_Y') : clampsV ? 'WRAP_X' : 'WRAP';
+    const role = alphaMode === 'cutout' ? 'cutout' : 'color';
+    const key = JSON.stringify([recipe, factors, AddrType, role]);
+    if (this.textures.has(key)) return this.textures.get(key)!;
+
+    const [file, dds] = [
+      await this.writer.fileInRoot(`${stem}.(Texture).xdb`),
+      await this.writer.fileInRoot(`${stem}.(Texture).dds`),
+    ];
+    const picture = await this.picture(recipe, factors);
+    const { bytes, fields } = modelDds(picture, role, nameOf(dds.path), this.writer.diagnostics);
+    this.writer.add(dds, bytes);
+    const kind = { Type: 'REGULAR', ConversionType: 'CONVERT_ORDINARY', AddrType };
+    await this.writer.addDocument(file, 'Texture', { DestName: { href: nameOf(dds.path) }, ...kind, ...fields });
+    this.textures.set(key, file);
+    return file;
+  }
+
+  /** With the material's colour and opacity multiplied in. */
+  private async picture(recipe: Recipe, factors: number[]): Promise<Texture> {
+    const isPlain = !recipe.path && !recipe.copies;
+    const source = isPlain ? blankImage(PLAIN_SIDE, PLAIN_SIDE) : await this.images.image(recipe);
+    const data = source.data.map((value, at) => Math.min(255, Math.round((isPlain ? 255 : value) * factors[at & 3])));
+    return textureOf({ width: source.width, height: source.height, data });
+  }
+}

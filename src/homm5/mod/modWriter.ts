@@ -1,0 +1,152 @@
+// Writes files into the user's mod, all or none. What belongs to the game goes there too, as an override.
+import { dirname } from 'pathe';
+import { AssetError, type Diagnostic } from '../../asset/diagnostics';
+import type { OpenContext } from '../../asset/format';
+import type { Opened } from '../../catalog/open';
+import { type FileSystem, holdsBytes, readFile, type StagedFile } from '../../io/fileSystem';
+import { childOf, isInside, routeBelow } from '../../io/paths';
+import { decodeText, textLayout } from '../../io/text';
+import { FolderListing } from '../../io/folderListing';
+import type { GameFile } from '../resolver/resolver';
+import { defaultContent, type Schema } from '../xdb/schema';
+import { printDocument, printElement, type XmlFields } from '../xdb/write';
+import { child, parseXml, visitElements } from '../xdb/xml';
+import { keepBackup } from './backup';
+import { belongsToGame } from './modRoots';
+import { type EarlierImport, record } from './records';
+
+export interface Written {
+  /** The .dds or the Model document. */
+  output: string;
+  /** Every file that is new or changed. */
+  files: string[];
+  backups: string[];
+  diagnostics: Diagnostic[];
+}
+
+/** Gives some children of the element at the offset `from` new contents. The rest of the text stays as it is. */
+export function withFields(original: string, from: number, fields: XmlFields): string {
+  let text = original;
+  for (const [name, content] of Object.entries(fields)) {
+    if (content === undefined) continue;
+    let parent = parseXml(text).root;
+    visitElements(parent, (element) => element.from === from && (parent = element));
+    const [old, lineEnd] = [child(parent, name), /\r\n?|\n/.exec(text)?.[0] ?? '\r\n'];
+    const neighbour = old ?? parent.children.at(-1);
+    if (!neighbour)
+      throw new AssetError(`The ${parent.name} is empty, so it cannot be updated.`, { line: parent.line });
+    const indent = /[ \t]*$/.exec(text.slice(Math.max(0, neighbour.from - 200), neighbour.from))?.[0];
+    const before = old ? text.slice(0, old.from) : text.slice(0, neighbour.to) + lineEnd + indent;
+    text = before + printElement(name, content, indent, lineEnd) + text.slice(neighbour.to);
+  }
+  return text;
+}
+
+export class ModWriter {
+  readonly diagnostics: Diagnostic[] = [];
+  schema?: Schema;
+  earlier?: EarlierImport;
+  private readonly files: FileSystem;
+  private readonly contents = new Map<string, Uint8Array>();
+
+  /** @param root The data root that new files and overrides go into. */
+  constructor(
+    private readonly context: OpenContext,
+    readonly root: string,
+  ) {
+    this.files = context.files;
+  }
+
+  /** With the folders that exist spelt as they are, so that no `bin` appears beside a `Bin`. */
+  async fileInRoot(gamePath: string): Promise<GameFile> {
+    let path = this.root;
+    for (const step of gamePath.split('/'))
+      path = childOf(path, new FolderListing(await this.files.list(path)).spell(step) ?? step);
+    if (gamePath.startsWith('../'))
+      throw new AssetError('This lies outside the mod, so nothing is written there.', { file: path });
+    return { path, gamePath };
+  }
+
+  /** Where a new version of the file goes. */
+  async placeOf(file: GameFile): Promise<GameFile> {
+    const isOutside = file.gamePath.startsWith('../');
+    return isOutside || (await belongsToGame(file.path, this.context, this.root))
+      ? this.fileInRoot(file.gamePath)
+      : file;
+  }
+
+  add({ path }: GameFile, bytes: Uint8Array): void {
+    this.contents.set(path, bytes);
+  }
+
+  /** The game's default document where its types are known. It reads one that leaves the rest out too. */
+  async addDocument(file: GameFile, type: string, fields: XmlFields): Promise<void> {
+    // A reimport keeps what the user has set in the other fields.
+    if (this.earlier?.isSameSource && (await this.files.stat(file.path)))
+      return this.addChanged(file, file, (text) => withFields(text, parseXml(text).root.from, fields));
+    const known = this.schema?.classes.get(type);
+    const set = Object.entries(fields).filter(([, value]) => value !== undefined);
+    this.add(
+      file,
+      Buffer.from(printDocument(type, { ...(known && defaultContent(known)), ...Object.fromEntries(set) })),
+    );
+  }
+
+  /** Adds the document at `from`, as `change` leaves it, at `to`. */
+  async addChanged(from: GameFile, to: GameFile, change: (text: string) => string): Promise<void> {
+    const bytes = await readFile(this.files, from.path);
+    const text = decodeText(bytes);
+    const { fault } = parseXml(text);
+    if (fault) throw new AssetError(`${fault.message} Mend it first.`, { file: from.path, line: fault.line });
+    if (text.includes('\ufffd'))
+      throw new AssetError('It is not UTF-8, so it cannot be updated. Save it as UTF-8.', { file: from.path });
+    const changed = change(text);
+    const { encoding, start } = textLayout(bytes);
+    if (changed !== text || to.gamePath !== from.gamePath)
+      this.add(to, Buffer.concat([bytes.subarray(0, encoding === 'utf-8' ? start : 0), Buffer.from(changed)]));
+  }
+
+  /** The files that are there with other contents. */
+  async replaced(): Promise<string[]> {
+    const paths: string[] = [];
+    for (const [path, bytes] of this.contents)
+      if ((await this.files.stat(path)) && !(await holdsBytes(this.files, path, bytes))) paths.push(path);
+    return paths;
+  }
+
+  /** Writes the files, and then the .meta of `output`. */
+  async commit(output: string, source: Opened, geometryPath?: string): Promise<Written> {
+    const { files, earlier } = this;
+    // What the same source made, and nobody has touched since, needs no backup.
+    const recordedMs = earlier?.isSameSource ? earlier.recordedMs : -Infinity;
+    const written: Written = { output, files: [], backups: [], diagnostics: this.diagnostics };
+    const staged: StagedFile[] = [];
+    try {
+      for (const [path, bytes] of this.contents) {
+        if (await holdsBytes(files, path, bytes)) continue;
+        await this.refuseLinkedFolder(path);
+        staged.push(await files.stage(path, bytes));
+        written.files.push(path);
+        if (((await files.stat(path))?.modifiedMs ?? -Infinity) > recordedMs)
+          written.backups.push(await keepBackup(files, path, await readFile(files, path)));
+      }
+      this.context.task.signal.throwIfAborted();
+      while (staged.length > 0) await staged.shift()?.commit();
+    } finally {
+      for (const file of staged) file.discard();
+    }
+    await record(source, output, this.context, geometryPath);
+    return written;
+  }
+
+  /** A link in a mod may lead into the game's folder, or anywhere else. */
+  private async refuseLinkedFolder(path: string): Promise<void> {
+    const { files, root } = this;
+    let folder = dirname(path);
+    while (routeBelow(root, folder) && !(await files.stat(folder))) folder = dirname(folder);
+    if (routeBelow(root, folder) && !isInside(await files.realPath(root), await files.realPath(folder)))
+      throw new AssetError('This is a link that leads out of the mod, so nothing is written through it.', {
+        file: folder,
+      });
+  }
+}
