@@ -17,10 +17,10 @@ import { storageOf } from '../../formats/dds/pixelFormat';
 import { writeDds } from '../../formats/dds/writer';
 import { dataView, readRange } from '../../io/byteSource';
 import { type FileSystem, withSource } from '../../io/fileSystem';
+import { Content } from '../../texture/content';
 import { encodeTexture } from '../../texture/encode';
 import type { EncodeSettings } from '../../texture/settings';
-import { toRgba8 } from '../../texture/pixels';
-import { usesAlpha } from '../../texture/rgba';
+import { decodedTexture, toRgba8 } from '../../texture/pixels';
 import type { XmlFields } from '../xdb/write';
 
 /** The shorter side of the last mip, in the game's own compressed files. */
@@ -64,6 +64,7 @@ export async function readDdsFacts(files: FileSystem, path: string): Promise<Dds
   return factsOf(await withSource(files, path, (source) => readRange(source, 0, DX10_HEADER_BYTES)));
 }
 
+const usesAlpha = (texture: Texture): boolean => new Content(decodedTexture(texture)).usesAlpha;
 const isPowerOfTwo = (side: number): boolean => (side & (side - 1)) === 0;
 
 function powerOfTwoSize({ width, height }: Texture, name: string, diagnostics: Diagnostic[]): EncodeSettings['size'] {
@@ -97,7 +98,7 @@ export function modelDds(
   name: string,
   diagnostics: Diagnostic[],
 ): WrittenDds {
-  const format = usesAlpha(toRgba8(source)) ? 'bc2' : 'bc1';
+  const format = usesAlpha(source) ? 'bc2' : 'bc1';
   const size = powerOfTwoSize(source, name, diagnostics);
   const encoded = encodeTexture(source, { role, format, size, lastMipSide: LAST_SIDE });
   diagnostics.push(...encoded.diagnostics);
@@ -160,7 +161,7 @@ export function ddsLike(
     alphaIsData: isPremultiplied,
   });
   diagnostics.push(...losses);
-  if (masks && !channels.endsWith('a') && usesAlpha(toRgba8(source)))
+  if (masks && !channels.endsWith('a') && usesAlpha(source))
     diagnostics.push({
       severity: 'warning',
       message: `${name} is stored as ${storedAs}, so the picture’s transparency is lost.`,
