@@ -21,7 +21,14 @@ const LAYERS = [
 ];
 
 /** The lists through which the game's code joins the rest. */
-const JOINING_LISTS = ['catalog/formats', 'asset/asset', 'worker/areas', 'extension/main', 'cli/main'];
+const JOINING_LISTS = [
+  'catalog/formats',
+  'asset/asset',
+  'cook/importCommands',
+  'worker/areas',
+  'extension/main',
+  'cli/main',
+];
 
 const KERNELS = 'src/*/kernels/assembly/**';
 const NO_VSCODE = { regex: '^vscode$', message: 'Only a folder named extension imports vscode.' };

@@ -1,4 +1,3 @@
-import { dirname } from 'pathe';
 import { type Asset, describe } from '../asset/asset';
 import { AssetError, toDiagnostic } from '../asset/diagnostics';
 import { type Format, type FormatInput, type FormatReader, HEAD_BYTES, type OpenContext } from '../asset/format';
@@ -6,7 +5,7 @@ import type { Report } from '../asset/report';
 import { withDependencies } from '../formats/dependencies';
 import { type ByteSource, readAll, readRange } from '../io/byteSource';
 import { withSource } from '../io/fileSystem';
-import { References } from '../io/references';
+import { referencesOf } from '../io/references';
 import { FORMATS } from './formats';
 import { identify } from './identify';
 
@@ -25,9 +24,7 @@ export interface Reading {
   input: FormatInput;
 }
 
-export function referencesOf(path: string, { files, confinedTo, gameData }: OpenContext): References {
-  return new References(files, confinedTo && [...confinedTo, ...gameData, dirname(path)]);
-}
+export { referencesOf };
 
 /** Identifies an open file and loads its reader. The caller keeps `source` open for as long as it uses them. */
 export async function startReading(path: string, source: ByteSource, context: OpenContext): Promise<Reading> {

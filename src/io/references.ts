@@ -6,8 +6,6 @@ import { childOf, folderOf, isInside, nameOf, routeBelow } from './paths';
 /** No file system takes a longer one, and the search for its letter case recurses once for each folder in it. */
 const MAX_PATH_LENGTH = 4096;
 
-export { isInside };
-
 /** A network share, a device namespace or a URL. Even asking whether one exists may send credentials away. */
 export function isRemoteReference(name: string): boolean {
   return /^[\\/]{2}|^[\\/]\?\?[\\/]|^[a-z][a-z\d+.-]+:/i.test(name);
@@ -132,4 +130,15 @@ export class References extends ReferenceSearch {
       }
     }
   }
+}
+
+interface Surroundings {
+  files: FileSystem;
+  gameData: readonly string[];
+  confinedTo?: readonly string[];
+}
+
+/** Even where references are confined, they may lead into the game's data and the file's own folder. */
+export function referencesOf(path: string, { files, confinedTo, gameData }: Surroundings): References {
+  return new References(files, confinedTo && [...confinedTo, ...gameData, folderOf(path)]);
 }
