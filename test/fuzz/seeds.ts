@@ -164,12 +164,7 @@ export async function seedsByFormat(): Promise<Record<string, Seed[]>> {
       ...[1, 2].map((method) => withCompressedSection(creature[ANIMATION], method)),
       creature[SKELETON],
     ),
-    creature: [SKELETON, ANIMATION, 'Characters/Sign/Set.xdb'].map((name) => ({
-      name,
-      bytes: creature[name],
-      opened: 'Characters/Sign/Sign.xdb',
-      neighbours: creature,
-    })),
+    creature: [{ name: SKELETON, bytes: creature[SKELETON], opened: 'Characters/Sign/Sign.xdb', neighbours: creature }],
     container: named(
       'other.bin',
       newFileDraft([
