@@ -33,6 +33,7 @@ const COOKABLE = any(named(...formatsOf('texture', 'mesh')), 'resourceExtname in
 const COOKED = named(...cookedOnly);
 const COOKED_TEXTURE = named(...formatsOf('texture').filter(({ output }) => output?.hasMips));
 const DOCUMENT = 'helio.previewableDocument';
+const REPLACEABLE = named(xdbFormat, { extensions: ['.dds'] });
 const SHOWS_MAP = showing('terrain', 'map');
 const PLANES_LIST = 'resourceFilename =~ /^terrain\\.json$/i';
 
@@ -65,6 +66,7 @@ const PALETTE: Item[] = [
   ['exportTerrainPlanes', any(SHOWS_MAP, TERRAIN)],
   ['showCopies', any(IN_ARCHIVE, named(xdbFormat, { extensions: ['.bin', '.lua', '.txt'] }), TEXTURE, inFolder('bin'))],
   ['extract', showing('archive')],
+  ['replaceWith', REPLACEABLE],
   ...NOT_IN_PALETTE.map((command): Item => [command, 'false']),
 ];
 
@@ -84,6 +86,10 @@ export const MENUS = {
     ['reimportTerrain', any(PLANES_LIST, TERRAIN, all(IS_FOLDER, named({ extensions: ['.planes'] })))],
     ['packMap', all(ON_DISK, any(TERRAIN, all(IS_FOLDER, inFolder('maps'))))],
     ['extract', all(IS_FILE, ARCHIVE)],
+    ['replaceWith', all(IS_FILE, REPLACEABLE)],
+    ['importModel', all(IS_FILE, 'helio.hasMod', named(...formatsOf('mesh')))],
+    ['checkMod', any(all(IS_FOLDER, 'helio.hasMod'), ARCHIVE)],
+    ['packMod', all(ON_DISK, IS_FOLDER, 'helio.hasMod')],
   ),
   'editor/title': [
     ...group(
@@ -108,6 +114,7 @@ export const MENUS = {
       ['reimportTerrain', all(IN_VIEWER, SHOWS_MAP)],
       ['packMap', all(ON_DISK, IN_VIEWER, SHOWS_MAP)],
       ['showCopies', any(named(xdbFormat), IN_ARCHIVE)],
+      ['replaceWith', REPLACEABLE],
     ),
   ],
   'view/title': group(

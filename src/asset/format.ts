@@ -20,6 +20,8 @@ export interface DecodeProgress extends Progress {
 export interface Environment {
   /** A game's folders and archives, searched after the file's own root. */
   gameData: readonly string[];
+  /** Of the names that an archive does not mark as Unicode. */
+  codePage?: string;
   /** Each is the top of a project. */
   workspaceFolders?: readonly string[];
   /** In Restricted Mode, the workspace's folders. References stay within them and the file's own folder tree. */

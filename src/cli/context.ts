@@ -10,6 +10,7 @@ import { collect } from './parsers';
 
 export interface DataOptions {
   data?: string[];
+  codePage?: string;
 }
 
 export function withDataOption(command: Command): Command {
@@ -20,10 +21,10 @@ export function withDataOption(command: Command): Command {
   return command.addOption(option.argParser(collect));
 }
 
-export function openContext({ data }: DataOptions = {}): OpenContext {
+export function openContext({ data, codePage }: DataOptions = {}): OpenContext {
   const named = data ?? process.env.HOMM5_DATA?.split(delimiter).filter(Boolean) ?? [];
   return {
-    files: withDecompressed(withArchives(disk)),
+    files: withDecompressed(withArchives(disk, codePage ?? (process.env.HELIO_CODE_PAGE || undefined))),
     task: UNWATCHED_TASK,
     gameData: named.map((path) => resolve(path)),
   };

@@ -11,7 +11,7 @@ const MODEL_PICTURE_SIDE = 1024;
 const PIXELS_PER_TILE = 8;
 const MAX_TOP_VIEW_SIDE = 8192;
 
-function textureOf(image: RgbaImage): Texture {
+export function textureOf(image: RgbaImage): Texture {
   const layout = { pixelFormat: 'rgba8', storedAs: 'RGBA8', channels: 'rgba', maxValue: 255, linear: false } as const;
   return { kind: 'texture', width: image.width, height: image.height, ...layout, surfaces: [[image]] };
 }

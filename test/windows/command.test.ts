@@ -86,7 +86,8 @@ describe.runIf(hasWine)('on Windows', () => {
     const { drive, succeed } = machine({}, { 'a.ppm': ppm() });
     succeed('cook \\\\nas\\art --out D:\\out');
     succeed('cook \\\\nas\\art --out D:\\out --check');
-    succeed('cook D:\\out --check');
+    // A file alone never leads to a share.
+    expect(succeed('cook D:\\out').stderr).toContain('its source is on a network share');
     expect(filesIn(drive)).toEqual(['out/a.htex', 'out/a.htex.meta']);
   });
 
