@@ -4,7 +4,7 @@ import { toDiagnostic } from '../asset/diagnostics';
 import { discardStagedFilesOnSignal } from '../io/staging';
 import { openContext } from './context';
 import { lacksAddressSpace, rerunInSmallAddressSpace } from './addressSpace';
-import { addArchiveCommands } from '../homm5/cli/mod';
+import { addModCommands } from '../homm5/cli/mod';
 import { addCookCommand } from './cook';
 import { addDiffCommand } from './diff';
 import { addDumpCommand } from './dump';
@@ -30,7 +30,7 @@ addDumpCommand(program);
 addDiffCommand(program);
 addCookCommand(program);
 addExportCommand(program);
-addArchiveCommands(program);
+addModCommands(program);
 addMapMakingCommands(program);
 
 // `helio dump … | head` closes the pipe early, which is no failure.
