@@ -1,10 +1,9 @@
 import type { Material } from '../../../asset/model';
-import { referencesOf } from '../../../catalog/open';
+import { type References, referencesOf } from '../../../io/references';
 import { MAX_MTL_BYTES } from '../materials';
 import { parseMtl } from '../mtl';
 import { candidatesFor } from '../names';
 import { readFile } from '../../../io/fileSystem';
-import type { References } from '../../../io/references';
 import { decodeText } from '../../../io/text';
 import type { JobContext } from '../../../catalog/job';
 
