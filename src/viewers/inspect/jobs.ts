@@ -1,6 +1,7 @@
 import { dirname } from 'pathe';
 import type { Located, PicturePick } from '../../asset/links';
-import { referencesOf, startReading } from '../../catalog/open';
+import { startReading } from '../../catalog/open';
+import { referencesOf } from '../../io/references';
 import { isCooked } from '../texture/reference';
 import { rangeAsHex, saveRange } from './byteRanges';
 import { editedLine } from './editedLine';

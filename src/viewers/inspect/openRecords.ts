@@ -3,7 +3,7 @@ import { AssetError, type Diagnostic, toDiagnostic } from '../../asset/diagnosti
 import { type Format, type FormatInput, HEAD_BYTES, type OpenContext } from '../../asset/format';
 import { fileRecord, type RecordNode } from '../../asset/records';
 import { formatNamed, identify } from '../../catalog/identify';
-import { referencesOf } from '../../catalog/open';
+import { referencesOf } from '../../io/references';
 import { type ByteSource, readRange } from '../../io/byteSource';
 import { withSource } from '../../io/fileSystem';
 import { cachedByVersion, type Versioned } from '../../io/versions';
