@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { expectKind, referencesOf } from '../../../src/catalog/open';
+import { expectKind } from '../../../src/catalog/open';
+import { referencesOf } from '../../../src/io/references';
 import { findMapDescriptor } from '../../../src/homm5/xdb/findMapDescriptor';
 import { mapModelReader } from '../../../src/homm5/viewer/models';
 import { memoryFiles, openPath, testContext } from '../../support/assets';
