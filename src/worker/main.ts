@@ -15,10 +15,12 @@ import { type JobContext, OpenDocument, type ViewerContext } from '../catalog/jo
 import { mountedFiles } from './mountedFiles';
 
 const FALLBACK_THUMBNAIL_SIDE = 768;
+/** A slow renderer may take this long to fill its output buffer. An unfinished file that is older counts as damaged. */
+const WRITER_PAUSE_MS = 120_000;
 
-const files = withDecompressed(
-  withArchives(mountedFiles((method, params, options) => host.call(method, params, options))),
-);
+const files = withArchives(mountedFiles((method, params, options) => host.call(method, params, options)));
+// It stays one object, since archives keep their listings and their code page by it.
+Object.assign(files, withDecompressed({ ...files }));
 const assets = new AssetCache();
 const documents = new Map<number, OpenDocument>();
 
@@ -47,7 +49,11 @@ const handlers: Handlers<WorkerCalls> = {
   async openDocument(call, task) {
     const context = viewerContext(call, task);
     const opened = await context.document.open(context);
-    return { report: reportOf(opened), dependencies: opened.dependencies };
+    const report = reportOf(opened);
+    const stat = report.diagnostics.some(({ unfinished }) => unfinished) && (await files.stat(opened.path));
+    if (stat && Date.now() - stat.modifiedMs > WRITER_PAUSE_MS)
+      report.diagnostics = report.diagnostics.map((diagnostic) => ({ ...diagnostic, unfinished: false }));
+    return { report, dependencies: opened.dependencies };
   },
 
   async prepare(call, task) {

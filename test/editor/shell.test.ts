@@ -1,3 +1,4 @@
+import { utimesSync } from 'node:fs';
 import { join } from 'pathe';
 import { expect } from 'vitest';
 import { ROOT } from '../../scripts/project';
@@ -27,6 +28,16 @@ test('a viewer that is hidden at once still lists its problem, until the file is
   await expect.poll(problems).toBe(1);
   writeFiles(folder, { 'a.ppm': 'P3 1 1 255 30 0 0\n' });
   await expect.poll(problems).toBe(0);
+});
+
+test('a file that was left unfinished long ago is a problem', async ({ vs, folder }) => {
+  const path = join(folder, 'cut.ppm');
+  writeFiles(folder, { 'cut.ppm': 'P3 1 2 255 0 0 0\n' });
+  utimesSync(path, 1e9, 1e9);
+  await vs.command('vscode.open', { file: path });
+  await expect
+    .poll(() => vs.inHost((vscode, file) => vscode.languages.getDiagnostics(vscode.Uri.file(file)).length, path))
+    .toBe(1);
 });
 
 test('a fault in a page is shown, never a blank view or a silent click', async ({ vs, folder }) => {
@@ -65,6 +76,7 @@ test('every viewer loads again after the worker has died', async ({ vs }) => {
     ['pictures/spheres.ppm'],
     ['models/lighthouse.obj'],
     ['homm5/Maps/SingleMissions/Island/GroundTerrain.bin'],
+    ['homm5/Maps/Island.h5m'],
     ['pictures/sun.dds', 'helio.hex'],
   ]) {
     const page = await vs.open(join(ROOT, 'samples', name), viewType);

@@ -3,7 +3,8 @@ import { LRUCache } from 'lru-cache';
 import { useEffect, useLayoutEffect, useReducer, useState } from 'preact/hooks';
 import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
 import type { Card, GalleryHostCalls, GalleryJobs, Listing } from '../../src/viewers/gallery/messages';
-import { callShell, useShellEvent, viewerCaller } from '../shell/host';
+import { callShell, viewerCaller } from '../shell/host';
+import { useLoading } from '../shell/useLoading';
 
 export const call = viewerCaller<GalleryJobs & GalleryHostCalls>();
 
@@ -15,23 +16,12 @@ const REST_MS = 500;
 
 export function useListing(): { listing?: Listing; failure?: Diagnostic } {
   const [state, setState] = useState<ReturnType<typeof useListing>>({});
-  const [queue] = useState({ isRunning: false, isStale: false });
-  // A folder that is being filled changes faster than it is listed.
-  const load = async (): Promise<void> => {
-    queue.isStale = true;
-    if (queue.isRunning) return;
-    for (queue.isRunning = true; queue.isStale;) {
-      queue.isStale = false;
-      await call('list', await call('cookFailures', undefined)).then(
-        (listing) => setState({ listing }),
-        (error: unknown) => setState((before) => ({ ...before, failure: toDiagnostic(error) })),
-      );
-    }
-    queue.isRunning = false;
-  };
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- It uses nothing that changes.
-  useLayoutEffect(() => void load(), []);
-  useShellEvent('fileChanged', () => void load());
+  useLoading(async () => {
+    await call('list', await call('cookFailures', undefined)).then(
+      (listing) => setState({ listing }),
+      (error: unknown) => setState((before) => ({ ...before, failure: toDiagnostic(error) })),
+    );
+  });
   return state;
 }
 

@@ -1,6 +1,6 @@
-import { useCallback, useLayoutEffect, useMemo, useReducer, useRef, useState } from 'preact/hooks';
+import { useCallback, useMemo, useReducer, useState } from 'preact/hooks';
 import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
-import { useShellEvent } from '../shell/host';
+import { useLoading } from '../shell/useLoading';
 import { call } from './calls';
 import { PageStore } from './pageStore';
 
@@ -19,19 +19,11 @@ export function useFile(): HexFile {
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
   const fail = useCallback((error: unknown) => setState((before) => ({ ...before, failure: toDiagnostic(error) })), []);
   const store = useMemo(() => new PageStore(redraw, fail), [fail]);
-  const latest = useRef(0);
-
-  const load = useCallback(async () => {
-    const version = ++latest.current;
-    try {
-      const size = await call('size', undefined);
+  useLoading(() =>
+    call('size', undefined).then((size) => {
       store.invalidate();
-      setState((before) => (version > before.version ? { size, version } : before));
-    } catch (error) {
-      if (version === latest.current) fail(error);
-    }
-  }, [store, fail]);
-  useLayoutEffect(() => void load(), [load]);
-  useShellEvent('fileChanged', () => void load());
+      setState(({ version }) => ({ size, version: version + 1 }));
+    }, fail),
+  );
   return { ...state, store };
 }

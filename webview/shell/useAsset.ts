@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
 import type { DecodeProgress } from '../../src/asset/format';
 import type { AssetKind } from '../../src/asset/description';
@@ -6,6 +6,7 @@ import type { Region } from '../../src/asset/links';
 import type { Report } from '../../src/asset/report';
 import { callShell, useShellEvent } from './host';
 import { markPicture, setPageState } from './pageState';
+import { useLoading } from './useLoading';
 
 export interface AssetLoader<Data> {
   kinds: readonly AssetKind[];
@@ -30,57 +31,40 @@ export interface AssetState {
   reload(): void;
 }
 
-/**
- * Loads the file, and again whenever it changes. Changes that arrive during a load are answered by one more load
- * after it, so a file that is written without pause still gets drawn, and its last version always is.
- */
+/** Loads the file, and again whenever it changes. */
 export function useAsset<Data>(loader: AssetLoader<Data>): AssetState {
   const [state, setState] = useState<Omit<AssetState, 'reload'>>({ hasPicture: false });
   const latest = useRef(loader);
   latest.current = loader;
-  const queue = useRef({ isRunning: false, isStale: false, hasPicture: false }).current;
+  const hasPicture = useRef(false);
 
-  const reload = useCallback(() => {
+  const reload = useLoading(async () => {
     const onProgress = ({ fraction, preview }: DecodeProgress): void => {
-      const isShown = preview !== undefined && !queue.hasPicture && latest.current.showPreview !== undefined;
+      const isShown = preview !== undefined && !hasPicture.current && latest.current.showPreview !== undefined;
       if (isShown) void Promise.resolve(latest.current.showPreview?.(preview)).then(markPicture);
       setState((before) => ({ ...before, progress: fraction, hasPicture: before.hasPicture || isShown }));
     };
-    const loadOnce = async (): Promise<void> => {
-      let report: Report | undefined;
-      let failure: Diagnostic | undefined;
-      try {
-        const opening = callShell('open', undefined, { report: onProgress });
-        // It waits for the page's other layout effects, which make the GL context.
-        const early = queue.hasPicture ? undefined : Promise.resolve().then(() => latest.current.fetch());
-        early?.catch(() => undefined);
-        report = await opening;
-        if (!report.description) {
-          failure = report.diagnostics[0];
-        } else if (latest.current.kinds.includes(report.description.kind)) {
-          const data = await (early ?? latest.current.fetch());
-          await latest.current.show?.(data, report);
-          queue.hasPicture = true;
-        }
-      } catch (error) {
-        failure = toDiagnostic(error);
+    let report: Report | undefined;
+    let failure: Diagnostic | undefined;
+    try {
+      const opening = callShell('open', undefined, { report: onProgress });
+      // It waits for the page's other layout effects, which make the GL context.
+      const early = hasPicture.current ? undefined : Promise.resolve().then(() => latest.current.fetch());
+      early?.catch(() => undefined);
+      report = await opening;
+      if (!report.description) {
+        failure = report.diagnostics[0];
+      } else if (latest.current.kinds.includes(report.description.kind)) {
+        const data = await (early ?? latest.current.fetch());
+        await latest.current.show?.(data, report);
+        hasPicture.current = true;
       }
-      setState({ report, failure, hasPicture: queue.hasPicture });
-    };
-    const drain = async (): Promise<void> => {
-      queue.isRunning = true;
-      while (queue.isStale) {
-        queue.isStale = false;
-        await loadOnce();
-      }
-      queue.isRunning = false;
-    };
-    queue.isStale = true;
-    if (!queue.isRunning) void drain();
-  }, [queue]);
+    } catch (error) {
+      failure = toDiagnostic(error);
+    }
+    setState({ report, failure, hasPicture: hasPicture.current });
+  });
 
-  useLayoutEffect(reload, [reload]);
-  useShellEvent('fileChanged', reload);
   useLayoutEffect(() => {
     if (state.failure && !(state.failure.unfinished && state.hasPicture)) setPageState('error');
     else if (state.report) setPageState('ready');

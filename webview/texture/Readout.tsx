@@ -27,15 +27,9 @@ function Stored({ view, values, format }: { view: View; values: number[]; format
 }
 
 export function Readout({ controls: { stage, view } }: { controls: Controls }): VNode {
-  const { scene, options, size } = view;
+  const { scene, options } = view;
   const { probe } = stage;
-  if (!probe) {
-    return (
-      <span class="muted">
-        {size.width} × {size.height} · Point at a pixel for its stored value
-      </span>
-    );
-  }
+  if (!probe) return <span class="muted">Point at a pixel for its stored value</span>;
   const { x, y, face } = probe;
   const isWritten = isRowWritten(scene.picture, y);
   const values = isWritten ? probe.values : undefined;

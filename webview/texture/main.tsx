@@ -29,10 +29,9 @@ function Page(): VNode {
 
   // A file in mid-write is no fault: a badge tells how far it is, in place of the banner.
   const waitingFor = asset.hasPicture && asset.failure?.unfinished ? asset.failure : undefined;
-  const isBeingWritten = waitingFor !== undefined || view?.scene.picture.isBeingWritten;
   const diagnostics: Diagnostic[] = [
     ...(problem === undefined ? [] : [{ severity: 'warning', message: problem } as const]),
-    ...(report?.diagnostics.filter(({ unfinished }) => !(unfinished && isBeingWritten)) ?? []),
+    ...(report?.diagnostics.filter(({ unfinished }) => !unfinished) ?? []),
   ];
 
   const actions = controls && actionsOf(controls, attempt);

@@ -62,8 +62,6 @@ export interface PictureInfo
   extent?: Extent;
   /** Set when there are bad samples: the first of their pixels. */
   badPixels?: Point[];
-  /** The file is unfinished, and was written to a moment ago. */
-  isBeingWritten: boolean;
 }
 
 export interface ReferenceInfo extends ValueFormat {

@@ -7,9 +7,6 @@ import { isCooked, layerOf, openReference, Reference, valueFormatOf } from './re
 import { TextureScene } from './scene';
 import { SentTiles } from './sentTiles';
 
-/** A slow renderer may take this long to fill its output buffer. An unfinished file that is older counts as damaged. */
-const WRITER_PAUSE_MS = 120_000;
-
 function badPixels({ mask }: BadSamples, width: number): Point[] {
   const pixels: Point[] = [];
   for (let at = 0; at < mask.length && pixels.length < MAX_LISTED_BAD_PIXELS; at++)
@@ -17,7 +14,7 @@ function badPixels({ mask }: BadSamples, width: number): Point[] {
   return pixels;
 }
 
-function pictureInfo(texture: Texture): Omit<PictureInfo, 'isBeingWritten'> {
+function pictureInfo(texture: Texture): PictureInfo {
   const { width, height, surfaces, isCube, finishedRows, badSamples, layers, isNormalMap, isPremultiplied } = texture;
   return {
     ...valueFormatOf(texture),
@@ -64,15 +61,12 @@ export class TextureSession {
         problem = error.message;
       }
     }
-    const stat = picture.finishedRows && (await context.files.stat(path));
-    const isBeingWritten =
-      picture.finishedRows !== undefined && (!stat || Date.now() - stat.modifiedMs < WRITER_PAUSE_MS);
     const scene = new TextureScene(version, picture, reference, (previous ?? picture.finishedRows) && this.sent);
     // A page that was hidden may have left a slower call behind.
     if (version > (this.scene?.version ?? -1)) this.scene = scene;
     return {
       version,
-      picture: { ...pictureInfo(picture), extent: scene.extent, isBeingWritten },
+      picture: { ...pictureInfo(picture), extent: scene.extent },
       reference: reference?.info,
       isCooked: await isCooked(path, context.files),
       problem,
