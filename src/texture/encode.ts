@@ -20,9 +20,6 @@ import { MipSource, sizeFor, type SourceMip } from './mipSource';
 import { decodedTexture, decodeSurface, rescale } from './pixels';
 import { type EncodeSettings, isColour, type Role } from './settings';
 
-export type { EncodeSettings };
-export { encodeBlocks };
-
 export interface Encoded {
   texture: Texture;
   format: TextureFormat;
@@ -50,6 +47,7 @@ function requestFor(stored: Texture, settings: EncodeSettings, diagnostics: Diag
     ...settings,
     role,
     flipGreen: role === 'normal' && settings.flipGreen,
+    premultiply: settings.premultiply && !settings.alphaIsData && (isColour(role) || role === 'hdr'),
     source,
     decoded,
     content: new Content(decoded),

@@ -89,6 +89,10 @@ export function lossesOf(format: TextureFormat, request: Request): string[] {
         ]
       : [];
   if (request.source.isVolume) losses.push('The slices of this volume became the layers of an array.');
+  if (request.source.isPremultiplied && !request.premultiply && !lost.includes('alpha') && request.content.usesAlpha)
+    losses.push(
+      'The source is premultiplied by alpha, and so is the result. Set premultiply if the game expects that, or save the source with straight alpha.',
+    );
   const { negative = 0, aboveOne = 0, beyondHalf = 0 } = request.content.floats ?? {};
   const isFloat = CODECS[format].maxValue === 1;
   const clamped = !isFloat ? negative + aboveOne : format === 'bc6h' ? negative + beyondHalf : beyondHalf;

@@ -111,11 +111,6 @@ export class MipSource {
     return this.changed(surface, (texels) => normalise(texels, maxValue, !content.usesBlue));
   }
 
-  private shrinkerFor(from: Size, to: Size): Shrinker | undefined {
-    const canShrink = this.pixelFormat === 'rgba8' && to.width <= from.width && to.height <= from.height;
-    return canShrink ? new Shrinker(from, to, this.filter) : undefined;
-  }
-
   /** The size of each mip. */
   private sizes(): Size[] {
     const { size, mips = true, lastMipSide = 1 } = this.request;
@@ -132,7 +127,8 @@ export class MipSource {
     const own = decoded.surfaces[face];
     const sizes = this.sizes();
     const ownMipOf = (size: Size): number => own.findIndex((mip) => hasSize(mip, size));
-    const keepsCoverage = role === 'cutout' && CODECS[this.format].channels === 'rgba' && request.content.usesAlpha;
+    const keepsCoverage =
+      role === 'cutout' && !request.alphaIsData && CODECS[this.format].channels === 'rgba' && request.content.usesAlpha;
     const multiplies = this.isPremultiplied && !decoded.isPremultiplied;
     let previous = this.read(face, 0);
     const coverage = keepsCoverage ? coverageOf(previous, maxValue, alphaCutoff) : undefined;
@@ -141,14 +137,14 @@ export class MipSource {
       const ownMip = ownMipOf(size);
       if (ownMip > 0) previous = this.read(face, ownMip);
       if (ownMip < 0) {
-        shrinker ??= this.shrinkerFor(previous, size);
         previous = shrinker?.finish(previous as RgbaImage) ?? resample(previous, size, maxValue, this.filter);
       }
       let surface = previous;
       if (coverage !== undefined && ownMip < 0) surface = withCoverage(surface, maxValue, alphaCutoff, coverage);
       if (multiplies) surface = this.changed(surface, (texels) => premultiply(texels, maxValue, linear));
       const next = sizes.at(mip + 1);
-      shrinker = surface === previous && next && ownMipOf(next) < 0 ? this.shrinkerFor(size, next) : undefined;
+      const sharesRows = this.pixelFormat === 'rgba8' && surface === previous && next && ownMipOf(next) < 0;
+      shrinker = sharesRows ? new Shrinker(size, next, this.filter) : undefined;
       yield { surface, shrinker, ownMip: ownMip < 0 || multiplies || request.flipGreen ? undefined : ownMip };
     }
   }

@@ -1,4 +1,4 @@
-import { mipSide, type RgbaImage, type Size } from '../asset/texture';
+import { type RgbaImage, type Size } from '../asset/texture';
 import { loadKernels } from './kernels/kernels';
 import { blankImage, readRow } from './rgba';
 
@@ -9,6 +9,20 @@ export interface FilterOptions {
   normalMap?: boolean;
   /** Colour counts by its alpha. That is the default for sRGB. */
   isAlphaWeighted?: boolean;
+}
+
+export function startFilter({ width }: Size, { linear, normalMap, isAlphaWeighted }: FilterOptions): void {
+  const kernels = loadKernels();
+  const isSrgb = !linear && !normalMap;
+  kernels.useCurve(isSrgb, isAlphaWeighted ?? isSrgb);
+  kernels.sums.fill(0, 0, 4 * width);
+}
+
+/** Turns the kernels' sums into row `y`. */
+export function finishRow({ width, data }: RgbaImage, y: number, { normalMap = false }: FilterOptions): void {
+  const { sums, shrunk, finishTargetRow } = loadKernels();
+  finishTargetRow(sums.byteOffset, width, shrunk.byteOffset, normalMap);
+  data.set(shrunk.subarray(0, 4 * width), 4 * width * y);
 }
 
 /**
@@ -26,27 +40,23 @@ export class Shrinker {
     { width, height }: Size,
     private readonly options: FilterOptions,
   ) {
-    const kernels = loadKernels();
-    const isSrgb = !options.linear && !options.normalMap;
-    kernels.useCurve(isSrgb, options.isAlphaWeighted ?? isSrgb);
-    kernels.sums.fill(0, 0, 4 * width);
+    startFilter({ width, height }, options);
     this.result = blankImage(width, height);
     this.room = source.height;
   }
 
   /** `address` is where the next source row lies in the kernels' memory. */
   addRow(address: number): void {
-    const { sums, shrunk, addSourceRow, finishTargetRow } = loadKernels();
+    const { sums, addSourceRow } = loadKernels();
     const { source } = this;
-    const { width, height, data } = this.result;
+    const { width, height } = this.result;
     for (let unused = height; unused > 0;) {
       const part = Math.min(this.room, unused);
       addSourceRow(address, source.width, part / source.height, sums.byteOffset, width);
       unused -= part;
       this.room -= part;
       if (this.room > 0) continue;
-      finishTargetRow(sums.byteOffset, width, shrunk.byteOffset, this.options.normalMap ?? false);
-      data.set(shrunk.subarray(0, 4 * width), 4 * width * this.y++);
+      finishRow(this.result, this.y++, this.options);
       this.room = source.height;
     }
   }
@@ -67,9 +77,8 @@ export function shrink(image: RgbaImage, width: number, height: number, options:
   return new Shrinker(image, { width, height }, options).finish(image);
 }
 
-/** The image itself, then each mip down to 1 x 1. */
 export function mipChain(image: RgbaImage, options: FilterOptions = {}): RgbaImage[] {
   const { width, height } = image;
   if (width === 1 && height === 1) return [image];
-  return [image, ...mipChain(shrink(image, mipSide(width, 1), mipSide(height, 1), options), options)];
+  return [image, ...mipChain(shrink(image, width >> 1 || 1, height >> 1 || 1, options), options)];
 }

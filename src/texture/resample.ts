@@ -1,10 +1,11 @@
-// The filter for what the kernels' Shrinker cannot do: 16-bit and float values, and sides that grow.
-import type { Size, Surface } from '../asset/texture';
-import type { FilterOptions } from './mips';
+// Resizes any surface. Unlike a Shrinker it fetches the rows that it needs, so it also makes a side longer.
+import type { RgbaImage, Size, Surface } from '../asset/texture';
+import { loadKernels } from './kernels/kernels';
+import { type FilterOptions, finishRow, startFilter } from './mips';
 import { normalise } from './normals';
-import { samplesLike, toLight, toSrgb } from './rgba';
+import { blankImage, readRow, samplesLike, toLight, toSrgb } from './rgba';
 
-/** For each texel of the result, the first source texel that it draws on, and the weights from there on. */
+/** For each row of the result, the first source row that it draws on, and the weights from there on. */
 function tapsAlong(from: number, to: number): { first: number; weights: number[] }[] {
   const scale = from / to;
   return Array.from({ length: to }, (_, at) => {
@@ -28,36 +29,43 @@ function tapsAlong(from: number, to: number): { first: number; weights: number[]
 const HIDDEN_WEIGHT = 1e-15;
 
 /** A side that shrinks gets the mean of the area that each texel covers, and one that grows is interpolated linearly. */
-export function resample(source: Surface, { width, height }: Size, maxValue: number, options: FilterOptions): Surface {
-  const { linear = options.normalMap, normalMap, isAlphaWeighted = !linear } = options;
-  const from = source.data;
-  const data = samplesLike(from, 4 * width * height);
-  const rounding = from instanceof Float32Array ? 0 : 0.5;
-  const lights = linear ? undefined : new Float32Array(maxValue + 1).map((_, value) => toLight(value / maxValue));
-  const columns = tapsAlong(source.width, width);
-  const sums = new Float64Array(4 * source.width);
-  for (const [y, { first, weights }] of tapsAlong(source.height, height).entries()) {
-    sums.fill(0);
+export function resample(source: Surface, size: Size, maxValue: number, options: FilterOptions): Surface {
+  if (maxValue !== 255) return resampleDeep(source, size, maxValue, options);
+  const { source: row, sums, addSourceRow } = loadKernels();
+  const result = blankImage(size.width, size.height);
+  startFilter(size, options);
+  for (const [y, { first, weights }] of tapsAlong(source.height, size.height).entries()) {
     for (const [tap, weight] of weights.entries()) {
-      for (let at = (first + tap) * sums.length, to = 0; to < sums.length; at += 4, to += 4) {
-        const alpha = from[at + 3] + (isAlphaWeighted ? HIDDEN_WEIGHT : 0);
-        const share = isAlphaWeighted ? weight * alpha : weight;
-        for (let channel = 0; channel < 3; channel++)
-          sums[to + channel] += share * (lights ? lights[from[at + channel]] : from[at + channel]);
-        sums[to + 3] += weight * alpha;
-      }
+      readRow(source as RgbaImage, first + tap, row);
+      addSourceRow(row.byteOffset, source.width, weight, sums.byteOffset, size.width);
     }
-    for (let x = 0, to = 4 * width * y; x < width; x++, to += 4) {
-      const taps = columns[x].weights;
-      let alpha = 0;
-      for (let channel = 3; channel >= 0; channel--) {
-        let sum = 0;
-        for (let tap = 0, at = 4 * columns[x].first + channel; tap < taps.length; tap++, at += 4)
-          sum += taps[tap] * sums[at];
-        if (channel === 3) alpha = sum;
-        else if (isAlphaWeighted) sum /= alpha;
-        data[to + channel] = (lights && channel < 3 ? toSrgb(sum) * maxValue : sum) + rounding;
+    finishRow(result, y, options);
+  }
+  return result;
+}
+
+/** The kernel's tables are for bytes, so the curve and the weights of 16-bit and float values are applied here. */
+function resampleDeep(source: Surface, { width, height }: Size, maxValue: number, options: FilterOptions): Surface {
+  const { linear = options.normalMap, normalMap, isAlphaWeighted = !linear } = options;
+  const { floats, sums, addFloatRow } = loadKernels();
+  const data = samplesLike(source.data, 4 * width * height);
+  const rounding = data instanceof Float32Array ? 0 : 0.5;
+  const lights = linear ? undefined : new Float32Array(maxValue + 1).map((_, value) => toLight(value / maxValue));
+  const length = 4 * source.width;
+  for (const [y, { first, weights }] of tapsAlong(source.height, height).entries()) {
+    sums.fill(0, 0, 4 * width);
+    for (const [tap, weight] of weights.entries()) {
+      floats.set(source.data.subarray((first + tap) * length, (first + tap + 1) * length));
+      for (let at = 0; (lights || isAlphaWeighted) && at < length; at += 4) {
+        const share = isAlphaWeighted ? (floats[at + 3] += HIDDEN_WEIGHT) : 1;
+        for (let to = at; to < at + 3; to++) floats[to] = share * (lights ? lights[floats[to]] : floats[to]);
       }
+      addFloatRow(floats.byteOffset, source.width, weight, sums.byteOffset, width);
+    }
+    for (let at = 0, start = 4 * width * y; at < 4 * width; at++) {
+      const isColour = (at & 3) < 3;
+      const mean = isColour && isAlphaWeighted ? sums[at] / sums[at | 3] : sums[at];
+      data[start + at] = (isColour && lights ? toSrgb(mean) * maxValue : mean) + rounding;
     }
   }
   if (normalMap) normalise(data, maxValue);

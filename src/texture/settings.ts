@@ -27,6 +27,7 @@ export interface EncodeSettings {
   resize?: Resize;
   /** Takes the place of `maxSize` and `resize`. */
   size?: Size;
+  /** Of colour and light, where alpha is opacity. */
   premultiply?: boolean;
   /** Of a normal map. */
   flipGreen?: boolean;

@@ -35,6 +35,7 @@ interface Exports extends Record<EncoderName, Encoder> {
   ): void;
   useCurve(isSrgb: boolean, isAlphaWeighted: boolean): void;
   addSourceRow(row: Address, sourceWidth: number, share: number, sums: Address, width: number): void;
+  addFloatRow: Exports['addSourceRow'];
   finishTargetRow(sums: Address, width: number, out: Address, isNormalMap: boolean): void;
   ROW_ERRORS: { value: Address };
   rowWorstError: { value: number };

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
-import type { BlockFormat, RgbaImage, Texture } from '../../../src/asset/texture';
+import { type BlockFormat, mipSide, type RgbaImage, type Texture } from '../../../src/asset/texture';
 import { decodeBlocks } from '../../../src/texture/blocks/decode';
 import { encodeBlocks, type EncodeOptions } from '../../../src/texture/blocks/encode';
+import { type FilterOptions, shrink } from '../../../src/texture/mips';
 
 /** Alpha is 255 where `colour` gives three channels. */
 export function imageOf(width: number, height: number, colour: (x: number, y: number) => number[]): RgbaImage {
@@ -47,3 +48,10 @@ export const textureOf = (surfaces: Texture['surfaces'][0], rest: Partial<Textur
   surfaces: [surfaces],
   ...rest,
 });
+
+/** The image itself, then each mip down to 1 x 1. */
+export function mipChain(image: RgbaImage, options: FilterOptions = {}): RgbaImage[] {
+  const { width, height } = image;
+  if (width === 1 && height === 1) return [image];
+  return [image, ...mipChain(shrink(image, mipSide(width, 1), mipSide(height, 1), options), options)];
+}

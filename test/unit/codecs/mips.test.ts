@@ -1,9 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { RgbaImage, Texture } from '../../../src/asset/texture';
-import { mipChain } from '../../../src/texture/mips';
 import { fitWithin, toRgba8 } from '../../../src/texture/pixels';
-import { anyColour, anyImage, imageOf, largestDifference, texelAt, texelsOf, textureOf } from './images';
+import { anyColour, anyImage, imageOf, largestDifference, mipChain, texelAt, texelsOf, textureOf } from './images';
 
 const toLight = (byte: number) => (byte / 255 <= 0.04045 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4);
 const toByte = (light: number) => 255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055);

@@ -5,7 +5,7 @@ import { photoLike } from '../../../bench/inputs/photo';
 import type { Texture, TextureFormat } from '../../../src/asset/texture';
 import { cubeOf, encodeTexture, sourceMips } from '../../../src/texture/encode';
 import { shrink } from '../../../src/texture/mips';
-import { decodeSurface, toRgba8 } from '../../../src/texture/pixels';
+import { decodeSurface, rescale, toRgba8 } from '../../../src/texture/pixels';
 import { resample } from '../../../src/texture/resample';
 import { imageOfRows, packedTexels } from '../../../src/texture/rgba';
 import type { EncodeSettings } from '../../../src/texture/settings';
@@ -41,6 +41,7 @@ test.each<[string, Texture, EncodeSettings, TextureFormat, RegExp?]>([
   ['a large one for an old runtime', bytes(68, noiseAt), { format: OLD_RUNTIME }, 'bc1'],
   ['alpha for a runtime without BC3', TRANSLUCENT, { format: ['bc1', 'rgba8'] }, 'rgba8'],
   ['alpha forced into BC1', TRANSLUCENT, { format: 'bc1' }, 'bc1', /Left out alpha/],
+  ['premultiplied colour', { ...TRANSLUCENT, isPremultiplied: true }, {}, 'bc3', /source is premultiplied/],
   ['normals', NORMALS, { role: 'normal' }, 'bc5'],
   ['normals for an old runtime', NORMALS, { role: 'normal', format: OLD_RUNTIME }, 'rgba8'],
   ['normals in object space', bytes(8, (x) => [128, 128, x < 4 ? 1 : 255]), { role: 'normal' }, 'bc7'],
@@ -162,15 +163,36 @@ test.each<[EncodeSettings, number[]]>([
   expect(toRgba8(texture)).toEqual(imageOf(size[0], size[1], () => [7, 99, 201, 77]));
 });
 
-test('the filter for deep values agrees with the one for bytes', () => {
+test('bytes and deep values are resized alike, and shrink as mips do', () => {
+  const side = fc.integer({ min: 1, max: 12 });
   fc.assert(
-    fc.property(anyImage(9), fc.boolean(), fc.boolean(), (image, linear, isAlphaWeighted) => {
-      const size = { width: Math.ceil(image.width / 1.7), height: Math.ceil(image.height / 3) };
-      const options = { linear, isAlphaWeighted };
-      const { data } = shrink(image, size.width, size.height, options);
-      expect(largestDifference(resample(image, size, 255, options).data, data)).toBeLessThanOrEqual(1);
-    }),
+    fc.property(
+      anyImage(9),
+      side,
+      side,
+      fc.boolean(),
+      fc.boolean(),
+      (image, width, height, linear, isAlphaWeighted) => {
+        const options = { linear, isAlphaWeighted };
+        const { data } = resample(image, { width, height }, 255, options);
+        const wide = resample(rescale(image, 255, 65_535), { width, height }, 65_535, options);
+        expect(largestDifference(rescale(wide, 65_535, 255).data, data)).toBeLessThanOrEqual(1);
+        if (width <= image.width && height <= image.height)
+          expect(shrink(image, width, height, options).data).toEqual(data);
+      },
+    ),
   );
+});
+
+test('a side that grows is interpolated', () => {
+  const { data } = resample(
+    imageOf(2, 2, (x, y) => [200 * x, 200 * y, 0]),
+    { width: 4, height: 4 },
+    255,
+    { linear: true },
+  );
+  const steps = [0, 50, 150, 200];
+  expect(data).toEqual(imageOf(4, 4, (x, y) => [steps[x], steps[y], 0]).data);
 });
 
 test('PSNR is measured in the source’s own precision, and R16 loses nothing', () => {

@@ -7,7 +7,7 @@ export { encodeBc6h } from './bc6h';
 export { encodeBc7 } from './bc7';
 export { fillHiddenRow } from './alpha';
 export { compareRow, ROW_ERRORS, rowUsesAlpha, rowWorstBlock, rowWorstError } from './compare';
-export { addSourceRow, finishTargetRow, useCurve } from './shrink';
+export { addFloatRow, addSourceRow, finishTargetRow, useCurve } from './shrink';
 
 export function encodeBc1(
   strip: usize,

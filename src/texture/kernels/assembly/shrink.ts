@@ -1,4 +1,5 @@
-// A box filter, one source row at a time. A texel is an f32x4 of its weighted linear red, green and blue, and its alpha.
+// The filter for mips and resizing, one source row at a time. A texel is an f32x4 of its weighted linear red, green and blue, and its alpha.
+import { all, mulAdd } from './lanes';
 
 /** Full intensity in linear units: fine enough that the darkest sRGB bytes stay 19 units apart. */
 const FULL: f32 = 255 * 256;
@@ -40,20 +41,39 @@ export function useCurve(srgb: bool, weighted: bool): void {
   }
 }
 
-function texelAt(at: usize): v128 {
+/** A `Sample` of f32 is linear and weighted already. */
+function texelAt<Sample>(at: usize): v128 {
+  if (isFloat<Sample>()) return v128.load(at);
   const red = v128.load(16 * <usize>load<u8>(at), REDS);
   const green = v128.load(16 * <usize>load<u8>(at, 1), GREENS);
   const blue = v128.load(16 * <usize>load<u8>(at, 2), BLUES);
   return f32x4.mul(v128.or(v128.or(red, green), blue), v128.load(16 * <usize>load<u8>(at, 3), WEIGHTS));
 }
 
-/** Adds a source row to the `width` sums of a target row, of whose height it covers `share`. */
-export function addSourceRow(row: usize, sourceWidth: i32, share: f32, sums: usize, width: i32): void {
+/** Interpolates linearly between the two nearest texels. */
+function addStretchedRow<Sample>(row: usize, sourceWidth: i32, share: f32, sums: usize, width: i32): void {
+  const step = <f64>sourceWidth / <f64>width;
+  for (let x = 0; x < width; x++, sums += 16) {
+    const centre = max(0, (<f64>x + 0.5) * step - 0.5);
+    const left = texelAt<Sample>(row + 4 * sizeof<Sample>() * <i32>centre);
+    const right = texelAt<Sample>(row + 4 * sizeof<Sample>() * min(<i32>centre + 1, sourceWidth - 1));
+    const rightShare = share * <f32>(centre - floor(centre));
+    v128.store(sums, mulAdd(left, all(share - rightShare), mulAdd(right, all(rightShare), v128.load(sums))));
+  }
+}
+
+/** Adds a source row to the `width` sums of a target row, in which it has `share`. Each gets the area that it covers. */
+function addRow<Sample>(row: usize, sourceWidth: i32, share: f32, sums: usize, width: i32): void {
+  const size = 4 * sizeof<Sample>();
+  if (width > sourceWidth) return addStretchedRow<Sample>(row, sourceWidth, share, sums, width);
   const scale = f32x4.splat(share * (<f32>width / <f32>sourceWidth));
   const end = sums + 16 * width;
   if (sourceWidth === 2 * width) {
-    for (; sums < end; sums += 16, row += 8) {
-      v128.store(sums, f32x4.add(v128.load(sums), f32x4.mul(f32x4.add(texelAt(row), texelAt(row + 4)), scale)));
+    for (; sums < end; sums += 16, row += 2 * size) {
+      v128.store(
+        sums,
+        f32x4.add(v128.load(sums), f32x4.mul(f32x4.add(texelAt<Sample>(row), texelAt<Sample>(row + size)), scale)),
+      );
     }
     return;
   }
@@ -62,14 +82,22 @@ export function addSourceRow(row: usize, sourceWidth: i32, share: f32, sums: usi
   let carried = f32x4.splat(0);
   for (let room = 0; sums < end; sums += 16) {
     let sum = carried;
-    for (room += sourceWidth; room > width; room -= width, row += 4) sum = f32x4.add(sum, texelAt(row));
-    const last = texelAt(row);
+    for (room += sourceWidth; room > width; room -= width, row += size) sum = f32x4.add(sum, texelAt<Sample>(row));
+    const last = texelAt<Sample>(row);
     sum = f32x4.add(sum, f32x4.mul(last, f32x4.splat(<f32>room * perUnit)));
     room -= width;
-    row += 4;
+    row += size;
     carried = f32x4.mul(last, f32x4.splat(<f32>-room * perUnit));
     v128.store(sums, f32x4.add(v128.load(sums), f32x4.mul(sum, scale)));
   }
+}
+
+export function addSourceRow(row: usize, sourceWidth: i32, share: f32, sums: usize, width: i32): void {
+  addRow<u8>(row, sourceWidth, share, sums, width);
+}
+
+export function addFloatRow(row: usize, sourceWidth: i32, share: f32, sums: usize, width: i32): void {
+  addRow<f32>(row, sourceWidth, share, sums, width);
 }
 
 function unitNormal(mean: v128): v128 {
