@@ -7,7 +7,8 @@ import { cachedByVersion, type Versioned } from '../io/versions';
 import { identify } from './identify';
 
 /** Lets a file's path, with `DECOMPRESSED_SUFFIX` added, name that file with its compressed parts unpacked. */
-export function withDecompressed(files: FileSystem): FileSystem {
+export function withDecompressed(target: FileSystem): FileSystem {
+  const files = { ...target };
   // A hex view opens its file for each page.
   const recent = new LRUCache<string, Versioned<Uint8Array>>({ max: 2, ttl: 30_000, ttlAutopurge: true });
   const originalOf = async (path: string): Promise<string | undefined> =>
@@ -21,8 +22,8 @@ export function withDecompressed(files: FileSystem): FileSystem {
       if (bytes) return bytes;
       throw new AssetError(`${format.label} has no decompressed form to show.`);
     });
-  return {
-    ...files,
+  // In place, since archive listings are kept by the file system's identity.
+  return Object.assign<FileSystem, Partial<FileSystem>>(target, {
     // The original's, since that tells when it changes.
     stat: async (path) => files.stat((await originalOf(path)) ?? path),
     async open(path) {
@@ -30,5 +31,5 @@ export function withDecompressed(files: FileSystem): FileSystem {
       if (original === undefined) return files.open(path);
       return memorySource(await cachedByVersion(recent, original, await files.stat(original), () => unpack(original)));
     },
-  };
+  });
 }
