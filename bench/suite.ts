@@ -11,7 +11,7 @@ export interface Row {
   input: string;
   /** Ours, in `unit`. */
   value: number;
-  unit: 'ms' | 'MB' | 'MB/s' | 'dB' | 'frames';
+  unit: 'ms' | 'MB' | 'MB/s' | 'dB' | 'millistops' | 'frames';
   /** `value` is absent when the peer is not installed. */
   peer?: { name: string; value?: number };
   /** For time and memory the ratio is peer / ours, and for a rate ours / peer, so that more is always better. */
