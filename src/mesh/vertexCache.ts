@@ -3,22 +3,13 @@ import { LocalNumbers } from './arrays';
 import { WASM_BASE64 } from './generated/meshoptEncoderWasm';
 import { Meshopt } from './meshopt';
 
+/** Any order loads each of so few vertices once. */
 const CACHE_SIZE = 16;
 
 const newEncoder = instancesOf(() => WASM_BASE64);
 
-/** How many vertices a first-in, first-out cache has to load. */
-export function cacheMisses(triangles: Uint32Array, vertexCount: number): number {
-  const loadedAt = new Int32Array(vertexCount).fill(-CACHE_SIZE - 1);
-  let misses = 0;
-  for (let corner = 0; corner < triangles.length; corner++) {
-    if (misses - loadedAt[triangles[corner]] > CACHE_SIZE) loadedAt[triangles[corner]] = misses++;
-  }
-  return misses;
-}
-
 /**
- * The triangles in an order that loads few vertices. An order that is as good already is kept.
+ * The triangles in an order that loads few vertices.
  *
  * @param ranges They cover the triangles in order, and no triangle leaves its own.
  */
@@ -27,6 +18,7 @@ export function orderForVertexCache(
   vertexCount: number,
   ranges: readonly { first: number; count: number }[],
 ): Uint32Array {
+  if (vertexCount <= CACHE_SIZE) return triangles;
   const meshopt = new Meshopt(newEncoder());
   const most = ranges.reduce((largest, { count }) => Math.max(largest, count * 3), 0);
   const [input, output] = [meshopt.reserve(most * 4), meshopt.reserve(most * 4)];
@@ -44,5 +36,5 @@ export function orderForVertexCache(
     const local = new Uint32Array(meshopt.memory, output, length);
     for (let at = 0; at < length; at++) ordered[start + at] = vertices[local[at]];
   }
-  return cacheMisses(ordered, vertexCount) < cacheMisses(triangles, vertexCount) ? ordered : triangles;
+  return ordered;
 }

@@ -46,3 +46,12 @@ export function sheetObj(side: number) {
   }
   return `${lines.join('\n')}\n`;
 }
+
+/** How many vertices a first-in, first-out cache of 16 has to load. */
+export function cacheMisses(triangles: ArrayLike<number>, vertexCount: number) {
+  const loadedAt = new Int32Array(vertexCount).fill(-17);
+  let misses = 0;
+  for (let corner = 0; corner < triangles.length; corner++)
+    if (misses - loadedAt[triangles[corner]] > 16) loadedAt[triangles[corner]] = misses++;
+  return misses;
+}

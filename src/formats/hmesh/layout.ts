@@ -1,4 +1,4 @@
-// Where things are in a .hmesh file. docs/mesh-formats.md has the tables.
+// Where things are in a .hmesh file. docs/hmesh.md has the tables.
 import { countOf, formatCount } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { MAX_MODEL_TRIANGLES, MAX_MODEL_VERTICES } from '../../asset/model';

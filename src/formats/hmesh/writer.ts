@@ -6,7 +6,6 @@ import type { Material, Model } from '../../asset/model';
 import { dataView } from '../../io/byteSource';
 import { routeTo } from '../../io/paths';
 import { longestSide } from '../../mesh/bounds';
-import { isZeroVector } from '../../mesh/vertices';
 import { motionLeftOut } from '../faults';
 import {
   alignedForChunk,
@@ -74,14 +73,18 @@ function chunksOf(
   );
 }
 
-function interleave({ positions, normals, origin }: Model, target: Float32Array): void {
-  for (let vertex = 0; vertex * 3 < positions.length; vertex++) {
-    for (let axis = 0; axis < 3; axis++) {
-      target[vertex * 6 + axis] = positions[vertex * 3 + axis] + origin[axis];
-      if (normals) target[vertex * 6 + 3 + axis] = normals[vertex * 3 + axis];
+function interleave({ positions, normals, origin: [x, y, z] }: Model, target: Float32Array): void {
+  for (let from = 0, to = 0; from < positions.length; from += 3, to += 6) {
+    target[to] = positions[from] + x;
+    target[to + 1] = positions[from + 1] + y;
+    target[to + 2] = positions[from + 2] + z;
+    if (normals) {
+      target[to + 3] = normals[from];
+      target[to + 4] = normals[from + 1];
+      target[to + 5] = normals[from + 2];
     }
     // A vertex of no triangle still gets a unit normal, so that a runtime can normalise them all.
-    if (!normals || isZeroVector(normals, vertex)) target[vertex * 6 + 4] = 1;
+    if (target[to + 3] === 0 && target[to + 4] === 0 && target[to + 5] === 0) target[to + 4] = 1;
   }
 }
 

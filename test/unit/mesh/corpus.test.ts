@@ -8,7 +8,7 @@ import { exportAsset } from '../../../src/export/exportAsset';
 import { boundsOf } from '../../../src/mesh/bounds';
 import { posed } from '../../../src/mesh/pose';
 import { withYUp } from '../../../src/mesh/vertices';
-import { openPath, testContext } from '../../support/assets';
+import { openBytes, openPath, testContext } from '../../support/assets';
 import { corpusPath, describeCorpus, moreCorpus } from '../../support/corpus';
 import { tempFolder } from '../../support/files';
 import { checkRecords } from '../../support/records';
@@ -82,6 +82,17 @@ moreCorpus.describe('glTF, PLY, STL and OFF files', () => {
         ),
       );
     expect(slots(again.model)).toEqual(slots(model));
+  });
+
+  test('damaged Draco data is refused, and the next file still opens', async () => {
+    const [text, data] = ['gltf', 'bin'].map((ending) =>
+      moreCorpus.read(`gltf/2CylinderEngine/2CylinderEngine.${ending}`),
+    );
+    const open = (bytes: Uint8Array) => openBytes('a.gltf', text, { '2CylinderEngine.bin': bytes });
+    expect((await open(data.slice().fill(0xff, 12, 64))).diagnostics).toMatchObject([
+      { message: expect.stringContaining('damaged Draco') },
+    ]);
+    expect((await open(data)).diagnostics).toEqual([]);
   });
 
   test.each([

@@ -4,8 +4,9 @@ import type { Model } from '../../../src/asset/model';
 import { NO_CREASES, withNormals } from '../../../src/mesh/normals';
 import { withTangents } from '../../../src/mesh/tangents';
 import { analyseTopology } from '../../../src/mesh/topology';
-import { cacheMisses, orderForVertexCache } from '../../../src/mesh/vertexCache';
+import { orderForVertexCache } from '../../../src/mesh/vertexCache';
 import { openBytes } from '../../support/assets';
+import { cacheMisses } from '../../support/models';
 import {
   areaOf,
   areaVectors,

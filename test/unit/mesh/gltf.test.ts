@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { AssetError, UNEXPECTED } from '../../../src/asset/diagnostics';
 import { posed } from '../../../src/mesh/pose';
 import { defaultRegistry } from '../../../src/index';
 import { openBytes } from '../../support/assets';
@@ -257,6 +259,37 @@ describe('a fault', () => {
       unfinished: true,
       offset: richGlb.length - 1,
     });
+  });
+
+  test('in any value of the JSON is explained, or gives a model that poses and cooks', async () => {
+    const { draft, json } = richGltf();
+    const text = JSON.stringify({ json, accessors: draft.accessors, bufferViews: draft.bufferViews });
+    const numbers = [...text.matchAll(/(?<=[:,[])-?\d[\d.]*/g)];
+    const value = fc.oneof(fc.nat(12), fc.constantFrom(-1, 0.5, 1e30, 2 ** 32, 5121, 5126, 'null', '[]'));
+    const edits = fc.uniqueArray(fc.tuple(fc.constantFrom(...numbers), value), {
+      minLength: 1,
+      maxLength: 3,
+      selector: ([{ index }]) => index,
+    });
+    const check = async (list: [RegExpExecArray, number | string][]) => {
+      const edited = list
+        .sort(([a], [b]) => b.index - a.index)
+        .reduce((all, [{ 0: old, index }, put]) => all.slice(0, index) + put + all.slice(index + old.length), text);
+      const { json: changed, ...data } = JSON.parse(edited);
+      const glb = Object.assign(new GltfDraft(), { bin: draft.bin, ...data }).glb(changed);
+      const { asset, diagnostics } = await openBytes('a.glb', glb);
+      expect(diagnostics.filter(({ message }) => message.startsWith(UNEXPECTED))).toEqual([]);
+      await checkRecords('a.glb', glb);
+      if (asset?.kind !== 'mesh') return;
+      expect(asset.positions.every(Number.isFinite)).toBe(true);
+      posed(asset, asset.clips?.[0], 1);
+      try {
+        defaultRegistry().run('/a.glb', glb, { target: 'desktop', compress: true });
+      } catch (error) {
+        expect(error).toBeInstanceOf(AssetError);
+      }
+    };
+    await fc.assert(fc.asyncProperty(edits, check), { numRuns: 150 });
   });
 
   test('stops a small file whose nodes repeat a mesh into gigabytes', async () => {
