@@ -8,11 +8,10 @@ import type { ImportContext } from '../../../src/cook/importer';
 import { textureImporter } from '../../../src/cook/importers/texture';
 import { encodeBlocks } from '../../../src/texture/blocks/encode';
 import { compareImages } from '../../../src/texture/metrics';
-import { mipChain } from '../../../src/texture/mips';
 import { toRgba8 } from '../../../src/texture/pixels';
 import { openBytes } from '../../support/assets';
 import { describeCorpus, readCorpus } from '../../support/corpus';
-import { anyImage, imageOf, texelAt } from './images';
+import { anyImage, imageOf, mipChain, texelAt } from './images';
 
 const pam = ({ width, height, data }: RgbaImage) =>
   Buffer.concat([
