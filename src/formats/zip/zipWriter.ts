@@ -40,7 +40,7 @@ function deflate(content: Uint8Array): Uint8Array | Promise<Uint8Array> {
   if (content.length > INLINE_BYTES) return promisify(deflateRaw)(content, { chunkSize });
   // Clearing a window that a small member cannot fill takes longer than deflating it.
   const windowBits = Math.min(15, Math.max(9, 32 - Math.clz32(content.length + 262)));
-  return deflateRawSync(content, { chunkSize, windowBits });
+  return deflateRawSync(content, { chunkSize, windowBits, memLevel: windowBits - 7 });
 }
 
 /** The archive in pieces. Past 65,535 members its count wraps, as in the archives of that time. */

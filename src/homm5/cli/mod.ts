@@ -6,7 +6,7 @@ import { EXIT_FAILED, printDiagnostics, printJson, printLines, printMessage, sho
 import { folderOf, resolve } from '../../io/paths';
 import { checkSummary } from '../mod/checkReport';
 import type { Written } from '../mod/modWriter';
-import { addFileCommands } from './modArchives';
+import { addArchiveCommands } from './modArchives';
 
 async function which(file: string, reference: string | undefined, options: DataOptions): Promise<void> {
   const input = (await import('../resolver/resolver')).resolverInput(resolve(file), openContext(options));
@@ -88,7 +88,7 @@ async function importModel(
 }
 
 export function addModCommands(program: Command): void {
-  addFileCommands(program);
+  addArchiveCommands(program);
   const add = (name: string): Command => withDataOption(program.command(name));
   add('which')
     .description('list the copies of a HoMM5 file, or of one that it refers to, the winner first')
@@ -117,5 +117,3 @@ export function addModCommands(program: Command): void {
     .option('--force', 'replace files that exist')
     .action(importModel);
 }
-
-export { addModCommands as addArchiveCommands };

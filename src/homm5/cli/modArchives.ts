@@ -67,7 +67,7 @@ async function pack(paths: string[], options: DataOptions & { mode?: MapMode }, 
   if (result.backup) printMessage(`What it replaced is in ${shortPath(result.backup)}.`);
 }
 
-export function addFileCommands(program: Command): void {
+export function addArchiveCommands(program: Command): void {
   const add = (name: string): Command =>
     program
       .command(name)

@@ -5,11 +5,12 @@ import type { OpenContext } from '../../asset/format';
 import type { Opened } from '../../catalog/open';
 import { type FileSystem, holdsBytes, readFile, type StagedFile } from '../../io/fileSystem';
 import { childOf, isInside, routeBelow } from '../../io/paths';
-import { decodeText, textLayout } from '../../io/text';
+import { textLayout } from '../../io/text';
 import { FolderListing } from '../../io/folderListing';
 import type { GameFile } from '../resolver/resolver';
 import { defaultContent, type Schema } from '../xdb/schema';
-import { printDocument, printElement, type XmlFields } from '../xdb/write';
+import { indentOf, insertElements, lineEndOf, parseExactly, type Splice, spliced } from '../xdb/splice';
+import { printDocument, printElement, type XmlContent, type XmlFields } from '../xdb/write';
 import { child, parseXml, visitElements } from '../xdb/xml';
 import { keepBackup } from './backup';
 import { belongsToGame } from './modRoots';
@@ -25,21 +26,18 @@ export interface Written {
 }
 
 /** Gives some children of the element at the offset `from` new contents. The rest of the text stays as it is. */
-export function withFields(original: string, from: number, fields: XmlFields): string {
-  let text = original;
+export function withFields(text: string, from: number, fields: XmlFields): string {
+  let parent = parseXml(text).root;
+  visitElements(parent, (element) => element.from === from && (parent = element));
+  const splices: Splice[] = [];
+  const added: [string, XmlContent][] = [];
   for (const [name, content] of Object.entries(fields)) {
+    const old = child(parent, name);
     if (content === undefined) continue;
-    let parent = parseXml(text).root;
-    visitElements(parent, (element) => element.from === from && (parent = element));
-    const [old, lineEnd] = [child(parent, name), /\r\n?|\n/.exec(text)?.[0] ?? '\r\n'];
-    const neighbour = old ?? parent.children.at(-1);
-    if (!neighbour)
-      throw new AssetError(`The ${parent.name} is empty, so it cannot be updated.`, { line: parent.line });
-    const indent = /[ \t]*$/.exec(text.slice(Math.max(0, neighbour.from - 200), neighbour.from))?.[0];
-    const before = old ? text.slice(0, old.from) : text.slice(0, neighbour.to) + lineEnd + indent;
-    text = before + printElement(name, content, indent, lineEnd) + text.slice(neighbour.to);
+    if (old) splices.push({ ...old, text: printElement(name, content, indentOf(text, old), lineEndOf(text)) });
+    else added.push([name, content]);
   }
-  return text;
+  return spliced(text, added.length > 0 ? [...splices, insertElements(text, parent, added)] : splices);
 }
 
 export class ModWriter {
@@ -95,15 +93,11 @@ export class ModWriter {
   /** Adds the document at `from`, as `change` leaves it, at `to`. */
   async addChanged(from: GameFile, to: GameFile, change: (text: string) => string): Promise<void> {
     const bytes = await readFile(this.files, from.path);
-    const text = decodeText(bytes);
-    const { fault } = parseXml(text);
-    if (fault) throw new AssetError(`${fault.message} Mend it first.`, { file: from.path, line: fault.line });
-    if (text.includes('\ufffd'))
-      throw new AssetError('It is not UTF-8, so it cannot be updated. Save it as UTF-8.', { file: from.path });
-    const changed = change(text);
     const { encoding, start } = textLayout(bytes);
-    if (changed !== text || to.gamePath !== from.gamePath)
-      this.add(to, Buffer.concat([bytes.subarray(0, encoding === 'utf-8' ? start : 0), Buffer.from(changed)]));
+    const mark = bytes.subarray(0, encoding === 'utf-8' ? start : 0);
+    const { text } = parseExactly(from.path, bytes.subarray(mark.length));
+    const changed = change(text);
+    if (changed !== text || to.gamePath !== from.gamePath) this.add(to, Buffer.concat([mark, Buffer.from(changed)]));
   }
 
   /** The files that are there with other contents. */
