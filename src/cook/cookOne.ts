@@ -4,7 +4,7 @@ import { UNWATCHED_TASK } from '../io/task';
 import { disk, statOnDisk } from '../io/disk';
 import { type StagedFile, writeFile } from '../io/fileSystem';
 import { hasContent } from './digests';
-import { reimport } from './imports';
+import { IMPORT_COMMANDS } from './importCommands';
 import { type CookJob, type Imported, importSource } from './importJob';
 import { isForeignMeta, META_EXTENSION, type MetaFile, readMeta, metaText } from './meta';
 import { Reading } from './reading';
@@ -83,7 +83,7 @@ async function importAgain(
   { source, output = '' }: CookJob,
 ): Promise<JobResult> {
   const context = { ...settings, gameData: settings.gameData ?? [], files: withArchives(disk), task: UNWATCHED_TASK };
-  const diagnostics = await reimport(id, source, output, context);
+  const diagnostics = await IMPORT_COMMANDS.get(id)!.run(source, output, context);
   if (hasErrors(diagnostics)) return { outcome: 'failed', diagnostics };
   return { outcome: 'cooked', output, meta: readMeta(output + META_EXTENSION, shares).meta, diagnostics };
 }

@@ -3,7 +3,7 @@ import { AssetError } from '../asset/diagnostics';
 import { childOf, extensionOf, folderOf, routeBelow, withoutExtension } from '../io/paths';
 import type { Project } from './config/projects';
 import type { CookOptions } from './importer';
-import { importerOfImport } from './imports';
+import { IMPORT_COMMANDS } from './importCommands';
 import { type FoundMeta, META_EXTENSION, type MetaFile, readMeta } from './meta';
 import { differingOptions, layerOptions, optionNamesOf, pickOptions } from './options';
 import { type Place, type Placement, placeOf } from './places';
@@ -119,7 +119,7 @@ export function targetOfOutput(snapshot: Snapshot, output: string): Target | Lon
     const isThere = snapshot.access.allows(output, source) && snapshot.folders.hasFile(source);
     const pinned = { output, outputStem: withoutExtension(output), meta };
     if (meta.imported) {
-      const importer = importerOfImport(meta.importer.id);
+      const importer = IMPORT_COMMANDS.get(meta.importer.id);
       return isThere && importer ? { ...pinned, source, importer, placement: {} } : lone;
     }
     const target =

@@ -143,7 +143,7 @@ export class CookProblems implements vscode.Disposable {
     const failures: Failures = {};
     for (const [owner, { diagnostics }] of entries) {
       const error = diagnostics.find(({ severity }) => severity === 'error');
-      if (error) failures[owner] = diagnosticText(error);
+      if (error) failures[owner] = diagnosticText({ ...error, line: undefined, offset: undefined });
     }
     if (JSON.stringify(failures) === JSON.stringify(this.failures)) return;
     this.failures = failures;
