@@ -123,15 +123,6 @@ interface ListedModels {
   used: ReadonlySet<string>;
 }
 
-/** A command that makes a file from a source, at a place that the user chose, and can do so again. */
-export interface FormatImport {
-  id: string;
-  /** Raising it makes earlier imports stale. */
-  version: number;
-  /** Writes `output` again, and its .meta with `recordImport`. */
-  run(source: string, output: string, context: OpenContext): Promise<Diagnostic[]>;
-}
-
 /** Letter case is ignored. */
 export interface FileNames {
   /** With the dot. */
@@ -170,7 +161,6 @@ export interface Format extends FileNames {
   matches(head: Uint8Array, hasItsName: boolean): boolean;
   reader(): FormatReader;
   output?: FormatOutput;
-  imports?: readonly FormatImport[];
   /** Whether a file only serves to edit one of this format's, going by what its folder `holds`. It is no source. */
   isWorkingFile?(name: string, holds: (name: string) => boolean): boolean;
 }
