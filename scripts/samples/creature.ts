@@ -169,7 +169,7 @@ const CLIPS = {
 export function* creatureFiles(): Generator<[string, string | Uint8Array]> {
   const uid = (number: number) => `D2A4E000-0000-4000-8000-00000000000${number}`;
   const link = (name: string, type: string) => ({ href: `${name}.(${type}).xdb#xpointer(/${type})` });
-  const inline = (type: string, content: object) => ({ href: `#n:inline(${type})`, [type]: { ...content } });
+  const inline = (type: string, content: object) => ({ href: `#n:inline(${type})`, id: `item_${type}`, [type]: { ...content } });
   const document = (name: string, type: string, content: Parameters<typeof printDocument>[1]): [string, string] => [`${FOLDER}/${name}.(${type}).xdb`, printDocument(type, content)];
 
   yield [`bin/Geometries/${uid(0)}`, geometryBytes([{ geometry: body() }])];
