@@ -4,9 +4,8 @@ import { encodePng } from '../../src/formats/png/writer';
 import { parseTerrain } from '../../src/homm5/terrain/parse';
 import { topView } from '../../src/homm5/terrain/topView';
 import { writeTerrain } from '../../src/homm5/terrain/write';
-import { bakeLight } from '../../src/homm5/ground/light';
+import { bake } from '../../src/homm5/ground/light';
 import { groundMesh } from '../../src/homm5/ground/mesh';
-import { findCuts } from '../../src/homm5/ground/shape';
 import { wireGround } from '../../src/homm5/viewer/ground';
 import { makeTerrain } from '../../test/support/terrains';
 import { bestOf, type Suite } from '../suite';
@@ -49,7 +48,7 @@ export const run: Suite = async function* () {
     yield { ...(await time('Parse a terrain', () => parseTerrain(bytes, 'GroundTerrain.bin'))), peer: hashing };
     yield { ...(await time('Write a terrain back', () => writeTerrain(terrain, bytes))), peer: hashing };
     yield await time('Composite the layers', () => wireGround({ ...terrain })); // A copy, since the result is remembered.
-    yield await time('Light and mesh the ground', () => groundMesh(terrain, findCuts(terrain), bakeLight(terrain)));
+    yield await time('Light and mesh the ground', () => groundMesh(terrain, bake(terrain)));
     yield {
       ...(await time(`Top view of ${TOP_VIEW_SIDE} pixels`, () => topView(terrain, TOP_VIEW_SIDE / tiles))),
       peer: { name: 'encoding it as PNG', value: await bestOf(2, () => encodePng(image)) },

@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Terrain } from '../../src/homm5/terrain/terrain';
 import type { RgbaImage } from '../../src/asset/texture';
-import { paintGround, shortlistLayers } from '../../src/homm5/terrain/paint';
+import { paintGround, shortlistLayers } from '../../src/homm5/ground/paint';
 import { parseTerrain } from '../../src/homm5/terrain/parse';
 import type { TileImage } from '../../src/homm5/terrain/tileImages';
 import { topView } from '../../src/homm5/terrain/topView';
-import { bakeLight } from '../../src/homm5/ground/light';
+import { bake } from '../../src/homm5/ground/light';
 import { layerLook } from '../../src/homm5/ground/look';
 import { groundMesh } from '../../src/homm5/ground/mesh';
 import { findCuts, groundHeight } from '../../src/homm5/ground/shape';
@@ -22,7 +22,7 @@ function pixelAt({ width, height, data }: RgbaImage, x: number, y: number) {
 const strongest = (color: number[]) => ['red', 'green', 'blue'][color.indexOf(Math.max(...color))];
 
 function trianglesOf(terrain: Terrain) {
-  const { positions, normals, triangles } = groundMesh(terrain, findCuts(terrain), bakeLight(terrain));
+  const { positions, normals, triangles } = groundMesh(terrain, bake(terrain));
   return Array.from({ length: triangles.length / 3 }, (_, index) => {
     const corners = [...triangles.subarray(index * 3, index * 3 + 3)];
     const [a, b, c] = corners.map((vertex) => [...positions.subarray(vertex * 3, vertex * 3 + 3)]);

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { join } from 'pathe';
 import { PNG } from 'pngjs';
@@ -8,15 +8,18 @@ import type { Terrain } from '../../src/homm5/terrain/terrain';
 import { parseTerrain } from '../../src/homm5/terrain/parse';
 import { writeTerrain } from '../../src/homm5/terrain/write';
 import { disk } from '../../src/io/disk';
+import { filledGrid } from '../../src/homm5/ground/grid';
 import { exportPlanes } from '../../src/homm5/planes/exportPlanes';
-import { followRamps } from '../../src/homm5/planes/groundRules';
-import { chooseHeightScale, filledGrid, heightToPixel, pixelToHeight } from '../../src/homm5/planes/planes';
-import { reimportTerrain } from '../../src/homm5/planes/reimportTerrain';
+import { followFlags } from '../../src/homm5/planes/groundRules';
+import { chooseHeightScale, heightToPixel, pixelToHeight } from '../../src/homm5/planes/planes';
+import { planeFilesOf, reimportTerrain } from '../../src/homm5/planes/reimportTerrain';
 import { ROOT } from '../../scripts/project';
 import { openPath } from '../support/assets';
 import { corpusPath, describeCorpus, expected, readCorpus } from '../support/corpus';
-import { helio, tempFolder } from '../support/files';
+import { helio, tempFolder, writeFiles } from '../support/files';
 import { paintPlane } from '../support/paint';
+import { makeTerrain, tilePath } from '../support/terrains';
+import { exportedTerrainPath } from '../../src/homm5/planes/manifest';
 
 // Not square, so that a transposed plane shows.
 const [WIDTH, HEIGHT] = [13, 9];
@@ -137,18 +140,22 @@ test('a stroke changes only its cell, and undoing it restores the bytes', async 
   expect(map.current()).toEqual(map.bytes);
 });
 
-test('ground lowered to 0 becomes sea and raised sea becomes ground, unless the flag is painted', async () => {
+test('ground lowered to 0 becomes sea and raised sea becomes ground, and a painted flag takes its height along', async () => {
   const map = await exported();
   map.paint('height.png', [
     [1, 1, map.level(0)],
     [0, 3, map.level(2)],
     [0, 5, map.level(4)],
   ]);
-  map.paint('flags.png', [[0, 5, 32]]);
+  map.paint('flags.png', [
+    [0, 5, 16],
+    [1, 2, 0],
+    [0, 7, 16],
+  ]);
   await map.reimport();
   expect(map.differences()).toEqual({
-    heights: { '1,1': 0, '0,3': 2, '0,5': 4 },
-    flags: { '1,1': 0, '0,3': 16, '0,5': 32 },
+    heights: { '1,1': 0, '0,3': 2, '0,5': 4, '1,2': 0, '0,7': 2 },
+    flags: { '1,1': 0, '0,3': 16, '0,5': 16, '1,2': 0, '0,7': 16 },
   });
 });
 
@@ -175,7 +182,10 @@ test('new river sinks once, with a rim, except where the height was painted', as
   map.paint('height.png', [[5, 3, map.level(3)]]);
   await map.reimport();
   await map.reimport();
-  expect(map.differences()).toEqual({
+  const { layer1: water, ...planes } = map.differences();
+  expect(parseTerrain(map.current(), '').layers[1].path).toContain('Water/Water.xdb');
+  expect(Object.keys(water).sort().join(' ')).toBe('3,2 3,3 3,4 4,2 4,3 4,4 5,2 5,3 5,4');
+  expect(planes).toEqual({
     river: { '8,6': 255, '8,14': 200 },
     heights: { '4,3': 1.6, '3,3': 1.8, '4,2': 1.8, '4,4': 1.8, '5,3': 3 },
   });
@@ -223,6 +233,18 @@ test.each([
     (map) => map.paint('flags.png', [[3, 1, 17]]),
     'The pixel (3, 7) is 17, which is no surface flag',
   ],
+  ['two tiers in one step', (map) => map.paint('flags.png', [[3, 1, 48]]), 'At the pixel (3, 7), neighbours differ'],
+  ['a plateau lowered to the sea', (map) => map.paint('height.png', [[11, 2, 0]]), 'At the pixel (11, 6), neighbours'],
+  [
+    'a chequer',
+    (map) =>
+      map.paint('flags.png', [
+        [3, 1, 32],
+        [4, 2, 32],
+      ]),
+    'like a chequerboard',
+  ],
+  ['a ramp on level ground', (map) => map.paint('flags.png', [[3, 1, 24]]), 'a ramp lacks'],
   ['a colour', (map) => map.paint('river.png', [[0, 0, 255, 0, 0, 255]], { colorType: 2 }), 'has the colour 255, 0, 0'],
   ['an erased pixel', (map) => map.paint('river.png', [[0, 0, 0, 0, 0, 0]], { colorType: 6 }), 'is transparent'],
   [
@@ -276,6 +298,54 @@ test.for([
   await expect(map.reimport()).rejects.toThrow(message);
 });
 
+test('the descriptor’s tiles follow the layers of both floors, and nothing else of it changes', async () => {
+  const map = await exported();
+  const [snow, cave] = ['Snow/Snow', 'SubTerrain/SubTerrain'].map(tilePath);
+  const descriptor = (...tiles: string[]) =>
+    ['<AdvMapDesc>', '\t<!-- mine -->', '\t<tiles>', ...tiles.map((href) => `\t\t<Item href="${href}"/>`), '\t</tiles>']
+      .concat(
+        ['Ground', 'Underground'].map((floor) => `\t<${floor}TerrainFileName href="${floor}Terrain.bin"/>`),
+        '</AdvMapDesc>',
+      )
+      .join('\r\n');
+  writeFiles(map.root, {
+    'map.xdb': descriptor(GRASS.toLowerCase(), cave),
+    'UndergroundTerrain.bin': writeTerrain(makeTerrain({ layers: { 'SubTerrain/SubTerrain': () => 255 } })),
+  });
+  map.manifest.layers[0].tile = snow;
+  map.saveManifest();
+  await map.reimport();
+  expect(readFileSync(join(map.root, 'map.xdb'), 'utf8')).toBe(descriptor(cave, snow));
+});
+
+test('a reimport does not make its terrain anew when the map has moved, nor look at a stranger’s share', async () => {
+  const map = await exported();
+  renameSync(map.output, join(map.root, 'moved.bin'));
+  expect(helio(['terrain', 'reimport', map.folder])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('no longer there'),
+  });
+  expect(existsSync(map.output)).toBe(false);
+  map.manifest.terrain = '//nas/art/GroundTerrain.bin';
+  map.saveManifest();
+  expect(await exportedTerrainPath(disk, map.folder)).toBeUndefined();
+});
+
+test('a folder of planes tells its own files, and whether its paint has been reimported', async () => {
+  const map = await exported();
+  const isPainted = async () => (await planeFilesOf(disk, map.folder)).isPainted;
+  writeFiles(map.folder, { 'minimap.png': '' });
+  expect(await planeFilesOf(disk, map.root)).toBeUndefined();
+  expect((await planeFilesOf(disk, map.folder)).names.filter((name) => /layer|minimap/.test(name))).toEqual([
+    'layer-00-grass.png',
+  ]);
+  expect(await isPainted()).toBe(false);
+  map.paint('height.png', [[4, 2, map.level(3)]]);
+  expect(await isPainted()).toBe(true);
+  await map.reimport();
+  expect(await isPainted()).toBe(false);
+});
+
 test('a second export does not paint over the first', async () => {
   const map = await exported();
   map.paint('height.png', [[4, 2, map.level(3)]]);
@@ -326,8 +396,12 @@ describeCorpus('terrain planes of real maps', () => {
       const diagnostics = [];
       const { layers, heights, flags, river, passability, tilesX } = parseTerrain(map.current(), path, diagnostics);
       expect(diagnostics).toEqual([]);
-      expect(layers.map((layer) => layer.path)).toEqual([...map.original.layers.map((layer) => layer.path), GRASS]);
-      expect(JSON.stringify([layers.slice(0, -1), heights, flags])).toBe(
+      expect(layers.map((layer) => layer.path)).toEqual([
+        ...map.original.layers.map((layer) => layer.path),
+        GRASS,
+        tilePath('Water/Water'),
+      ]);
+      expect(JSON.stringify([layers.slice(0, -2), heights, flags])).toBe(
         JSON.stringify([map.original.layers, map.original.heights, map.original.flags]),
       );
       expect([river.width, river.cells[3 * river.width + 3], passability.cells[passability.width + 1]]).toEqual([
@@ -344,7 +418,7 @@ describeCorpus('terrain planes of real maps', () => {
       const terrain = parseTerrain(new Uint8Array(readFileSync(corpusPath('homm5', path))), path);
       const { width, height } = terrain.flags;
       const mask = filledGrid(width, height, 0);
-      followRamps({ ...terrain, flags: filledGrid(width, height, 16) }, terrain, mask);
+      followFlags(filledGrid(width, height, 16), terrain.flags, mask);
       expect(mask.cells.some((value, cell) => value > terrain.rampMask.cells[cell])).toBe(false);
       found += mask.cells.filter(Boolean).length;
       stored += terrain.rampMask.cells.filter(Boolean).length;

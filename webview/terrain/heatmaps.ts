@@ -3,7 +3,7 @@ import { formatNumber } from '../../src/asset/description';
 import type { Vec3 } from '../../src/asset/model';
 import { clamp } from '../../src/asset/numbers';
 import { type Grid, heightRange, valueCounts } from '../../src/homm5/terrain/terrain';
-import { hexColor, mixColors } from '../../src/homm5/ground/look';
+import { hexColor, layerLook, mixColors } from '../../src/homm5/ground/look';
 import { flagName, GROUND_FLAG, isRamp, RIVER_THRESHOLD, tierOf } from '../../src/homm5/ground/shape';
 import type { Ground } from '../../src/homm5/viewer/messages';
 
@@ -105,12 +105,7 @@ function planeHeatmap(
 }
 
 /** Undefined for the ground as it looks. */
-export function heatmapOf(
-  view: View,
-  ground: Ground,
-  layer: number,
-  weights: Uint8Array[] | undefined,
-): Heatmap | undefined {
+export function heatmapOf(view: View, ground: Ground, layer: number): Heatmap | undefined {
   switch (view) {
     case 'ground':
       return undefined;
@@ -123,14 +118,9 @@ export function heatmapOf(
     case 'rampMask':
       return planeHeatmap('Ramp mask', ground.rampMask, [RIVER_COLORS[0], RAMP_COLOR], 1);
     case 'layer': {
-      const name = ground.layers.at(layer)?.name;
-      if (name === undefined) return planeHeatmap('Layer', undefined, WEIGHT_COLORS, 255);
-      return planeHeatmap(
-        `Weight of ${name}`,
-        weights ? { ...ground.flags, cells: weights[layer] } : NO_PLANE,
-        WEIGHT_COLORS,
-        255,
-      );
+      const shown = ground.layers.at(layer);
+      if (!shown) return planeHeatmap('Layer', undefined, WEIGHT_COLORS, 255);
+      return planeHeatmap(`Weight of ${layerLook(shown).name}`, shown.weights ?? NO_PLANE, WEIGHT_COLORS, 255);
     }
   }
 }

@@ -2,14 +2,7 @@ import { countOf } from '../../src/asset/description';
 import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
 import type { Floor } from '../../src/homm5/terrain/terrain';
 import type { TextureSupport } from '../../src/viewers/model/sceneMessages';
-import type {
-  GroundDetail,
-  GroundReply,
-  MapContent,
-  MapReply,
-  ModelsReply,
-  TerrainJobs,
-} from '../../src/homm5/viewer/messages';
+import type { GroundReply, MapContent, MapReply, ModelsReply, TerrainJobs } from '../../src/homm5/viewer/messages';
 import { TextureSet } from '../scene/textureSet';
 import { unpackMesh } from '../scene/unpack';
 import { callShell, viewerCaller } from '../shell/host';
@@ -24,8 +17,9 @@ const MODELS_PER_CALL = 24;
 export interface LoadedMap {
   land: Land;
   source: Omit<GroundReply, 'ground'>;
-  detail?: GroundDetail;
   content?: MapContent;
+  /** Changes when the objects may have other numbers. */
+  contentVersion?: string;
   library: ModelLibrary;
   floors: Floor[];
   diagnostics: Diagnostic[];
@@ -67,14 +61,15 @@ class Library implements ModelLibrary {
 
 /** Loads the ground, has it drawn, and only then fetches the rest, coarse to fine. */
 export class MapLoader {
-  private land?: Land;
+  land?: Land;
+  content?: MapContent;
   private source?: LoadedMap['source'];
-  private detail?: GroundDetail;
+  private detailFaults: Diagnostic[] = [];
   private mapReply?: MapReply;
-  private content?: MapContent;
   private library = new Library();
   private failure?: Diagnostic;
   private running?: AbortController;
+  private loadingModels = Promise.resolve();
 
   /** @param show Resolves once what it was given is drawn. */
   constructor(
@@ -87,69 +82,102 @@ export class MapLoader {
     return callTerrain('ground', { floor, known: this.source?.version });
   }
 
+  /** Has the next load send the ground, even if the worker takes the page to have it. */
+  forgetGround(): void {
+    this.source &&= { ...this.source, version: '' };
+  }
+
   async load({ ground, ...source }: GroundReply): Promise<void> {
     const { signal } = (this.running = new AbortController());
     if (ground) {
+      const land = new Land(ground);
       // A picture is already there, so the new one can wait for its textures rather than flash without them.
-      this.detail = this.land && (await callTerrain('detail', ground.floor));
-      this.land = new Land(ground);
+      if (this.land) await this.loadDetail(land);
+      this.land = land;
     }
     this.source = source;
     this.failure = undefined;
     await this.publish(true);
-    void this.loadRest(signal)
+    void this.loadRest(this.land!, signal)
       .catch((error: unknown) => void (signal.aborted || (this.failure = toDiagnostic(error))))
       .then(() => (signal.aborted ? undefined : this.publish(false)));
   }
 
-  private async loadRest(signal: AbortSignal): Promise<void> {
+  /** Fetches the models that the floor's objects lack, and those of these shared documents. */
+  async addModels(shared: number[] = []): Promise<void> {
+    if (await this.loadModels(shared, new AbortController().signal)) await this.publish(false);
+  }
+
+  private async loadDetail(land: Land, signal?: AbortSignal): Promise<void> {
+    const detail = await callTerrain('detail', land.ground.floor, { signal });
+    land.addDetail(detail);
+    this.detailFaults = detail.diagnostics;
+  }
+
+  private async loadContent(signal: AbortSignal): Promise<void> {
+    const reply = (this.mapReply = await callTerrain('map', { known: this.mapReply?.version }, { signal }));
+    if (reply.content !== undefined) this.content = reply.content ?? undefined;
+  }
+
+  private async loadRest(land: Land, signal: AbortSignal): Promise<void> {
     // Asked together, so that a small map takes one more frame and not two.
-    const [detail, reply, modelsAreStale] = await Promise.all([
-      this.detail ?? callTerrain('detail', this.land!.ground.floor, { signal }),
-      callTerrain('map', { known: this.mapReply?.version }, { signal }),
+    const [modelsAreStale] = await Promise.all([
       this.library.isStale(signal),
+      land.hasDetail ? undefined : this.loadDetail(land, signal),
+      this.loadContent(signal),
     ]);
     signal.throwIfAborted();
-    this.detail = detail;
-    this.mapReply = reply;
-    if (reply.content !== undefined) this.content = reply.content ?? undefined;
     if (modelsAreStale) {
       this.library.textures.dispose();
       this.library = new Library();
     }
-    const support = this.support();
-    const missing = this.missingModels();
-    for (let first = 0; support && first < missing.length; first += MODELS_PER_CALL) {
-      void this.publish(true);
-      await this.library.load(missing.slice(first, first + MODELS_PER_CALL), support, signal);
-    }
+    await this.loadModels([], signal);
   }
 
-  private missingModels(): string[] {
-    const { objects = [], shared = [] } = this.content ?? {};
-    const here = objects.filter(({ floor }) => floor === this.land?.ground.floor);
-    const paths = new Set(here.flatMap((object) => shared[object.shared]?.modelPath ?? []));
-    return [...paths].filter((path) => !this.library.meshes.has(path));
+  /** One call at a time, so that no model is fetched twice. Gives whether any was missing. */
+  private loadModels(further: number[], signal: AbortSignal): Promise<boolean> {
+    const load = async (): Promise<boolean> => {
+      const { objects = [], shared = [] } = this.content ?? {};
+      const used = objects.map((object) => (object && object.floor === this.land?.ground.floor ? object.shared : -1));
+      const paths = new Set([...new Set([...further, ...used])].flatMap((index) => shared[index]?.drawnPath ?? []));
+      const missing = [...paths].filter((path) => !this.library.meshes.has(path));
+      const support = missing.length > 0 ? this.support() : undefined;
+      for (let first = 0; support && first < missing.length; first += MODELS_PER_CALL) {
+        void this.publish(true);
+        await this.library.load(missing.slice(first, first + MODELS_PER_CALL), support, signal);
+      }
+      return missing.length > 0;
+    };
+    const loading = this.loadingModels.then(load);
+    this.loadingModels = loading.then(
+      () => undefined,
+      () => undefined,
+    );
+    return loading;
   }
 
   private publish(isBusy: boolean): Promise<void> {
-    const { land, source, detail, content, library, mapReply, failure } = this;
+    const { land, source, content, library, mapReply, failure } = this;
     if (!land || !source) return Promise.resolve();
     const floors = [...new Set([...source.floors, ...(mapReply?.floors ?? [])])];
     // The descriptor's list covers both floors.
     const ofFiles = mapReply?.floors.length
       ? mapReply.diagnostics
       : [...(mapReply?.diagnostics ?? []), ...source.diagnostics];
-    const diagnostics = [
-      ...(failure ? [failure] : []),
-      ...ofFiles,
-      ...(detail?.diagnostics ?? []),
-      ...library.diagnostics,
-    ];
+    const diagnostics = [...(failure ? [failure] : []), ...ofFiles, ...this.detailFaults, ...library.diagnostics];
     if (mapReply || !isBusy)
       void callShell('watchAlso', [
         ...new Set([...source.watch, ...(mapReply?.watch ?? []), ...library.sources.flatMap(({ watch }) => watch)]),
       ]);
-    return this.show({ land, source, detail, content, library, floors, diagnostics, isBusy });
+    return this.show({
+      land,
+      source,
+      content,
+      contentVersion: mapReply?.version,
+      library,
+      floors,
+      diagnostics,
+      isBusy,
+    });
   }
 }

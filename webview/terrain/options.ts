@@ -1,4 +1,5 @@
-import type { Rect, Region } from '../../src/asset/links';
+import type { PicturePick, Rect, Region } from '../../src/asset/links';
+import { cellNear, type Spot } from '../../src/homm5/ground/shape';
 import type { Ground } from '../../src/homm5/viewer/messages';
 import type { View } from './heatmaps';
 
@@ -9,9 +10,6 @@ export interface Options {
   showsPassability: boolean;
   showsGrid: boolean;
   showsObjects: boolean;
-
-  /** Selecting an object shows its XML beside the map. */
-  followsXml: boolean;
 }
 
 export const DEFAULT_OPTIONS: Options = {
@@ -20,8 +18,6 @@ export const DEFAULT_OPTIONS: Options = {
   showsPassability: false,
   showsGrid: false,
   showsObjects: true,
-
-  followsXml: true,
 };
 
 export type PlaneRegion = Extract<Region, { kind: 'plane' }>;
@@ -44,4 +40,13 @@ export function tilesOfRegion({ plane, rect }: PlaneRegion, { tilesX, tilesY, ri
     width: rect.width * stepX,
     height: rect.height * stepY,
   };
+}
+
+/** The stored cell at a spot, of the plane that the view shows. */
+export function pickAt(ground: Ground, { x, y }: Spot, { view, layer, showsPassability }: Options): PicturePick {
+  if (view === 'ground' && showsPassability && ground.passability)
+    return { kind: 'cell', plane: 'passability', x: Math.floor(x), y: Math.floor(y) };
+  const plane = view === 'ground' ? 'height' : view;
+  const [column, row] = cellNear(ground, (plane === 'river' && ground.river) || ground.flags, x, y);
+  return { kind: 'cell', plane, layer: plane === 'layer' ? layer : undefined, x: column, y: row };
 }

@@ -1,5 +1,6 @@
-import type { VNode } from 'preact';
-import { type Floor, FLOOR_LABELS } from '../../src/homm5/terrain/terrain';
+import type { ComponentChildren, VNode } from 'preact';
+import { type Floor, FLOOR_LABELS, FLOORS } from '../../src/homm5/terrain/terrain';
+import { layerLook } from '../../src/homm5/ground/look';
 import { Select, Separator, ToolButton } from '../shell/controls';
 import type { IconName } from '../shell/icons';
 import type { KeyBinding } from '../shell/keys';
@@ -29,7 +30,6 @@ const TOGGLES: Toggle[] = [
   { option: 'showsPassability', label: 'Passability', icon: 'circle-slash', key: 'P' },
   { option: 'showsGrid', label: 'Tile grid', icon: 'symbol-numeric', key: 'G' },
   { option: 'showsObjects', label: 'Show or hide the objects', icon: 'location', key: 'H', needsObjects: true },
-  { option: 'followsXml', label: 'Show a selected object’s XML', icon: 'code', key: 'X', needsObjects: true },
 ];
 
 const FRAME_LABEL = 'Frame the selection, or all';
@@ -59,11 +59,25 @@ export function toolKeys({ map, options, change, setFloor, frame, toggleTopView 
       run: () => change({ [option]: !options[option] }),
     })),
     { keys: ['T'], label: TOP_VIEW_LABEL, run: toggleTopView },
-    ...(otherFloor ? [{ keys: ['U'], label: 'Other floor', run: () => setFloor(otherFloor) }] : []),
+    {
+      keys: ['U'],
+      label: 'Other floor',
+      run: () => otherFloor && setFloor(otherFloor),
+      whyNot: !otherFloor && 'The map has one floor.',
+    },
   ];
 }
 
-export function Toolbar({ map, options, change, setFloor, frame, isTopView, toggleTopView }: Tools): VNode {
+export function Toolbar({
+  map,
+  options,
+  change,
+  setFloor,
+  frame,
+  isTopView,
+  toggleTopView,
+  children,
+}: Tools & { children: ComponentChildren }): VNode {
   const { layers = [], floor } = map?.land.ground ?? {};
   const labels = { ...VIEWS, ...(floor === 'underground' && { flags: 'Floor and rock' }) };
   return (
@@ -81,7 +95,7 @@ export function Toolbar({ map, options, change, setFloor, frame, isTopView, togg
         <Select
           label="Layer"
           value={options.layer}
-          options={layers.map(({ name }, value) => ({ value, label: name }))}
+          options={layers.map((layer, value) => ({ value, label: layerLook(layer).name }))}
           onChange={(layer) => change({ layer })}
         />
       )}
@@ -96,10 +110,11 @@ export function Toolbar({ map, options, change, setFloor, frame, isTopView, togg
           onClick={() => change({ [option]: !options[option] })}
         />
       ))}
+      {children}
       {map && map.floors.length > 1 && (
         <span class="floors">
           <Separator />
-          {(['surface', 'underground'] as const).map((each) => (
+          {FLOORS.map((each) => (
             <ToolButton
               key={each}
               label={FLOOR_LABELS[each]}

@@ -12,13 +12,15 @@ export const HOME_DIRECTION = { azimuth: 0, elevation: 46 };
 export interface MapState extends StageHandle {
   asset: AssetState;
   map?: LoadedMap;
+  loader: MapLoader;
   sceneRef: RefObject<MapScene | undefined>;
   setFloor: (floor: Floor) => void;
   /** Call after each render, with what is to be shown of `map`. */
   draw: (display: Display) => void;
 }
 
-export function useMap(): MapState {
+/** @param beforeFetch Runs before each load asks for its floor. */
+export function useMap(beforeFetch?: () => Promise<void>): MapState {
   const [map, setMap] = useState<LoadedMap>();
   const sceneRef = useRef<MapScene | undefined>(undefined);
   const waiting = useRef<(() => void)[]>([]).current;
@@ -35,7 +37,10 @@ export function useMap(): MapState {
   );
   const asset = useAsset({
     kinds: ['terrain', 'map'],
-    fetch: () => loader.fetchGround(loadState<Floor>('floor')),
+    async fetch() {
+      await beforeFetch?.();
+      return loader.fetchGround(loadState<Floor>('floor'));
+    },
     show: (reply) => loader.load(reply),
   });
   const stage = useStage({ motion: 'ground', home: HOME_DIRECTION });
@@ -47,6 +52,7 @@ export function useMap(): MapState {
     ...stage,
     asset,
     map,
+    loader,
     sceneRef,
     setFloor(floor) {
       saveState('floor', floor);

@@ -11,9 +11,9 @@ interface Selected {
 
 /** An edit of the descriptor may have renumbered the object, or else moved or renamed it. */
 function findAgain({ index, object }: Selected, { objects }: MapContent): number | undefined {
-  const isAlike = (other: PlacedObject): boolean => other.type === object.type && other.name === object.name;
-  const isInPlace = (other: PlacedObject): boolean =>
-    other.floor === object.floor && other.position.join() === object.position.join();
+  const isAlike = (other?: PlacedObject): boolean => other?.type === object.type && other.name === object.name;
+  const isInPlace = (other?: PlacedObject): boolean =>
+    other?.floor === object.floor && other.position.join() === object.position.join();
   const sameIndex = objects.at(index);
   if (sameIndex && isAlike(sameIndex) && isInPlace(sameIndex)) return index;
   const renumbered = objects.findIndex((other) => isAlike(other) && isInPlace(other));
@@ -41,7 +41,7 @@ export function useSelection({ map, sceneRef, setFloor }: MapState, followsXml: 
     selected,
     select(index) {
       if (index === undefined || !content) return setSaved(null);
-      const chosen = content.objects[index];
+      const chosen = content.objects[index]!;
       wantsFraming.current = true;
       setSaved({ index, object: chosen });
       if (chosen.floor !== map.land.ground.floor) setFloor(chosen.floor);
@@ -50,7 +50,7 @@ export function useSelection({ map, sceneRef, setFloor }: MapState, followsXml: 
     frameIfAsked() {
       if (!wantsFraming.current || selected === undefined || object?.floor !== map?.land.ground.floor) return;
       wantsFraming.current = false;
-      sceneRef.current?.frameObject(selected);
+      sceneRef.current?.frame([selected]);
     },
   };
 }

@@ -1,7 +1,8 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { countOf } from '../../asset/description';
 import { AssetError, toDiagnostic } from '../../asset/diagnostics';
 import { resolve } from '../../io/paths';
+import { MAP_SIZES } from '../terrain/terrain';
 import { openContext } from '../../cli/context';
 import { printDiagnostics, printLines, printMessage, shortPath } from '../../cli/output';
 
@@ -21,10 +22,17 @@ async function exportAction(file: string, folder: string, { force }: Forced): Pr
 }
 
 async function reimportAction(folderName: string, outputName: string | undefined, { force }: Forced): Promise<void> {
-  const { exportedTerrainPath, reimportTerrain } = await import('../planes/reimportTerrain');
+  const { exportedTerrainPath } = await import('../planes/manifest');
+  const { reimportTerrain } = await import('../planes/reimportTerrain');
   const folder = resolve(folderName);
   const { files } = openContext();
   const output = outputName === undefined ? await exportedTerrainPath(files, folder) : resolve(outputName);
+  if (output === undefined || (outputName === undefined && !(await files.stat(output)))) {
+    const cause = output
+      ? `was exported from ${output}, which is no longer there`
+      : 'names a network share, and was not exported here';
+    throw new AssetError(`This folder ${cause}. Name the terrain to write after the folder.`, { file: folder });
+  }
   const { outcome, changes, backup, diagnostics } = await reimportTerrain({ folder, output, force }, files);
   printDiagnostics(undefined, diagnostics);
   if (outcome === 'refused') {
@@ -38,7 +46,28 @@ async function reimportAction(folderName: string, outputName: string | undefined
   else printMessage(`Wrote ${shortPath(output)}.${backup ? ` What it replaced is in ${shortPath(backup)}.` : ''}`);
 }
 
+async function newMapAction(
+  folder: string,
+  { size, underground = false }: { size: string; underground?: boolean },
+): Promise<void> {
+  const { writeNewMap } = await import('../mapEditor/newMap');
+  const request = { folder: resolve(folder), size: Number(size), hasUnderground: underground };
+  printMessage(`Wrote ${shortPath(await writeNewMap(request, openContext().files))}. Open it with Helio: Edit Map.`);
+}
+
 export function addMapMakingCommands(program: Command): void {
+  program
+    .command('map')
+    .description('make HoMM5 maps')
+    .command('new')
+    .description('write a blank map')
+    .argument('<dir>', 'the map’s folder, whose name the map takes')
+    .addOption(
+      new Option('--size <tiles>', 'tiles a side').choices(MAP_SIZES.map(String)).default(String(MAP_SIZES[0])),
+    )
+    .option('--underground', 'add a floor of solid rock')
+    .action(newMapAction);
+
   const terrain = program.command('terrain').description('edit a HoMM5 terrain as images');
   terrain
     .command('export')

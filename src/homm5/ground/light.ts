@@ -1,8 +1,11 @@
 // What is worked out once from the heights, per vertex: slopes, shadows and the lie of the sea.
 import { clamp } from '../../asset/numbers';
 import { type Grid, TILE_SIZE } from '../terrain/terrain';
+import type { Rect } from '../../asset/links';
+import type { Vec3 } from '../../asset/model';
+import { crop, pastePart, widen } from './grid';
 import { SUN } from './look';
-import { GROUND_FLAG, type Relief } from './shape';
+import { findCuts, GROUND_FLAG, type Relief } from './shape';
 
 /** Real heights stay within a few hundred. Wilder ones would leave nothing to see. */
 const MAX_DRAWN_HEIGHT = 10_000;
@@ -57,7 +60,7 @@ export function bakeNormals({ floor, heights: { width, height, cells }, flags: {
 }
 
 /** Four bytes: how much sun arrives, how much sky, whether it lies under the sea, and how open the sea is there. */
-export function bakeLight({ floor, heights, flags }: Relief): Uint8Array {
+export function bakeLight({ floor, heights, flags }: Relief, toSun = SUN): Uint8Array {
   const { width, height, cells } = heights;
   const light = new Uint8ClampedArray(cells.length * 4);
   const surroundings = blur(heights, 2);
@@ -67,13 +70,21 @@ export function bakeLight({ floor, heights, flags }: Relief): Uint8Array {
 
   // One sweep away from the sun carries the height of the shadow's upper edge along.
   const shadowTop = new Float32Array(cells.length);
-  const sideways = SUN[1] / SUN[0];
-  const drop = (TILE_SIZE * SUN[2]) / -SUN[0];
+  const [stepX, stepY] = [toSun[0] > 0 ? -1 : 1, toSun[1] > 0 ? -1 : 1];
+  const [acrossX, acrossY] = [Math.abs(toSun[0]), Math.abs(toSun[1])];
+  const [isAlongX, along] = [acrossX >= acrossY, Math.max(acrossX, acrossY, 1e-6)];
+  const sideways = Math.min(acrossX, acrossY) / along;
+  const drop = (TILE_SIZE * toSun[2]) / along;
   const isCave = floor === 'underground';
-  for (let y = 0, at = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, at++) {
-      const from = y > 0 ? at - width - 1 : at - 1;
-      const top = x > 0 ? shadowTop[at - 1] + (shadowTop[from] - shadowTop[at - 1]) * sideways - drop : -Infinity;
+  for (let row = 0; row < height; row++) {
+    let at = (stepY > 0 ? row : height - 1 - row) * width + (stepX > 0 ? 0 : width - 1);
+    for (let column = 0; column < width; column++, at += stepX) {
+      const straight = at - (isAlongX ? stepX : stepY * width);
+      const diagonal = row > 0 && column > 0 ? at - stepX - stepY * width : straight;
+      const isAtEdge = (isAlongX ? column : row) === 0;
+      const top = isAtEdge
+        ? -Infinity
+        : shadowTop[straight] + (shadowTop[diagonal] - shadowTop[straight]) * sideways - drop;
       shadowTop[at] = Math.max(top, cells[at]);
       light[at * 4] = isCave ? 255 : 255 * (1 - (top - cells[at] + 0.9) / 1.1);
       light[at * 4 + 1] = 255 * clamp(1 - (surroundings[at] - cells[at]) * (isCave ? 0.05 : 0.3), 0.55, 1);
@@ -82,4 +93,29 @@ export function bakeLight({ floor, heights, flags }: Relief): Uint8Array {
     }
   }
   return new Uint8Array(light.buffer);
+}
+
+/** All that follows from the heights and the flags. */
+export interface Baked {
+  cuts: Uint8Array;
+  normals: Int8Array;
+  light: Uint8Array;
+}
+
+export function bake(relief: Relief, toSun?: Vec3): Baked {
+  return { cuts: findCuts(relief), normals: bakeNormals(relief), light: bakeLight(relief, toSun) };
+}
+
+/** In vertices: how far the open sea is felt, and the shadow of a hill 16 high falls. */
+const BAKED_REACH = 8;
+
+/** Bakes anew around vertices that changed, and gives the vertices that it covered. */
+export function rebake(relief: Relief, baked: Baked, changed: Rect, toSun?: Vec3): Rect {
+  const { floor, heights, flags } = relief;
+  const [kept, read] = [1, 2].map((reaches) => widen(changed, reaches * BAKED_REACH, flags));
+  const size = { tilesX: read.width - 1, tilesY: read.height - 1 };
+  const part = bake({ ...size, floor, heights: crop(heights, read), flags: crop(flags, read) }, toSun);
+  for (const name of ['cuts', 'normals', 'light'] as const)
+    pastePart(part[name], read, kept, baked[name], flags, name === 'cuts' ? 1 : 0);
+  return kept;
 }

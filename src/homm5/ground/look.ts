@@ -33,6 +33,22 @@ export const TILES_PER_TEXTURE = 4;
 export const SUN: Vec3 = [-0.64, -0.36, 0.68];
 export const SUN_LIGHT: Vec3 = [0.74, 0.67, 0.55];
 export const SKY_LIGHT: Vec3 = [0.5, 0.54, 0.62];
+
+/** A colour is multiplied by `ambient`, moved towards `lit` as its surface faces the sun and `shaded` as it faces away. */
+export interface Daylight {
+  toSun: Vec3;
+  ambient: Vec3;
+  lit: Vec3;
+  shaded: Vec3;
+}
+
+export const OWN_DAYLIGHT: Daylight = {
+  toSun: SUN,
+  ambient: SKY_LIGHT,
+  lit: SKY_LIGHT.map((value, channel) => value + SUN_LIGHT[channel]) as Vec3,
+  shaded: SKY_LIGHT,
+};
+
 export const BARE_GROUND = hexColor(0x8a8172);
 export const ROCK = hexColor(0x8c8478);
 export const SOLID_CAVE_ROCK = hexColor(0x2b292e);

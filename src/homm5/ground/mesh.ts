@@ -2,7 +2,9 @@
 // keeps its own corners' heights, and a vertical face joins them. A skirt closes the map's sides.
 import type { Vec3 } from '../../asset/model';
 import { heightRange, TILE_SIZE } from '../terrain/terrain';
-import { bakeNormals } from './light';
+import type { Rect } from '../../asset/links';
+import { cornersOf, forEachCell, tilesOf } from './grid';
+import type { Baked } from './light';
 import { type Relief, tierOf } from './shape';
 
 export interface GroundMesh {
@@ -35,6 +37,8 @@ class MeshBuilder {
     private readonly relief: Relief,
     private readonly gridNormals: Int8Array,
     private readonly light: Uint8Array,
+    /** The vertices of the grid, which come first in the mesh. */
+    private readonly gridCount: number,
   ) {}
 
   corner(vertex: number): Point {
@@ -85,7 +89,7 @@ class MeshBuilder {
   }
 
   private fan(points: Point[], describe: (point: Point) => void): void {
-    const first = this.relief.heights.cells.length + this.positions.length / 3;
+    const first = this.gridCount + this.positions.length / 3;
     points.forEach((point, index) => {
       this.positions.push(point.position[0], point.position[1], point.position[2]);
       describe(point);
@@ -134,7 +138,13 @@ function addCutTile(builder: MeshBuilder, { tilesX, tilesY }: Relief, cuts: Uint
   builder.face(CUT_FACE, topOut, topIn, [topOut, footOut, footIn, topIn]);
 }
 
-function addSkirt(builder: MeshBuilder, { tilesX, tilesY }: Relief, cuts: Uint8Array, bottom: number): void {
+function addSkirt(
+  builder: MeshBuilder,
+  { tilesX, tilesY }: Relief,
+  cuts: Uint8Array,
+  tiles: Rect,
+  bottom: number,
+): void {
   const width = tilesX + 1;
   const below = ({ position: [x, y], vertex }: Point): Point => ({ position: [x, y, bottom], vertex });
   const edge = (tile: number, from: number, to: number): void => {
@@ -145,28 +155,30 @@ function addSkirt(builder: MeshBuilder, { tilesX, tilesY }: Relief, cuts: Uint8A
       builder.face(SKIRT, start, end, [start, below(start), below(end), end]);
     }
   };
-  for (let x = 0; x < tilesX; x++) {
-    edge(x, x, x + 1);
-    edge((tilesY - 1) * tilesX + x, tilesY * width + x + 1, tilesY * width + x);
+  const [right, top] = [tiles.x + tiles.width, tiles.y + tiles.height];
+  for (let { x } = tiles; x < right; x++) {
+    if (tiles.y === 0) edge(x, x, x + 1);
+    if (top === tilesY) edge((tilesY - 1) * tilesX + x, tilesY * width + x + 1, tilesY * width + x);
   }
-  for (let y = 0; y < tilesY; y++) {
-    edge(y * tilesX, (y + 1) * width, y * width);
-    edge(y * tilesX + tilesX - 1, y * width + tilesX, (y + 1) * width + tilesX);
+  for (let { y } = tiles; y < top; y++) {
+    if (tiles.x === 0) edge(y * tilesX, (y + 1) * width, y * width);
+    if (right === tilesX) edge(y * tilesX + tilesX - 1, y * width + tilesX, (y + 1) * width + tilesX);
   }
 }
 
-function smoothTriangles({ tilesX, tilesY, heights: { width, cells } }: Relief, cuts: Uint8Array): Uint32Array {
-  const triangles = new Uint32Array(cuts.length * 6);
+function smoothTriangles({ tilesX, heights: { width, cells } }: Relief, cuts: Uint8Array, tiles: Rect): Uint32Array {
+  const triangles = new Uint32Array(tiles.width * tiles.height * 6);
   let used = 0;
-  for (let y = 0; y < tilesY; y++) {
-    for (let x = 0; x < tilesX; x++) {
-      if (cuts[y * tilesX + x]) continue;
-      const a = y * width + x;
+  for (let y = 0; y < tiles.height; y++) {
+    for (let x = 0; x < tiles.width; x++) {
+      if (cuts[(tiles.y + y) * tilesX + tiles.x + x]) continue;
+      const a = y * (tiles.width + 1) + x;
       const b = a + 1;
-      const c = b + width;
-      const d = a + width;
+      const c = b + tiles.width + 1;
+      const d = c - 1;
+      const at = (tiles.y + y) * width + tiles.x + x;
       // The more level diagonal follows the contour, where the other would saw across it.
-      const isAcLevel = Math.abs(cells[a] - cells[c]) <= Math.abs(cells[b] - cells[d]);
+      const isAcLevel = Math.abs(cells[at] - cells[at + width + 1]) <= Math.abs(cells[at + 1] - cells[at + width]);
       triangles[used++] = a;
       triangles[used++] = b;
       triangles[used++] = isAcLevel ? c : d;
@@ -178,46 +190,55 @@ function smoothTriangles({ tilesX, tilesY, heights: { width, cells } }: Relief, 
   return triangles.subarray(0, used);
 }
 
-function fillGridVertices(
-  { heights, flags }: Relief,
-  light: Uint8Array,
-  positions: Float32Array,
-  traits: Uint8Array,
-): void {
-  const { width, cells } = heights;
-  for (let vertex = 0; vertex < cells.length; vertex++) {
-    positions[vertex * 3] = (vertex % width) * TILE_SIZE;
-    positions[vertex * 3 + 1] = Math.floor(vertex / width) * TILE_SIZE;
-    positions[vertex * 3 + 2] = cells[vertex];
-    traits[vertex * 4] = light[vertex * 4];
-    traits[vertex * 4 + 1] = light[vertex * 4 + 1];
-    traits[vertex * 4 + 2] = flags.cells[vertex];
+function fillGridVertices({ heights, flags }: Relief, baked: Baked, corners: Rect, mesh: GroundMesh): void {
+  const { positions, normals, traits } = mesh;
+  for (let y = corners.y, at = 0; y < corners.y + corners.height; y++) {
+    const first = y * heights.width + corners.x;
+    normals.set(baked.normals.subarray(first * 4, (first + corners.width) * 4), at * 4);
+    for (let x = corners.x, vertex = first; vertex < first + corners.width; x++, vertex++, at++) {
+      positions[at * 3] = x * TILE_SIZE;
+      positions[at * 3 + 1] = y * TILE_SIZE;
+      positions[at * 3 + 2] = heights.cells[vertex];
+      traits[at * 4] = baked.light[vertex * 4];
+      traits[at * 4 + 1] = baked.light[vertex * 4 + 1];
+      traits[at * 4 + 2] = flags.cells[vertex];
+    }
   }
 }
 
-/** @param cuts From `findCuts`. @param light From `bakeLight`. */
-export function groundMesh(relief: Relief, cuts: Uint8Array, light: Uint8Array): GroundMesh {
-  const { tilesX, tilesY } = relief;
-  const heights = relief.heights.cells;
-  const gridNormals = bakeNormals(relief);
-  const builder = new MeshBuilder(relief, gridNormals, light);
-  const smooth = smoothTriangles(relief, cuts);
-  for (let tile = 0; tile < cuts.length; tile++) if (cuts[tile]) addCutTile(builder, relief, cuts, tile);
-  const [lowest] = heightRange(relief);
-  const bottom = lowest - 1 - Math.max(tilesX, tilesY) / 40;
-  addSkirt(builder, relief, cuts, bottom);
+/** Where the skirt ends. On the surface there is room for a sea that is dug later. */
+export function skirtBottom(relief: Relief): number {
+  const lowest = Math.min(heightRange(relief)[0], relief.floor === 'surface' ? 0 : Infinity);
+  return lowest - 1 - Math.max(relief.tilesX, relief.tilesY) / 40;
+}
 
-  const vertexCount = heights.length + builder.positions.length / 3;
-  const positions = new Float32Array(vertexCount * 3);
-  const normals = new Int8Array(vertexCount * 4);
-  const traits = new Uint8Array(vertexCount * 4);
-  const triangles = new Uint32Array(smooth.length + builder.triangles.length);
-  fillGridVertices(relief, light, positions, traits);
-  normals.set(gridNormals);
-  triangles.set(smooth);
-  positions.set(builder.positions, heights.length * 3);
-  normals.set(builder.normals, heights.length * 4);
-  traits.set(builder.traits, heights.length * 4);
-  triangles.set(builder.triangles, smooth.length);
-  return { positions, normals, traits, triangles };
+/** The meshes of neighbouring `tiles` meet exactly, so a map can be drawn in parts that are built again one by one. */
+export function groundMesh(
+  relief: Relief,
+  baked: Baked,
+  tiles = tilesOf(relief),
+  bottom = skirtBottom(relief),
+): GroundMesh {
+  const { cuts } = baked;
+  const corners = cornersOf(tiles);
+  const gridCount = corners.width * corners.height;
+  const builder = new MeshBuilder(relief, baked.normals, baked.light, gridCount);
+  const smooth = smoothTriangles(relief, cuts, tiles);
+  forEachCell(tiles, (x, y) => cuts[y * relief.tilesX + x] && addCutTile(builder, relief, cuts, y * relief.tilesX + x));
+  addSkirt(builder, relief, cuts, tiles, bottom);
+
+  const vertexCount = gridCount + builder.positions.length / 3;
+  const mesh = {
+    positions: new Float32Array(vertexCount * 3),
+    normals: new Int8Array(vertexCount * 4),
+    traits: new Uint8Array(vertexCount * 4),
+    triangles: new Uint32Array(smooth.length + builder.triangles.length),
+  };
+  fillGridVertices(relief, baked, corners, mesh);
+  mesh.triangles.set(smooth);
+  mesh.positions.set(builder.positions, gridCount * 3);
+  mesh.normals.set(builder.normals, gridCount * 4);
+  mesh.traits.set(builder.traits, gridCount * 4);
+  mesh.triangles.set(builder.triangles, smooth.length);
+  return mesh;
 }

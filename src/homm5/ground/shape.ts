@@ -2,7 +2,14 @@
 import { clamp } from '../../asset/numbers';
 import type { Grid, Terrain } from '../terrain/terrain';
 
-export type Relief = Pick<Terrain, 'floor' | 'tilesX' | 'tilesY' | 'heights' | 'flags'>;
+export type MapSize = Pick<Terrain, 'tilesX' | 'tilesY'>;
+export type Relief = MapSize & Pick<Terrain, 'floor' | 'heights' | 'flags'>;
+
+/** A place on the map, in tiles with fractions. */
+export interface Spot {
+  x: number;
+  y: number;
+}
 
 /** The file stores no water level. This one meets the shore just under its rim of 1.6. */
 export const SEA_LEVEL = 1.5;
@@ -75,12 +82,12 @@ export function groundHeight({ tilesX, tilesY, heights }: Relief, cuts: Uint8Arr
 }
 
 /** The cell of a plane that spans the whole map, at a point given in tiles. */
-export function cellNear({ tilesX, tilesY }: Relief, grid: Grid<unknown>, x: number, y: number): [number, number] {
+export function cellNear({ tilesX, tilesY }: MapSize, grid: Grid<unknown>, x: number, y: number): [number, number] {
   return [Math.round((x / tilesX) * (grid.width - 1)), Math.round((y / tilesY) * (grid.height - 1))];
 }
 
 /** The river sample nearest to a point given in tiles. */
-export function riverAt(terrain: Relief & Pick<Terrain, 'river'>, x: number, y: number): number {
+export function riverAt(terrain: MapSize & Pick<Terrain, 'river'>, x: number, y: number): number {
   if (!terrain.river) return 0;
   const [column, row] = cellNear(terrain, terrain.river, x, y);
   return terrain.river.cells[row * terrain.river.width + column];

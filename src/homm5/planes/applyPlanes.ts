@@ -2,11 +2,12 @@
 import { join } from 'pathe';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { Floor, Grid, Terrain, TerrainLayer } from '../terrain/terrain';
-import { followRamps, followShoreline, type Ground, sinkNewRiver } from './groundRules';
+import { findFlagFault, followFlags, followRiver, followShoreline, type Ground, sinkNewRiver } from './groundRules';
 import type { FileSystem } from '../../io/fileSystem';
+import { filledGrid } from '../ground/grid';
 import type { Manifest } from './manifest';
 import { pixelPlace, type Pixels, readPlane } from './planeImage';
-import { filledGrid, type HeightScale, layerImageName, pixelToHeight, planePixels } from './planes';
+import { type HeightScale, layerImageName, pixelToHeight, planePixels } from './planes';
 
 const FLAGS: Record<Floor, readonly number[]> = {
   surface: Array.from({ length: 15 }, (_, step) => step * 8),
@@ -91,10 +92,11 @@ export async function applyPlanes(
     return { path, exported, painted, changed: changedCells(exported, painted) };
   };
   const exported = planePixels(original, manifest.heightScale);
+  const flags = await read('flags.png', exported.flags);
   const before: Ground = { ...original, river: exported.river };
   const after: Ground = {
     heights: paintedHeights(await read('height.png', exported.height), original.heights, manifest.heightScale),
-    flags: paintedFlags(await read('flags.png', exported.flags), manifest.floor),
+    flags: paintedFlags(flags, manifest.floor),
     river: (await read('river.png', exported.river)).painted,
   };
   const passability = paintedPassability(await read('passability.png', exported.passability), original, diagnostics);
@@ -108,9 +110,16 @@ export async function applyPlanes(
   const mask = { ...maskBefore, cells: maskBefore.cells.slice() };
   if (manifest.floor === 'surface') {
     followShoreline(before, after);
-    followRamps(before, after, mask);
+    followFlags(before.flags, after.flags, mask);
   }
-  sinkNewRiver(before, after);
+  const broken = findFlagFault(before, after, manifest.floor);
+  if (broken) {
+    const image = flags.changed.includes(broken.vertex) ? 'flags.png' : 'height.png';
+    const message = `At the pixel ${pixelPlace(after.flags, broken.vertex)}, ${broken.fault}. No map of the game has that.`;
+    throw new AssetError(`${message} The brushes of Helio: Edit Map keep these rules.`, { file: join(folder, image) });
+  }
+  sinkNewRiver(before, after, manifest.floor);
+  followRiver(before, after, layers);
 
   const unclaimed = new Map(original.layers.map((layer, index) => [layerImageName(index, layer.path), layer]));
   const origins = manifest.layers.map(({ image }) => {

@@ -1,12 +1,12 @@
-import { join, relative } from 'pathe';
+import { join } from 'pathe';
 import { hasArchiveName } from '../../formats/zip/archiveNames';
 import { AssetError } from '../../asset/diagnostics';
 import { parseTerrain } from '../terrain/parse';
-import { PLANE_FILES } from '../terrain/format';
+import { PLANE_FILES } from '../terrain/names';
 import { type FileContent, type FileSystem, readFile, writeFile } from '../../io/fileSystem';
-import type { Manifest } from './manifest';
-import { encodePlane, type Pixels } from './planeImage';
-import { chooseHeightScale, layerImageName, planePixels } from './planes';
+import { type Manifest, terrainReference } from './manifest';
+import { encodePlane } from './planeImage';
+import { chooseHeightScale, layerImageName, PLANE_NAMES, planePixels } from './planes';
 
 export interface ExportRequest {
   terrainPath: string;
@@ -27,9 +27,10 @@ export async function exportPlanes(
   const original = await readFile(files, terrainPath);
   const terrain = parseTerrain(original, terrainPath);
   const heightScale = chooseHeightScale(terrain);
+  const pixels = planePixels(terrain, heightScale);
   const manifest: Manifest = {
     version: 1,
-    terrain: relative(folder, terrainPath),
+    ...terrainReference(folder, terrainPath),
     floor: terrain.floor,
     heightScale,
     layers: terrain.layers.map(({ path }, index) => ({ image: layerImageName(index, path), tile: path })),
@@ -38,9 +39,7 @@ export async function exportPlanes(
   // The manifest comes last, so that a folder that has one is whole.
   const outputs = new Map<string, FileContent>([
     [PLANE_FILES.original, original],
-    ...Object.entries<Pixels>(planePixels(terrain, heightScale)).map(
-      ([name, plane]) => [`${name}.png`, encodePlane(plane)] as const,
-    ),
+    ...PLANE_NAMES.map((name) => [`${name}.png`, encodePlane(pixels[name])] as const),
     ...terrain.layers.map(({ weights }, index) => [manifest.layers[index].image, encodePlane(weights)] as const),
     [PLANE_FILES.manifest, `${JSON.stringify(manifest, null, 2)}\n`],
   ]);

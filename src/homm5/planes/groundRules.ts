@@ -1,20 +1,22 @@
 // What follows from an edit in the planes that the user did not paint. Each rule changes `edited` in place.
-import type { Grid } from '../terrain/terrain';
-import { GROUND_FLAG, isRamp } from '../ground/shape';
-
-const SEA = 0;
-
-const BED_DEPTH = 0.4;
-const RIM_DEPTH = 0.2;
-/** Below half coverage a sample is the soft edge of a river, not its bed. */
-const BED_COVERAGE = 128;
-
-const DIRECTIONS = [
-  [1, 0],
-  [-1, 0],
-  [0, 1],
-  [0, -1],
-];
+import { cellAt, filledGrid, forEachCell, rectBetween, wholeOf, widen } from '../ground/grid';
+import { layerLook } from '../ground/look';
+import {
+  carvedDepth,
+  caveFlag,
+  followRamps,
+  KNOT_SPACING,
+  LOWEST_LAND,
+  newFlagFault,
+  RAMP_STEP,
+  SEA_FLAG,
+  STOCK_TILES,
+  type ValueAt,
+  valuesOf,
+  verticesOfSample,
+} from '../ground/rules';
+import { GROUND_FLAG } from '../ground/shape';
+import type { Floor, Grid, TerrainLayer } from '../terrain/terrain';
 
 export interface Ground {
   heights: Grid<Float32Array>;
@@ -22,59 +24,90 @@ export interface Ground {
   river: Grid<Uint8Array>;
 }
 
-function cellAt({ width, height, cells }: Grid<Uint8Array>, x: number, y: number): number | undefined {
-  return x >= 0 && y >= 0 && x < width && y < height ? cells[y * width + x] : undefined;
+function forEachChange(before: Grid<Uint8Array>, after: Grid<Uint8Array>, visit: (x: number, y: number) => void): void {
+  forEachCell(wholeOf(before), (x, y) => cellAt(before, x, y) !== cellAt(after, x, y) && visit(x, y));
 }
 
-function forEachVertex({ width, height }: Grid<unknown>, visit: (x: number, y: number, vertex: number) => void): void {
-  for (let y = 0; y < height; y++) for (let x = 0; x < width; x++) visit(x, y, y * width + x);
-}
-
-/** Ground that is lowered to 0 becomes sea, and sea that is raised becomes ground, unless its flag was painted too. */
-export function followShoreline(original: Ground, edited: Ground): void {
-  forEachVertex(original.flags, (_x, _y, vertex) => {
-    const [before, after] = [original.heights.cells[vertex], edited.heights.cells[vertex]];
-    const flag = original.flags.cells[vertex];
-    if (edited.flags.cells[vertex] !== flag) return;
-    if (before > 0 && after <= 0) edited.flags.cells[vertex] = SEA;
-    else if (before <= 0 && after > 0 && flag === SEA) edited.flags.cells[vertex] = GROUND_FLAG;
+/** Sea lies at height 0 and land above it. Whichever of a vertex's height and flag was not painted follows the other. */
+export function followShoreline(original: Ground, { heights, flags }: Ground): void {
+  original.flags.cells.forEach((flag, vertex) => {
+    const [before, after, painted] = [original.heights.cells[vertex], heights.cells[vertex], flags.cells[vertex]];
+    if (painted === flag) {
+      if (before > 0 && after <= 0) flags.cells[vertex] = SEA_FLAG;
+      else if (before <= 0 && after > 0 && flag === SEA_FLAG) flags.cells[vertex] = GROUND_FLAG;
+    } else if (after === before && (painted === SEA_FLAG || after <= 0)) {
+      heights.cells[vertex] = painted / RAMP_STEP;
+    }
   });
 }
 
-/** A ramp's vertices, and those neighbours that lie up or down its slope. Every such vertex is set in real maps. */
-function isOnRamp(flags: Grid<Uint8Array>, x: number, y: number): boolean {
-  const own = flags.cells[y * flags.width + x];
-  return (
-    isRamp(own) ||
-    DIRECTIONS.some(([right, up]) => {
-      const [next, beyond] = [cellAt(flags, x + right, y + up), cellAt(flags, x + 2 * right, y + 2 * up)];
-      return next !== undefined && beyond !== undefined && isRamp(next) && (own - next) * (beyond - next) < 0;
-    })
-  );
+export function followFlags(before: Grid<Uint8Array>, after: Grid<Uint8Array>, mask: Grid<Uint8Array>): void {
+  const setMask = (x: number, y: number, value: number): void => void (mask.cells[y * mask.width + x] = value);
+  forEachChange(before, after, (x, y) => followRamps(valuesOf(before), valuesOf(after), x, y, setMask));
 }
 
-/** Changes the mask only where the edit changes what it should be: real masks hold leftovers, which stay. */
-export function followRamps(original: Ground, edited: Ground, mask: Grid<Uint8Array>): void {
-  forEachVertex(mask, (x, y, vertex) => {
-    const isSet = isOnRamp(edited.flags, x, y);
-    if (isSet !== isOnRamp(original.flags, x, y)) mask.cells[vertex] = Number(isSet);
-  });
-}
-
-/** Sinks the bed and the rim of river that was painted where there was none. Vertex (x, y) has the sample (2x, 2y). */
-export function sinkNewRiver(original: Ground, edited: Ground): void {
-  const coverage = ({ river }: Ground, x: number, y: number): number => cellAt(river, 2 * x, 2 * y) ?? 0;
-  const isOldBed = (x: number, y: number): boolean => coverage(original, x, y) >= BED_COVERAGE;
-  const isNewBed = (x: number, y: number): boolean =>
-    coverage(original, x, y) === 0 && coverage(edited, x, y) >= BED_COVERAGE;
-
-  forEachVertex(original.heights, (x, y, vertex) => {
+/** Sinks the bed and the rim of river that was painted where there was none. */
+export function sinkNewRiver(original: Ground, edited: Ground, floor: Floor): void {
+  const before = valuesOf(original.river);
+  const after: ValueAt = (x, y) => before(x, y) || cellAt(edited.river, x, y);
+  forEachCell(wholeOf(original.heights), (x, y) => {
+    const vertex = y * original.heights.width + x;
     const height = original.heights.cells[vertex];
-    if (coverage(original, x, y) > 0 || edited.heights.cells[vertex] !== height || edited.flags.cells[vertex] === SEA)
+    if (before(2 * x, 2 * y) || edited.heights.cells[vertex] !== height || edited.flags.cells[vertex] === SEA_FLAG)
       return;
-    const borders = (isBed: typeof isOldBed): boolean => DIRECTIONS.some(([right, up]) => isBed(x + right, y + up));
-    const depth = isNewBed(x, y) ? BED_DEPTH : borders(isNewBed) ? RIM_DEPTH : 0;
-    // The rim of an earlier river is part of the way down already.
-    if (depth > 0) edited.heights.cells[vertex] = height - depth + (borders(isOldBed) ? RIM_DEPTH : 0);
+    const depth = carvedDepth(after, x, y) - carvedDepth(before, x, y);
+    if (depth > 0)
+      edited.heights.cells[vertex] = Math.max(height - depth, floor === 'surface' ? LOWEST_LAND : -Infinity);
   });
+}
+
+/** New river gets a liquid at the corners of its tiles: the one that is strongest there, else the map's first, else water. */
+export function followRiver(original: Ground, { river, flags }: Ground, layers: TerrainLayer[]): void {
+  const liquids = layers.filter((layer) => layerLook(layer).liquid);
+  forEachChange(original.river, river, (sampleX, sampleY) => {
+    if (cellAt(original.river, sampleX, sampleY)) return;
+    if (liquids.length === 0) {
+      liquids.push({ path: STOCK_TILES.water, weights: filledGrid(flags.width, flags.height, 0) });
+      layers.push(liquids[0]);
+    }
+    forEachCell(widen(verticesOfSample(sampleX, sampleY), 0, flags), (x, y) => {
+      const vertex = y * flags.width + x;
+      const strongest = liquids.reduce((best, layer) =>
+        layer.weights.cells[vertex] > best.weights.cells[vertex] ? layer : best,
+      );
+      strongest.weights.cells[vertex] = 255;
+    });
+  });
+}
+
+/** The first changed vertex at which the edit breaks a rule that the original kept, and how. */
+export function findFlagFault(
+  original: Ground,
+  edited: Ground,
+  floor: Floor,
+): { vertex: number; fault: string } | undefined {
+  const [before, after] = [valuesOf(original.flags), valuesOf(edited.flags)];
+  const caveFault = (x: number, y: number): string | undefined =>
+    after(x, y) !== caveFlag(after, x, y) && before(x, y) === caveFlag(before, x, y)
+      ? `a cave wall no longer follows from the vertices whose x and y are multiples of ${KNOT_SPACING}`
+      : undefined;
+  const seaFault = ({ flags, heights }: Ground, vertex: number): boolean =>
+    flags.cells[vertex] === SEA_FLAG ? heights.cells[vertex] !== 0 : heights.cells[vertex] <= 0;
+
+  const { width, cells } = edited.flags;
+  for (let vertex = 0; vertex < cells.length; vertex++) {
+    if (floor === 'surface' && seaFault(edited, vertex) && !seaFault(original, vertex))
+      return { vertex, fault: 'sea is not at height 0, or land is not above it' };
+    if (cells[vertex] === original.flags.cells[vertex]) continue;
+    const [x, y] = [vertex % width, Math.floor(vertex / width)];
+    let fault: string | undefined;
+    forEachCell(
+      widen(rectBetween(x, y, x, y), floor === 'surface' ? 1 : KNOT_SPACING - 1, edited.flags),
+      (column, row) => {
+        fault ??= floor === 'surface' ? newFlagFault(before, after, column, row) : caveFault(column, row);
+      },
+    );
+    if (fault) return { vertex, fault };
+  }
+  return undefined;
 }

@@ -1,7 +1,8 @@
 import { exportPlanes, type ExportRequest } from './exportPlanes';
 import { join } from 'pathe';
-import { PLANE_FILES } from '../terrain/format';
-import { exportedTerrainPath, type ReimportRequest, type ReimportResult, reimportTerrain } from './reimportTerrain';
+import { PLANE_FILES } from '../terrain/names';
+import { exportedTerrainPath } from './manifest';
+import { type ReimportRequest, type ReimportResult, reimportTerrain } from './reimportTerrain';
 import type { JobContext } from '../../catalog/job';
 
 export const jobs = {
@@ -21,7 +22,8 @@ export const jobs = {
     }
     return found;
   },
-  exportedTerrainPath: (folder: string, { files }: JobContext): Promise<string> => exportedTerrainPath(files, folder),
+  exportedTerrainPath: (folder: string, { files }: JobContext): Promise<string | undefined> =>
+    exportedTerrainPath(files, folder),
   reimportTerrain: (request: ReimportRequest, { files }: JobContext): Promise<ReimportResult> =>
     reimportTerrain(request, files),
 };

@@ -1,4 +1,5 @@
 // What each exported image holds. A reimport compares the user's images with these, computed again from the original.
+import { filledGrid } from '../ground/grid';
 import { type Grid, heightRange, type Terrain, tileName } from '../terrain/terrain';
 
 const MAX_HEIGHT_PIXEL = 65_535;
@@ -39,6 +40,8 @@ type PlanePixels = {
   passability: Grid<Uint8Array>;
 };
 
+export const PLANE_NAMES: (keyof PlanePixels)[] = ['height', 'flags', 'river', 'passability'];
+
 /** A reimport knows the original's layers by these names, so entries may be reordered, copied or removed. */
 export function layerImageName(index: number, tilePath: string): string {
   const words =
@@ -46,10 +49,6 @@ export function layerImageName(index: number, tilePath: string): string {
       .toLowerCase()
       .match(/[a-z\d]+/g) ?? [];
   return `${['layer', String(index).padStart(2, '0'), ...words].join('-').slice(0, 60)}.png`;
-}
-
-export function filledGrid(width: number, height: number, value: number): Grid<Uint8Array> {
-  return { width, height, cells: new Uint8Array(width * height).fill(value) };
 }
 
 export function planePixels(

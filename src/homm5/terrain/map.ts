@@ -1,13 +1,18 @@
 import { countOf, type Description, type Fact, formatCount } from '../../asset/description';
 import type { Vec3 } from '../../asset/model';
+import type { Daylight } from '../ground/look';
 import { type Floor, FLOOR_LABELS, type Terrain } from './terrain';
 
 /** What the objects that name one `AdvMap…Shared` document have in common. */
 export interface SharedObject {
   href: string;
-  /** Where the shared document and its model document were found. `mapModelReader` reads the model. */
+  /** The root element of the shared document, where that was found. */
+  type?: string;
+  /** Where the shared document and its model document were found. */
   documentPath: string | null;
   modelPath: string | null;
+  /** What is drawn: the model, or the shared document itself where that has clips to pose the model with. */
+  drawnPath: string | null;
   /** Tile offsets from the object, before rotation. */
   blockedTiles: [number, number][];
   activeTiles: [number, number][];
@@ -37,6 +42,8 @@ export interface GameMap {
   tilesX: number;
   tilesY: number;
   floors: Partial<Record<Floor, { path: string; terrain: Terrain }>>;
+  /** Of the floors whose own light was found, and is fit to work by. */
+  lights: Partial<Record<Floor, Daylight>>;
   objects: MapObject[];
   shared: SharedObject[];
 }

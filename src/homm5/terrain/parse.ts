@@ -2,7 +2,7 @@ import { countOf } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { Grid, Terrain, TerrainLayer } from './terrain';
 import { decodeText } from '../../io/text';
-import { floorOfName } from './format';
+import { floorOfName } from './names';
 import { type ContainerRecord, readBody } from '../container/read';
 
 /** The children of /1/1. */
@@ -35,9 +35,19 @@ export function layerRecords(terrain: ContainerRecord): ContainerRecord[] {
   return terrain.find(TAGS.layers)?.list(MAX_TERRAIN_LAYERS) ?? [];
 }
 
-export function tilePathOf(layer: ContainerRecord): string {
+function tilePathOf(layer: ContainerRecord): string {
   const path = layer.find(LAYER_TAGS.tile)?.find(LAYER_TAGS.tile);
   return path ? decodeText(path.payload) : '';
+}
+
+/** Of a damaged file, none. */
+export function tilePathsIn(bytes: Uint8Array): string[] {
+  try {
+    return layerRecords(terrainRecord(bytes)).map(tilePathOf);
+  } catch (error) {
+    if (error instanceof AssetError) return [];
+    throw error;
+  }
 }
 
 function side(record: ContainerRecord): number {

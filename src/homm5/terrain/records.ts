@@ -1,8 +1,7 @@
-import { AssetError } from '../../asset/diagnostics';
 import type { Located, PicturePick, TerrainPlane } from '../../asset/links';
 import { tileName } from './terrain';
 import type { RecordRule, RecordTable } from '../container/rules';
-import { LAYER_TAGS, layerRecords, TAGS, terrainRecord, tilePathOf } from './parse';
+import { LAYER_TAGS, layerRecords, TAGS, terrainRecord, tilePathsIn } from './parse';
 
 function plane(name: string, plane: TerrainPlane): RecordRule {
   return {
@@ -13,18 +12,8 @@ function plane(name: string, plane: TerrainPlane): RecordRule {
   };
 }
 
-/** Of a damaged file, none. */
-function layerNames(bytes: Uint8Array): string[] {
-  try {
-    return layerRecords(terrainRecord(bytes)).map((layer) => tileName(tilePathOf(layer)));
-  } catch (error) {
-    if (error instanceof AssetError) return [];
-    throw error;
-  }
-}
-
 export function terrainTable(bytes: Uint8Array): RecordTable {
-  const names = layerNames(bytes);
+  const names = tilePathsIn(bytes).map(tileName);
   const layer = `/1/1/${TAGS.layers}/1`;
   const cell = `/1/1/${TAGS.spareCells}/3`;
   return {

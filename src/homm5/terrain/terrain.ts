@@ -14,6 +14,8 @@ export interface Tile {
   documentPath: string;
   /** Such as `TT_GRASS`. */
   type: string;
+  /** Land layers are sorted by it. */
+  priority?: number;
   minimapColor?: Vec3;
   texturePath?: string;
 }
@@ -44,6 +46,9 @@ export interface Terrain {
 
 /** World units along a tile's side. */
 export const TILE_SIZE = 2;
+
+/** Tiles a side, of the maps that the game's editor makes. */
+export const MAP_SIZES = [72, 96, 136, 176, 216, 256, 320];
 
 export const FLOOR_LABELS: Record<Floor, string> = { surface: 'Surface', underground: 'Underground' };
 

@@ -13,7 +13,7 @@ export interface TileImage extends RgbaImage {
 
 type Open = (path: string) => Promise<{ asset?: Asset; diagnostics: Diagnostic[] }>;
 
-function toSquare({ width, height, data }: RgbaImage, side: number): TileImage {
+export function toSquare({ width, height, data }: RgbaImage, side: number): TileImage {
   const square = new Uint8Array(side * side * 4);
   const sums: Vec3 = [0, 0, 0];
   for (let y = 0, at = 0; y < side; y++) {

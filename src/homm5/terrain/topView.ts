@@ -1,5 +1,4 @@
 import type { FormatReader } from '../../asset/format';
-import { openAsset } from '../../catalog/open';
 import type { Vec3 } from '../../asset/model';
 import { clamp } from '../../asset/numbers';
 import type { Grid, Terrain } from './terrain';
@@ -18,7 +17,7 @@ import { findCuts, GROUND_FLAG, SEA_LEVEL } from '../ground/shape';
 import type { RgbaImage } from '../../asset/texture';
 import { shrink } from '../../texture/mips';
 import { bakeLight, bakeNormals, drawnHeights } from '../ground/light';
-import { paintGround, SHORTLIST_LENGTH, shortlistLayers } from './paint';
+import { paintGround, SHORTLIST_LENGTH, shortlistLayers } from '../ground/paint';
 import { loadTileImages, type TileImage } from './tileImages';
 
 /** What is known per vertex and interpolated across a tile. Colours take three places. */
@@ -175,9 +174,9 @@ export function topView(
 }
 
 /** Of a map it shows the surface. */
-export const terrainPicture: Required<FormatReader>['picture'] = async (asset, side, context, warnings) => {
+export const terrainPicture: Required<FormatReader>['picture'] = async (asset, side, open, warnings) => {
   const terrain = asset.kind === 'map' ? (asset.floors.surface ?? asset.floors.underground)?.terrain : asset;
   if (terrain?.kind !== 'terrain') return undefined;
-  const images = await loadTileImages(terrain, (path) => openAsset(path, context), warnings);
+  const images = await loadTileImages(terrain, open, warnings);
   return topView(terrain, side / Math.max(terrain.tilesX, terrain.tilesY), images);
 };

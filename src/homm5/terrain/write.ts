@@ -3,7 +3,7 @@ import { decodeText } from '../../io/text';
 import { fileDraft, gridDraft, listDraft, newFileDraft, RecordDraft, u32Draft } from '../container/writer';
 import { LAYER_TAGS, TAGS } from './parse';
 
-const EMPTY_GRID = { width: 0, height: 0, cells: new Uint8Array() };
+export const EMPTY_GRID = { width: 0, height: 0, cells: new Uint8Array() };
 
 function blankFile(): RecordDraft {
   const planes = [TAGS.rampMask, TAGS.river, TAGS.spareFloats].map((tag) => gridDraft(tag, EMPTY_GRID));
@@ -16,19 +16,22 @@ function putGrid(parent: RecordDraft, tag: number, grid: Grid<ArrayBufferView> |
   for (const part of grid ? gridDraft(tag, grid).children : []) parent.child(tag).put(part);
 }
 
+/** A layer keeps its record, with whatever that holds and we do not know, when others come, go or move. */
 function putLayers(list: RecordDraft, layers: readonly TerrainLayer[]): void {
   const { children } = list;
-  const items = children.filter(({ tag }) => tag === 1);
-  for (const dropped of items.slice(layers.length)) children.splice(children.indexOf(dropped), 1);
-  list.put(u32Draft(2, layers.length));
+  const unclaimed = children.filter(({ tag }) => tag === 1);
+  const places = unclaimed.map((item) => children.indexOf(item));
+  const pathOf = (item: RecordDraft): string =>
+    decodeText(item.child(LAYER_TAGS.tile).child(LAYER_TAGS.tile).serialise());
+  for (const place of places.slice(layers.length).reverse()) children.splice(place, 1);
   layers.forEach(({ path, weights }, index) => {
-    const item = items.at(index) ?? new RecordDraft(1, []);
-    if (index >= items.length) children.push(item);
+    const own = unclaimed.findIndex((item) => pathOf(item) === path);
+    const item = own < 0 ? new RecordDraft(1, []) : unclaimed.splice(own, 1)[0];
+    children[places.at(index) ?? children.length] = item;
     putGrid(item, LAYER_TAGS.weights, weights);
-    const tile = item.child(LAYER_TAGS.tile);
-    const isSame = decodeText(tile.child(LAYER_TAGS.tile).serialise()) === path;
-    if (!isSame) tile.put(new RecordDraft(LAYER_TAGS.tile, new TextEncoder().encode(path)));
+    if (own < 0) item.child(LAYER_TAGS.tile).put(new RecordDraft(LAYER_TAGS.tile, new TextEncoder().encode(path)));
   });
+  list.put(u32Draft(2, layers.length));
 }
 
 /**

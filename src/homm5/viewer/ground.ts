@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../asset/diagnostics';
 import type { Terrain } from '../terrain/terrain';
 import type { Opened } from '../../catalog/open';
-import { paintGround, shortlistLayers } from '../terrain/paint';
+import { paintGround, shortlistLayers } from '../ground/paint';
 import type { TileImage } from '../terrain/tileImages';
 import { drawnHeights } from '../ground/light';
 import type { Ground, GroundDetail, TileTextures } from './messages';
@@ -12,13 +12,8 @@ const grounds = new WeakMap<Terrain, Ground>();
 export function wireGround(terrain: Terrain): Ground {
   if (grounds.has(terrain)) return grounds.get(terrain)!;
   const { kind: _kind, layers, heights, ...planes } = terrain;
-  const { looks, coverage, colors, patterns, liquids } = paintGround(terrain);
-  const infos = layers.map(({ path, tile }, at) => ({
-    ...looks[at],
-    path,
-    documentPath: tile?.documentPath,
-    coverage: coverage[at],
-  }));
+  const { coverage, colors, patterns, liquids } = paintGround(terrain);
+  const infos = layers.map(({ path, tile }, index) => ({ path, tile, coverage: coverage[index] }));
   const ground = { ...planes, heights: drawnHeights(heights), colors, patterns, liquids, layers: infos };
   grounds.set(terrain, ground);
   return ground;
@@ -36,7 +31,7 @@ function wireTileTextures(terrain: Terrain, images: (TileImage | undefined)[]): 
     patterns,
     side,
     pixels,
-    layers: textured.map(({ layer }) => layer),
+    paths: textured.map(({ layer }) => terrain.layers[layer].path),
     means: textured.flatMap(({ image }) => image.mean),
     shortlists: shortlistLayers(
       terrain,

@@ -4,15 +4,16 @@ import { createHash } from 'node:crypto';
 import { basename, dirname, join } from 'pathe';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { OpenDocument, ViewerContext, ViewerJobs } from '../../catalog/job';
-import { expectKind, type Opened, referencesOf } from '../../catalog/open';
+import { expectKind, type Opened } from '../../catalog/open';
+import { referencesOf } from '../../io/references';
 import { bytesOf, mapDeep } from '../../io/rpc/arrays';
 import { versionOf } from '../../io/versions';
-import { FLOOR_IN_NAME } from '../terrain/format';
+import { FLOOR_IN_NAME } from '../terrain/names';
 import type { GameMap } from '../terrain/map';
 import { type Floor, FLOORS, type Terrain } from '../terrain/terrain';
 import { findMapDescriptor } from '../xdb/findMapDescriptor';
 import { wireDetail, wireGround } from './ground';
-import type { GroundReply, TerrainJobs } from './messages';
+import { type GroundReply, placedObject, type TerrainJobs } from './messages';
 
 interface FoundFloor extends Omit<GroundReply, 'version' | 'ground'> {
   terrain: Terrain;
@@ -109,10 +110,10 @@ export const jobs: ViewerJobs<TerrainJobs> = {
     const watch = [opened.path, ...usualPlaces, ...opened.dependencies];
     const diagnostics = opened.path === path ? [] : diagnosticsOf(opened);
     if (opened.asset?.kind !== 'map') return { floors: [], version: known ?? '', diagnostics, watch };
-    const { descriptorPath, objects, shared, floors } = opened.asset;
-    const version = hashOf([descriptorPath, objects, shared]);
-    const placed = objects.map(({ properties: _properties, ...object }) => object);
-    const content = version === known ? undefined : { descriptorPath, shared, objects: placed };
+    const { descriptorPath, lights, objects, shared, floors } = opened.asset;
+    const version = hashOf([descriptorPath, lights, objects, shared]);
+    const content =
+      version === known ? undefined : { descriptorPath, lights, shared, objects: objects.map(placedObject) };
     return { floors: FLOORS.filter((floor) => floors[floor]), version, content, diagnostics, watch };
   },
 

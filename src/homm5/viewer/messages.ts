@@ -3,30 +3,32 @@
 import type { Fact } from '../../asset/description';
 import type { Diagnostic } from '../../asset/diagnostics';
 import type { MapObject, SharedObject } from '../terrain/map';
-import type { Floor, Terrain } from '../terrain/terrain';
-import type { GroundColors, Shortlists } from '../terrain/paint';
-import type { LayerLook } from '../ground/look';
+import type { Floor, Terrain, TerrainLayer } from '../terrain/terrain';
+import type { GroundColors, Shortlists } from '../ground/paint';
+import type { Daylight } from '../ground/look';
 import type { Method } from '../../io/rpc/peer';
 import type { TextureSupport, WireMesh, WireTexture } from '../../viewers/model/sceneMessages';
 
-export interface LayerInfo extends LayerLook {
-  path: string;
-  documentPath?: string;
-  /** The share of the map on which it shows. */
-  coverage: number;
+export interface LayerInfo extends Omit<TerrainLayer, 'weights'> {
+  /** The share of the map on which it showed when the floor was sent. */
+  coverage?: number;
+  /** The page puts them here when the detail has come. */
+  weights?: TerrainLayer['weights'];
 }
 
 export interface Ground extends Omit<Terrain, 'kind' | 'layers'>, GroundColors {
   layers: LayerInfo[];
   liquids: Uint8Array;
+  /** Of a floor that is edited: see `TerrainChange.from`. */
+  state?: string;
 }
 
 export interface TileTextures extends GroundColors {
   side: number;
   /** RGBA squares, one after another. Alpha is unused. */
   pixels: Uint8Array;
-  /** For each square, the layer that it belongs to and its mean colour. */
-  layers: number[];
+  /** For each square, the path of its layers and its mean colour. */
+  paths: string[];
   means: number[];
   /** Per tile four squares, and their shares at its corners. */
   shortlists: Shortlists;
@@ -54,9 +56,13 @@ export interface GroundReply extends Reply {
 
 export type PlacedObject = Omit<MapObject, 'properties'>;
 
+export const placedObject = ({ properties: _properties, ...object }: MapObject): PlacedObject => object;
+
 export interface MapContent {
   descriptorPath: string;
-  objects: PlacedObject[];
+  lights: Partial<Record<Floor, Daylight>>;
+  /** In the editor, one that was deleted leaves a gap. */
+  objects: (PlacedObject | undefined)[];
   shared: SharedObject[];
 }
 
@@ -84,4 +90,16 @@ export interface TerrainJobs {
   properties: Method<number, Fact[]>;
   models: Method<{ paths: string[]; knownTextures: string[]; support: TextureSupport }, ModelsReply>;
   versionOf: Method<string[], string>;
+}
+
+/** Where a page looks, for another to start from. */
+export interface MapView {
+  floor?: Floor;
+  camera?: { isOrthographic: boolean };
+}
+
+/** Answered by the host. */
+export interface TerrainHostCalls {
+  noteView: Method<MapView>;
+  editMap: Method;
 }

@@ -1,9 +1,11 @@
 import type { ViewerContext } from '../../catalog/job';
 import { versionOf } from '../../io/versions';
-import { referencesOf } from '../../catalog/open';
+import { referencesOf } from '../../io/references';
 import { type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
 import type { Model } from '../../asset/model';
 import { Resolver, type ResolverInput } from '../resolver/resolver';
+import { readIdleModel } from '../animation/preview';
+import { isSharedType } from '../xdb/documentTypes';
 import { Documents } from '../xdb/documents';
 import { readModel } from '../xdb/modelDocument';
 import { texturePathsOf } from '../../mesh/draw/appearance';
@@ -20,15 +22,18 @@ type ReadModel = (modelPath: string) => Promise<{ asset?: Model; diagnostics: Di
  * Reads the models of the map at `input.path` as that map sees them. Opened on its own, a model in the game's archive
  * would take that archive's textures over those that the map or a newer archive replaces them with.
  */
-export async function mapModelReader(input: Omit<ResolverInput, 'diagnostics'>): Promise<ReadModel> {
-  const resolver = await Resolver.for({ ...input, diagnostics: [] }); // The map itself reports bad game data.
+export async function mapModelReader(input: Omit<ResolverInput, 'diagnostics'>, known?: Resolver): Promise<ReadModel> {
+  const resolver = known ?? (await Resolver.for({ ...input, diagnostics: [] })); // The map itself reports bad game data.
   return async (path) => {
     const diagnostics: Diagnostic[] = [];
     const documents = new Documents({ ...input, path, diagnostics }, resolver);
     const node = await documents.load(await resolver.fileAt(path));
     if (!node) return { diagnostics: documents.takeProblems() };
     try {
-      return { asset: await readModel(documents, node), diagnostics };
+      return {
+        asset: await (isSharedType(node.element.name) ? readIdleModel : readModel)(documents, node),
+        diagnostics,
+      };
     } catch (error) {
       return { diagnostics: [toDiagnostic(error)] };
     }

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'pathe';
 import type { OpenContext } from '../../asset/format';
 import { withSource } from '../../io/fileSystem';
-import { hasTerrainName } from '../terrain/format';
+import { hasTerrainName } from '../terrain/names';
 import { documentTypeAt } from './documentHead';
 import { readXmlText } from './xml';
 

@@ -1,6 +1,6 @@
 import { basename } from 'pathe';
 import type { Fact } from '../../asset/description';
-import { type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
+import { AssetError, type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
 import { documentName } from './documentName';
 import type { GameMap, MapObject, SharedObject } from '../terrain/map';
 import { type Floor, FLOORS } from '../terrain/terrain';
@@ -9,11 +9,12 @@ import { checkpoint } from '../../io/task';
 import { readContainerFile } from '../container/read';
 import { parseTerrain } from '../terrain/parse';
 import type { Documents, XdbNode } from './documents';
+import { readLights } from './ambientLight';
 import { parseHref } from './href';
 import { fillTiles } from './tiles';
-import { child, childFlag, childItems, childNumber, childText, vectorOf, type XmlElement } from './xml';
+import { child, childFlag, childItems, childNumber, childText, type XmlElement } from './xml';
 
-const TERRAIN_ELEMENTS: Record<Floor, string> = {
+export const TERRAIN_ELEMENTS: Record<Floor, string> = {
   surface: 'GroundTerrainFileName',
   underground: 'UndergroundTerrainFileName',
 };
@@ -22,28 +23,32 @@ const PLACEMENT = new Set(['Pos', 'Rot', 'Floor', 'Name', 'ScalePercent']);
 const MAX_PROPERTIES = 80;
 const OBJECTS_PER_CHECKPOINT = 4000;
 
-async function readFloor(documents: Documents, map: XdbNode, floor: Floor): Promise<GameMap['floors'][Floor]> {
-  const { input, resolver } = documents;
+export async function findTerrain(documents: Documents, map: XdbNode, floor: Floor): Promise<string | undefined> {
+  const { resolver } = documents;
   const reference = child(map.element, TERRAIN_ELEMENTS[floor]);
   const href = parseHref(reference?.href);
   if (href?.kind !== 'file') return undefined;
   // A map that was moved keeps its terrain beside it, wherever the descriptor says that it is.
   const file = (await resolver.find(href.name, map.file)) ?? (await resolver.find(basename(href.name), map.file));
-  if (!file) {
-    if (floor === 'surface' || childFlag(map.element, 'HasUnderground'))
-      documents.warn(`The terrain ${href.name} was not found.`, { file: map.file.path, line: reference?.line });
-    return undefined;
-  }
+  if (!file && (floor === 'surface' || childFlag(map.element, 'HasUnderground')))
+    documents.warn(`The terrain ${href.name} was not found.`, { file: map.file.path, line: reference?.line });
+  return file?.path;
+}
+
+async function readFloor(documents: Documents, map: XdbNode, floor: Floor): Promise<GameMap['floors'][Floor]> {
+  const { input } = documents;
+  const path = await findTerrain(documents, map, floor);
+  if (path === undefined) return undefined;
   const found: Diagnostic[] = [];
   try {
-    const terrain = parseTerrain(await withSource(input.files, file.path, readContainerFile), file.path, found);
+    const terrain = parseTerrain(await withSource(input.files, path, readContainerFile), path, found);
     await fillTiles(documents, terrain);
-    return { path: file.path, terrain: { ...terrain, floor } };
+    return { path, terrain: { ...terrain, floor } };
   } catch (error) {
     found.push(toDiagnostic(error));
     return undefined;
   } finally {
-    input.diagnostics.push(...found.map((diagnostic) => ({ ...diagnostic, file: file.path })));
+    input.diagnostics.push(...found.map((diagnostic) => ({ ...diagnostic, file: path })));
   }
 }
 
@@ -61,55 +66,98 @@ function addProperties(element: XmlElement, prefix: string, facts: Fact[]): Fact
   return facts;
 }
 
-async function readShared(documents: Documents, object: XdbNode, href: string): Promise<SharedObject> {
-  const shared = await documents.follow(object, child(object.element, 'Shared'), '');
+async function readShared(documents: Documents, from: XdbNode, link: XmlElement, href: string): Promise<SharedObject> {
+  const shared = await documents.follow(from, link, '');
   const reference = child(shared?.element, 'Model');
   let modelPath: string | undefined;
   if (shared && parseHref(reference?.href)?.kind === 'file')
     modelPath = (await documents.fileOf(shared, 'Model', 'Model document'))?.path;
   else if (shared && reference?.children.length && shared.element === shared.root) modelPath = shared.file.path;
+  const hasClips = shared && shared.element === shared.root && parseHref(child(shared.element, 'AnimSet')?.href);
   const tiles = (name: string): [number, number][] =>
     childItems(shared?.element, name).map((item) => [childNumber(item, 'x'), childNumber(item, 'y')]);
   return {
     href,
+    type: shared?.element.name,
     documentPath: shared?.file.path ?? null,
     modelPath: modelPath ?? null,
+    drawnPath: (modelPath && hasClips ? shared.file.path : modelPath) ?? null,
     blockedTiles: tiles('blockedTiles'),
     activeTiles: tiles('activeTiles'),
   };
 }
 
-async function readObjects(documents: Documents, map: XdbNode): Promise<Pick<GameMap, 'objects' | 'shared'>> {
-  const objects: MapObject[] = [];
-  const shared: SharedObject[] = [];
-  const sharedIndices = new Map<string, number>();
-  const items = childItems(map.element, 'objects');
-  for (const [index, item] of items.entries()) {
-    if ((index + 1) % OBJECTS_PER_CHECKPOINT === 0) await checkpoint(documents.input.task, index / items.length);
-    const object = await documents.follow(map, item, '');
-    if (!object || !child(object.element, 'Pos')) continue;
+/** Reads a map's objects, and once for all of them each shared document that they name. */
+export class ObjectReader {
+  readonly shared: SharedObject[] = [];
+  private readonly sharedIndices = new Map<string | XmlElement, Promise<number>>();
+
+  constructor(
+    private readonly documents: Documents,
+    private readonly map: XdbNode,
+  ) {}
+
+  /** By child of `objects`. */
+  async readAll(): Promise<(MapObject | undefined)[]> {
+    const items = child(this.map.element, 'objects')?.children ?? [];
+    const objects = [];
+    for (const [index, item] of items.entries()) {
+      if ((index + 1) % OBJECTS_PER_CHECKPOINT === 0) await checkpoint(this.documents.input.task, index / items.length);
+      objects.push(await this.read(item));
+    }
+    return objects;
+  }
+
+  /** Undefined for an item that places nothing. */
+  async read(item: XmlElement): Promise<MapObject | undefined> {
+    const object = item.name === 'Item' ? await this.documents.follow(this.map, item, '') : undefined;
+    const position = child(object?.element, 'Pos');
+    if (!object || !position) return undefined;
     const { element, file } = object;
-    const href = child(element, 'Shared')?.href?.trim() ?? '';
-    const key = href.startsWith('/') ? href.toLowerCase() : `${file.path} ${href.startsWith('#') ? index : href}`;
-    if (href !== '' && !sharedIndices.has(key))
-      sharedIndices.set(key, shared.push(await readShared(documents, object, href)) - 1);
-    objects.push({
+    const number = (parent: XmlElement, name: string, fallback = 0): number => {
+      const { text, line } = child(parent, name) ?? {};
+      if (!text || Number.isFinite(Number(text))) return childNumber(parent, name, fallback);
+      const guess = parseFloat(text.replace(',', '.'));
+      const drawn = Number.isFinite(guess) ? guess : fallback;
+      const message = `<${name}> is “${text.slice(0, 40)}”, which is no number, and is drawn as ${drawn}. Write decimals with a point.`;
+      this.documents.warn(message, { file: file.path, line });
+      return drawn;
+    };
+    const link = child(element, 'Shared');
+    return {
       type: element.name,
-      name: childText(element, 'Name') || documentName(href) || element.name.replace(/^AdvMap/, ''),
-      position: vectorOf(child(element, 'Pos')),
-      rotation: childNumber(element, 'Rot'),
-      scale: childNumber(element, 'ScalePercent', 100) / 100,
-      floor: childNumber(element, 'Floor') === 1 ? 'underground' : 'surface',
-      shared: sharedIndices.get(key) ?? -1,
+      name: childText(element, 'Name') || documentName(link?.href?.trim() ?? '') || element.name.replace(/^AdvMap/, ''),
+      position: [number(position, 'x'), number(position, 'y'), number(position, 'z')],
+      rotation: number(element, 'Rot'),
+      scale: number(element, 'ScalePercent', 100) / 100,
+      floor: number(element, 'Floor') === 1 ? 'underground' : 'surface',
+      shared: link ? await this.sharedIndex(link, object) : -1,
       line: item.line,
       properties: addProperties(element, '', []),
-    });
+    };
   }
-  return { objects, shared };
+
+  /** Where in `shared` the document is that `link` names, or -1 for none. */
+  async sharedIndex(link: XmlElement, from = this.map): Promise<number> {
+    const href = link.href?.trim() ?? '';
+    if (href === '') return -1;
+    const key = href.startsWith('#') ? link : href.startsWith('/') ? href.toLowerCase() : `${from.file.path} ${href}`;
+    const index =
+      this.sharedIndices.get(key) ??
+      readShared(this.documents, from, link, href).then((shared) => this.shared.push(shared) - 1);
+    this.sharedIndices.set(key, index);
+    return index;
+  }
 }
 
 /** The map that an `AdvMapDesc` describes. A floor whose terrain is missing or damaged is left out. */
 export async function readMap(documents: Documents, map: XdbNode): Promise<GameMap> {
+  // Half of a map would look like a map that has lost its objects.
+  if (map.root.to === 0) {
+    const fault = documents.input.diagnostics.find(({ severity }) => severity === 'error');
+    const message = 'The descriptor ends early: it is still being written, or was cut off.';
+    throw new AssetError(message, { file: map.file.path, line: fault?.line, unfinished: true });
+  }
   const floors: GameMap['floors'] = {};
   for (const floor of FLOORS) {
     const found = await readFloor(documents, map, floor);
@@ -117,7 +165,8 @@ export async function readMap(documents: Documents, map: XdbNode): Promise<GameM
   }
   // Where the two disagree on the size, the terrain is right.
   const terrain = (floors.surface ?? floors.underground)?.terrain;
-  const contents = await readObjects(documents, map);
+  const reader = new ObjectReader(documents, map);
+  const objects = (await reader.readAll()).filter((object) => object !== undefined);
   documents.reportProblems();
   return {
     kind: 'map',
@@ -125,6 +174,8 @@ export async function readMap(documents: Documents, map: XdbNode): Promise<GameM
     tilesX: terrain?.tilesX ?? childNumber(map.element, 'TileX'),
     tilesY: terrain?.tilesY ?? childNumber(map.element, 'TileY'),
     floors,
-    ...contents,
+    lights: await readLights(documents, map),
+    objects,
+    shared: reader.shared,
   };
 }

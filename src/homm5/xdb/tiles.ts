@@ -2,9 +2,9 @@ import type { Terrain, Tile } from '../terrain/terrain';
 import type { ResolverInput } from '../resolver/resolver';
 import { Documents } from './documents';
 import { textureOf } from './materials';
-import { child, childText, vectorOf } from './xml';
+import { child, childNumber, childText, vectorOf } from './xml';
 
-async function readTile(documents: Documents, href: string): Promise<Tile | undefined> {
+export async function readTile(documents: Documents, href: string): Promise<Tile | undefined> {
   // The oldest terrains leave out the leading slash, and still mean the data root.
   const name = href.split('#')[0].replace(/^[\\/]?/, '/');
   const file = name === '/' ? undefined : await documents.find(name, 'tile document');
@@ -14,12 +14,13 @@ async function readTile(documents: Documents, href: string): Promise<Tile | unde
   return {
     documentPath: node.file.path,
     type: childText(node.element, 'Type'),
+    priority: child(node.element, 'Priority') && childNumber(node.element, 'Priority'),
     minimapColor: color && vectorOf(color),
     texturePath: (await textureOf(documents, node))?.path ?? undefined,
   };
 }
 
-export async function fillTiles(documents: Documents, { layers }: Terrain): Promise<void> {
+export async function fillTiles(documents: Documents, { layers }: Pick<Terrain, 'layers'>): Promise<void> {
   for (const layer of layers) layer.tile = await readTile(documents, layer.path);
 }
 

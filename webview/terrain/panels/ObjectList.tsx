@@ -28,7 +28,8 @@ export function ObjectList({ content, floor, selected, onSelect }: ObjectListPro
   const [heading, setHeading] = useState<string>();
   const root = useRef<HTMLDivElement>(null);
   const entries = useMemo(() => {
-    const all = content.objects.map((object, index) => {
+    const all = content.objects.flatMap((object, index) => {
+      if (!object) return [];
       const { category } = kindOf(object, content);
       const text = [object.name, object.type, category, hrefOf(object, content)].join(' ').toLowerCase();
       return { index, category, text };
@@ -36,7 +37,7 @@ export function ObjectList({ content, floor, selected, onSelect }: ObjectListPro
     return all.toSorted((a, b) => (a.text < b.text ? -1 : a.text > b.text ? 1 : 0));
   }, [content]);
 
-  const selectedCategory = selected === undefined ? undefined : kindOf(content.objects[selected], content).category;
+  const selectedCategory = selected === undefined ? undefined : kindOf(content.objects[selected]!, content).category;
   useLayoutEffect(() => {
     setHeading(undefined);
     if (selectedCategory)
@@ -81,7 +82,7 @@ export function ObjectList({ content, floor, selected, onSelect }: ObjectListPro
         </span>
       );
     }
-    const object = content.objects[row];
+    const object = content.objects[row]!;
     const [x, y] = object.position.map(Math.round);
     return (
       <>

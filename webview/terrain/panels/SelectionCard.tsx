@@ -9,7 +9,7 @@ import { kindOf } from '../objectKinds';
 import { Swatch } from './Legend';
 
 function placementFacts({ objects, shared }: MapContent, index: number): Fact[] {
-  const { type, position, rotation, scale, shared: sharedIndex } = objects[index];
+  const { type, position, rotation, scale, shared: sharedIndex } = objects[index]!;
   const { documentPath, blockedTiles = [], activeTiles = [] } = shared[sharedIndex] ?? {};
   const footprint = `${countOf(blockedTiles.length, 'blocked tile')}, ${activeTiles.length} active`;
   return [
@@ -36,7 +36,7 @@ export function SelectionCard({ content, index, isFloating, onClose }: Selection
     void callTerrain('properties', index, { signal: stop.signal }).then(setProperties);
     return () => stop.abort();
   }, [content, index]);
-  const object = content.objects[index];
+  const object = content.objects[index]!;
   const documentPath = content.shared[object.shared]?.documentPath;
   const goTo = (file: string, line: number): void => void callShell('goTo', { file, line });
   return (

@@ -1,30 +1,115 @@
 import { type Ray, Vector3 } from 'three';
-import type { Bounds } from '../../../src/asset/model';
+import type { Bounds, Vec3 } from '../../../src/asset/model';
 import { clamp } from '../../../src/asset/numbers';
 import { heightRange, TILE_SIZE } from '../../../src/homm5/terrain/terrain';
-import { findCuts, GROUND_FLAG, groundHeight, SEA_LEVEL } from '../../../src/homm5/ground/shape';
-import type { Ground } from '../../../src/homm5/viewer/messages';
+import type { Rect } from '../../../src/asset/links';
+import { cornersOf, crop, pastePart, widen } from '../../../src/homm5/ground/grid';
+import { bake, type Baked, rebake } from '../../../src/homm5/ground/light';
+import { type Daylight, OWN_DAYLIGHT } from '../../../src/homm5/ground/look';
+import { paintGround, shortlistLayers } from '../../../src/homm5/ground/paint';
+import { GROUND_FLAG, groundHeight, SEA_LEVEL, type Spot } from '../../../src/homm5/ground/shape';
+import type { Ground, GroundDetail, TileTextures } from '../../../src/homm5/viewer/messages';
+import type { TileImage } from '../../../src/homm5/terrain/tileImages';
 import { boxOf } from '../../scene/meshBuffers';
 
-/** A place on the map, in tiles. */
-export interface Spot {
-  x: number;
-  y: number;
-}
-
 const RAY_STEP = 0.25;
+/** In vertices. A liquid's colour reaches one beyond its layer. */
+const PAINT_REACH = 2;
 
-/** One floor's ground, with the questions that the page asks of it. */
+/** One floor's ground, with what follows from it and the questions that the page asks of it. */
 export class Land {
-  readonly cuts: Uint8Array;
-  readonly hasSea: boolean;
+  baked: Baked;
+  daylight = OWN_DAYLIGHT;
+  hasSea: boolean;
+  /** The layers have their weights, and `textures` is there if any has a texture. */
+  hasDetail = false;
+  textures?: TileTextures;
   readonly bounds: Bounds;
 
   constructor(readonly ground: Ground) {
     const [lowest, highest] = heightRange(ground);
-    this.cuts = findCuts(ground);
+    this.baked = bake(ground);
     this.hasSea = ground.floor === 'surface' && ground.flags.cells.includes(0);
     this.bounds = { min: [0, 0, lowest], max: [ground.tilesX * TILE_SIZE, ground.tilesY * TILE_SIZE, highest] };
+  }
+
+  addDetail({ weights, textures }: GroundDetail): void {
+    const { layers, flags } = this.ground;
+    layers.forEach((layer, index) => (layer.weights = { ...flags, cells: weights[index] }));
+    this.textures = textures;
+    this.hasDetail = true;
+  }
+
+  /** Follow it with a `repaint` of the whole. */
+  addTexture(path: string, { width: side, data, mean }: TileImage): void {
+    const { ground } = this;
+    const { colors, patterns } = this.textures ?? ground;
+    const { pixels = [], paths = [], means = [], shortlists = shortlistLayers(ground, []) } = this.textures ?? {};
+    const joined = new Uint8Array(pixels.length + data.length);
+    joined.set(pixels);
+    joined.set(data, pixels.length);
+    this.textures = {
+      colors,
+      patterns,
+      side,
+      pixels: joined,
+      paths: [...paths, path],
+      means: [...means, ...mean],
+      shortlists,
+    };
+  }
+
+  /** Gives whether the light is another than before. */
+  setDaylight(daylight: Daylight): boolean {
+    if (JSON.stringify(daylight) === JSON.stringify(this.daylight)) return false;
+    this.daylight = daylight;
+    this.baked = bake(this.ground, daylight.toSun);
+    return true;
+  }
+
+  /** Follows a change of heights or flags, and gives the vertices that now look different. */
+  reshape(changed: Rect): Rect {
+    const { ground, bounds } = this;
+    const [lowest, highest] = heightRange({ heights: crop(ground.heights, changed) });
+    bounds.min[2] = Math.min(bounds.min[2], lowest);
+    bounds.max[2] = Math.max(bounds.max[2], highest);
+    this.hasSea ||= ground.floor === 'surface' && crop(ground.flags, changed).cells.includes(0);
+    return rebake(ground, this.baked, changed, this.daylight.toSun);
+  }
+
+  /** Follows a change of layers or river, and gives the vertices whose colours it worked out. */
+  repaint(changed: Rect): Rect {
+    const { ground, textures } = this;
+    const [kept, read] = [1, 2].map((reaches) => widen(changed, reaches * PAINT_REACH, ground.flags));
+    const tiles = { ...read, width: read.width - 1, height: read.height - 1 };
+    const part = {
+      tilesX: tiles.width,
+      tilesY: tiles.height,
+      flags: crop(ground.flags, read),
+      river: ground.river && crop(ground.river, cornersOf(tiles, 2)),
+      layers: ground.layers.map((layer) => ({ ...layer, weights: crop(layer.weights!, read) })),
+    };
+    const { paths = [], means = [] } = textures ?? {};
+    const meanOf = (slot: number): { mean: Vec3 } | undefined =>
+      slot < 0 ? undefined : { mean: means.slice(slot * 3, slot * 3 + 3) as Vec3 };
+    const paint = paintGround(
+      part,
+      part.layers.map(({ path }) => meanOf(paths.indexOf(path))),
+    );
+
+    const paste = (from: Uint8Array, to: Uint8Array, perTile: number): void =>
+      pastePart(from, read, kept, to, ground.flags, perTile);
+    paste(paint.colors, (textures ?? ground).colors, 0);
+    paste(paint.patterns, (textures ?? ground).patterns, 0);
+    paste(paint.liquids, ground.liquids, 0);
+    if (!textures) return kept;
+    const lists = shortlistLayers(
+      part,
+      paths.map((path) => paint.shares[part.layers.findIndex((layer) => layer.path === path)]),
+    );
+    paste(lists.layers, textures.shortlists.layers, 1);
+    paste(lists.shares, textures.shortlists.shares, 2);
+    return kept;
   }
 
   /** Of the ground that a hero walks on, or on a floor that has none, of any. */
@@ -35,7 +120,7 @@ export class Land {
   }
 
   heightAt({ x, y }: Spot): number {
-    return groundHeight(this.ground, this.cuts, x, y);
+    return groundHeight(this.ground, this.baked.cuts, x, y);
   }
 
   /** Of the sea where that lies above the ground. */

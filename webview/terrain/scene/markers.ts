@@ -4,6 +4,7 @@ import {
   Color,
   ConeGeometry,
   CylinderGeometry,
+  Group,
   IcosahedronGeometry,
   InstancedMesh,
   type Matrix4,
@@ -11,10 +12,12 @@ import {
   ShaderMaterial,
 } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
-import type { MarkerShape, ObjectKind } from '../objectKinds';
+import type { Vec3 } from '../../../src/asset/model';
+import type { MarkerShape } from '../objectKinds';
 import fragmentShader from '../shaders/marker.frag.glsl';
 import vertexShader from '../shaders/marker.vert.glsl';
-import { LOOK_DEFINES } from './shading';
+import daylight from '../shaders/daylight.glsl';
+import type { DaylightUniforms } from './shading';
 
 /** Parts are made y up, as three.js does, and stand on y = 0. Few triangles: a map has thousands of markers. */
 const SHAPES: Record<MarkerShape, () => BufferGeometry[]> = {
@@ -39,30 +42,43 @@ const SHAPES: Record<MarkerShape, () => BufferGeometry[]> = {
   ],
 };
 
-/** Stand-ins for objects whose models were not found. */
-export class MarkerMaker {
-  private readonly material = new ShaderMaterial({ vertexShader, fragmentShader, defines: LOOK_DEFINES });
-  private readonly geometries = new Map<MarkerShape, BufferGeometry>();
+export function markerMaterial(uniforms: DaylightUniforms): ShaderMaterial {
+  return new ShaderMaterial({ vertexShader: daylight + vertexShader, fragmentShader, uniforms });
+}
 
-  geometry(shape: MarkerShape): BufferGeometry {
-    let geometry = this.geometries.get(shape);
-    if (!geometry) {
-      geometry = mergeGeometries(SHAPES[shape]().map((part) => (part.index ? part.toNonIndexed() : part)));
-      geometry.rotateX(Math.PI / 2).computeVertexNormals();
-      geometry.computeBoundingBox();
-      this.geometries.set(shape, geometry);
-    }
-    return geometry;
+/** Stand-ins of one shape, for objects whose models were not found. */
+export class Markers extends Group {
+  readonly geometry: BufferGeometry;
+  private copies?: InstancedMesh;
+
+  constructor(
+    shape: MarkerShape,
+    private readonly material: ShaderMaterial,
+  ) {
+    super();
+    this.geometry = mergeGeometries(SHAPES[shape]().map((part) => (part.index ? part.toNonIndexed() : part)));
+    this.geometry.rotateX(Math.PI / 2).computeVertexNormals();
+    this.geometry.computeBoundingBox();
   }
 
-  make(markers: readonly { kind: ObjectKind; matrix: Matrix4 }[]): InstancedMesh[] {
-    return [...Map.groupBy(markers, ({ kind }) => kind.shape)].map(([shape, group]) => {
-      const mesh = new InstancedMesh(this.geometry(shape), this.material, group.length);
-      group.forEach(({ kind, matrix }, index) => {
-        mesh.setMatrixAt(index, matrix);
-        mesh.setColorAt(index, new Color().fromArray(kind.color));
-      });
-      return mesh;
+  setInstances(matrices: readonly Matrix4[], colors: readonly Vec3[]): void {
+    this.copies?.removeFromParent().dispose();
+    const copies = (this.copies = new InstancedMesh(this.geometry, this.material, matrices.length));
+    const color = new Color();
+    matrices.forEach((matrix, index) => {
+      copies.setMatrixAt(index, matrix);
+      copies.setColorAt(index, color.fromArray(colors[index]));
     });
+    this.add(Object.assign(copies, { frustumCulled: false }));
+  }
+
+  moveInstance(index: number, matrix: Matrix4): void {
+    this.copies?.setMatrixAt(index, matrix);
+    if (this.copies) this.copies.instanceMatrix.needsUpdate = true;
+  }
+
+  override dispose(): void {
+    this.copies?.dispose();
+    this.geometry.dispose();
   }
 }

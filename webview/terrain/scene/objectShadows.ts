@@ -1,18 +1,16 @@
 import {
-  type BufferGeometry,
   DoubleSide,
   Matrix4,
-  Mesh,
   type Object3D,
   OrthographicCamera,
+  type Scene,
   ShaderMaterial,
   type Texture,
   Vector3,
   type WebGLRenderer,
   WebGLRenderTarget,
 } from 'three';
-import type { Bounds } from '../../../src/asset/model';
-import { SUN } from '../../../src/homm5/ground/look';
+import type { Bounds, Vec3 } from '../../../src/asset/model';
 import { boxOf } from '../../scene/meshBuffers';
 
 const SIDE = 2048;
@@ -27,17 +25,18 @@ export class ObjectShadows {
   private readonly target = new WebGLRenderTarget(SIDE, SIDE);
   private readonly camera = new OrthographicCamera();
   /** Hides what is buried, such as a wall's foundation. */
-  private readonly occluder = new Mesh(undefined, new ShaderMaterial({ colorWrite: false, side: DoubleSide }));
+  private readonly occluder = new ShaderMaterial({ colorWrite: false, side: DoubleSide });
 
   draw(
     renderer: WebGLRenderer,
     objects: Object3D,
-    ground: BufferGeometry,
+    ground: Scene,
     bounds: Bounds,
+    toSun: Vec3,
   ): { texture: Texture; toShadow: Matrix4 } {
     const { camera, target, occluder } = this;
     camera.up.set(0, 0, 1);
-    camera.lookAt(new Vector3(...SUN).negate());
+    camera.lookAt(new Vector3(...toSun).negate());
     camera.updateMatrixWorld();
     const { min, max } = boxOf(bounds).expandByScalar(2).applyMatrix4(camera.matrixWorldInverse);
     Object.assign(camera, {
@@ -50,10 +49,11 @@ export class ObjectShadows {
     });
     camera.updateProjectionMatrix();
 
-    Object.assign(occluder, { geometry: ground, frustumCulled: false });
     renderer.setRenderTarget(target);
     renderer.setClearColor(0, 0);
-    renderer.render(occluder, camera);
+    ground.overrideMaterial = occluder;
+    renderer.render(ground, camera);
+    ground.overrideMaterial = null;
     renderer.autoClear = false;
     renderer.render(objects, camera);
     renderer.autoClear = true;

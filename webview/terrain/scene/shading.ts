@@ -1,5 +1,6 @@
 import {
   DataTexture,
+  type IUniform,
   LinearFilter,
   LinearMipmapLinearFilter,
   NearestFilter,
@@ -9,6 +10,7 @@ import {
   type Texture,
 } from 'three';
 import { type Grid, TILE_SIZE } from '../../../src/homm5/terrain/terrain';
+import type { Vec3 } from '../../../src/asset/model';
 import * as look from '../../../src/homm5/ground/look';
 import { SEA_LEVEL } from '../../../src/homm5/ground/shape';
 
@@ -17,9 +19,6 @@ const vec3 = (values: readonly number[]): string => `vec3(${values.map(float).jo
 
 /** The constants that the shaders share with the exported top view. */
 export const LOOK_DEFINES = {
-  SUN: vec3(look.SUN),
-  SUN_LIGHT: vec3(look.SUN_LIGHT),
-  SKY_LIGHT: vec3(look.SKY_LIGHT),
   ROCK: vec3(look.ROCK),
   SOLID_CAVE_ROCK: vec3(look.SOLID_CAVE_ROCK),
   SHALLOW_SEA: vec3(look.SHALLOW_SEA),
@@ -29,6 +28,14 @@ export const LOOK_DEFINES = {
   TILE_SIZE: float(TILE_SIZE),
   SEA_LEVEL: float(SEA_LEVEL),
 };
+
+export type DaylightUniforms = Record<keyof look.Daylight, IUniform<Vec3>>;
+
+/** What shaders/daylight.glsl reads. */
+export function daylightUniforms(): DaylightUniforms {
+  const { toSun, ambient, lit, shaded } = look.OWN_DAYLIGHT;
+  return { toSun: { value: toSun }, ambient: { value: ambient }, lit: { value: lit }, shaded: { value: shaded } };
+}
 
 /** A grid of one or four bytes a cell. */
 export function gridTexture(

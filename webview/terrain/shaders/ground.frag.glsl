@@ -35,12 +35,18 @@ vec3 textureGrain(vec2 tile, vec2 uv) {
   return grain;
 }
 
+// A look-up inside a branch cannot find its own derivatives, so it is given its coordinate and those as three columns.
+vec4 sampleAt(sampler2D map, mat3x2 uv) {
+  return textureGrad(map, uv[0], uv[1], uv[2]);
+}
+
 // Projected from the two sides, so that it does not stretch down a face. Alpha is how far it sticks out.
-vec4 rockFace(vec3 normal) {
+vec4 rockFace(vec3 normal, mat3 world) {
   float alongY = smoothstep(0.4, 0.6, normal.x * normal.x / max(dot(normal.xy, normal.xy), 1e-4));
   vec2 scale = isCave ? vec2(0.035, 0.03) : vec2(0.06, 0.075);
-  float blocks = mix(texture(detail, vWorld.xz * scale).b, texture(detail, vWorld.yz * scale).b, alongY);
-  vec4 strata = texture(noise, vec2(vWorld.x + 0.7 * vWorld.y, 2.2 * vWorld.z) * scale * 0.4);
+  float fromSouth = sampleAt(detail, mat3x2(scale.x, 0, 0, 0, 0, scale.y) * world).b;
+  float blocks = mix(fromSouth, sampleAt(detail, mat3x2(0, 0, scale.x, 0, 0, scale.y) * world).b, alongY);
+  vec4 strata = sampleAt(noise, 0.4 * mat3x2(scale.x, 0, 0.7 * scale.x, 0, 0, 2.2 * scale.y) * world);
   vec3 stone = ROCK * mix(vec3(0.94, 0.98, 1.04), vec3(1.08, 1.01, 0.9), strata.g);
   return vec4(stone * (1.6 * blocks + 0.6 * strata.r - 0.08), blocks);
 }
@@ -55,7 +61,7 @@ vec3 heatmapColor(vec2 tile) {
   // Offset a little, or ground that lies flat on a contour would be all line.
   float level = vWorld.z / contourStep + 0.02;
   float slope = fwidth(level);
-  float line = smoothstep(1.2, 0.3, (0.5 - abs(fract(level) - 0.5)) / max(slope, 1e-5)) * smoothstep(0.5, 0.2, slope);
+  float line = fadeOut(0.3, 1.2, (0.5 - abs(fract(level) - 0.5)) / max(slope, 1e-5)) * fadeOut(0.2, 0.5, slope);
   return color * (1.0 - 0.3 * line);
 }
 
@@ -73,14 +79,15 @@ vec3 layerColor(vec2 tile, vec4 near, vec4 far) {
 }
 
 vec3 naturalColor(vec2 tile, vec3 normal, bool isFace, bool isSkirt) {
+  mat3 world = mat3(vWorld, dFdx(vWorld), dFdy(vWorld));
   vec4 near = texture(noise, tile / 14.0) - 0.5;
   vec4 far = texture(noise, tile / 83.0) - 0.5;
   vec3 color = layerColor(tile, near, far);
   float sun = vTraits.x * objectShade();
-  float rocky = smoothstep(0.66, 0.46, normal.z + 0.25 * near.w);
+  float rocky = fadeOut(0.46, 0.66, normal.z + 0.25 * near.w);
   float relief = 0.0;
   if (isFace || normal.z < 0.85) {
-    vec4 rock = rockFace(normal);
+    vec4 rock = rockFace(normal, world);
     if (isFace) {
       // The turf hangs over the top of a face, and shades what is just below it.
       float belowTurf = vTraits.w - (vTraits.z < 1.0 ? -1.0 : 0.7 * rock.a * (0.6 + near.w));
@@ -99,7 +106,7 @@ vec3 naturalColor(vec2 tile, vec3 normal, bool isFace, bool isSkirt) {
   float depth = riverAt(tile);
   if (depth > 0.0) {
     vec4 liquid = textureLod(liquids, vertexUv(tile), 0.0);
-    vec4 ripple = texture(noise, tile / vec2(9.0, 5.0)) - 0.5;
+    vec4 ripple = sampleAt(noise, mat3x2(1.0 / 9.0, 0, 0, 1.0 / 5.0, 0, 0) / TILE_SIZE * world) - 0.5;
     float edge = depth * (1.0 + 0.9 * near.z);
     float wet = smoothstep(0.22, 0.36, edge) * mix(0.6, 0.95, smoothstep(0.3, 0.9, depth));
     float heat = smoothstep(-0.22, 0.2, near.w + 0.7 * ripple.z + 0.5 * (depth - 0.85));
@@ -109,7 +116,7 @@ vec3 naturalColor(vec2 tile, vec3 normal, bool isFace, bool isSkirt) {
     glow = wet * mix(waterShine(1.3 * ripple.xy, sun), lava, liquid.a);
     normal = normalize(mix(normal, vec3(0.0, 0.0, 1.0), isFace ? 0.0 : wet));
   }
-  return color * (SUN_LIGHT * sun * max(dot(normal, SUN), 0.0) + SKY_LIGHT * vTraits.y * (0.9 + 0.1 * normal.z)) + glow;
+  return color * daylight(normal, sun, vTraits.y * (0.9 + 0.1 * normal.z)) + glow;
 }
 
 void main() {
@@ -119,7 +126,7 @@ void main() {
   vec3 normal = normalize(vFacing.xyz) * (isFace && !gl_FrontFacing ? -1.0 : 1.0);
 #ifdef HAS_HEATMAP
   vec3 color = heatmapColor(tile);
-  color = (isSkirt ? vec3(0.3) : color) * (0.62 + 0.56 * max(dot(normal, SUN), 0.0) - (isFace ? 0.15 : 0.0));
+  color = (isSkirt ? vec3(0.3) : color) * (0.62 + 0.56 * max(dot(normal, toSun), 0.0) - (isFace ? 0.15 : 0.0));
 #else
   vec3 color = naturalColor(tile, normal, isFace, isSkirt);
 #endif

@@ -17,7 +17,7 @@ void main() {
 
   // At a cut the shore is where the sea's mask falls to a half, and on a beach where the depth runs out.
   float offshore = min(baked.b, 2.2 * textureLod(seaDepth, vertexUv(tile), 0.0).r - 0.6);
-  float foam = smoothstep(0.78, 0.6, offshore + 0.55 * ripple.z + 0.2 * swell.w) * smoothstep(1.0, 0.9, offshore);
+  float foam = fadeOut(0.6, 0.78, offshore + 0.55 * ripple.z + 0.2 * swell.w) * fadeOut(0.9, 1.0, offshore);
   foam *= 1.0 - inRiver;
   color = mix(color, vec3(0.93, 0.97, 0.97) * (0.8 + 0.2 * sun), 0.75 * foam);
   alpha = mix(alpha, 0.85, foam);

@@ -2,11 +2,11 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, parse } from 'pathe';
 import * as vscode from 'vscode';
 import { AssetError } from '../../../asset/diagnostics';
-import { PLANE_FILES } from '../../terrain/format';
+import { PLANE_FILES, TERRAIN_NAMES } from '../../terrain/names';
 import { resolve } from '../../../io/paths';
 import { enclosingArchive, isOnDisk, toPath, toUri } from '../../../extension/locations';
 import type { Services } from '../../../extension/services';
-import { activeUri, targetUri } from '../../../extension/targets';
+import { activeUri } from '../../../extension/targets';
 import { askToPick, askWhereToSave, confirm, notify, showFolderAction } from '../../../extension/ui/dialogs';
 import { diagnosticText, labelText } from '../../../extension/ui/plainText';
 import { saveInputs } from '../../../extension/ui/unsavedEdits';
@@ -55,8 +55,8 @@ async function editableCopyOf(terrainPath: string): Promise<string | undefined> 
   return folder && folder + terrainPath.slice(archive.length);
 }
 
-export async function exportPlanesCommand({ jobs }: Services, argument: unknown): Promise<void> {
-  const terrains = await jobs.run('mapMaking', 'terrainsOf', toPath(targetUri(argument)));
+export async function exportPlanesCommand({ jobs, editors }: Services, argument: unknown): Promise<void> {
+  const terrains = await jobs.run('mapMaking', 'terrainsOf', toPath(editors.shownUri(argument)));
   if (terrains.length === 0)
     throw new AssetError('This document has no terrain. Open a GroundTerrain.bin or a map’s descriptor.');
   const floor = await choosePath(terrains, 'Which floor?');
@@ -116,16 +116,16 @@ async function findPlanesFolder({ jobs }: Services, path: string | undefined): P
 
 export async function reimportTerrainCommand(services: Services, argument: unknown): Promise<void> {
   const { jobs } = services;
-  const uri = argument === undefined ? activeUri() : targetUri(argument);
+  const uri = argument === undefined && !activeUri() ? undefined : services.editors.shownUri(argument);
   const path = uri && toPath(uri);
   const around = await jobs.run('mapMaking', 'planeFolders', path && isOnDisk(path) ? [path, dirname(path)] : []);
   const folder = around.at(0)?.folder ?? (await findPlanesFolder(services, path));
   if (folder === undefined || !(await saveInputs((file) => file === join(folder, PLANE_FILES.manifest)))) return;
 
   // terrain.json may be a stranger's, so unasked it is trusted only to name a terrain that is there.
-  let output: string | undefined = await jobs.run('mapMaking', 'exportedTerrainPath', folder);
-  if (!isOnDisk(output) || !(await isFile(output)) || !/\.bin$/i.test(output)) {
-    const defaultUri = toUri(join(dirname(folder), basename(output)));
+  let output = await jobs.run('mapMaking', 'exportedTerrainPath', folder);
+  if (!output || !isOnDisk(output) || !(await isFile(output)) || !/\.bin$/i.test(output)) {
+    const defaultUri = toUri(join(dirname(folder), basename(output ?? TERRAIN_NAMES.surface)));
     output = await askWhereToSave({
       title: 'The original terrain cannot be replaced. Save the new one as',
       defaultUri,

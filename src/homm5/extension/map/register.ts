@@ -1,9 +1,17 @@
 import { registerCommand } from '../../../extension/commands';
 import type { Services } from '../../../extension/services';
+import { editMapCommand, newMapCommand, registerMapEditor } from './mapEditor';
 import { exportPlanesCommand, reimportTerrainCommand } from './planeCommands';
 
+const COMMANDS = {
+  'helio.editMap': editMapCommand,
+  'helio.newMap': newMapCommand,
+  'helio.exportTerrainPlanes': exportPlanesCommand,
+  'helio.reimportTerrain': reimportTerrainCommand,
+};
+
 export function registerMapMaking(services: Services): void {
-  const commands = { exportTerrainPlanes: exportPlanesCommand, reimportTerrain: reimportTerrainCommand };
-  for (const [name, run] of Object.entries(commands))
-    registerCommand(services, `helio.${name}`, (argument?: unknown) => run(services, argument));
+  registerMapEditor(services);
+  for (const [id, run] of Object.entries(COMMANDS))
+    registerCommand(services, id, (argument?: unknown) => run(services, argument));
 }

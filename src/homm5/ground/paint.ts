@@ -2,10 +2,12 @@
 // layers' mean colours are summed here once, and a pixel adds only how its tile's textures differ from their means.
 // A frame then costs the same with 64 layers as with 4, and a layer that misses the shortlist loses only its grain.
 import type { Vec3 } from '../../asset/model';
-import type { Terrain } from './terrain';
-import { BARE_GROUND, type LayerLook, layerLook, LIQUID_COLORS, PATTERNS } from '../ground/look';
-import { riverAt } from '../ground/shape';
-import type { TileImage } from './tileImages';
+import type { Terrain } from '../terrain/terrain';
+import { BARE_GROUND, type LayerLook, layerLook, LIQUID_COLORS, PATTERNS } from './look';
+import { type MapSize, riverAt } from './shape';
+
+/** What the paint is worked out from. It may be a part cut from a terrain. */
+export type Painted = Pick<Terrain, 'tilesX' | 'tilesY' | 'flags' | 'river' | 'layers'>;
 
 /** Textures that one tile blends. */
 export const SHORTLIST_LENGTH = 4;
@@ -32,7 +34,7 @@ function fillColor(target: Uint8Array, at: number, color: Vec3, alpha: number): 
   target[at * 4 + 3] = alpha;
 }
 
-function paintLiquids({ layers, flags }: Terrain, looks: LayerLook[], coverage: number[]): Uint8Array {
+function paintLiquids({ layers, flags }: Painted, looks: LayerLook[], coverage: number[]): Uint8Array {
   const liquids = new Uint8Array(flags.cells.length * 4);
   const packed = new Uint32Array(liquids.buffer);
   const strongest = new Uint8Array(packed.length);
@@ -63,7 +65,7 @@ function paintLiquids({ layers, flags }: Terrain, looks: LayerLook[], coverage: 
 }
 
 /** Land layers cover each other in file order. Liquids lie over all of them. */
-export function paintGround(terrain: Terrain, images: readonly (TileImage | undefined)[] = []): Paint {
+export function paintGround(terrain: Painted, images: readonly ({ mean: Vec3 } | undefined)[] = []): Paint {
   const { layers } = terrain;
   const { width } = terrain.flags;
   const vertexCount = terrain.flags.cells.length;
@@ -119,7 +121,7 @@ export interface Shortlists {
 }
 
 /** @param shares By the number that the shortlists are to hold, which is below 256. */
-export function shortlistLayers({ tilesX, tilesY }: Terrain, shares: Paint['shares']): Shortlists {
+export function shortlistLayers({ tilesX, tilesY }: MapSize, shares: Paint['shares']): Shortlists {
   const tileCount = tilesX * tilesY;
   const layers = new Uint8Array(tileCount * SHORTLIST_LENGTH);
   const strengths = new Uint16Array(layers.length);

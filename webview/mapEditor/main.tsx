@@ -1,0 +1,240 @@
+import './mapEditor.css';
+import type { VNode } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { clamp } from '../../src/asset/numbers';
+import { layerLook } from '../../src/homm5/ground/look';
+import type { PaletteObject } from '../../src/homm5/mapEditor/messages';
+import { cameraKeys } from '../scene/cameraKeys';
+import { Icon } from '../shell/controls';
+import type { KeyBinding } from '../shell/keys';
+import { loadState, saveState, useSavedState } from '../shell/savedState';
+import { startPage } from '../shell/start';
+import { MapFrame } from '../terrain/MapFrame';
+import { DEFAULT_OPTIONS } from '../terrain/options';
+import { PREVIEW_SIDE } from '../terrain/panels/Picture';
+import { type Gesture, showBrush, startBox, startDrag, startStroke, tileAt, type Workplace } from './gestures';
+import { callEditor } from './link';
+import { BrushPanel } from './panels/BrushPanel';
+import { FieldList } from './panels/FieldList';
+import { type Entry, Palette } from './panels/Palette';
+import { SelectionPanel } from './panels/SelectionPanel';
+import { brushOf, DEFAULT_SETTINGS, MAX_BRUSH_SIZE, type Mode, MODES, type Settings } from './settings';
+import { useAnswer } from './useAnswer';
+import { useDocument } from './useDocument';
+import { useGhost } from './useGhost';
+import { useObjects } from './useObjects';
+
+const NOTHING: readonly number[] = [];
+
+const keyOfObject = ({ hrefs }: PaletteObject): string => hrefs[0].split('#')[0];
+
+function objectEntry(value: PaletteObject): Entry<PaletteObject> {
+  const picture: Entry<PaletteObject>['picture'] = () =>
+    callEditor('objectPicture', { href: value.hrefs[0], side: 2 * PREVIEW_SIDE });
+  return { ...value, key: keyOfObject(value), value, picture };
+}
+
+function StartFaults({ faults }: { faults: string[] }): VNode {
+  return (
+    <ul class="faults" aria-label="What keeps the map from starting">
+      {faults.map((fault) => (
+        <li key={fault}>
+          <Icon name="warning" />
+          {fault}
+        </li>
+      ))}
+      {faults.length === 0 && <li class="muted">Each active player has a town or a hero, so the map can start.</li>}
+    </ul>
+  );
+}
+
+function Page(): VNode {
+  const { state, link, revision, notice, gesture, cancelGesture } = useDocument();
+  const { map, stageRef, sceneRef, loader } = state;
+  const [options, setOptions] = useSavedState('options', DEFAULT_OPTIONS);
+  const [saved, setSaved] = useSavedState('settings', DEFAULT_SETTINGS);
+  const [isPicking, setPicking] = useState(false);
+  const box = useRef<HTMLDivElement>(null);
+  const { mode } = saved;
+  const floor = map?.land.ground.floor;
+  const scene = sceneRef.current;
+  const place: Workplace | undefined =
+    scene && map?.content ? { scene, land: map.land, content: map.content, link } : undefined;
+
+  // The search goes through the game's archives, so it waits until a palette is wanted.
+  const wantsPalette = useRef(false);
+  wantsPalette.current ||= mode === 'place' || mode === 'tiles' || mode === 'water';
+  const palette = useAnswer('palette', undefined, wantsPalette.current ? map?.contentVersion : undefined);
+  const faults = useAnswer('startFaults', undefined, map?.content && `${map.contentVersion} ${revision}`);
+  const objectEntries = useMemo(() => palette?.objects.map(objectEntry), [palette]);
+  const settings = useMemo((): Settings => {
+    const firstOf = (isLiquid: boolean): Settings['tile'] =>
+      palette?.tiles.find((tile) => !!layerLook(tile).liquid === isLiquid);
+    return { ...saved, tile: saved.tile ?? firstOf(false), liquid: saved.liquid ?? firstOf(true) };
+  }, [saved, palette]);
+  const change = (changes: Partial<Settings>): void => {
+    setPicking(false);
+    setSaved({ ...saved, ...changes });
+  };
+  const brush = brushOf(settings, floor);
+  const actions = useObjects(state, place, () => change({ mode: 'select' }));
+  const ghost = useGhost(place, loader, mode === 'place' ? settings.object : undefined);
+  const selected = mode === 'select' ? actions.selected : NOTHING;
+
+  const found = useRef<number>(undefined);
+  useLayoutEffect(() => {
+    if (stageRef.current) stageRef.current.orbit.hasTool = true;
+    if (place && !gesture.current) showBrush(place, isPicking ? undefined : brush, place.scene.spot);
+    if (found.current === undefined || !selected.includes(found.current)) return;
+    found.current = undefined;
+    scene?.frame(selected);
+  });
+  const find = (index: number): void => {
+    const object = map?.content?.objects[index];
+    found.current = index;
+    actions.select([index]);
+    if (object && object.floor !== floor) state.setFloor(object.floor);
+  };
+
+  const startSelecting = (at: Workplace, event: PointerEvent): Gesture => {
+    const hit = at.scene.objectAt(event);
+    const kept = event.shiftKey || event.ctrlKey || event.metaKey ? selected : NOTHING;
+    if (hit === undefined)
+      return startBox(at, event, box.current!, (inside) => actions.select([...new Set([...kept, ...inside])]));
+    if (selected.includes(hit)) {
+      const onClick = (): void => actions.select(kept === NOTHING ? [hit] : kept.filter((index) => index !== hit));
+      return startDrag(at, event, hit, selected, onClick);
+    }
+    actions.select([...kept, hit]);
+    return startDrag(at, event, hit, [...kept, hit], () => undefined);
+  };
+  const onPointerDown = (event: PointerEvent): void => {
+    if (event.button !== 0 || !place || gesture.current) return;
+    const spot = place.scene.point(event);
+    (event.currentTarget as Element).setPointerCapture(event.pointerId);
+    if (mode === 'select') gesture.current = startSelecting(place, event);
+    else if (!spot) return;
+    else if (mode === 'place' && !settings.object) link.tell('Choose an object in the side panel first.');
+    else if (mode === 'place') ghost.put(spot, event.altKey);
+    else if (mode === 'tiles' && (isPicking || event.altKey)) change({ tile: tileAt(place.land, spot) });
+    else if (brush) gesture.current = startStroke(place, brush, spot);
+  };
+  const onPointerMove = (event?: PointerEvent): void => {
+    if (!place) return;
+    const spot = place.scene.point(event);
+    if (event && gesture.current) return gesture.current.move(event, spot);
+    showBrush(place, isPicking ? undefined : brush, spot);
+    ghost.follow(spot, event?.altKey ?? false);
+  };
+  const onPointerUp = (event: PointerEvent): void => {
+    const ended = event.button === 0 ? gesture.current : undefined;
+    if (ended) gesture.current = undefined;
+    ended?.release(event);
+  };
+
+  const escape = (): void => {
+    if (gesture.current) cancelGesture();
+    else if (mode === 'select') actions.select([]);
+    else change(isPicking ? {} : { mode: 'select' });
+  };
+  const withoutSelection = selected.length === 0 && 'Select an object first.';
+  const keys: KeyBinding[] = [
+    { keys: ['Drag'], label: 'Use the tool' },
+    { keys: ['Right drag'], label: 'Orbit' },
+    { keys: ['Middle drag', 'Shift+Right drag'], label: 'Pan' },
+    ...cameraKeys(() => stageRef.current?.orbit).filter(({ keys: [key] }) => !/drag/i.test(key)),
+    ...Object.entries(MODES).map(([name, { label, key }]) => ({
+      keys: [key],
+      label,
+      run: () => change({ mode: name as Mode }),
+    })),
+    {
+      keys: [',', '.'],
+      label: 'Smaller, larger brush',
+      run: (key) => change({ size: clamp(settings.size + (key === ',' ? -2 : 2), 1, MAX_BRUSH_SIZE) }),
+      whyNot: !brush && 'Choose a brush first.',
+    },
+    {
+      keys: ['R', 'Shift+R'],
+      label: 'Turn left, right',
+      run: (key) => (mode === 'place' ? ghost : actions).turn(key === 'R' ? 1 : -1),
+      whyNot: mode !== 'place' && withoutSelection,
+    },
+    { keys: ['Delete', 'Backspace'], label: 'Delete', run: actions.remove, whyNot: withoutSelection },
+    {
+      keys: ['Shift+U'],
+      label: 'Move to the other floor',
+      run: actions.toOtherFloor ?? (() => undefined),
+      whyNot: actions.toOtherFloor ? withoutSelection : 'The map has one floor.',
+    },
+    { keys: ['Ctrl+C', 'X', 'V', 'D', 'A'], label: 'Copy, cut, paste, duplicate, select all' },
+    { keys: ['Escape'], label: 'Cancel, or go back to selecting', run: escape },
+  ];
+
+  const panelOf = (at: Workplace): VNode => {
+    if (mode === 'select') return <SelectionPanel place={at} actions={actions} revision={revision} onFind={find} />;
+    if (mode === 'place') {
+      const chosen = settings.object && keyOfObject(settings.object);
+      return (
+        <Palette noun="objects" entries={objectEntries} chosen={chosen} onChoose={(object) => change({ object })} />
+      );
+    }
+    if (brush) {
+      const onPick = (): void => setPicking(!isPicking);
+      return <BrushPanel {...{ brush, floor, settings, isPicking, onPick }} onChange={change} tiles={palette?.tiles} />;
+    }
+    return (
+      <div class="sections">
+        {faults && <StartFaults faults={faults} />}
+        <FieldList target="map" version={`${map?.contentVersion} ${revision}`} link={link} />
+      </div>
+    );
+  };
+  return (
+    <MapFrame
+      state={state}
+      options={{
+        ...options,
+        showsPassability: options.showsPassability || mode === 'mask',
+        showsObjects: options.showsObjects || mode === 'place',
+      }}
+      onChange={(changes) => setOptions({ ...options, ...changes })}
+      selected={selected}
+      revision={revision}
+      keys={keys}
+      panel={place ? panelOf(place) : <div />}
+      canvas={{
+        onPointerDown,
+        onPointerMove,
+        onPointerUp,
+        onPointerCancel: cancelGesture,
+        onPointerLeave: () => onPointerMove(),
+      }}
+    >
+      <nav class="modes flyout" aria-label="Tools">
+        {Object.entries(MODES).map(([name, { label, icon, key }]) => (
+          <button
+            key={name}
+            class="tool"
+            title={`${label} (${key})`}
+            aria-pressed={name === mode}
+            onClick={() => change({ mode: name as Mode })}
+          >
+            <Icon name={name === 'map' && faults?.length ? 'warning' : icon} />
+            {label}
+          </button>
+        ))}
+      </nav>
+      <div class="box" ref={box} hidden />
+      {notice && (
+        <p class="flyout why-not" role="status">
+          {notice}
+        </p>
+      )}
+    </MapFrame>
+  );
+}
+
+// The tools' settings are in the panel, so it starts open in a narrow editor too.
+saveState('panel', loadState('panel') ?? true);
+startPage(<Page />);
