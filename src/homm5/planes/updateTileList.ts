@@ -9,7 +9,7 @@ import { FLOORS } from '../terrain/terrain';
 import { findMapDescriptor } from '../xdb/findMapDescriptor';
 import { TERRAIN_ELEMENTS } from '../xdb/mapDescriptor';
 import { parseExactly } from '../xdb/splice';
-import { withTileList } from '../xdb/tileList';
+import { withTileList } from '../terrain/tileList';
 import { child } from '../xdb/xml';
 
 /** Brings `tiles` in step in the descriptor beside a terrain that was written. @param before The tiles that it had. */

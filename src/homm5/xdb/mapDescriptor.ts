@@ -9,7 +9,7 @@ import { checkpoint } from '../../io/task';
 import { readContainerFile } from '../container/read';
 import { parseTerrain } from '../terrain/parse';
 import type { Documents, XdbNode } from './documents';
-import { readLights } from './ambientLight';
+import { readLights } from '../terrain/ambientLight';
 import { parseHref } from './href';
 import { fillTiles } from './tiles';
 import { child, childFlag, childItems, childNumber, childText, type XmlElement } from './xml';
