@@ -1,9 +1,9 @@
 // A small HoMM5 data root: tiles, textures, models and the island map.
 import { createHash } from 'node:crypto';
-import { formatNumber } from '../../src/asset/description';
 import type { Grid } from '../../src/homm5/terrain/terrain';
 import type { RgbaImage } from '../../src/asset/texture';
 import { writeTerrain } from '../../src/homm5/terrain/write';
+import { printDocument, type XmlContent } from '../../src/homm5/xdb/write';
 import { ddsBytes } from './ddsFile';
 import { type FloorDesign, placements, SURFACE, TILES, UNDERGROUND } from './island';
 import { geometryBox, geometryBytes } from './modelFiles';
@@ -23,19 +23,7 @@ const TILE_KINDS: Partial<Record<PaintName, [folder: string, type: string]>> = {
   lava: ['Water', 'TT_BIG_WATER'],
 };
 
-type Xml = string | number | boolean | Xml[] | { [name: string]: Xml | undefined };
-
-/** An array stands for `Item` children, and the keys `href` and `id` for attributes. */
-function element(name: string, content: Xml, indent = ''): string {
-  if (typeof content !== 'object') return `${indent}<${name}>${typeof content === 'number' ? formatNumber(content) : content}</${name}>\n`;
-  const entries = Array.isArray(content) ? content.map((item) => ['Item', item] as const) : Object.entries(content);
-  const isAttribute = (key: string) => key === 'href' || key === 'id';
-  const attributes = entries.map(([key, value]) => (isAttribute(key) ? ` ${key}="${value}"` : '')).join('');
-  const children = entries.map(([key, value]) => (isAttribute(key) || value === undefined ? '' : element(key, value, `${indent}\t`))).join('');
-  return `${indent}<${name}${attributes}${children ? `>\n${children}${indent}</${name}>` : '/>'}\n`;
-}
-
-const document = (root: string, content: Xml) => `<?xml version="1.0" encoding="UTF-8"?>\n${element(root, content)}`;
+const document = (root: string, content: XmlContent) => printDocument(root, content).replaceAll('\r\n', '\n');
 const link = (path: string, root: string) => ({ href: `${path}#xpointer(/${root})` });
 const vector = ([x, y, z]: Iterable<number>) => ({ x, y, z });
 const capitalised = (name: string) => name[0].toUpperCase() + name.slice(1);
@@ -98,14 +86,15 @@ function mapDocument(): string {
 
 function* modelFiles(shape: string, pieces: Piece[]): Generator<[string, string | Uint8Array]> {
   const { size, center } = geometryBox(pieces);
-  const materials = pieces.map(({ material }) => ({
+  const materials = pieces.map(({ material }, index) => ({
     href: '#n:inline(Material)',
+    id: `material_${index}`,
     Material: { Texture: link(texturePath(material), 'Texture'), AlphaMode: 'AM_OPAQUE', Is2Sided: false, LightingMode: material === 'lamp' ? 'L_SELFILLUM' : 'L_NORMAL' },
   }));
   const geometry = { uid: guidOf(shape), Size: vector(size), Center: vector(center), NumMeshes: pieces.length, MaterialQuantities: pieces.map(() => 1), MeshNames: pieces.map(({ name }) => name) };
   const footprint = shape === 'Lighthouse' || shape === 'Cottage' ? [-1, 0, 1].flatMap((x) => [0, 1].map((y) => ({ x, y }))) : [{ x: 0, y: 0 }];
   yield [`bin/Geometries/${guidOf(shape)}`, geometryBytes(pieces)];
-  yield [`_(Model)/${shape}.xdb`, document('Model', { Materials: materials, Skeleton: {}, Geometry: { href: '#n:inline(Geometry)', Geometry: geometry } })];
+  yield [`_(Model)/${shape}.xdb`, document('Model', { Materials: materials, Skeleton: {}, Geometry: { href: '#n:inline(Geometry)', id: 'geometry', Geometry: geometry } })];
   yield [
     sharedPath(shape, typeOf(shape)),
     document(`${typeOf(shape)}Shared`, { Model: link(`/_(Model)/${shape}.xdb`, 'Model'), blockedTiles: footprint, activeTiles: footprint.length > 1 ? [{ x: 0, y: -1 }] : [] }),

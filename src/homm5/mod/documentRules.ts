@@ -62,9 +62,10 @@ export function checkReferenceForms(root: XmlElement, report: Report): void {
 
 export function checkTypes(root: XmlElement, { classes }: Schema, report: Report): void {
   let suggestions = 0;
+  const unknown = new Set<string>();
   const suggest = (name: string, known: Iterable<string>): string => {
     if (++suggestions > MAX_SUGGESTIONS || name.length > MAX_QUOTED) return '';
-    let best = { name: '', distance: 1 + name.length / 4 };
+    let best = { name: '', distance: Math.min(3, name.length / 2) };
     for (const candidate of known) {
       const distance = leven(name.toLowerCase(), candidate.toLowerCase());
       if (distance < best.distance) best = { name: candidate, distance };
@@ -75,8 +76,9 @@ export function checkTypes(root: XmlElement, { classes }: Schema, report: Report
     if (element.text) report('warning', element, `${element.name} holds the stray text ${quoted(element.text)}.`);
   };
   const reportUnknown = (element: XmlElement, owner: string, known: Iterable<string> = []): void => {
-    if (!OLD_ELEMENTS.has(element.name))
-      report('warning', element, `${owner} has no element ${element.name}.${suggest(element.name, known)}`);
+    // A map may repeat its mod's own field on a thousand objects.
+    if (OLD_ELEMENTS.has(element.name) || unknown.size === unknown.add(`${owner} ${element.name}`).size) return;
+    report('warning', element, `${owner} has no element ${element.name}.${suggest(element.name, known)}`);
   };
 
   const checkStruct = (element: XmlElement, { name, fields }: StructType): void => {

@@ -6,7 +6,7 @@ import { nameOf } from '../../io/paths';
 import { readContainerFile } from '../container/read';
 import { type GeometryMesh, parseGeometry } from '../geometry/parse';
 import { formatFloat } from '../xdb/write';
-import { child, childItems, childText, vectorOf, type XmlElement } from '../xdb/xml';
+import { child, childItems, vectorOf, type XmlElement } from '../xdb/xml';
 import type { Report } from './documentRules';
 import { readDdsFacts } from './gameDds';
 
@@ -22,8 +22,8 @@ async function checkTexture(files: FileSystem, texture: XmlElement, path: string
   };
   compare('Width', String(width), 'warning');
   compare('Height', String(height), 'warning');
-  // A wrong format can make a model invisible, while a thousand working icons have one.
-  compare('Format', gameFormat, childText(texture, 'Type') === 'TEXTURE_2D' ? 'info' : 'warning');
+  // A wrong format is said to hide some models, but over a quarter of the textures of working mods have one.
+  compare('Format', gameFormat, 'info');
 }
 
 function checkBounds(geometry: XmlElement, meshes: GeometryMesh[], report: Report): void {

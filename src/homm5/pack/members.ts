@@ -112,15 +112,24 @@ async function membersOf(
 function mapWarnings({ members, mapFolders }: Layout): string[] {
   if (mapFolders.length === 0) return ['The archive holds no map, so all of it overrides the game’s files.'];
   const prefixes = mapFolders.map((folder) => (folder === '.' ? '' : `${folder.toLowerCase()}/`));
-  const outside = members.filter(({ name }) => !prefixes.some((prefix) => name.toLowerCase().startsWith(prefix)));
-  return [
-    ...(members.some(({ name }) => /(^|\/)map-tag\.xdb$/i.test(name))
-      ? []
-      : ['There is no map-tag.xdb, without which the game does not list the map.']),
-    ...outside.map(
-      ({ name }) => `${name} lies outside the map’s own folder, so it overrides that file in the whole game.`,
-    ),
-  ];
+  const outside = new Map<string, string[]>();
+  for (const { name } of members.filter(
+    (member) => !prefixes.some((prefix) => member.name.toLowerCase().startsWith(prefix)),
+  )) {
+    const top = name.split('/', 1)[0];
+    if (!outside.get(top)?.push(name)) outside.set(top, [name]);
+  }
+  const groups = [...outside].map(([top, names]) =>
+    names.length > 1 ? `${top} (${countOf(names.length, 'file')})` : names[0],
+  );
+  const warnings: string[] = [];
+  if (!members.some(({ name }) => /(^|\/)map-tag\.xdb$/i.test(name)))
+    warnings.push('There is no map-tag.xdb, without which the game does not list the map.');
+  if (groups.length > 0)
+    warnings.push(
+      `${groups.join(', ')} ${groups.length > 1 ? 'lie' : 'lies'} outside the map’s own folder. What is there overrides the game’s files in every map.`,
+    );
+  return warnings;
 }
 
 export async function layOut(files: FileSystem, request: PackRequest): Promise<Layout> {

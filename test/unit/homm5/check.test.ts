@@ -65,7 +65,7 @@ describe('a planted mistake is found at its line', () => {
     [
       'Texture',
       '<DestName href="/Textures/Red.dds"/><Format>TF_DXT1</Format>',
-      'warning Format is TF_DXT1, but Red.dds has TF_8888',
+      'info Format is TF_DXT1, but Red.dds has TF_8888',
     ],
     ['Texture', '<DestName href="/Textures/Red.xdb"/>', 'error Red.xdb cannot be read'],
     ['Geometry', `<uid>${GUID}</uid><NumMeshes>2</NumMeshes>`, 'warning NumMeshes is 2'],
