@@ -7,7 +7,16 @@ import { readSamples } from './rgba';
 
 type RowTest = (row: Surface['data']) => boolean;
 
-export interface FloatRange {
+/** The range of red, and the farthest that green or blue lies from it. */
+interface Red {
+  low: number;
+  high: number;
+  tint: number;
+}
+
+const MAX_TINT = 8;
+
+interface FloatRange {
   /** How many samples lie below 0, above 1, and beyond the largest half float. */
   negative: number;
   aboveOne: number;
@@ -19,6 +28,7 @@ export interface FloatRange {
 /** Each question is answered on first use, and stops at the first texel that settles it. */
 export class Content {
   private readonly answers = new Map<string, boolean>();
+  private readonly red: Red = { low: Infinity, high: -Infinity, tint: 0 };
   readonly floats?: FloatRange;
 
   /** `source` is not in blocks. Throws for values that a game must not get. */
@@ -42,8 +52,13 @@ export class Content {
     return channels.endsWith('a') && this.hasRow('alpha', (row) => differsFrom(row, 3, maxValue));
   }
 
+  /** An 8-bit image may have a faint tint, as grey JPEGs often do, if that is small beside the range of its red. */
   get isGrey(): boolean {
-    return this.source.channels.startsWith('l') || !this.hasRow('colour', hasColour);
+    const { channels, maxValue } = this.source;
+    if (channels.startsWith('l')) return true;
+    const { red } = this;
+    const isColoured = this.hasRow('colour', (row) => measureRed(row, red) > (maxValue === 255 ? MAX_TINT : 0));
+    return !isColoured && 8 * red.tint <= red.high - red.low;
   }
 
   get usesBlue(): boolean {
@@ -63,9 +78,16 @@ function differsFrom(row: Surface['data'], channel: number, value: number): bool
   return false;
 }
 
-function hasColour(row: Surface['data']): boolean {
-  for (let at = 0; at < row.length; at += 4) if (row[at] !== row[at + 1] || row[at] !== row[at + 2]) return true;
-  return false;
+/** Adds a row to `red`, and gives the tint so far. */
+function measureRed(row: Surface['data'], red: Red): number {
+  let { low, high, tint } = red;
+  for (let at = 0; at < row.length; at += 4) {
+    const value = row[at];
+    low = Math.min(low, value);
+    high = Math.max(high, value);
+    tint = Math.max(tint, Math.abs(value - row[at + 1]), Math.abs(value - row[at + 2]));
+  }
+  return Object.assign(red, { low, high, tint }).tint;
 }
 
 /** A blue of 0 is an empty part of an atlas. */

@@ -135,7 +135,7 @@ export class MipSource {
     let shrinker: Shrinker | undefined;
     for (const [mip, size] of sizes.entries()) {
       const ownMip = ownMipOf(size);
-      if (ownMip > 0) previous = this.read(face, ownMip);
+      if (ownMip > 0 || (ownMip === 0 && mip > 0)) previous = this.read(face, ownMip);
       if (ownMip < 0) {
         previous = shrinker?.finish(previous as RgbaImage) ?? resample(previous, size, maxValue, this.filter);
       }

@@ -76,9 +76,3 @@ export class Shrinker {
 export function shrink(image: RgbaImage, width: number, height: number, options: FilterOptions): RgbaImage {
   return new Shrinker(image, { width, height }, options).finish(image);
 }
-
-export function mipChain(image: RgbaImage, options: FilterOptions = {}): RgbaImage[] {
-  const { width, height } = image;
-  if (width === 1 && height === 1) return [image];
-  return [image, ...mipChain(shrink(image, width >> 1 || 1, height >> 1 || 1, options), options)];
-}

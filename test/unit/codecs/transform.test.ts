@@ -2,13 +2,13 @@ import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { photoLike } from '../../../bench/inputs/photo';
-import type { Texture, TextureFormat } from '../../../src/asset/texture';
+import { fullMipCount, mipSide, type Texture, TEXTURE_FORMATS, type TextureFormat } from '../../../src/asset/texture';
 import { cubeOf, encodeTexture, sourceMips } from '../../../src/texture/encode';
 import { shrink } from '../../../src/texture/mips';
 import { decodeSurface, rescale, toRgba8 } from '../../../src/texture/pixels';
 import { resample } from '../../../src/texture/resample';
 import { imageOfRows, packedTexels } from '../../../src/texture/rgba';
-import type { EncodeSettings } from '../../../src/texture/settings';
+import { type EncodeSettings, RESIZES, ROLES } from '../../../src/texture/settings';
 import { moreCorpus } from '../../support/corpus';
 import { decodeImage } from '../../support/images';
 import { anyImage, imageOf, largestDifference, texelAt, texelsOf, textureOf } from './images';
@@ -47,6 +47,8 @@ test.each<[string, Texture, EncodeSettings, TextureFormat, RegExp?]>([
   ['normals in object space', bytes(8, (x) => [128, 128, x < 4 ? 1 : 255]), { role: 'normal' }, 'bc7'],
   ['normals with a height in alpha', bytes(8, (x) => [128, 128, 255, x]), { role: 'normal' }, 'bc5', /Left out alpha/],
   ['grey data', GREY, { role: 'data' }, 'bc4'],
+  ['grey data with a faint tint', bytes(8, (x) => [30 * x, 30 * x + 1, 30 * x + 6]), { role: 'data' }, 'bc4'],
+  ['faint data in two channels', bytes(8, (x, y) => [125 + x, 125 + y, 128]), { role: 'data' }, 'bc7'],
   ['16-bit grey data', deep(8, 65_535, (x) => [x, x, x]), { role: 'data' }, 'r16'],
   ['other data', OPAQUE, { role: 'data' }, 'bc7'],
   ['other data forced into BC4', OPAQUE, { role: 'data', format: 'bc4' }, 'bc4', /Left out green and blue/],
@@ -181,6 +183,27 @@ test('bytes and deep values are resized alike, and shrink as mips do', () => {
           expect(shrink(image, width, height, options).data).toEqual(data);
       },
     ),
+  );
+});
+
+test('any size and settings give a whole chain, which is the one that sourceMips gives', () => {
+  const settings = fc.record({
+    role: fc.constantFrom(...ROLES),
+    format: fc.constantFrom(...TEXTURE_FORMATS),
+    resize: fc.constantFrom(...RESIZES),
+    maxSize: fc.option(fc.integer({ min: 1, max: 9 })),
+    premultiply: fc.boolean(),
+  });
+  const sizesOf = ({ surfaces }: Texture) => surfaces[0].map(({ width, height }) => [width, height]);
+  fc.assert(
+    fc.property(anyImage(6), settings, (image, asked) => {
+      const { texture } = encodeTexture(textureOf([image]), asked);
+      const chain = Array.from({ length: fullMipCount(texture) }, (_, mip) =>
+        [texture.width, texture.height].map((side) => mipSide(side, mip)),
+      );
+      expect([sizesOf(texture), sizesOf(sourceMips(textureOf([image]), asked))]).toEqual([chain, chain]);
+    }),
+    { numRuns: 300 },
   );
 });
 
