@@ -5,7 +5,7 @@ import { basename, dirname, join, relative } from 'pathe';
 import { ROOT } from './project';
 
 const DIST = join(ROOT, 'dist');
-const VIEWERS = ['texture', 'model', 'terrain', 'archive', 'gallery', 'hex'];
+const VIEWERS = ['texture', 'model', 'terrain', 'mapEditor', 'archive', 'gallery', 'hex'];
 
 /** Small, and needed at every start: a file of their own would cost more than it saves. */
 const INLINED = /^(pathe|commander|lru-cache)$/;

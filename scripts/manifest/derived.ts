@@ -8,11 +8,12 @@ import { MENUS } from './menus';
 const GUID = '????????-????-????-????-????????????';
 
 /** `option` leaves a click to another editor. */
-const EDITORS: Record<ViewType, [displayName: string, priority: 'default' | 'option']> = {
+const EDITORS: Record<ViewType | 'helio.mapEditor', [displayName: string, priority: 'default' | 'option']> = {
   'helio.texture': ['Helio Texture Viewer', 'default'],
   'helio.image': ['Helio Texture Viewer', 'option'],
   'helio.model': ['Helio Model Viewer', 'default'],
   'helio.terrain': ['Helio Terrain Viewer', 'default'],
+  'helio.mapEditor': ['Helio Map Editor', 'option'],
   'helio.archive': ['Helio Archive Viewer', 'default'],
   'helio.zip': ['Helio Archive Viewer', 'option'],
   'helio.document': ['Helio Preview', 'option'],
@@ -27,6 +28,7 @@ const patternsOf = ({ extensions = [], endings = [], folders = [] }: Format) => 
 
 function selectorOf(viewType: string): { filenamePattern: string }[] {
   if (viewType === 'helio.gallery') return [...selectorOf('helio.archive'), ...selectorOf('helio.zip')];
+  if (viewType === 'helio.mapEditor') return selectorOf('helio.document');
   const own = (format: Format) => patternsOf(format).filter((pattern) => viewTypeOf(format, pattern) === viewType);
   return (viewType === 'helio.hex' ? ['*'] : FORMATS.flatMap(own)).map((filenamePattern) => ({ filenamePattern }));
 }

@@ -76,7 +76,7 @@ export interface FormatReader {
   picture?(
     asset: Extract<Asset, { kind: 'terrain' | 'map' }>,
     side: number,
-    context: OpenContext,
+    open: (path: string) => Promise<{ asset?: Asset; diagnostics: Diagnostic[] }>,
     warnings: Diagnostic[],
   ): Promise<RgbaImage | undefined>;
 }

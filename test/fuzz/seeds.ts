@@ -135,9 +135,9 @@ export async function seedsByFormat(): Promise<Record<string, Seed[]>> {
     ...imageSeeds(),
     dds: named(
       'a.dds',
-      ...['DXT1', 'DXT3', 'DXT5', 'ATI1', 'ATI2'].map((fourCc) => ddsAs(fourCc)),
+      ...['DXT1', 'DXT3', 'DXT5', 'ATI1', 'ATI2', 'RXGB'].map((fourCc) => ddsAs(fourCc)),
       ddsAs('DX10', 98),
-      ddsAs('DX10', 28),
+      ...[28, 31, 67, 95, 96].map((format) => ddsAs('DX10', format)),
       maskedDds(),
     ),
     htex: named(
