@@ -2,6 +2,7 @@
 import type { Format } from '../../src/asset/format';
 import { FORMATS } from '../../src/catalog/formats';
 import { type ViewType, viewTypeOf } from '../../src/extension/editors/viewTypes';
+import { xdbFormat } from '../../src/homm5/xdb/format';
 import { LANGUAGES } from './languages';
 import { MENUS } from './menus';
 
@@ -28,7 +29,7 @@ const patternsOf = ({ extensions = [], endings = [], folders = [] }: Format) => 
 
 function selectorOf(viewType: string): { filenamePattern: string }[] {
   if (viewType === 'helio.gallery') return [...selectorOf('helio.archive'), ...selectorOf('helio.zip')];
-  if (viewType === 'helio.mapEditor') return selectorOf('helio.document');
+  if (viewType === 'helio.mapEditor') return patternsOf(xdbFormat).map((filenamePattern) => ({ filenamePattern }));
   const own = (format: Format) => patternsOf(format).filter((pattern) => viewTypeOf(format, pattern) === viewType);
   return (viewType === 'helio.hex' ? ['*'] : FORMATS.flatMap(own)).map((filenamePattern) => ({ filenamePattern }));
 }
