@@ -1,4 +1,5 @@
 // The bits of a BC7 block.
+/* eslint-disable no-loss-of-precision -- In AssemblyScript these literals are 64-bit integers. */
 import { MODE_FIELDS } from '../../blocks/bc7Tables';
 import { widen } from './lanes';
 import { anchorOf, membersOf } from './partitions';
