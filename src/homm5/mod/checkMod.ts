@@ -9,7 +9,7 @@ import { type FileSystem, withSource } from '../../io/fileSystem';
 import { foldName } from '../../io/folderListing';
 import { childOf, routeBelow } from '../../io/paths';
 import { paceOf } from '../../io/task';
-import { findRootsBelow } from '../resolver/dataRoots';
+import { rootsAt } from '../resolver/dataRoots';
 import { listedRootsIn } from '../resolver/listedRoots';
 import type { Mount } from '../resolver/mounts';
 import { type GameFile, Resolver, resolverInput } from '../resolver/resolver';
@@ -101,8 +101,7 @@ class Scope {
     if (archive?.directory.fault) this.notes.push({ ...archive.directory.fault, file: archive.path });
     const listed = isTree ? await listedRootsIn(files, path).catch(() => undefined) : undefined;
     this.isOrdered ||= listed !== undefined || resolver.hasListedRoots;
-    // Deeper in a root, a folder may have the looks of one.
-    const below = listed ?? (isTree && own.root === path ? await findRootsBelow(files, path) : []);
+    const below = listed ?? (isTree ? await rootsAt(files, path, own.root) : []);
     const mounts = [...below.map((root) => ({ root, archive })), ...(await resolver.modMounts())];
     for (const mount of mounts) if (!this.mounts.has(mount.root)) this.mounts.set(mount.root, mount);
 

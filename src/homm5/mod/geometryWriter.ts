@@ -183,7 +183,7 @@ function packSkin(skins: Influences[]): Uint8Array {
   return bytes;
 }
 
-export function arrayDraft(tag: number, count: number, elements: ArrayBufferView): RecordDraft {
+function arrayDraft(tag: number, count: number, elements: ArrayBufferView): RecordDraft {
   return new RecordDraft(tag, [u32Draft(1, count), ...packedDraft(2, elements)]);
 }
 

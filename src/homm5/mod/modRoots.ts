@@ -2,7 +2,7 @@
 import type { OpenContext } from '../../asset/format';
 import { enclosingArchiveNames } from '../../formats/zip/archiveNames';
 import { childOf, routeBelow } from '../../io/paths';
-import { findRootsBelow, rootEvidence, subfolders } from '../resolver/dataRoots';
+import { rootEvidence, rootsAt, subfolders } from '../resolver/dataRoots';
 import { listedRootsIn } from '../resolver/listedRoots';
 import { Resolver, resolverInput } from '../resolver/resolver';
 
@@ -25,8 +25,7 @@ export async function modRoots(folders: string[], context: OpenContext): Promise
   const roots: string[] = [];
   for (const folder of folders) {
     const [own] = (await Resolver.for(resolverInput(`${folder}/_`, context))).ownMounts;
-    const below = own.root === folder ? findRootsBelow(context.files, folder) : [own.root];
-    for (const root of (await listedRootsIn(context.files, folder)) ?? (await below))
+    for (const root of (await listedRootsIn(context.files, folder)) ?? (await rootsAt(context.files, folder, own.root)))
       if (!(await belongsToGame(`${root}/_`, context))) roots.push(root);
   }
   return roots;

@@ -3,10 +3,11 @@ import { dirname } from 'pathe';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { OpenContext } from '../../asset/format';
 import type { Opened } from '../../catalog/open';
-import { type FileSystem, holdsBytes, readFile, type StagedFile } from '../../io/fileSystem';
+import { type FileSystem, holdsBytes, readFile } from '../../io/fileSystem';
 import { childOf, isInside, routeBelow } from '../../io/paths';
 import { textLayout } from '../../io/text';
 import { FolderListing } from '../../io/folderListing';
+import { writeTogether } from '../mapEditor/files';
 import type { GameFile } from '../resolver/resolver';
 import { defaultContent, type Schema } from '../xdb/schema';
 import { indentOf, insertElements, lineEndOf, parseExactly, type Splice, spliced } from '../xdb/splice';
@@ -114,22 +115,18 @@ export class ModWriter {
     // What the same source made, and nobody has touched since, needs no backup.
     const recordedMs = earlier?.isSameSource ? earlier.recordedMs : -Infinity;
     const written: Written = { output, files: [], backups: [], diagnostics: this.diagnostics };
-    const staged: StagedFile[] = [];
-    try {
-      for (const [path, bytes] of this.contents) {
-        if (await holdsBytes(files, path, bytes)) continue;
-        await this.refuseLinkedFolder(path);
-        staged.push(await files.stage(path, bytes));
-        written.files.push(path);
-        if (((await files.stat(path))?.modifiedMs ?? -Infinity) > recordedMs)
-          written.backups.push(await keepBackup(files, path, await readFile(files, path)));
-      }
-      this.context.task.signal.throwIfAborted();
-      while (staged.length > 0) await staged.shift()?.commit();
-    } finally {
-      for (const file of staged) file.discard();
+    const changed: { path: string; bytes: Uint8Array }[] = [];
+    for (const [path, bytes] of this.contents)
+      if (!(await holdsBytes(files, path, bytes))) changed.push({ path, bytes });
+    for (const { path } of changed) await this.refuseLinkedFolder(path);
+    this.context.task.signal.throwIfAborted();
+    for (const { path } of changed) {
+      written.files.push(path);
+      if (((await files.stat(path))?.modifiedMs ?? -Infinity) > recordedMs)
+        written.backups.push(await keepBackup(files, path, await readFile(files, path)));
     }
-    await record(source, output, this.context, geometryPath);
+    await writeTogether(files, changed);
+    written.diagnostics.push(...(await record(source, output, this.context, geometryPath)));
     return written;
   }
 

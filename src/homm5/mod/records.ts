@@ -1,9 +1,9 @@
 // What is put into a mod is recorded like a cook, so that it goes stale and is reimported when the artist saves again.
-import { AssetError } from '../../asset/diagnostics';
+import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { OpenContext } from '../../asset/format';
 import type { Opened } from '../../catalog/open';
 import { recordImport } from '../../cook/imports';
-import { META_EXTENSION, readMeta } from '../../cook/meta';
+import { isForeignMeta, META_EXTENSION, readMeta } from '../../cook/meta';
 import { openWithinProject } from '../../export/source';
 import { hasArchiveName } from '../../formats/zip/archiveNames';
 import { folderOf, follow, nameOf } from '../../io/paths';
@@ -50,4 +50,5 @@ export async function record(opened: Opened, output: string, { files }: OpenCont
     { importer, source: opened.path, output, dependencies, keepsEdits: geometry !== undefined },
     files,
   );
+  return [];
 }

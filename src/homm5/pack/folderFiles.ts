@@ -4,7 +4,8 @@ import { isSafeMemberName, isWindowsName } from '../../formats/zip/archiveNames'
 import { isLeftover, NOTED_NAMES, readNotedNames, type StoredName } from '../../formats/zip/storedNames';
 import type { FileSystem } from '../../io/fileSystem';
 import { childOf, isInside, nameOf, withoutExtension } from '../../io/paths';
-import { terrainFormat } from '../terrain/format';
+import { planeFilesOf } from '../planes/reimportTerrain';
+import { PLANE_FILES } from '../terrain/names';
 
 export interface PackedFile {
   /** In the archive. */
@@ -27,10 +28,13 @@ export async function filesToPack(
 
   const walk = async (folder: string, prefix: string, isInLeftover: boolean): Promise<void> => {
     const entries = (await files.list(folder)).sort((a, b) => (a.name < b.name ? -1 : 1));
-    const holds = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
-    const planes = {
-      names: entries.map(({ name }) => name).filter((name) => terrainFormat.isWorkingFile?.(name, holds)),
-    };
+    const planes = entries.some(({ name }) => name === PLANE_FILES.manifest)
+      ? await planeFilesOf(files, folder)
+      : undefined;
+    if (planes?.isPainted) {
+      const message = 'These planes were painted but not reimported, so the packed terrain lacks that work.';
+      diagnostics.push({ severity: 'warning', file: folder, message });
+    }
     // A paint program saves its own file under the image's name.
     const planeStems = planes?.names.filter((name) => /\.png$/i.test(name)).map(withoutExtension);
     const isPlaneFile = (name: string): boolean =>

@@ -7,7 +7,7 @@ import { type FileSystem, readFile } from '../../io/fileSystem';
 import { foldName } from '../../io/folderListing';
 import { decodeText } from '../../io/text';
 import { findRootsBelow, rootEvidence } from '../resolver/dataRoots';
-import { hasTerrainName, PLANE_FILES } from '../terrain/format';
+import { hasTerrainName, PLANE_FILES } from '../terrain/names';
 import { filesToPack, type PackedFile } from './folderFiles';
 import { isMapArchive, type MapMode, modeOfFolder } from './modes';
 

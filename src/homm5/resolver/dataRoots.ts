@@ -19,6 +19,8 @@ const MAX_ROOT_DEPTH = 4;
 /** Whether a folder of this name lies at the top of a data root. */
 export const isTopFolder = (name: string): boolean => [SURE_SIGNS, HINTS, /^bin$/i].some((sign) => sign.test(name));
 
+const isDataFolder = (name: string): boolean => isTopFolder(name) || WEAK_HINTS.test(name);
+
 export async function subfolders(files: FileSystem, folder: string): Promise<string[]> {
   const entries = await files.list(folder).catch(() => []);
   return entries.filter(({ type }) => type === 'directory').map(({ name }) => name);
@@ -76,7 +78,6 @@ export async function findRootsBelow(files: FileSystem, top: string): Promise<st
   for (const { folder, depth } of queue) {
     const entries = await files.list(folder).catch(() => []);
     const names = entries.flatMap(({ name, type, isLink }) => (type === 'directory' && !isLink ? name : []));
-    const isDataFolder = (name: string): boolean => isTopFolder(name) || WEAK_HINTS.test(name);
     const evidence = names.some(isTopFolder) ? await rootEvidence(files, folder) : undefined;
     if (evidence || names.some((name) => WEAK_HINTS.test(name))) roots.push(folder);
     if (evidence === 'sure' || depth === MAX_ROOT_DEPTH) continue;
@@ -86,4 +87,14 @@ export async function findRootsBelow(files: FileSystem, top: string): Promise<st
     }
   }
   return roots.sort();
+}
+
+/**
+ * The roots that a folder which the user named stands for: the one that it is a part of, or those at and below it.
+ * @param own The root of a file in that folder. A mere hint may point to a home folder that holds one named Maps.
+ */
+export async function rootsAt(files: FileSystem, folder: string, own: string): Promise<string[]> {
+  const isPart = isDataFolder(folder.slice(own.length + 1).split('/')[0]);
+  const isSure = isPart && (isDataFolder(basename(folder)) || (await rootEvidence(files, own)) === 'sure');
+  return isSure ? [own] : findRootsBelow(files, folder);
 }

@@ -63,15 +63,16 @@ async function mountFolder(root: string, input: MountInput): Promise<Mount[]> {
   const data = names.find((name) => name.toLowerCase() === 'data');
   const looseRoot = data && (await rootEvidence(files, root)) !== 'sure' ? join(root, data) : root;
   const expansion = names.filter((name) => name.toLowerCase() === 'dataa1').map((name) => join(root, name));
-  // A large mod's folder holds several roots.
-  const below = (await listedRootsIn(files, root).catch(() => undefined)) ?? (await findRootsBelow(files, root));
-  const mounts: Mount[] = [...new Set([looseRoot, ...expansion, ...below])].map((folder) => ({ root: folder }));
-  mounts.push(...(await archivesIn(root, hasArchiveName)));
+  const archives = await archivesIn(root, hasArchiveName);
   for (const folder of names) {
     const pattern = Object.hasOwn(INSTALLED_ARCHIVES, folder.toLowerCase()) && INSTALLED_ARCHIVES[folder.toLowerCase()];
-    if (pattern) mounts.push(...(await archivesIn(join(root, folder), (name) => pattern.test(name))));
+    if (pattern) archives.push(...(await archivesIn(join(root, folder), (name) => pattern.test(name))));
   }
-  return mounts;
+  // A large mod's folder holds several roots. What lies unpacked in an installation, the game does not read.
+  const isInstallation = archives.some((mount) => mount.root.startsWith(`${root}/${data}/`));
+  const listed = await listedRootsIn(files, root).catch(() => undefined);
+  const below = listed ?? (isInstallation ? [] : await findRootsBelow(files, root));
+  return [...[...new Set([looseRoot, ...expansion, ...below])].map((folder) => ({ root: folder })), ...archives];
 }
 
 /** One entry of the game data setting: an installation, its data folder, an unpacked root or a single archive. */

@@ -123,9 +123,6 @@ export const jobs = {
     context: JobContext,
   ): Promise<HrefEdit[]> {
     const resolver = await Resolver.for(resolverInput(request.moves[0].from, context));
-    // A file that is moved in any other project must not cost a search.
-    const { root, isLoose } = resolver.ownMounts[0];
-    if (isLoose && !(await context.files.list(root)).some(({ name }) => /\.xdb$/i.test(name))) return [];
     return hrefEdits(resolver, request.moves, new Map(request.unsaved.map(({ path, text }) => [path, text])));
   },
 };

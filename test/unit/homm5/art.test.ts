@@ -94,6 +94,16 @@ describe('replacing a picture', () => {
     expect(readdirSync(join(root, 'else'))).toEqual(['a']);
   });
 
+  test('leaves another program’s .meta alone', async () => {
+    const root = tempFolder({
+      ...modelFiles(),
+      'Textures/Red.dds.meta': 'guid: 1',
+      'a.png': png(4, 4, [1, 2, 3, 255]),
+    });
+    const { diagnostics } = await replace({ target: join(root, MODEL), source: join(root, 'a.png') }, testContext());
+    expect([diagnostics.length, readFileSync(join(root, 'Textures/Red.dds.meta'), 'utf8')]).toEqual([1, 'guid: 1']);
+  });
+
   test('keeps a 16-bit format, and says what it loses', async () => {
     const root = tempFolder({
       'a.dds': ddsFile({ width: 1, height: 1, bitCount: 16, masks: [0xf800, 0x7e0, 0x1f, 0] }, [0, 0]),

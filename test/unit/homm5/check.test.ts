@@ -1,6 +1,9 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { AssetError, UNEXPECTED } from '../../../src/asset/diagnostics';
 import { checkMod } from '../../../src/homm5/mod/checkMod';
 import { pathsToRecheck } from '../../../src/homm5/mod/checkReport';
+import { modRoots } from '../../../src/homm5/mod/modRoots';
 import { defaultContent, parseSchema } from '../../../src/homm5/xdb/schema';
 import { formatFloat, printDocument } from '../../../src/homm5/xdb/write';
 import { decodeText } from '../../../src/io/text';
@@ -140,6 +143,32 @@ test('the command checks across roots and in archives, lists overrides, and fail
   const { status, stdout } = helio(['check', 'half.h5u', '--data', 'game', '--json'], { cwd });
   const file = `${cwd}/half.h5u/Characters/Sign/Paint.(Material).xdb`;
   expect([status, JSON.parse(stdout)]).toEqual([1, { file, line: 3, severity: 'error', message: expect.any(String) }]);
+});
+
+test('a types.xml whose pointers lead anywhere, also in circles, is used or refused by name', async () => {
+  const pointers = [...typesXml().matchAll(/<__ServerPtr>(.*?)</g)].map(([, pointer]) => pointer);
+  const choices = fc.infiniteStream(fc.option(fc.constantFrom(...pointers), { freq: 2 }));
+  const property = fc.asyncProperty(choices, async (stream) => {
+    const types = typesXml()
+      .replaceAll('<TypeName>', '<BaseType>none</BaseType><TypeName>')
+      .replace(
+        /<(Type|BaseType|RefType)>(?!TYPE_)(.*?)</g,
+        (_, name, old) => `<${name}>${stream.next().value ?? old}<`,
+      );
+    const result = await checkMod({ paths: ['/w'] }, contextOf({ 'types.xml': types }));
+    expect(JSON.stringify(result)).not.toContain(UNEXPECTED);
+    try {
+      parseSchema(types).classes.forEach((type) => defaultContent(type));
+    } catch (error) {
+      expect(error).toBeInstanceOf(AssetError);
+    }
+  });
+  await fc.assert(property, { numRuns: 30, seed: 5 });
+});
+
+test('a folder named Maps far above a mod does not make its parent the root', async () => {
+  const files = memoryFiles({ '/home/Maps/mod/a/Textures/a.xdb': '<A/>', '/home/Maps/mod/b/Text/a.txt': '' });
+  expect(await modRoots(['/home/Maps/mod'], testContext({ files }))).toEqual(['/home/Maps/mod/a', '/home/Maps/mod/b']);
 });
 
 test.each([

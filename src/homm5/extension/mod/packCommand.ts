@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { countOf } from '../../../asset/description';
 import { AssetError } from '../../../asset/diagnostics';
 import { isInside } from '../../../io/paths';
-import { hasTerrainName } from '../../terrain/format';
+import { hasTerrainName } from '../../terrain/names';
 import type { PackRequest } from '../../pack/members';
 import { changeLines, type MapMode, modeOfFolder, packSummary } from '../../pack/modes';
 import { registerCommand } from '../../../extension/commands';

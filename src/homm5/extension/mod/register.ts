@@ -11,25 +11,26 @@ import { registerXdbLinks } from './xdbLinks';
 import { registerXdbPreview } from './xdbPreview';
 import { XdbProblems } from './xdbProblems';
 
-/** Only a workspace with the game's documents gets the mod's commands in every folder's menu. */
-function registerModMenus({ extension }: Services): void {
-  const show = (): unknown => vscode.commands.executeCommand('setContext', 'helio.hasMod', true);
+/** Only a workspace with the game's documents gets the mod's commands in every folder's menu, and a search on each rename. */
+function watchForMod({ extension }: Services): () => boolean {
+  let hasMod = false;
+  const found = (): unknown => hasMod || vscode.commands.executeCommand('setContext', 'helio.hasMod', (hasMod = true));
   const look = (): unknown =>
-    vscode.workspace.findFiles('**/*.xdb', undefined, 1).then(({ length }) => length > 0 && show());
+    vscode.workspace.findFiles('**/*.[xX][dD][bB]', undefined, 1).then(({ length }) => length > 0 && found());
   look();
   extension.subscriptions.push(
     vscode.workspace.onDidChangeWorkspaceFolders(look),
-    vscode.workspace.onDidOpenTextDocument((document) => isXdb(document) && show()),
+    vscode.workspace.onDidOpenTextDocument((document) => isXdb(document) && found()),
   );
+  return () => hasMod;
 }
 
 export function registerHomm5(services: Services): void {
-  registerModMenus(services);
   registerGameData(services);
   registerModelSearch(services);
   registerXdbLinks(services);
   registerXdbPreview(services);
-  registerXdbHelp(services);
+  registerXdbHelp(services, watchForMod(services));
   registerCheck(services, new XdbProblems(services));
   registerArtCommands(services);
   registerPack(services);

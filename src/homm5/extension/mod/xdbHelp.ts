@@ -91,10 +91,10 @@ async function editsForMoves(
   return edit;
 }
 
-export function registerXdbHelp(services: Services): void {
+export function registerXdbHelp(services: Services, hasMod: () => boolean): void {
   services.extension.subscriptions.push(
     vscode.languages.registerCompletionItemProvider(XDB_SELECTOR, completionProvider(services), '<', '>', '"', '/'),
     vscode.languages.registerHoverProvider(XDB_SELECTOR, fieldHoverProvider(services)),
-    vscode.workspace.onWillRenameFiles((event) => event.waitUntil(editsForMoves(services, event))),
+    vscode.workspace.onWillRenameFiles((event) => hasMod() && event.waitUntil(editsForMoves(services, event))),
   );
 }
