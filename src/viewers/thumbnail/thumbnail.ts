@@ -3,6 +3,7 @@ import type { Diagnostic } from '../../asset/diagnostics';
 import type { OpenContext } from '../../asset/format';
 import type { RgbaImage } from '../../asset/texture';
 import { FORMATS } from '../../catalog/formats';
+import { openAsset } from '../../catalog/open';
 import { encodePng } from '../../formats/png/writer';
 
 /** A picture that fits a square of `side` pixels, or nothing for an asset without one. */
@@ -21,7 +22,7 @@ export async function pictureOf(
     case 'map':
       return FORMATS.find(({ kind }) => kind === 'terrain')
         ?.reader()
-        .picture?.(asset, side, context, warnings);
+        .picture?.(asset, side, (path) => openAsset(path, context), warnings);
     default:
       return undefined;
   }
