@@ -40,7 +40,17 @@ export async function earlierImport(
 }
 
 /** @param geometry The file that was made for a model. It is listed last, so a model without it is stale too. */
-export async function record(opened: Opened, output: string, { files }: OpenContext, geometry?: string): Promise<void> {
+export async function record(
+  opened: Opened,
+  output: string,
+  { files }: OpenContext,
+  geometry?: string,
+): Promise<Diagnostic[]> {
+  const file = output + META_EXTENSION;
+  if ((await files.stat(file)) && isForeignMeta(readMeta(file)))
+    return [
+      { severity: 'warning', file, message: 'This is not Helio’s, so it stays, and the result cannot be reimported.' },
+    ];
   const dependencies: string[] = [];
   for (const path of [...opened.dependencies, ...(geometry ? [geometry] : [])])
     if (!hasArchiveName(path) && (await files.stat(path).catch(() => undefined))?.type === 'file')
