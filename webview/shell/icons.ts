@@ -54,6 +54,18 @@ import target from '@vscode/codicons/src/icons/target.svg';
 import typeHierarchy from '@vscode/codicons/src/icons/type-hierarchy.svg';
 import versions from '@vscode/codicons/src/icons/versions.svg';
 import warning from '@vscode/codicons/src/icons/warning.svg';
+import edit from '@vscode/codicons/src/icons/edit.svg';
+import inspect from '@vscode/codicons/src/icons/inspect.svg';
+import triangleUp from '@vscode/codicons/src/icons/triangle-up.svg';
+import paintcan from '@vscode/codicons/src/icons/paintcan.svg';
+import pulse from '@vscode/codicons/src/icons/pulse.svg';
+import add from '@vscode/codicons/src/icons/add.svg';
+import settingsGear from '@vscode/codicons/src/icons/settings-gear.svg';
+import trash from '@vscode/codicons/src/icons/trash.svg';
+import redo from '@vscode/codicons/src/icons/redo.svg';
+import discard from '@vscode/codicons/src/icons/discard.svg';
+import files from '@vscode/codicons/src/icons/files.svg';
+import wand from '@vscode/codicons/src/icons/wand.svg';
 import zoomIn from '@vscode/codicons/src/icons/zoom-in.svg';
 import zoomOut from '@vscode/codicons/src/icons/zoom-out.svg';
 
@@ -113,6 +125,18 @@ export const ICONS = {
   'type-hierarchy': typeHierarchy,
   versions,
   warning,
+  edit,
+  inspect,
+  'triangle-up': triangleUp,
+  paintcan,
+  pulse,
+  add,
+  'settings-gear': settingsGear,
+  trash,
+  redo,
+  discard,
+  files,
+  wand,
   'zoom-in': zoomIn,
   'zoom-out': zoomOut,
 };
