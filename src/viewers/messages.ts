@@ -5,7 +5,7 @@ import type { PicturePick, Region } from '../asset/links';
 import type { Report } from '../asset/report';
 import type { Method } from '../io/rpc/peer';
 
-export type ViewerName = 'texture' | 'model' | 'terrain' | 'archive' | 'gallery' | 'hex';
+export type ViewerName = 'texture' | 'model' | 'terrain' | 'mapEditor' | 'archive' | 'gallery' | 'hex';
 
 /** Rides in the page's HTML, so that the first call need not wait for it. */
 export interface PageSettings {

@@ -6,6 +6,7 @@ export const AREAS = {
   texture: () => import('../viewers/texture/jobs'),
   model: () => import('../viewers/model/jobs'),
   terrain: () => import('../homm5/viewer/jobs'),
+  mapEditor: () => import('../homm5/mapEditor/jobs'),
   archive: () => import('../viewers/archive/jobs'),
   gallery: () => import('../viewers/gallery/jobs'),
   hex: () => import('../viewers/inspect/hexJobs'),
