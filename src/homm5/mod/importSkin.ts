@@ -62,12 +62,27 @@ export function influencesFor(
   };
 }
 
-/** A skinned source stands where the skeleton's first bone takes it at rest. A geometry file is stored before that. */
-export function bindPlacement({ skin }: Model, bones: Bone[] | undefined): number[] | undefined {
-  if (!skin || !bones?.length) return undefined;
-  const placed = new Matrix4()
-    .fromArray(worldMatrices(bones)[0])
-    .multiply(new Matrix4().fromArray(bones[0].inverseBind));
-  const isMoved = placed.elements.some((value, at) => Math.abs(value - Number(at % 5 === 0)) > 1e-5);
-  return isMoved && placed.determinant() !== 0 ? placed.invert().elements : undefined;
+/** Where a bone at rest takes the vertices that it moves. It does not depend on the bone's own axes, which Blender turns. */
+function restMatrix(skeleton: Bone[], bone: number): Matrix4 {
+  return new Matrix4()
+    .fromArray(worldMatrices(skeleton)[bone])
+    .multiply(new Matrix4().fromArray(skeleton[bone].inverseBind));
+}
+
+/** A mesh may be stored turned away from its skeleton. This moves the source's so that both agree at their first common bone. */
+export function bindPlacement(
+  { skin, skeleton: joints = [], upAxis }: Model,
+  bones: Bone[] = [],
+): number[] | undefined {
+  const jointOf = (bone: Bone): number => joints.findIndex(({ name }) => name === bone.name);
+  const bone = skin ? bones.findIndex((one) => jointOf(one) >= 0) : -1;
+  if (bone < 0) return undefined;
+  const turn = new Matrix4().makeRotationX(upAxis === 'y' ? Math.PI / 2 : 0);
+  const source = turn
+    .clone()
+    .multiply(restMatrix(joints, jointOf(bones[bone])))
+    .multiply(turn.clone().invert());
+  const placement = restMatrix(bones, bone).invert().multiply(source);
+  const isMoved = placement.elements.some((value, at) => Math.abs(value - Number(at % 5 === 0)) > 1e-5);
+  return isMoved && placement.determinant() > 0 ? placement.elements : undefined;
 }
