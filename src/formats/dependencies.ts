@@ -1,5 +1,6 @@
+import { AssetError } from '../asset/diagnostics';
 import type { DecodeContext, FormatInput } from '../asset/format';
-import { readAll } from '../io/byteSource';
+import { type ByteSource, readAll } from '../io/byteSource';
 import { withSource } from '../io/fileSystem';
 
 /**
@@ -42,4 +43,12 @@ export async function withDependencies<Result>(
     for (const [key, fetch] of open) answers.set(key, await fetch().catch(() => undefined));
     task.signal.throwIfAborted();
   }
+}
+
+export const MAX_WHOLE_FILE_BYTES = 2 ** 31 - 1;
+
+/** For a reader that does not stream. */
+export function readWhole(source: ByteSource): Promise<Uint8Array> {
+  if (source.size <= MAX_WHOLE_FILE_BYTES) return readAll(source);
+  throw new AssetError('The file is over the limit of 2 GiB for its format. Split it, or use a more compact format.');
 }
