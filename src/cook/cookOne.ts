@@ -89,12 +89,18 @@ async function importAgain(
 }
 
 /** Never throws. Unless the outcome is `cooked`, the previous output is intact. */
-export async function cookOne(snapshot: Snapshot, job: CookJob): Promise<JobResult> {
+async function cookOne(snapshot: Snapshot, job: CookJob): Promise<JobResult> {
   const reading = new Reading(snapshot, job.source);
   const result = await (
     job.importId === undefined ? cook(snapshot, job, reading) : importAgain(snapshot, job.importId, job)
   ).catch((error: unknown): JobResult => ({ outcome: 'failed', diagnostics: [importFailure(error)] }));
   return result.diagnostics.length > 0 ? { ...result, causes: reading.paths } : result;
+}
+
+export async function cookEach(snapshot: Snapshot, jobs: CookJob[]): Promise<JobResult[]> {
+  const results: JobResult[] = [];
+  for (const job of jobs) results.push(await cookOne(snapshot, job));
+  return results;
 }
 
 /** Another program's importer throws from its own copy of AssetError, which `instanceof` does not know. */

@@ -7,7 +7,7 @@ import { nameOf } from '../io/paths';
 import { dispatchTo, type Method } from '../io/rpc/peer';
 import type { WorkerHandle } from '../io/rpc/threads';
 import { paceOf, type Task } from '../io/task';
-import { cookOne, type JobResult } from './cookOne';
+import { cookEach, type JobResult } from './cookOne';
 import { statIfAllowed } from './folders';
 import type { CookJob } from './importJob';
 import { decodedBytesOf, LARGE_JOB_BYTES, MemoryBudget } from './memory';
@@ -24,7 +24,10 @@ const JOB_OVERHEAD = 20_000;
 /** Less work than this is done sooner than a thread starts. */
 const WORTH_A_THREAD = 2_000_000;
 
-export interface Execution {
+/** Small jobs go to a thread together, up to this weight, since waking it costs more than one of them. */
+const BATCH_WEIGHT = 500_000;
+
+interface Execution {
   /** For a watcher: an edited or foreign output is left alone without cooking to see whether it is right. */
   isUnattended?: boolean;
   /** The most threads to use. Default: one for each core. */
@@ -34,7 +37,7 @@ export interface Execution {
 }
 
 export interface CookWorkerCalls {
-  cook: Method<{ job: CookJob; settings: SnapshotSettings }, JobResult>;
+  cook: Method<{ jobs: CookJob[]; settings: SnapshotSettings }, JobResult[]>;
 }
 
 const isInTheWay = ({ state }: CookState): boolean => state === 'edited' || state === 'foreign';
@@ -70,19 +73,33 @@ export async function execute(
   const budget = new MemoryBudget();
   const threads: WorkerHandle<CookWorkerCalls>[] = [];
 
-  /** A thread has one job at a time, so its death fails only that. */
-  const cookOnThread = async (lane: number, job: CookJob): Promise<JobResult> => {
+  /** Its death fails only these jobs. */
+  const cookOnThread = async (lane: number, jobs: CookJob[]): Promise<JobResult[]> => {
     const { WorkerHandle } = await import('../io/rpc/threads');
     task.signal.throwIfAborted();
     // The bundles lie side by side in dist.
     threads[lane] ??= new WorkerHandle(join(__dirname, 'cook-worker.js'), dispatchTo({}));
     try {
-      return await threads[lane].call('cook', { job, settings }, { signal: task.signal });
+      return await threads[lane].call('cook', { jobs, settings }, { signal: task.signal });
     } catch (error) {
       task.signal.throwIfAborted();
-      return { outcome: 'failed', diagnostics: [toDiagnostic(error)] };
+      return jobs.map(() => ({ outcome: 'failed', diagnostics: [toDiagnostic(error)] }));
     }
   };
+
+  const cookWithinBudget = async (lane: number, jobs: CookJob[]): Promise<JobResult[]> => {
+    const bytes = Math.max(...(await Promise.all(jobs.map(decodedBytesOf))));
+    return budget.spend(bytes, async () => {
+      const results = await cookOnThread(lane, jobs);
+      // Nothing but its end makes an idle thread give its memory back.
+      if (bytes > LARGE_JOB_BYTES) await threads[lane].stop();
+      return results;
+    });
+  };
+
+  // An import writes its files itself, so it cannot be run to see whether they would be the same.
+  const isLeftAlone = ({ before, job }: Step): boolean =>
+    isInTheWay(before) && (!!isUnattended || (job.importId !== undefined && !job.force));
 
   /** The largest first, so that no core is left with a long job at the end. */
   const cookAll = async (steps: Step[]): Promise<void> => {
@@ -92,33 +109,30 @@ export async function execute(
     const total = queue.reduce((sum, { weight }) => sum + weight, 0);
     const isSmall = steps.length === 1 || (workers === undefined && total < WORTH_A_THREAD);
     const laneCount = isSmall ? 1 : (workers ?? availableParallelism());
-    const mayCookHere = mayBlock && !settings.importerModules?.length;
+    // Another program's importer may crash or never end.
+    const isOurs = !settings.importerModules?.length;
+    const cookHere = (_: number, jobs: CookJob[]): Promise<JobResult[]> => cookEach(snapshot, jobs);
+    const cook = laneCount > 1 ? cookWithinBudget : mayBlock && isOurs ? cookHere : cookOnThread;
 
-    const cook = async (lane: number, { job, before }: Step): Promise<JobResult> => {
-      // An import writes its files itself, so it cannot be run to see whether they would be the same.
-      if (isInTheWay(before) && (isUnattended || (job.importId !== undefined && !job.force)))
-        return { outcome: 'refused', diagnostics: [] };
-      if (laneCount === 1) return mayCookHere ? cookOne(snapshot, job) : cookOnThread(lane, job);
-      const bytes = await decodedBytesOf(job);
-      return budget.spend(bytes, async () => {
-        const result = await cookOnThread(lane, job);
-        // Nothing but its end makes an idle thread give its memory back.
-        if (bytes > LARGE_JOB_BYTES) await threads[lane].stop();
-        return result;
-      });
-    };
-
-    let [doneWeight, doneCount] = [0, 0];
+    let doneWeight = 0;
     const drain = async (_: unknown, lane: number): Promise<void> => {
-      for (let next = queue.pop(); next; next = queue.pop()) {
-        const { step, weight } = next;
+      while (queue.length > 0) {
+        const { step, weight } = queue[queue.length - 1];
+        const message = `${nameOf(inputOf(step.job))} (${steps.length - queue.length + 1} of ${steps.length})`;
+        const isFirst = queue.length === steps.length;
+        const count = isOurs ? Math.min(BATCH_WEIGHT / weight, queue.length / (4 * laneCount)) : 1;
+        const batch = queue.splice(-Math.max(1, Math.floor(count)));
         const fraction = PLAN_SHARE + (doneWeight / total) * (1 - PLAN_SHARE);
-        const message = `${nameOf(inputOf(step.job))} (${++doneCount} of ${steps.length})`;
-        if (weight > WORTH_A_THREAD || doneCount === 1) task.report({ fraction, message });
+        if (weight > WORTH_A_THREAD || isFirst) task.report({ fraction, message });
         await pace(fraction, message);
-        const result = await cook(lane, step);
-        plan.results.push({ ...(await settle(plan, step, result)), causes: result.causes });
-        doneWeight += weight;
+        const results = await cook(
+          lane,
+          batch.map((next) => next.step.job),
+        );
+        for (const [index, next] of batch.entries()) {
+          plan.results.push({ ...(await settle(plan, next.step, results[index])), causes: results[index].causes });
+          doneWeight += next.weight;
+        }
       }
     };
     await Promise.all(Array.from({ length: laneCount }, drain));
@@ -126,7 +140,10 @@ export async function execute(
 
   try {
     while (plan.steps.length > 0) {
-      await cookAll(plan.steps.splice(0));
+      const steps = plan.steps.splice(0);
+      for (const { before } of steps.filter(isLeftAlone))
+        plan.results.push({ ...before, outcome: 'refused', diagnostics: [] });
+      await cookAll(steps.filter((step) => !isLeftAlone(step)));
       await plan.decide(pace);
     }
   } finally {

@@ -96,7 +96,9 @@ export function layerOptions(...layers: (Partial<CookOptions> | undefined)[]): C
   for (const layer of layers) {
     if (!layer) continue;
     const role = roleAfter(options, layer);
-    Object.assign(options, pickOptions(layer, OPTION_NAMES), { role });
+    for (const name of Object.keys(layer) as OptionName[])
+      if (layer[name] !== undefined && name in options) Object.assign(options, { [name]: layer[name] });
+    options.role = role;
     const use = role === 'auto' ? options.slot : role;
     options.colorSpace = LINEAR_USES.includes(use) ? 'linear' : 'srgb';
     options.normalMap = use === 'normal';

@@ -37,7 +37,8 @@ function outputStemOf(snapshot: Snapshot, source: string, outMirror: Mirror | un
 
 /** An embedded image's path is its model's, and then its name. */
 export function isEmbedded({ registry, folders }: Snapshot, path: string): boolean {
-  return registry.find(folderOf(path)) === meshImporter && folders.hasFile(folderOf(path));
+  const model = folderOf(path);
+  return extensionOf(model) !== '' && registry.find(model) === meshImporter && folders.hasFile(model);
 }
 
 /** Undefined when no importer claims the path, or it lies outside the tree that `--out` mirrors. */

@@ -7,7 +7,7 @@ import { type Pace, paceOf, type Task } from '../io/task';
 import type { CookJob } from './importJob';
 import { DEFAULT_OPTIONS } from './importer';
 import type { MetaFile } from './meta';
-import { layerOptions, optionNamesOf, pickOptions } from './options';
+import { layerOptions, OPTION_NAMES, optionNamesOf, pickOptions } from './options';
 import { cookedPathOf, isEmbedded } from './places';
 import type { CookReport, CookRequest, CookResult } from './request';
 import { select, type Selected, type Selection } from './selection';
@@ -153,11 +153,10 @@ export class Plan {
     // Forcing a model does not give up the edits to a texture that nobody named.
     const force = !!this.request.force && (!isFollower || part !== undefined || only !== undefined);
     const obstacle = this.twinOf(target) ?? obstacleOf(snapshot, target);
-    const recipe = recipeOf(snapshot, target, {
-      ...(keeps !== 'nothing' && meta?.flags),
-      ...flags,
-      ...pickOptions(placement, ['container', 'cube']),
-    });
+    // The place is settled, and an output that was named stays where it is.
+    const { container, cube } = placement;
+    const given = pickOptions({ ...(keeps !== 'nothing' && meta?.flags), ...flags, container, cube }, OPTION_NAMES);
+    const recipe = recipeOf(snapshot, target, given);
     const before = await judge(snapshot, target, recipe.options, obstacle);
     if (obstacle && !(force && obstacle.cause === 'rival')) {
       const cure = CURES[obstacle.cause];
@@ -177,9 +176,8 @@ export class Plan {
       );
     } else {
       if (keeps === 'options' && meta) {
-        // The slot is no option of the user's, and the output stays where it is.
-        const { slot, container, cube } = recipe.options;
-        const recorded = layerOptions({ ...DEFAULT_OPTIONS, ...meta.options }, flags, { slot, container, cube });
+        const unchosen = pickOptions(recipe.options, ['slot', 'container', 'cube']);
+        const recorded = layerOptions({ ...DEFAULT_OPTIONS, ...meta.options }, flags, unchosen);
         recipe.options = pickOptions(recorded, optionNamesOf(target.importer));
       }
       const importId = meta?.imported && meta.importer.id;

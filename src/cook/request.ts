@@ -40,6 +40,8 @@ export interface CookResult extends CookState {
 export interface LeftOut {
   /** Sources that git ignores. */
   ignored: number;
+  /** Images that only serve to edit another file. */
+  working: number;
   /** Textures that are ready for a GPU, and are outputs in all but their .meta. */
   ready: number;
   /** Art that no importer claims, by extension. */

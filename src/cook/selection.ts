@@ -80,10 +80,10 @@ export async function select(snapshot: Snapshot, request: CookRequest, pace: Pac
   const mirror =
     out === undefined || paths.length === 0 ? undefined : mirrorInto(snapshot, paths, snapshot.folders.spelt(out));
   const placement: Placement = { mirror, container: flags?.container, cube: flags?.cube };
-  const leftOut: LeftOut = { ignored: 0, ready: 0, unreadable: {} };
+  const leftOut: LeftOut = { ignored: 0, working: 0, ready: 0, unreadable: {} };
   const selection: Selection = { targets: [], orphans: [], folders: new Set(), leftOut, diagnostics: [] };
   const targets = new Map<string, Selected>();
-  const [outputs, ignoredOutputs, ignored] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const [outputs, ignoredOutputs, ignored, working] = Array.from({ length: 4 }, () => new Set<string>());
   const projects = new Set<Project | undefined>();
   const walked = new Map<string, Findings>();
   const findingsIn = async (folder: string, entersIgnored = false): Promise<Findings> => {
@@ -96,7 +96,6 @@ export async function select(snapshot: Snapshot, request: CookRequest, pace: Pac
   const add = (target: Selected, wasNamed = false): void => {
     const key = `${target.source}\0${target.output ?? target.outputStem}`;
     if (wasNamed || !targets.has(key)) targets.set(key, target);
-    ignored.delete(target.source);
     projects.add(target.project);
     selection.folders.add(folderOf(target.source));
   };
@@ -106,6 +105,7 @@ export async function select(snapshot: Snapshot, request: CookRequest, pace: Pac
     const findings = await findingsIn(folder, !request.trustsVersions);
     selection.diagnostics.push(...findings.diagnostics);
     for (const source of findings.ignored) ignored.add(source);
+    for (const source of findings.working) working.add(source);
     for (const extension of findings.unreadable.map(extensionOf))
       leftOut.unreadable[extension] = (leftOut.unreadable[extension] ?? 0) + 1;
     for (const source of findings.sources) {
@@ -157,6 +157,7 @@ export async function select(snapshot: Snapshot, request: CookRequest, pace: Pac
       if (asAsked.output === output) add({ ...asAsked, keeps: keptInFolder });
     }
   };
+  for (const output of outputs) ignoredOutputs.delete(output);
   for (const { output } of targets.values()) if (output !== undefined) outputs.delete(output);
   for (const output of [...outputs].sort()) {
     await pace(0, 'Reading .meta files');
@@ -168,7 +169,7 @@ export async function select(snapshot: Snapshot, request: CookRequest, pace: Pac
   }
   // An ignored folder often holds copies, so only a source that lies beside its output counts there.
   for (const output of ignoredOutputs) {
-    const found = !outputs.has(output) && isOutput(snapshot, output) && targetOfOutput(snapshot, output);
+    const found = isOutput(snapshot, output) && targetOfOutput(snapshot, output);
     if (found && isTarget(found) && folderOf(found.source) === folderOf(output)) addOutput(found, output);
   }
   for (const project of [...projects].filter((candidate) => candidate !== undefined)) {
@@ -178,7 +179,8 @@ export async function select(snapshot: Snapshot, request: CookRequest, pace: Pac
       await findingsIn(project.root);
   }
 
-  leftOut.ignored = ignored.size;
+  for (const { source } of targets.values()) for (const passed of [ignored, working]) passed.delete(source);
+  [leftOut.ignored, leftOut.working] = [ignored.size, working.size];
   selection.targets = [...targets.values()].sort((a, b) => (a.source < b.source ? -1 : 1));
   for (const { source } of selection.targets) snapshot.slots.addLibrariesNear(folderOf(source));
   return selection;

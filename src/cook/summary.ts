@@ -20,12 +20,13 @@ export function tallyOf({ results, leftOut }: CookReport): Tally {
   return tally;
 }
 
-function leftOutText({ ignored, ready, unreadable }: LeftOut): string {
+function leftOutText({ ignored, working, ready, unreadable }: LeftOut): string {
   const kinds = Object.entries(unreadable)
     .sort((a, b) => b[1] - a[1])
     .map(([extension, count]) => `${formatCount(count)} ${extension}`);
   return [
     ignored > 0 && ` Left out ${countOf(ignored, 'source')} that git ignores.`,
+    working > 0 && ` Left out ${countOf(working, 'image')} that Helio exported for editing.`,
     ready > 0 && ` Left ${countOf(ready, 'GPU-ready texture')} as ${ready === 1 ? 'it is' : 'they are'}.`,
     kinds.length > 0 && ` Left out art that Helio cannot read: ${kinds.join(', ')}.`,
   ]

@@ -27,6 +27,8 @@ export interface Findings {
   ignoredOutputs: string[];
   /** Sources that git ignores, outside the folders that it ignores. */
   ignored: string[];
+  /** Sources by name, which only serve to edit another file. */
+  working: string[];
   /** Art that no importer claims. */
   unreadable: string[];
   /** The folders that were entered. */
@@ -45,6 +47,7 @@ export async function walk(snapshot: Snapshot, root: string, pace: Pace, entersI
     outputs: [],
     ignoredOutputs: [],
     ignored: [],
+    working: [],
     unreadable: [],
     folders: [],
     diagnostics: [],
@@ -83,8 +86,8 @@ export async function walk(snapshot: Snapshot, root: string, pace: Pace, entersI
         if (isOutput(snapshot, withoutExtension(path))) found.outputs.push(withoutExtension(path));
       } else if (snapshot.registry.find(path)) {
         if (project?.excludes(path) || (holds(name + META_EXTENSION) && isOutput(snapshot, path))) continue;
-        if (OWNERS_OF_WORKING_FILES.some((format) => format.isWorkingFile?.(name, holds))) continue;
-        found[git.ignores(path, false) ? 'ignored' : 'sources'].push(path);
+        if (OWNERS_OF_WORKING_FILES.some((format) => format.isWorkingFile?.(name, holds))) found.working.push(path);
+        else found[git.ignores(path, false) ? 'ignored' : 'sources'].push(path);
       } else if (OTHER_ART.has(extension) && !project?.excludes(path) && !git.ignores(path, false)) {
         found.unreadable.push(path);
       }

@@ -2,14 +2,14 @@
 import { parentPort } from 'node:worker_threads';
 import { dispatchTo, type Handlers } from '../io/rpc/peer';
 import { connectThread } from '../io/rpc/threads';
-import { cookOne } from './cookOne';
+import { cookEach } from './cookOne';
 import type { CookWorkerCalls } from './execute';
 import { Snapshot } from './snapshot';
 
 let snapshot: Snapshot | undefined;
 
 const handlers: Handlers<CookWorkerCalls> = {
-  cook: ({ job, settings }) => cookOne((snapshot ??= new Snapshot(settings)), job),
+  cook: ({ jobs, settings }) => cookEach((snapshot ??= new Snapshot(settings)), jobs),
 };
 
 if (!parentPort) throw new Error('This script runs only as a worker thread');

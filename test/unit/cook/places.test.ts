@@ -81,6 +81,7 @@ describe('a DDS with no .meta', () => {
     const flags = { container: 'dds' };
     expect((await cook(folder, { flags })).outcomes).toEqual({ 'b.ppm': 'refused' });
     expect((await cook(folder, { flags, paths: ['a.dds'], force: true })).outcomes).toEqual({ 'a.dds': 'failed' });
+    await cook(folder, { flags, paths: ['a.htex'], force: true });
     expect(['a.dds', 'b.dds'].map((name) => fs.readFileSync(join(folder, name)))).toEqual([bytes, bytes]);
   });
 });

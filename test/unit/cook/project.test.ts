@@ -47,7 +47,7 @@ describe('a folder cook', () => {
       'game/art/old/b.ppm',
       'game/planes/more/h.ppm',
     ]);
-    expect(leftOut.ignored).toBe(2);
+    expect(leftOut).toMatchObject({ ignored: 2, working: 1 });
   });
 
   test('takes an ignored folder or file that is named, and names what it cannot take', async () => {
