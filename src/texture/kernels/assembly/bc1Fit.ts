@@ -138,24 +138,27 @@ function secondMoment(channel: usize): v128 {
   return mulAdd(all(DAMPING), v128.load(ENDS + channel + COLOUR), v128.load(MOMENTS + channel));
 }
 
-function idealFirstLevel(channel: usize): v128 {
+function idealFirst(channel: usize): v128 {
   const firstMoment = f32x4.sub(f32x4.mul(all(DAMPING), v128.load(ENDS + channel)), v128.load(MOMENTS + channel));
-  return levelOf(
-    channel,
-    f32x4.sub(f32x4.mul(firstMoment, v128.load(SOLUTION)), f32x4.mul(secondMoment(channel), v128.load(SOLUTION, 16))),
+  return f32x4.sub(
+    f32x4.mul(firstMoment, v128.load(SOLUTION)),
+    f32x4.mul(secondMoment(channel), v128.load(SOLUTION, 16)),
   );
+}
+
+function idealSecond(channel: usize, first: v128): v128 {
+  return f32x4.mul(f32x4.sub(secondMoment(channel), f32x4.mul(v128.load(AB), first)), v128.load(SOLUTION, 32));
 }
 
 /** The best storable second endpoint to go with `first`. */
 function secondFor(channel: usize, first: v128): v128 {
-  const ideal = f32x4.mul(f32x4.sub(secondMoment(channel), f32x4.mul(v128.load(AB), first)), v128.load(SOLUTION, 32));
-  return valueOf(channel, f32x4.nearest(levelOf(channel, ideal)));
+  return valueOf(channel, f32x4.nearest(levelOf(channel, idealSecond(channel, first))));
 }
 
 /** Moves ENDS to the best storable endpoints for the indices, trying both neighbours of the first. Gives the error. */
 function solve(): v128 {
   for (let channel: usize = 0; channel < COLOUR; channel += 16) {
-    const level = f32x4.floor(idealFirstLevel(channel));
+    const level = f32x4.floor(levelOf(channel, idealFirst(channel)));
     v128.store(CANDIDATES + channel, valueOf(channel, level));
     v128.store(CANDIDATES + channel + COLOUR, valueOf(channel, f32x4.add(level, all(1))));
   }
@@ -181,6 +184,15 @@ function solve(): v128 {
   return error;
 }
 
+/** Moves ENDS to the best endpoints for the indices, storable or not. */
+function solveIdeal(): void {
+  for (let channel: usize = 0; channel < COLOUR; channel += 16) {
+    const first = idealFirst(channel);
+    v128.store(ENDS + channel + COLOUR, idealSecond(channel, first));
+    v128.store(ENDS + channel, first);
+  }
+}
+
 function errorOfEnds(): v128 {
   let error = all(0);
   for (let channel: usize = 0; channel < COLOUR; channel += 16) {
@@ -196,23 +208,25 @@ function keepIfBest(error: v128, steps: i32): void {
   for (let at: usize = 0; at < 2 * COLOUR; at += 16) storeWhere(BEST_ENDS + at, v128.load(ENDS + at), isBetter);
 }
 
-function fit(lowScale: f32, highScale: f32, steps: i32, refinements: i32): void {
+function fit(lowScale: f32, highScale: f32, steps: i32, refinements: i32, isBest: bool): void {
   startOnAxis(lowScale, highScale);
-  let error = all(0);
-  for (let done = 0; done < refinements; done++) {
+  for (let done = 1; done < refinements; done++) {
     assignTexels(steps);
-    error = solve();
+    // Rounding on the way gains 0.02 dB with many starts and nothing with one, for a tenth more time.
+    if (isBest) solve();
+    else solveIdeal();
   }
-  keepIfBest(error, steps);
+  assignTexels(steps);
+  keepIfBest(solve(), steps);
 }
 
 export function searchEndpoints(spread: v128, allowsHalves: bool, isBest: bool): void {
   findExtent();
   v128.store(BEST_ERROR, all(f32.MAX_VALUE));
-  fit(1, 1, 3, isBest ? 3 : 2);
+  fit(1, 1, 3, isBest ? 3 : 2, isBest);
   for (let start = BEST_STARTS; isBest && start < BEST_STARTS + 12 * BEST_START_COUNT; start += 12) {
     const steps = <i32>load<f32>(start, 8);
-    if (steps === 3 || allowsHalves) fit(load<f32>(start), load<f32>(start, 4), steps, 2);
+    if (steps === 3 || allowsHalves) fit(load<f32>(start), load<f32>(start, 4), steps, 2, true);
   }
   const isNearlyFlat = f32x4.lt(spread, all(NEARLY_FLAT));
   if (v128.any_true(isNearlyFlat)) {
