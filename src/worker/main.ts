@@ -18,9 +18,9 @@ const FALLBACK_THUMBNAIL_SIDE = 768;
 /** A slow renderer may take this long to fill its output buffer. An unfinished file that is older counts as damaged. */
 const WRITER_PAUSE_MS = 120_000;
 
-const files = withArchives(mountedFiles((method, params, options) => host.call(method, params, options)));
-// It stays one object, since archives keep their listings and their code page by it.
-Object.assign(files, withDecompressed({ ...files }));
+const files = withDecompressed(
+  withArchives(mountedFiles((method, params, options) => host.call(method, params, options))),
+);
 const assets = new AssetCache();
 const documents = new Map<number, OpenDocument>();
 

@@ -179,7 +179,7 @@ export class InspectItems {
     const text = stateText(cook);
     const look = STATE_LOOKS[cook.state];
     return new InspectItem(this.uri, undefined, 'cook', STATE_LABELS[cook.state]).with({
-      description: [cook.role, cookDetail(cook)].filter(Boolean).join(' · '),
+      description: cookDetail(cook),
       iconPath: icon(look.icon, look.color),
       tooltip: text,
       value: text,

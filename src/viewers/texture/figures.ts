@@ -70,7 +70,7 @@ export function figuresOf(picture: Plane, reference: Plane, options: FigureOptio
     rmse: Math.sqrt(squares / samples) / unit,
     maxError: maxError / unit,
     relativeError: relative / samples,
-    psnr: squares === 0 ? null : 10 * Math.log10((unit ** 2 * samples) / squares),
+    psnr: squares === 0 || first instanceof Float32Array ? null : 10 * Math.log10((unit ** 2 * samples) / squares),
     notFiniteCount,
     worstPixel,
     worstBlock,

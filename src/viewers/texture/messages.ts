@@ -150,7 +150,7 @@ export interface Figures {
   maxError: number;
   /** The mean of |picture - reference| / (|reference| + 0.01). */
   relativeError: number;
-  /** In dB. Null for no error. */
+  /** In dB. Null for no error, and for floats, which have no peak. */
   psnr: number | null;
   /** Samples that differ where one is NaN or infinite. The other figures leave them out. */
   notFiniteCount: number;
