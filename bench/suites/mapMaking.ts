@@ -1,13 +1,11 @@
 import { mkdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'pathe';
-import which from 'which';
+import { join } from 'pathe';
 import { islandTerrain } from '../inputs/island';
-import { bestOf, cached, runHelio, runProgram, type Suite } from '../suite';
+import { bestOf, cached, runHelio, type Suite } from '../suite';
 
 export const run: Suite = async function* () {
   const scratch = await cached('map-making', (path) => mkdirSync(path));
-  const [planes, output, archive] = ['planes', 'out.bin', 'out.h5m'].map((name) => join(scratch, name));
-  const zip = which.sync('zip', { nothrow: true });
+  const [planes, output] = ['planes', 'out.bin'].map((name) => join(scratch, name));
   const timeWriting = (path: string, work: () => unknown) =>
     bestOf(3, () => [rmSync(path, { recursive: true, force: true }), work()]);
 
@@ -23,15 +21,6 @@ export const run: Suite = async function* () {
       ...row,
       work: 'helio terrain reimport',
       value: await timeWriting(output, () => runHelio('terrain', 'reimport', planes, output)),
-    };
-    yield {
-      ...row,
-      work: 'helio pack',
-      value: await timeWriting(archive, () => runHelio('pack', dirname(terrain), archive)),
-      peer: {
-        name: 'zip -r',
-        value: zip ? await timeWriting(archive, () => runProgram(zip, ['-qr', archive, dirname(terrain)])) : undefined,
-      },
     };
   }
 };

@@ -91,6 +91,7 @@ test('a terrain on its own is drawn north up, with its views, readout, bytes and
 
   await page.getByRole('button', { name: 'Underground' }).click();
   await expect.poll(() => huesAt([4, 12], [20, 12])).toEqual(['green', 'grey']);
+  await page.locator('.facts').getByText('Cave floor').waitFor();
   await page.getByRole('button', { name: 'Surface' }).click();
   await page.getByRole('button', { name: 'Surface', pressed: true }).waitFor();
 
@@ -167,6 +168,8 @@ test('a map follows its descriptor and terrain, and draws nothing for a rewrite 
     vs.inHost((vscode) =>
       vscode.window.visibleTextEditors.map(({ document, selection }) => document.lineAt(selection.active).text).join(),
     );
+  expect(await shownLine()).toBe('');
+  await canvasOf(page).press('x');
   await expect.poll(shownLine).toContain('id="Ogre"');
   // The XML has halved the editor, so the panel has given way.
   await page.getByRole('button', { name: 'Side panel', pressed: false }).click();
@@ -206,6 +209,7 @@ test('a missing texture’s link does not name the tile document, which is calle
     [tile]: '<AdvMapTile>\n<Texture href="/Textures/Grass.xdb#xpointer(/Texture)"/>\n</AdvMapTile>',
   });
   const page = await vs.open(join(folder, 'Maps/Duel/GroundTerrain.bin'));
+  await page.getByRole('button', { name: 'Details' }).click();
   const link = page.locator('.message', { hasText: '/Textures/Grass.xdb was not found' }).getByRole('button');
   expect(await link.textContent()).toBe('Go to the first reference');
   expect(await link.getAttribute('title')).toContain(`${tile}, line 2`);

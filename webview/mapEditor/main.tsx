@@ -2,7 +2,7 @@ import './mapEditor.css';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { clamp } from '../../src/asset/numbers';
-import { layerLook } from '../../src/homm5/ground/look';
+import { layerLook, type Liquid } from '../../src/homm5/ground/look';
 import type { PaletteObject } from '../../src/homm5/mapEditor/messages';
 import { cameraKeys } from '../scene/cameraKeys';
 import { Icon } from '../shell/controls';
@@ -68,9 +68,9 @@ function Page(): VNode {
   const faults = useAnswer('startFaults', undefined, map?.content && `${map.contentVersion} ${revision}`);
   const objectEntries = useMemo(() => palette?.objects.map(objectEntry), [palette]);
   const settings = useMemo((): Settings => {
-    const firstOf = (isLiquid: boolean): Settings['tile'] =>
-      palette?.tiles.find((tile) => !!layerLook(tile).liquid === isLiquid);
-    return { ...saved, tile: saved.tile ?? firstOf(false), liquid: saved.liquid ?? firstOf(true) };
+    const firstOf = (liquid?: Liquid): Settings['tile'] =>
+      palette?.tiles.find((tile) => layerLook(tile).liquid === liquid);
+    return { ...saved, tile: saved.tile ?? firstOf(), liquid: saved.liquid ?? firstOf('water') };
   }, [saved, palette]);
   const change = (changes: Partial<Settings>): void => {
     setPicking(false);

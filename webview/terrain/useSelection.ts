@@ -31,21 +31,27 @@ export interface Selection {
 export function useSelection({ map, sceneRef, setFloor }: MapState, followsXml: boolean): Selection {
   const [saved, setSaved] = useSavedState<Selected | null>('selected', null);
   const wantsFraming = useRef(false);
+  const wantsXml = useRef(false);
   const content = map?.content;
   const selected = saved && content ? findAgain(saved, content) : undefined;
   const object = selected === undefined ? undefined : content?.objects[selected];
   useLayoutEffect(() => {
     if (object && selected !== undefined && object !== saved?.object) setSaved({ index: selected, object });
   }, [object, selected, saved, setSaved]);
+  const [file, line] = [content?.descriptorPath, object?.line];
+  // Only a new choice moves the text: a save of the descriptor must not take the cursor from whoever is typing there.
+  useLayoutEffect(() => {
+    if (followsXml && wantsXml.current && line) void callShell('goTo', { file, line, preserveFocus: true });
+    wantsXml.current = !followsXml;
+  });
   return {
     selected,
     select(index) {
       if (index === undefined || !content) return setSaved(null);
       const chosen = content.objects[index]!;
-      wantsFraming.current = true;
+      wantsFraming.current = wantsXml.current = true;
       setSaved({ index, object: chosen });
       if (chosen.floor !== map.land.ground.floor) setFloor(chosen.floor);
-      if (followsXml) void callShell('goTo', { file: content.descriptorPath, line: chosen.line, preserveFocus: true });
     },
     frameIfAsked() {
       if (!wantsFraming.current || selected === undefined || object?.floor !== map?.land.ground.floor) return;

@@ -16,13 +16,13 @@ export function useTopView(
   stageRef: RefObject<Stage | null>,
 ): [isTopView: boolean, toggle: (framesMap: boolean) => void] {
   const [isTopView, setTopView] = useState(false);
+  const stage = stageRef.current;
   useLayoutEffect(() => {
-    const stage = stageRef.current;
     return stage?.on('move', () => {
       stage.orbit.isOrthographic = isFromAbove(stage.orbit);
       setTopView(stage.orbit.isOrthographic);
     });
-  }, [stageRef]);
+  }, [stage]);
   const toggle = (framesMap: boolean): void => {
     const orbit = stageRef.current?.orbit;
     orbit?.lookFrom(isTopView ? HOME_DIRECTION : STRAIGHT_DOWN);

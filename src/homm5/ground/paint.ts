@@ -4,7 +4,8 @@
 import type { Vec3 } from '../../asset/model';
 import type { Terrain } from '../terrain/terrain';
 import { BARE_GROUND, type LayerLook, layerLook, LIQUID_COLORS, PATTERNS } from './look';
-import { type MapSize, riverAt } from './shape';
+import { isWet, valuesOf } from './rules';
+import type { MapSize } from './shape';
 
 /** What the paint is worked out from. It may be a part cut from a terrain. */
 export type Painted = Pick<Terrain, 'tilesX' | 'tilesY' | 'flags' | 'river' | 'layers'>;
@@ -95,8 +96,9 @@ export function paintGround(terrain: Painted, images: readonly ({ mean: Vec3 } |
     return total / 255 / vertexCount;
   };
   // Where a river runs, it is the river plane that shows the liquid, with a finer outline than a layer has.
+  const river = terrain.river ? valuesOf(terrain.river) : () => 0;
   const dryPart = (weights: Uint8Array): Uint8Array =>
-    weights.map((weight, at) => (weight > 0 && riverAt(terrain, at % width, Math.floor(at / width)) > 0 ? 0 : weight));
+    weights.map((weight, at) => (weight > 0 && isWet(river, at % width, Math.floor(at / width)) ? 0 : weight));
   for (const [index, { liquid, color }] of [...looks.entries()].reverse()) {
     if (liquid) cover(dryPart(layers[index].weights.cells), color, PATTERNS.indexOf('soil'));
   }

@@ -13,8 +13,8 @@ import { gamePathOf, type GameFile } from '../resolver/resolver';
 import type { Palette, PaletteObject } from './messages';
 import type { MapSession } from './session';
 
-/** The game keeps all its tiles, links and shared documents here, among a twentieth of its files. */
-const GAME_FOLDER = 'mapobjects/';
+/** The game keeps all its tiles, links and shared documents here. */
+const GAME_FOLDER = 'MapObjects/';
 const LINK = 'AdvMapObjectLink';
 
 /** A caravan's document has no object that could stand on a map. */
@@ -37,7 +37,8 @@ async function findDocuments({ resolver, input }: Documents): Promise<Found[]> {
       input.files,
       { ...mount, root },
       {
-        needsReading: ({ gamePath }) => Promise.resolve(isOwn || gamePath.toLowerCase().startsWith(GAME_FOLDER)),
+        needsReading: ({ gamePath }) =>
+          Promise.resolve(isOwn || gamePath.toLowerCase().startsWith(GAME_FOLDER.toLowerCase())),
         wants: (type) => type === 'AdvMapTile' || type === LINK || isPlaceable(type),
         visit({ path }, text) {
           const type = rootElementName(text) ?? '';

@@ -29,7 +29,14 @@ function Control({ field, label, enums, onSet }: Editing & { field: SimpleField;
       />
     );
   if (kind === 'enum') {
-    const options = [...new Set([...enums[enumName], value])].map((member) => ({ value: member, label: member }));
+    const members = [...new Set([...enums[enumName], value])];
+    // A narrow list would show nothing but the words that most members start with.
+    const start = /^[A-Z]+_(?=[A-Z])/.exec(members[0])?.[0] ?? '';
+    const isShortened = (member: string): boolean => member.startsWith(start) && /[A-Z]/.test(member[start.length]);
+    const options = members.map((member) => ({
+      value: member,
+      label: isShortened(member) ? member.slice(start.length) : member,
+    }));
     return <Select label={label} value={value} options={options} onChange={(member) => onSet(field, member)} />;
   }
   const isAngle = path.join() === 'Rot';

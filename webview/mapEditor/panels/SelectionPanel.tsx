@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { countOf } from '../../../src/asset/description';
+import type { MapContent } from '../../../src/homm5/viewer/messages';
 import { ToolButton } from '../../shell/controls';
 import { callShell } from '../../shell/host';
 import { ObjectList } from '../../terrain/panels/ObjectList';
@@ -17,9 +18,17 @@ interface SelectionPanelProps {
   onFind: (index: number) => void;
 }
 
+const LIST_DELAY_MS = 300;
+
+const snapshotOf = (content: MapContent): MapContent => ({ ...content, objects: [...content.objects] });
+
 function AllObjects({ place: { content, land }, revision, onFind }: SelectionPanelProps): VNode {
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- The content changes in place.
-  const snapshot = useMemo(() => ({ ...content, objects: [...content.objects] }), [content, revision]);
+  // The content changes in place, and sorting thousands of objects must not hold up the picture of an undo.
+  const [snapshot, setSnapshot] = useState(() => snapshotOf(content));
+  useEffect(() => {
+    const timer = setTimeout(() => setSnapshot(snapshotOf(content)), LIST_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [content, revision]);
   return (
     <>
       <p class="note muted">Click an object or drag a box to select. Drag to move, with Alt to leave the grid.</p>

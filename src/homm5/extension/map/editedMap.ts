@@ -89,7 +89,7 @@ export class EditedMap implements vscode.CustomDocument {
       if (changed.length > 0 && this.state === this.saved) await this.load();
       else if (isOutdated) await this.restore(this.state!);
       if (changed.length > 0 && this.state !== this.saved) this.askWhichToKeep(changed, digests);
-      return jobs.run('mapEditor', 'report', path);
+      return this.report();
     });
   }
 
@@ -105,6 +105,7 @@ export class EditedMap implements vscode.CustomDocument {
         undo: () => this.step(next, previous, undoing(edit)),
         redo: () => this.step(previous, next, edit),
       });
+      if (edit.spans.length > 0) this.reportSoon();
       // The page has made its own stroke already.
       return { ...outcome, terrain: undefined };
     });
@@ -148,6 +149,17 @@ export class EditedMap implements vscode.CustomDocument {
     this.subscription.dispose();
   }
 
+  private async report(): Promise<Report> {
+    const report = await this.jobs.run('mapEditor', 'report', this.path);
+    this.editor?.setReport(report);
+    return report;
+  }
+
+  /** The status bar counts the objects. */
+  private reportSoon(): void {
+    this.inTurn(() => this.report()).catch(() => undefined);
+  }
+
   private async load(): Promise<void> {
     const { files, digests } = await this.jobs.run('mapEditor', 'load', this.path);
     this.state = this.saved = { files };
@@ -168,6 +180,7 @@ export class EditedMap implements vscode.CustomDocument {
       const outcome = await this.jobs.run('mapEditor', 'apply', { path: this.path, edit });
       this.state = to;
       this.editor?.notify<EditorEvents>('stepped', outcome);
+      if (edit.spans.length > 0) this.reportSoon();
     });
   }
 

@@ -7,7 +7,6 @@ import { enclosingArchive, isOnDisk, toPath, toUri } from '../../../extension/lo
 import type { Services } from '../../../extension/services';
 import { targetUri } from '../../../extension/targets';
 import { askToPick, confirm } from '../../../extension/ui/dialogs';
-import { saveInputs } from '../../../extension/ui/unsavedEdits';
 import { resolve } from '../../../io/paths';
 import type { Handlers } from '../../../io/rpc/peer';
 import type { ShellCalls } from '../../../viewers/messages';
@@ -30,7 +29,7 @@ function pageCalls(map: EditedMap, editor: Editor): Handlers<EditorHostCalls & P
   ]);
   return {
     ...(Object.fromEntries(reads) as object),
-    open: async () => (editor.report = await map.follow()),
+    open: () => map.follow(),
     perform: (command) => map.perform(command),
     writeClipboard: async (text) => vscode.env.clipboard.writeText(text),
     readClipboard: async () => vscode.env.clipboard.readText(),
@@ -85,7 +84,7 @@ export async function editMapCommand({ jobs, editors }: Services, argument: unkn
     throw new AssetError(`${cause} Helio: Export Terrain Planes edits a terrain on its own.`, { file: path });
   }
   const descriptor = await extracted(found);
-  if (descriptor === undefined || !(await saveInputs((file) => file === descriptor))) return;
+  if (descriptor === undefined) return;
   const floor = (viewer && views.get(viewer)?.floor) ?? floorOfName(path);
   editors.request(descriptor, 'mapEditor', { ...(viewer && views.get(viewer)), floor } satisfies MapView);
   await vscode.commands.executeCommand('vscode.openWith', toUri(descriptor), MAP_EDITOR, { preview: false });

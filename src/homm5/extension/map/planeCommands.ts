@@ -62,6 +62,8 @@ export async function exportPlanesCommand({ jobs, editors }: Services, argument:
   const floor = await choosePath(terrains, 'Which floor?');
   const terrainPath = floor && (await editableCopyOf(floor));
   if (terrainPath === undefined) return;
+  // A map editor's tab is that of the descriptor.
+  if (!(await saveInputs((file) => dirname(file) === dirname(terrainPath) && /\.xdb$/i.test(file)))) return;
 
   const suggested = planesFolderOf(terrainPath);
   const folder = await vscode.window
