@@ -1,9 +1,15 @@
-import { readFileSync, statSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'pathe';
 import { formatBytes, formatCount } from '../../src/asset/description';
-import { meshImporter } from '../../src/cook/importers/mesh';
+import { expectKind } from '../../src/catalog/open';
+import { openPath } from '../../test/support/assets';
+import { cacheMisses } from '../../test/support/models';
+import { groupsObj } from '../inputs/meshes';
 import { coneObj, largeObj, type ObjStyle, toriObj } from '../inputs/obj';
 import { LARGE_PICTURE, plainPpm, pictureFile } from '../inputs/netpbm';
-import { bestOf, CLI, nativePeer, objLoaderMs, type Row, runHelio, runProgram } from '../suite';
+import { bestOf, bestOfBoth, CLI, nativePeer, objLoaderMs, type Row, runHelio, runProgram } from '../suite';
 
 /** Enough that the start of the process does not decide the rate. */
 const SHAPE_TRIANGLES = 1_200_000;
@@ -20,11 +26,58 @@ const SHAPES: Record<string, ObjStyle> = {
 const timeInfo = (path: string, runs = 3) => bestOf(runs, () => runHelio('info', path));
 const rateOf = (path: string, milliseconds: number) => statSync(path).size / 1000 / milliseconds;
 
-function peakMegabytes(path: string): number {
+/** Undefined without GNU time, or without the program. */
+function peakMegabytes(...command: string[]): number | undefined {
+  const { status, stderr } = spawnSync('time', ['-f', '%M', ...command], { encoding: 'utf8' });
+  return status === 0 ? (Number(stderr.trim().split('\n').at(-1)) * 1024) / 1e6 : undefined;
+}
+
+function helioPeak(...parameters: string[]): number {
   const script = `process.on('exit', () => console.log(process.resourceUsage().maxRSS)); require(process.argv[1]);`;
   // Commander reads argv differently when it sees -e in execArgv.
-  const output = runProgram(process.execPath, ['-e', `process.execArgv = []; ${script}`, CLI, 'info', path]);
+  const output = runProgram(process.execPath, ['-e', `process.execArgv = []; ${script}`, CLI, ...parameters]);
   return (Number(output.trim().split('\n').at(-1)) * 1024) / 1e6;
+}
+
+async function missesOf(path: string): Promise<number> {
+  const { triangles, positions } = expectKind(await openPath(path), 'mesh');
+  return cacheMisses(triangles, positions.length / 3);
+}
+
+async function* cookRows(source: string, input: string, out: string): AsyncGenerator<Row> {
+  const packed = join(out, 'packed.glb');
+  const ours = ['cook', source, '--out', join(out, 'cooked')];
+  const fresh = <Result>(work: () => Result): Result => (rmSync(ours[3], { recursive: true, force: true }), work());
+  const theirs = ['-noq', '-i', source, '-o', packed];
+  const hasPeer = spawnSync('gltfpack', theirs).status === 0;
+  const [value, time] = await bestOfBoth(
+    3,
+    () => fresh(() => runHelio(...ours)),
+    () => hasPeer && runProgram('gltfpack', theirs),
+  );
+  const name = 'gltfpack -noq';
+  yield {
+    work: '`helio cook`, whole process',
+    input,
+    value,
+    unit: 'ms',
+    peer: { name, value: hasPeer ? time : undefined },
+    target: { minRatio: 1.5 },
+  };
+  const memory = { name, value: peakMegabytes('gltfpack', ...theirs) };
+  yield {
+    work: '`helio cook`, peak memory',
+    input,
+    value: fresh(() => helioPeak(...ours)),
+    unit: 'MB',
+    peer: memory,
+    target: { minRatio: 1 / 1.3 },
+  };
+  const misses = await missesOf(join(ours[3], basename(source).replace('.obj', '.hmesh')));
+  if (hasPeer)
+    console.error(
+      `Vertex cache misses: ${formatCount(misses)}, and ${formatCount(await missesOf(packed))} by ${name}.`,
+    );
 }
 
 export async function* run(): AsyncGenerator<Row> {
@@ -47,7 +100,7 @@ export async function* run(): AsyncGenerator<Row> {
 
   const input = label(3_000_000, large);
   const value = await timeInfo(large);
-  yield { work, input, value, unit: 'ms', peer: await native(large, 2), target: { minRatio: 2 } };
+  yield { work, input, value, unit: 'ms', peer: await native(large, 2), target: { minRatio: 3 } };
   let parseMs = 0;
   const three = await bestOf(1, () => (parseMs = objLoaderMs(large)));
   yield {
@@ -59,7 +112,7 @@ export async function* run(): AsyncGenerator<Row> {
     target: { minRatio: 10 },
   };
   yield { work, input, value, unit: 'ms', peer: { name: 'the same, parse alone', value: parseMs } };
-  yield { work: '`helio info`, peak memory', input, value: peakMegabytes(large), unit: 'MB', target: { max: 450 } };
+  yield { work: '`helio info`, peak memory', input, value: helioPeak('info', large), unit: 'MB', target: { max: 450 } };
 
   const peer = { name: 'the large OBJ', value: rateOf(large, value) };
   for (const [shape, style] of Object.entries(SHAPES)) {
@@ -94,14 +147,18 @@ export async function* run(): AsyncGenerator<Row> {
     target: { minRatio: 1 },
   };
 
-  const plain = await toriObj('plain', 3_000_000, { plain: true });
-  for (const [path, name] of [
-    [medium, label(300_000, medium)],
-    [large, input],
-    [plain, `${label(3_000_000, plain)}, no normals`],
-  ]) {
-    const source = readFileSync(path);
-    const cook = () => meshImporter.import(source, path, { target: 'desktop', compress: true });
-    yield { work: 'Mesh importer', input: name, value: await bestOf(1, cook), unit: 'ms' };
+  const out = mkdtempSync(join(tmpdir(), 'helio-bench-'));
+  try {
+    yield* cookRows(large, input, out);
+    const peak = helioPeak('export', await groupsObj(100_000), join(out, 'groups.glb'));
+    yield {
+      work: '`helio export` as GLB, peak memory',
+      input: 'OBJ, 100,000 groups',
+      value: peak,
+      unit: 'MB',
+      target: { max: 500 },
+    };
+  } finally {
+    rmSync(out, { recursive: true });
   }
 }

@@ -11,7 +11,6 @@ import { isLineBreak, lineEnd, nextLine, skipBlanks } from './obj/scan';
 const PIECE_BYTES = 1 << 18;
 const MAX_SHOWN_BYTES = 400;
 
-/** Nothing else may use the kernels between two calls, so do not wait while reading. */
 export class NumberLines {
   /** The words of the line in hand, up to any "#". NaN stands for one that is no number. */
   numbers: Float64Array = new Float64Array(0);
@@ -69,6 +68,12 @@ export class NumberLines {
       this.end = nextLine(bytes, this.piece.start + at);
     }
     return true;
+  }
+
+  /** Call before waiting, since other work may then use the kernels. */
+  release(): void {
+    this.numbers = this.numbers.slice(0, this.count);
+    this.kernels = undefined;
   }
 
   /** For a line that is not what `rule` says. */

@@ -1,6 +1,7 @@
 import { AssetError } from '../asset/diagnostics';
 import { fileRecord, markedBytes, type RecordNode } from '../asset/records';
-import { type ByteSource, readAll } from '../io/byteSource';
+import type { ByteSource } from '../io/byteSource';
+import { readWhole } from './dependencies';
 
 /** The records at the top of a file's tree, which a parser adds as it passes each, one after the other. */
 export class Sections {
@@ -28,7 +29,7 @@ export async function sectionTree(
   source: ByteSource,
   parse: (bytes: Uint8Array, sections: Sections) => unknown,
 ): Promise<RecordNode> {
-  const bytes = await readAll(source);
+  const bytes = await readWhole(source);
   const sections = new Sections(source);
   try {
     parse(bytes, sections);

@@ -1,6 +1,7 @@
 // Reads buffers, buffer views and accessors. Every range is checked before anything is allocated for it.
 import { countOf, formatBytes, formatCount } from '../../asset/description';
 import type { DecodeContext } from '../../asset/format';
+import { MAX_WHOLE_FILE_BYTES } from '../dependencies';
 import { type AccessorType, COMPONENT_ARRAYS, type Components, type ComponentType, WIDTHS } from './constants';
 import type { Gltf } from './document';
 import { decodeMeshopt } from './meshoptViews';
@@ -21,7 +22,7 @@ export function readBufferFiles({ json }: Gltf, context: DecodeContext): (Uint8A
   const files = new Map<string, Uint8Array | undefined>();
   return json.buffers.map(({ uri }) => {
     const path = uri === undefined || isDataUri(uri) ? undefined : findUri(uri, context);
-    if (path !== undefined && !files.has(path)) files.set(path, context.dependencies.read(path));
+    if (path !== undefined && !files.has(path)) files.set(path, context.dependencies.read(path, MAX_WHOLE_FILE_BYTES));
     return path === undefined ? undefined : files.get(path);
   });
 }
@@ -123,7 +124,7 @@ export class Accessors {
     if (!bytes)
       return gltf.fail(
         buffer,
-        `is the file “${fileNameOf(uri ?? '')}”, which was not found or cannot be read. Put it beside the model.`,
+        `is the file “${fileNameOf(uri ?? '')}”, which was not found, cannot be read or is over 2 GiB. Put it beside the model.`,
       );
     const end = owner.byteOffset + owner.byteLength;
     if (end > bytes.length)

@@ -2,8 +2,7 @@ import { type Fact, formatCount } from '../../asset/description';
 import type { Diagnostic } from '../../asset/diagnostics';
 import type { DecodeContext, FormatInput, FormatReader } from '../../asset/format';
 import type { Model } from '../../asset/model';
-import { readAll } from '../../io/byteSource';
-import { withDependencies } from '../dependencies';
+import { readWhole, withDependencies } from '../dependencies';
 import { quoted } from '../faults';
 import { Accessors, readBufferFiles } from './accessors';
 import { assembleScene } from './assemble';
@@ -127,7 +126,7 @@ function decodeBytes(bytes: Uint8Array, context: DecodeContext): Model {
 }
 
 async function decode(input: FormatInput): Promise<Model> {
-  const reading = new Reading(await readAll(input.source));
+  const reading = new Reading(await readWhole(input.source));
   return reading.finish(await withDependencies(input, (context) => reading.link(context)), input.diagnostics);
 }
 

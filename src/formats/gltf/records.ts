@@ -2,7 +2,8 @@ import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { type FormatInput, startsWith } from '../../asset/format';
 import { fields, fileRecord, parent, type RecordNode } from '../../asset/records';
-import { dataView, readAll } from '../../io/byteSource';
+import { dataView } from '../../io/byteSource';
+import { readWhole } from '../dependencies';
 import { CHUNK_HEADER_BYTES, GLB_HEADER_BYTES } from './constants';
 import { chunksOf, Gltf } from './document';
 import type { GltfJson } from './schema';
@@ -55,7 +56,7 @@ function viewRecords(json: GltfJson, start: number): RecordNode[] {
 }
 
 export async function records({ source }: FormatInput): Promise<RecordNode> {
-  const bytes = await readAll(source);
+  const bytes = await readWhole(source);
   let json: GltfJson | undefined;
   let summary: Pick<RecordNode, 'value' | 'mark'>;
   try {

@@ -4,10 +4,10 @@ import { AssetError, type Diagnostic, toDiagnostic } from '../../asset/diagnosti
 import type { DecodeContext, FormatInput, FormatReader } from '../../asset/format';
 import type { Located, PicturePick } from '../../asset/links';
 import { describeCounts, describeModel, type Model } from '../../asset/model';
-import { readAll, readRange } from '../../io/byteSource';
+import { readRange } from '../../io/byteSource';
 import { boundsOf, originFor, relativePositions } from '../../mesh/bounds';
 import { normalise, normaliseTangents, pointCloudOf } from '../../mesh/vertices';
-import { withDependencies } from '../dependencies';
+import { readWhole, withDependencies } from '../dependencies';
 import {
   alignedForChunk,
   checkHeader,
@@ -163,7 +163,7 @@ function parse(bytes: Uint8Array, diagnostics: Diagnostic[]): Unlinked {
 }
 
 async function decode(input: FormatInput): Promise<Model> {
-  const read = parse(await readAll(input.source), input.diagnostics);
+  const read = parse(await readWhole(input.source), input.diagnostics);
   return withDependencies(input, (context) => linked(read, context));
 }
 

@@ -90,7 +90,8 @@ export class ElementReader {
     });
   }
 
-  read(element: Element): void {
+  /** Its next rows, which are those from `first` up to `end`. */
+  read(element: Element, first: number, end: number): void {
     const { values } = this;
     const steps = element.properties.map((property) => ({
       type: property.type,
@@ -99,7 +100,7 @@ export class ElementReader {
       list: this.lists.get(property),
     }));
     const afterRow = this.afterRow.get(element);
-    for (let row = 0; row < element.count && steps.length > 0; row++) {
+    for (let row = first; row < end; row++) {
       for (let step = 0; step < steps.length; step++) {
         const { type, countType, to, list } = steps[step];
         const value = values.next(countType ?? type);

@@ -5,9 +5,10 @@ import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { DecodeContext, FormatInput, FormatReader } from '../../asset/format';
 import { defaultMaterial, describeModel, type Material, type Model } from '../../asset/model';
 import { array, type RecordNode } from '../../asset/records';
-import { type ByteSource, readAll, readRange } from '../../io/byteSource';
+import { type ByteSource, readRange } from '../../io/byteSource';
+import { checkpoint } from '../../io/task';
 import { modelOf } from '../../mesh/polygons';
-import { withDependencies } from '../dependencies';
+import { readWhole, withDependencies } from '../dependencies';
 import { checkModelSize, quoted } from '../faults';
 import { findFile } from '../obj/materials';
 import { Sections, sectionTree } from '../sections';
@@ -17,6 +18,7 @@ import { BinaryValues, bytesOf, leastTypes, valuesOf } from './values';
 
 /** Up to this size, exact counts take no longer than a hover may. */
 const EXACT_PEEK_BYTES = 4_000_000;
+const ROWS_PER_SLICE = 1 << 17;
 const MAX_TEXTURES = 1000;
 
 const countIn = ({ elements }: Header, name: string): number =>
@@ -61,13 +63,14 @@ function withRows(leaf: RecordNode, source: ByteSource, element: Element, { enco
   });
 }
 
-function parse(
+/** Pauses between slices of rows, with the share that is done. */
+function* parse(
   bytes: Uint8Array,
   header: Header,
   materials: Material[],
   sections: Sections,
   diagnostics: Diagnostic[],
-): Model {
+): Generator<number, Model> {
   const values = valuesOf(bytes, header);
   const summary = header.elements.slice(0, 8).map(({ name, count }) => `${name} × ${formatCount(count)}`);
   sections.add(
@@ -92,7 +95,13 @@ function parse(
     const line = values.position.line;
     values.element = element.name;
     values.expect(element.count, leastTypes(element));
-    elements.read(element);
+    for (let row = 0; row < element.count && element.properties.length > 0; row += ROWS_PER_SLICE) {
+      if (row > 0) {
+        values.release?.();
+        yield values.offset / bytes.length;
+      }
+      elements.read(element, row, Math.min(row + ROWS_PER_SLICE, element.count));
+    }
     const facts = {
       tag: element.name.replace(/\W/g, '_'),
       name: `Element ${element.name}`,
@@ -126,21 +135,24 @@ function parse(
   return model;
 }
 
+function withoutPause(steps: Generator<number, Model>): Model {
+  for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
+}
+
 function decodeBytes(bytes: Uint8Array, context: DecodeContext): Model {
   const header = readHeader(bytes);
-  return parse(bytes, header, materialsOf(header, context), new Sections(), context.diagnostics);
+  return withoutPause(parse(bytes, header, materialsOf(header, context), new Sections(), context.diagnostics));
 }
 
 async function decode(input: FormatInput): Promise<Model> {
-  const bytes = await readAll(input.source);
+  const bytes = await readWhole(input.source);
   const header = readHeader(bytes);
-  return parse(
-    bytes,
-    header,
-    await withDependencies(input, (context) => materialsOf(header, context)),
-    new Sections(),
-    input.diagnostics,
-  );
+  const materials = await withDependencies(input, (context) => materialsOf(header, context));
+  const steps = parse(bytes, header, materials, new Sections(), input.diagnostics);
+  for (let step = steps.next(); ; step = steps.next()) {
+    if (step.done) return step.value;
+    await checkpoint(input.task, step.value);
+  }
 }
 
 async function peek(input: FormatInput): Promise<Description> {
@@ -166,5 +178,5 @@ export const reader: FormatReader = {
   decode,
   peek,
   records: ({ source }) =>
-    sectionTree('PLY', source, (bytes, sections) => parse(bytes, readHeader(bytes), [], sections, [])),
+    sectionTree('PLY', source, (bytes, sections) => withoutPause(parse(bytes, readHeader(bytes), [], sections, []))),
 };

@@ -16,6 +16,8 @@ export interface Values {
   /** Throws unless the rest of the file can hold this many rows of these types. */
   expect(count: number, types: Type[]): void;
   hasMore(): boolean;
+  /** Call before waiting. */
+  release?(): void;
 }
 
 /** The types that each row has at least. */
@@ -121,6 +123,10 @@ class TextValues implements Values {
 
   expect(count: number, types: Type[]): void {
     if (count * types.length > this.room) throw this.lines.cutShort(`inside its “${this.element}” element`);
+  }
+
+  release(): void {
+    this.lines.release();
   }
 
   hasMore(): boolean {

@@ -7,12 +7,13 @@ import { expectKind } from '../../../src/catalog/open';
 import { exportAsset } from '../../../src/export/exportAsset';
 import { boundsOf } from '../../../src/mesh/bounds';
 import { posed } from '../../../src/mesh/pose';
+import { withTangents } from '../../../src/mesh/tangents';
 import { withYUp } from '../../../src/mesh/vertices';
 import { openBytes, openPath, testContext } from '../../support/assets';
 import { corpusPath, describeCorpus, moreCorpus } from '../../support/corpus';
 import { tempFolder } from '../../support/files';
 import { checkRecords } from '../../support/records';
-import { areaOf, cornersOf, expectValidGlb, playedByThree } from './support';
+import { areaOf, cornersOf, expectValidGlb, playedByThree, row } from './support';
 
 const modelAt = async (path: string) => expectKind(await openPath(path), 'mesh');
 const sides = ({ min, max }: NonNullable<Model['bounds']>) => [...min, ...max];
@@ -82,6 +83,16 @@ moreCorpus.describe('glTF, PLY, STL and OFF files', () => {
         ),
       );
     expect(slots(again.model)).toEqual(slots(model));
+  });
+
+  test('our tangents are those that an exporter stored', async () => {
+    const stored = await modelAt(moreCorpus.path('gltf/VertexColorTest/VertexColorTest.gltf'));
+    // Its exporter gave every tangent the sign 1, which is wrong for the back of the second part.
+    const tangentsOf = ({ triangles, tangents, parts }: Model) =>
+      [...triangles.subarray(0, parts[0].count * 3)].flatMap((vertex) => row(tangents, 4, vertex));
+    expect(largestError(tangentsOf(withTangents({ ...stored, tangents: undefined })), tangentsOf(stored))).toBeLessThan(
+      0.001,
+    );
   });
 
   test('damaged Draco data is refused, and the next file still opens', async () => {

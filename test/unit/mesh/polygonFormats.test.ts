@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { openBytes } from '../../support/assets';
+import { expectKind } from '../../../src/catalog/open';
+import { memoryFiles, openBytes, openPath } from '../../support/assets';
 import { binaryPly, binaryStl, TEXT_OFF, TEXT_PLY, TEXT_STL } from '../../support/modelSamples';
 import { checkRecords } from '../../support/records';
 import { areaOf, areaVectors, cleanModel, faultOf, row, utf16 } from './support';
@@ -130,10 +131,21 @@ describe('PLY', () => {
     ]);
   });
 
-  test('a text of many pieces is read whole', async () => {
-    const rows = Array.from({ length: 40_000 }, (_, index) => `${index} 0.25 -1\r\n`).join('');
-    const { positions } = await cleanModel('a.ply', ply(`element vertex 40000\n${XYZ}`, rows));
-    expect(positions.every((value, at) => value === [at / 3, 0.25, -1][at % 3])).toBe(true);
+  test('two long texts are read side by side, with pauses in which they can be cancelled', async () => {
+    const cloud = (y: number) =>
+      ply(
+        `element vertex 140000\n${XYZ}`,
+        Array.from({ length: 140_000 }, (_, x) => `${x} ${y} -1${x % 3 ? '\r\n' : ' '}`).join(''),
+      );
+    const files = memoryFiles({ '/0.ply': cloud(0), '/1.ply': cloud(1) });
+    const both = await Promise.all([0, 1].map((y) => openPath(`/${y}.ply`, { files })));
+    both.forEach((opened, y) =>
+      expect(expectKind(opened, 'mesh').positions.every((value, at) => value === [at / 3, y, -1][at % 3])).toBe(true),
+    );
+    const controller = new AbortController();
+    await expect(
+      openPath('/0.ply', { files, task: { signal: controller.signal, report: () => controller.abort() } }),
+    ).rejects.toThrow('abort');
   });
 });
 
