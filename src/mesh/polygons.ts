@@ -53,7 +53,7 @@ function withCornerValues(model: Model, { corners, sizes, cornerUvs, faceColors 
   const floats = new Float32Array(values.buffer);
   for (let corner = 0; corner < corners.length; corner++) {
     if (colors) values[corner * 3] = colors[corner];
-    for (let axis = 0; cornerUvs && axis < 2; axis++) floats[corner * 3 + 1 + axis] = cornerUvs[corner * 2 + axis];
+    for (let axis = 0; cornerUvs && axis < 2; axis++) floats[corner * 3 + 1 + axis] = cornerUvs[corner * 2 + axis] ?? 0;
   }
   const split = splitByCorner(corners.unsigned(), model.positions.length / 3, values, 3);
   const own = selectVertices(model, split.sources);

@@ -1,12 +1,11 @@
-import { instancesOf } from '../texture/kernels/wasm';
 import { LocalNumbers } from './arrays';
 import { WASM_BASE64 } from './generated/meshoptEncoderWasm';
-import { Meshopt } from './meshopt';
+import { meshoptModule } from './meshopt';
 
 /** Any order loads each of so few vertices once. */
 const CACHE_SIZE = 16;
 
-const newEncoder = instancesOf(() => WASM_BASE64);
+const withEncoder = meshoptModule(() => WASM_BASE64);
 
 /**
  * The triangles in an order that loads few vertices.
@@ -19,22 +18,23 @@ export function orderForVertexCache(
   ranges: readonly { first: number; count: number }[],
 ): Uint32Array {
   if (vertexCount <= CACHE_SIZE) return triangles;
-  const meshopt = new Meshopt(newEncoder());
-  const most = ranges.reduce((largest, { count }) => Math.max(largest, count * 3), 0);
-  const [input, output] = [meshopt.reserve(most * 4), meshopt.reserve(most * 4)];
-  const ordered = new Uint32Array(triangles.length);
-  // A call takes time for every vertex that it is told of, so each range numbers its own from 0.
-  const numbers = new LocalNumbers();
-  for (const { first, count } of ranges) {
-    const [start, length] = [first * 3, count * 3];
-    const vertices = numbers.renumber(
-      triangles.subarray(start, start + length),
-      new Uint32Array(meshopt.memory, input, length),
-      vertexCount,
-    );
-    meshopt.exports.meshopt_optimizeVertexCache(output, input, length, vertices.length);
-    const local = new Uint32Array(meshopt.memory, output, length);
-    for (let at = 0; at < length; at++) ordered[start + at] = vertices[local[at]];
-  }
-  return ordered;
+  return withEncoder((meshopt) => {
+    const most = ranges.reduce((largest, { count }) => Math.max(largest, count * 3), 0);
+    const [input, output] = [meshopt.reserve(most * 4), meshopt.reserve(most * 4)];
+    const ordered = new Uint32Array(triangles.length);
+    // A call takes time for every vertex that it is told of, so each range numbers its own from 0.
+    const numbers = new LocalNumbers();
+    for (const { first, count } of ranges) {
+      const [start, length] = [first * 3, count * 3];
+      const vertices = numbers.renumber(
+        triangles.subarray(start, start + length),
+        new Uint32Array(meshopt.memory, input, length),
+        vertexCount,
+      );
+      meshopt.exports.meshopt_optimizeVertexCache(output, input, length, vertices.length);
+      const local = new Uint32Array(meshopt.memory, output, length);
+      for (let at = 0; at < length; at++) ordered[start + at] = vertices[local[at]];
+    }
+    return ordered;
+  });
 }

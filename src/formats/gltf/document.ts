@@ -1,5 +1,5 @@
 // A glTF file's checked JSON and binary chunk, and the place in the file of any fault in them.
-import { findNodeAtLocation, type ParseError, parseTree } from 'jsonc-parser';
+import { findNodeAtLocation, type Node, type ParseError, parseTree } from 'jsonc-parser';
 import { countOf, formatBytes, formatCount } from '../../asset/description';
 import { AssetError, type Diagnostic, type Position } from '../../asset/diagnostics';
 import { startsWith } from '../../asset/format';
@@ -84,6 +84,7 @@ export class Gltf {
   readonly isBinary: boolean;
   readonly bin?: Uint8Array;
   private readonly text: string;
+  private tree?: Node;
 
   constructor(bytes: Uint8Array) {
     this.isBinary = startsWith(bytes, 'glTF');
@@ -147,7 +148,7 @@ export class Gltf {
     throw new AssetError(`${pathText(path)} is not as glTF has it. ${error.issues[0].message}.`, this.positionOf(path));
   }
 
-  private syntaxTree(errors: ParseError[] = []): ReturnType<typeof parseTree> {
+  private syntaxTree(errors: ParseError[] = []): Node | undefined {
     try {
       return this.text.length > MAX_SEARCHED_CHARACTERS
         ? undefined
@@ -159,7 +160,7 @@ export class Gltf {
 
   /** Of the nearest value that the file has. */
   private positionOf(path: JsonPath): Position {
-    const root = this.syntaxTree();
+    const root = (this.tree ??= this.syntaxTree());
     const found = path
       .map((_, cut) => root && findNodeAtLocation(root, path.slice(0, path.length - cut)))
       .find(Boolean);

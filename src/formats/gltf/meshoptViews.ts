@@ -1,6 +1,5 @@
 import { WASM_BASE64 } from '../../mesh/generated/meshoptDecoderWasm';
-import { Meshopt } from '../../mesh/meshopt';
-import { instancesOf } from '../../texture/kernels/wasm';
+import { meshoptModule } from '../../mesh/meshopt';
 
 const DECODERS = { ATTRIBUTES: 'VertexBuffer', TRIANGLES: 'IndexBuffer', INDICES: 'IndexSequence' };
 const FILTERS = { NONE: undefined, OCTAHEDRAL: 'Oct', QUATERNION: 'Quat', EXPONENTIAL: 'Exp', COLOR: 'Color' };
@@ -12,7 +11,7 @@ interface Packing {
   filter: keyof typeof FILTERS;
 }
 
-const newDecoder = instancesOf(() => WASM_BASE64);
+const withDecoder = meshoptModule(() => WASM_BASE64);
 
 /** Undefined for damaged data. */
 export function decodeMeshopt(
@@ -22,23 +21,16 @@ export function decodeMeshopt(
   // The library only asserts these, and is built without its assertions.
   const fits = mode === 'ATTRIBUTES' ? byteStride % 4 === 0 : byteStride === 2 || byteStride === 4;
   if (!fits || (mode === 'TRIANGLES' && count % 3 !== 0)) return undefined;
-  const meshopt = new Meshopt(newDecoder());
   // Filters work on four elements at a time.
   const paddedCount = Math.ceil(count / 4) * 4;
   try {
-    const target = meshopt.reserve(paddedCount * byteStride);
-    if (
-      meshopt.exports[`meshopt_decode${DECODERS[mode]}`](
-        target,
-        count,
-        byteStride,
-        meshopt.put(packed),
-        packed.length,
-      ) !== 0
-    )
-      return undefined;
-    if (FILTERS[filter]) meshopt.exports[`meshopt_decodeFilter${FILTERS[filter]}`](target, paddedCount, byteStride);
-    return new Uint8Array(meshopt.memory, target, count * byteStride).slice();
+    return withDecoder((meshopt) => {
+      const [target, source] = [meshopt.reserve(paddedCount * byteStride), meshopt.put(packed)];
+      const decode = meshopt.exports[`meshopt_decode${DECODERS[mode]}`];
+      if (decode(target, count, byteStride, source, packed.length) !== 0) return undefined;
+      if (FILTERS[filter]) meshopt.exports[`meshopt_decodeFilter${FILTERS[filter]}`](target, paddedCount, byteStride);
+      return new Uint8Array(meshopt.memory, target, count * byteStride).slice();
+    });
   } catch (error) {
     if (error instanceof WebAssembly.RuntimeError) return undefined;
     throw error;

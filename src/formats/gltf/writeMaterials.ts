@@ -2,7 +2,7 @@ import { parse } from 'pathe';
 import type { MapSlot, TextureMap } from '../../asset/model';
 import { linearOf, unit } from '../../mesh/colors';
 import type { Appearance } from '../../mesh/draw/appearance';
-import { uvMatrixOf } from '../../mesh/draw/textureUse';
+import { uvMatrixOf, uvTransformOf } from '../../mesh/draw/textureUse';
 import type { ModelImages, Recipe } from '../modelImages';
 import { NEAREST, WRAPS } from './constants';
 import type { GlbFile } from './glbFile';
@@ -12,8 +12,8 @@ export const SLOTS_LEFT_OUT: readonly MapSlot[] = ['ambient', 'specular', 'shini
 
 export interface GlbMaterial {
   index: number;
-  /** One for each set of UVs that it reads. Core glTF has no texture transform, so they are applied to the vertices. */
-  uvMatrices: number[][];
+  /** Core glTF has no texture transform, so one that all its maps share is applied to the vertices. */
+  uvMatrix?: number[];
   hasNormalMap: boolean;
 }
 
@@ -75,6 +75,12 @@ export class GlbMaterials {
     });
   }
 
+  private transformOf(map: TextureMap): object {
+    const [scaleU, scaleV, ...offset] = uvTransformOf(map);
+    this.file.extensions.add('KHR_texture_transform');
+    return { KHR_texture_transform: { scale: [scaleU, scaleV], offset, rotation: map.rotation } };
+  }
+
   private extensionsOf({ lighting, emissiveStrength }: Appearance): object | undefined {
     const extensions =
       lighting === 'unlit'
@@ -89,19 +95,20 @@ export class GlbMaterials {
   private async make(look: Appearance): Promise<GlbMaterial> {
     const { images } = this;
     const { maps, alphaMode, alphaCutoff } = look;
-    const uvMatrices: number[][] = [];
+    const matrices = Object.entries(maps).flatMap(([slot, map]) =>
+      SLOTS_LEFT_OUT.includes(slot as MapSlot) ? [] : [uvMatrixOf(map)],
+    );
+    const isShared = new Set(matrices.map(String)).size <= 1;
     const place = async (
       map: TextureMap | undefined,
       recipeOf: (map: TextureMap) => Recipe,
       more = {},
     ): Promise<object | undefined> => {
       if (!map) return undefined;
-      const matrix = uvMatrixOf(map);
-      const known = uvMatrices.findIndex((other) => other.join() === matrix.join());
       return {
         index: await this.texture(recipeOf(map), map),
-        texCoord: known < 0 ? uvMatrices.push(matrix) - 1 : known,
         ...more,
+        extensions: isShared ? undefined : this.transformOf(map),
       };
     };
     const slot = (name: MapSlot, more?: object): Promise<object | undefined> =>
@@ -130,6 +137,6 @@ export class GlbMaterials {
       alphaCutoff: alphaMode === 'cutout' && alphaCutoff !== undefined ? Math.max(0, alphaCutoff) : undefined,
       extensions: this.extensionsOf(look),
     });
-    return { index, uvMatrices, hasNormalMap: maps.normal !== undefined };
+    return { index, uvMatrix: isShared ? matrices.at(0) : undefined, hasNormalMap: maps.normal !== undefined };
   }
 }

@@ -71,7 +71,7 @@ class MeshWriter {
   ) {}
 
   /** Of parts with one material and one kind of primitive. */
-  primitive(parts: readonly ModelPart[], { index: material, uvMatrices, hasNormalMap }: GlbMaterial): object {
+  primitive(parts: readonly ModelPart[], { index: material, uvMatrix, hasNormalMap }: GlbMaterial): object {
     const { model, file } = this;
     const { positions, normals, tangents, uvs, colors, skin } = model;
     const kind = parts[0].primitive;
@@ -89,12 +89,7 @@ class MeshWriter {
     if (hasNormals) attributes.NORMAL = file.accessor(unitNormals(gather(normals, 3, sources)), 'VEC3', 'vertices');
     if (hasNormals && tangents && hasNormalMap)
       attributes.TANGENT = file.accessor(gather(tangents, 4, sources), 'VEC4', 'vertices');
-    for (let set = 0; uvs && set < Math.max(1, uvMatrices.length); set++)
-      attributes[`TEXCOORD_${set}`] = file.accessor(
-        transformed(gather(uvs, 2, sources), uvMatrices.at(set)),
-        'VEC2',
-        'vertices',
-      );
+    if (uvs) attributes.TEXCOORD_0 = file.accessor(transformed(gather(uvs, 2, sources), uvMatrix), 'VEC2', 'vertices');
     if (colors)
       attributes.COLOR_0 = file.accessor(linearColors(gather(colors, 4, sources)), 'VEC4', 'vertices', {
         normalized: true,

@@ -1,5 +1,5 @@
 import type { Format } from '../../asset/format';
-import { textLayout } from '../../io/text';
+import { decodeText, textLayout } from '../../io/text';
 import { reader } from './reader';
 import { writer } from './writer';
 
@@ -16,7 +16,7 @@ export const objFormat: Format = {
   materialExtensions: ['.mtl'],
   /** Any text named .obj goes to the parser, which can say what is wrong with it. Other names must look the part. */
   matches(head, hasItsName) {
-    const text = String.fromCharCode(...head);
+    const text = decodeText(head);
     const hasPositions = POSITION_LINE.test(text);
     if (!hasItsName) return hasPositions && FIRST_STATEMENT.test(text);
     const isUtf16 = textLayout(head).encoding !== 'utf-8';

@@ -1,4 +1,5 @@
 import type { Format } from '../../asset/format';
+import { decodeText } from '../../io/text';
 import { reader } from './reader';
 
 export const stlFormat: Format = {
@@ -9,6 +10,6 @@ export const stlFormat: Format = {
   textExtensions: ['.stl'],
   /** The binary kind has no magic number, and starts with any 80 bytes. */
   matches: (head, hasItsName) =>
-    (hasItsName && head.length > 0) || /^solid\b.*[\r\n]\s*facet normal/.test(String.fromCharCode(...head)),
+    (hasItsName && head.length > 0) || /^solid\b.*[\r\n]\s*facet normal/.test(decodeText(head)),
   reader: () => reader,
 };

@@ -58,7 +58,20 @@ test('GLB packs an MTL’s roughness and metalness into one image', async () => 
   expect(pixelOf(model.images!.get(model.materials[0].maps.roughness!.path!)!).slice(1)).toEqual([10, 200]);
 });
 
-test('OBJ takes them apart again, and names what it cannot hold', async () => {
+test('GLB keeps the transforms of maps that differ in them', async () => {
+  const files = {
+    ...paintedSquares('map_Kd -s 2 3 -o 0.5 0.25 a.png\nmap_Ke a.png'),
+    'a.png': pngOf([[1, 2, 3, 255]]),
+  };
+  const { model, bytes } = await exported(files, 'a.glb');
+  await expectValidGlb(bytes);
+  expect(model.materials[0].maps).toMatchObject({
+    diffuse: { scale: [2, 3], offset: [0.5, 0.25] },
+    emissive: { scale: [1, 1], offset: [0, 0] },
+  });
+});
+
+test('OBJ takes a packed image apart, and names what it cannot hold', async () => {
   const own = richGltf();
   own.json.images[0].bufferView = own.draft.view(pngOf([[1, 2, 3, 255]]));
   const { model, messages } = await exported({ 'a.glb': own.draft.glb(own.json) }, 'a.obj');
