@@ -65,11 +65,19 @@ export class Content {
     return this.source.channels !== 'rg' && this.hasRow('blue', (row) => differsFrom(row, 2, 0));
   }
 
+  /** Normal maps of two channels leave blue at 0, or near it after JPEG. */
+  get hasZ(): boolean {
+    const { channels, maxValue } = this.source;
+    return (
+      channels !== 'rg' && this.hasRow('z', (row) => row.some((value, at) => at % 4 === 2 && value > maxValue / 8))
+    );
+  }
+
   /** More than a fifth of the normals point into the surface, as they do in object space. */
   get facesInwards(): boolean {
     const { width, height, maxValue, surfaces } = this.source;
     let allowed = (surfaces.length * width * height) / 5;
-    return this.usesBlue && this.hasRow('inwards', (row) => (allowed -= countInwards(row, maxValue)) < 0);
+    return this.hasZ && this.hasRow('inwards', (row) => (allowed -= countInwards(row, maxValue)) < 0);
   }
 }
 

@@ -1,5 +1,5 @@
 // From any texture to the mips that a game loads. Cooking and export both come here.
-import { AssetError, type Diagnostic } from '../asset/diagnostics';
+import type { Diagnostic } from '../asset/diagnostics';
 import { halfToFloat } from '../asset/numbers';
 import {
   checkTextureSize,
@@ -20,6 +20,8 @@ import { MipSource, sizeFor, type SourceMip } from './mipSource';
 import { decodedTexture, decodeSurface, rescale } from './pixels';
 import { type EncodeSettings, isColour, type Role } from './settings';
 
+export { cubeOf } from './cube';
+
 export interface Encoded {
   texture: Texture;
   format: TextureFormat;
@@ -37,10 +39,20 @@ function defaultRole({ pixelFormat, isNormalMap, linear }: Texture): Role {
   return isFloatFormat(pixelFormat) ? 'hdr' : isNormalMap ? 'normal' : linear ? 'data' : 'color';
 }
 
+/** Renderers write normals as floats from -1 to 1. */
+function withUnsignedNormals(texture: Texture): Texture {
+  if (!new Content(texture).floats?.isSigned) return texture;
+  const unsigned = (mip: Surface): Surface => ({
+    ...mip,
+    data: mip.data.map((value, at) => (at % 4 < 3 ? (value + 1) / 2 : value)),
+  });
+  return { ...texture, surfaces: texture.surfaces.map((mips) => mips.map(unsigned)) };
+}
+
 function requestFor(stored: Texture, settings: EncodeSettings, diagnostics: Diagnostic[]): Request {
   const role = settings.role ?? defaultRole(stored);
   const source = (isColour(role) && stored.profile?.toSrgb(diagnostics)) || stored;
-  const decoded = decodedTexture(source);
+  const decoded = role === 'normal' ? withUnsignedNormals(decodedTexture(source)) : decodedTexture(source);
   const size = sizeFor(source, settings);
   checkTextureSize(size.width, size.height, {});
   return {
@@ -148,44 +160,4 @@ export function sourceMips(source: Texture, settings: EncodeSettings = {}): Text
   const surfaces = source.surfaces.map((_, face) => Array.from(mips.mipsOf(face), ({ surface }) => surface));
   const values = { pixelFormat, maxValue, storedAs: source.storedAs, channels: source.channels, isNormalMap: false };
   return { ...headerOf(request, mips, format), ...values, surfaces, hidesColour };
-}
-
-/** One texture of six, in the order +X, -X, +Y, -Y, +Z, -Z. */
-export function cubeOf(faces: readonly Texture[]): Texture {
-  const decoded = faces.map(decodedTexture);
-  const [first] = decoded;
-  const odd = decoded.findIndex(
-    ({ width, height, surfaces }) => width !== first.width || height !== width || surfaces.length > 1,
-  );
-  if (odd >= 0) {
-    const found = `face ${odd + 1} is ${decoded[odd].surfaces.length > 1 ? 'several pictures' : `${decoded[odd].width} × ${decoded[odd].height}`}`;
-    throw new AssetError(
-      `The faces of a cube map must be squares of one size, but ${found}${odd > 0 ? ` and the first is ${first.width} × ${first.height}` : ''}.`,
-    );
-  }
-  if (
-    decoded.some(
-      ({ pixelFormat, linear }) =>
-        linear !== first.linear || isFloatFormat(pixelFormat) !== isFloatFormat(first.pixelFormat),
-    )
-  )
-    throw new AssetError(
-      'The faces of a cube map must hold one kind of value, but these mix sRGB, linear or float ones.',
-    );
-  const { pixelFormat, maxValue } = decoded.reduce((deepest, face) =>
-    face.maxValue > deepest.maxValue ? face : deepest,
-  );
-  const surfaces = decoded.map((face) => [
-    face.maxValue === maxValue ? face.surfaces[0][0] : rescale(face.surfaces[0][0], face.maxValue, maxValue),
-  ]);
-  const channels = decoded.every((face) => face.channels === first.channels) ? first.channels : 'rgba';
-  return {
-    ...first,
-    pixelFormat,
-    maxValue,
-    channels,
-    surfaces,
-    isCube: true,
-    badSamples: decoded.find((face) => face.badSamples)?.badSamples,
-  };
 }

@@ -107,8 +107,8 @@ export class MipSource {
     if (request.flipGreen) surface = this.changed(surface, (texels) => flipGreen(texels, maxValue));
     // Uncompressed normals stay as they are, and so do blocks that can be copied.
     const staysAsItIs = CODECS[this.format].blockSide === 1 || request.source.pixelFormat === this.format;
-    if (role !== 'normal' || (staysAsItIs && content.usesBlue)) return surface;
-    return this.changed(surface, (texels) => normalise(texels, maxValue, !content.usesBlue));
+    if (role !== 'normal' || (staysAsItIs && content.hasZ)) return surface;
+    return this.changed(surface, (texels) => normalise(texels, maxValue, !content.hasZ));
   }
 
   /** The size of each mip. */

@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { photoLike } from '../../../bench/inputs/photo';
 import { fullMipCount, mipSide, type Texture, TEXTURE_FORMATS, type TextureFormat } from '../../../src/asset/texture';
-import { cubeOf, encodeTexture, sourceMips } from '../../../src/texture/encode';
+import { cubeOf } from '../../../src/texture/cube';
+import { encodeTexture, sourceMips } from '../../../src/texture/encode';
 import { shrink } from '../../../src/texture/mips';
 import { decodeSurface, rescale, toRgba8 } from '../../../src/texture/pixels';
 import { resample } from '../../../src/texture/resample';
@@ -114,6 +115,14 @@ test('normals are made unit length before z is dropped, and their damage is an a
     { role: 'normal', compress: false },
   );
   expect(texelAt(toRgba8(xyOnly.texture), 0, 0)).toEqual([218, 128, 217, 255]);
+});
+
+test('float normals may run from -1 to 1', () => {
+  const { texture, diagnostics } = encodeTexture(
+    deep(4, 1, () => [-0.6, 0, 0.8]),
+    { role: 'normal' },
+  );
+  expect([texelAt(toRgba8(texture), 0, 0), diagnostics]).toEqual([[51, 128, 0, 255], []]);
 });
 
 test('the angle is the mean of the angles between the normals', () => {
@@ -276,6 +285,15 @@ test('the faces of a cube must match', () => {
   expect(() => cubeOf([...Array(5).fill(OPAQUE), BRIGHT])).toThrow(/one kind of value/);
   const mixed = cubeOf([...Array(5).fill(OPAQUE), deep(8, 65_535, () => [1, 2, 3])]);
   expect(toRgba8(mixed, 4)).toEqual(toRgba8(OPAQUE));
+});
+
+test('each face of a cube is converted by its own profile, if it is colour', () => {
+  const profile = { bytes: new Uint8Array(), toSrgb: () => GREY };
+  const cube = cubeOf([OPAQUE, { ...OPAQUE, profile }, ...Array(4).fill(OPAQUE)]);
+  const facesAs = (role: 'color' | 'data') =>
+    encodeTexture(cube, { role, compress: false }).texture.surfaces.map(([top]) => top);
+  expect(facesAs('color')).toEqual([OPAQUE, GREY, OPAQUE, OPAQUE, OPAQUE, OPAQUE].map((face) => toRgba8(face)));
+  expect(facesAs('data')).toEqual(Array(6).fill(toRgba8(OPAQUE)));
 });
 
 moreCorpus.describe('real cutouts', () => {
