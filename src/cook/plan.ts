@@ -2,13 +2,13 @@
 import type { Diagnostic } from '../asset/diagnostics';
 import { foldName } from '../io/folderListing';
 import { folderOf, follow, nameOf, routeTo, upwardsFrom } from '../io/paths';
-import { isRemoteReference } from '../io/references';
 import { type Pace, paceOf, type Task } from '../io/task';
 import type { CookJob } from './importJob';
 import { DEFAULT_OPTIONS } from './importer';
 import type { MetaFile } from './meta';
 import { layerOptions, OPTION_NAMES, optionNamesOf, pickOptions } from './options';
 import { cookedPathOf, isEmbedded } from './places';
+import { placeOfLookup } from './reading';
 import type { CookReport, CookRequest, CookResult } from './request';
 import { select, type Selected, type Selection } from './selection';
 import { Snapshot } from './snapshot';
@@ -51,10 +51,10 @@ function warningsOf({ meta, outputStem }: Selected): Diagnostic[] {
 }
 
 /** The files that a cook read or looked for, besides its source. */
-export function pathsIn(outputStem: string, meta: MetaFile | undefined): string[] {
+function pathsIn(outputStem: string, meta: MetaFile | undefined): string[] {
   const locate = (route: string): string => follow(folderOf(outputStem), route);
   const wanted = meta?.lookups?.flatMap(({ folder, name, found }) =>
-    found !== null ? locate(found) : isRemoteReference(name) || name.includes('\0') ? [] : follow(locate(folder), name),
+    found === null ? placeOfLookup(locate(folder), name) : locate(found),
   );
   return [...(wanted ?? []), ...(meta?.dependencies?.map(({ path }) => locate(path)) ?? [])];
 }

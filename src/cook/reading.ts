@@ -30,6 +30,11 @@ export function readWhole(path: string): Uint8Array {
   });
 }
 
+/** Where a file that was not found would have to appear. Nowhere, for a name that is never followed. */
+export function placeOfLookup(folder: string, name: string): string[] {
+  return isRemoteReference(name) || name.includes('\0') ? [] : [resolve(folder, name)];
+}
+
 export class Reading {
   readonly dependencies = new Map<string, Digest>();
   readonly lookups = new Map<string, { folder: string; name: string; found?: string }>();
@@ -42,10 +47,7 @@ export class Reading {
 
   /** The files whose change, arrival or removal may change the result. */
   get paths(): string[] {
-    return [...this.lookups.values()].flatMap(
-      ({ folder, name, found }) =>
-        found ?? (isRemoteReference(name) || name.includes('\0') ? [] : resolve(folder, name)),
-    );
+    return [...this.lookups.values()].flatMap(({ folder, name, found }) => found ?? placeOfLookup(folder, name));
   }
 
   /** Remote, and not on the share that the source itself lies on. */

@@ -60,6 +60,12 @@ function colorOrCutout(samples: Samples, reason: string): FoundRole {
   return isCutOut(samples) ? { name: 'cutout', reason: 'its alpha is on or off' } : { name: 'color', reason };
 }
 
+const ALPHA_AS_DATA: FoundRole = {
+  name: 'color',
+  reason: 'its material is opaque, so its alpha is kept as data',
+  alphaIsData: true,
+};
+
 function roleInSlot(slot: Slot, samples: Samples): FoundRole {
   const reason = 'it is a material’s colour map';
   switch (slot) {
@@ -78,13 +84,15 @@ function roleInSlot(slot: Slot, samples: Samples): FoundRole {
     case 'diffuse-blended':
     case 'color':
       return { name: 'color', reason };
-    case 'diffuse-solid':
     case 'diffuse-opaque':
+      return samples.solid === 1 ? { name: 'color', reason } : ALPHA_AS_DATA;
+    case 'diffuse-solid':
       // Around a leaf there is one flat colour. Under a mask of shine or tint, the picture goes on.
-      if (samples.solid === 1 || (slot === 'diffuse-solid' && samples.hiddenDetail < 0.25)) break;
-      return { name: 'color', reason: 'its material is opaque, so its alpha is kept as data', alphaIsData: true };
+      return samples.hiddenDetail < 0.25 ? colorOrCutout(samples, reason) : ALPHA_AS_DATA;
+    case 'diffuse':
+    case 'diffuse-and-data':
+      return colorOrCutout(samples, reason);
   }
-  return slot === 'diffuse-opaque' ? { name: 'color', reason } : colorOrCutout(samples, reason);
 }
 
 function roleByName(path: string, samples: Samples): FoundRole | undefined {

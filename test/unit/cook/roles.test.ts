@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join, relative } from 'pathe';
 import { describe, expect, test } from 'vitest';
-import { withRoleRule } from '../../../src/cook/config/roleRule';
+import { withRoleRule } from '../../../src/cook/config/projects';
 import { findRole } from '../../../src/cook/importers/roles';
 import { toRgba8 } from '../../../src/texture/pixels';
 import { openPath } from '../../support/assets';
