@@ -2,14 +2,12 @@ import { type Asset, describe } from '../asset/asset';
 import { AssetError, toDiagnostic } from '../asset/diagnostics';
 import { type Format, type FormatInput, type FormatReader, HEAD_BYTES, type OpenContext } from '../asset/format';
 import type { Report } from '../asset/report';
-import { withDependencies } from '../formats/dependencies';
-import { type ByteSource, readAll, readRange } from '../io/byteSource';
+import { readWhole, withDependencies } from '../formats/dependencies';
+import { type ByteSource, readRange } from '../io/byteSource';
 import { withSource } from '../io/fileSystem';
 import { referencesOf } from '../io/references';
 import { FORMATS } from './formats';
 import { identify } from './identify';
-
-const MAX_WHOLE_FILE_BYTES = 2 ** 31 - 1;
 
 export interface Opened extends Omit<Report, 'description'> {
   /** Absent when nothing could be decoded. The diagnostics then say why. */
@@ -42,9 +40,7 @@ export async function startReading(path: string, source: ByteSource, context: Op
 
 async function decodeWith(reader: FormatReader, input: FormatInput): Promise<Asset> {
   if (reader.decode) return reader.decode(input);
-  if (input.source.size > MAX_WHOLE_FILE_BYTES)
-    throw new AssetError('The file is over the limit of 2 GiB for its format. Split it, or use a more compact format.');
-  const bytes = await readAll(input.source);
+  const bytes = await readWhole(input.source);
   return withDependencies(input, (context) => reader.decodeBytes!(bytes, context));
 }
 
