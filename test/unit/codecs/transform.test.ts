@@ -111,7 +111,7 @@ test('normals are made unit length before z is dropped, and their damage is an a
   );
   expect(texelAt(toRgba8(flipped.texture), 0, 0)).toEqual([128, 37, 218, 255]);
   const xyOnly = encodeTexture(
-    bytes(4, () => [218, 128, 0]),
+    bytes(4, () => [218, 128, 2]),
     { role: 'normal', compress: false },
   );
   expect(texelAt(toRgba8(xyOnly.texture), 0, 0)).toEqual([218, 128, 217, 255]);
