@@ -120,6 +120,12 @@ export class Editor implements vscode.Disposable {
       void this.panel.webview.postMessage({ type: 'event', name, value } satisfies EventMessage);
   }
 
+  /** For an editor that writes, whose facts are not those of its file. */
+  setReport(report: Report): void {
+    this.report = report;
+    if (this.hasPageDrawn) this.owner.onReport(this);
+  }
+
   highlight(region: Region | null): void {
     this.highlighted = region;
     this.notify('highlight', region);

@@ -12,7 +12,11 @@ const SAVE = 'Save and Continue';
  * surely one, and else after a question. Gives false when the user cancels.
  */
 export async function saveInputs(isInput: (path: string) => boolean, isSure = isInput): Promise<boolean> {
-  const edited = vscode.workspace.textDocuments.filter(
+  const inTabs = vscode.window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .flatMap(({ input, isDirty }) => (isDirty && input instanceof vscode.TabInputCustom ? input.uri : []))
+    .map((uri) => ({ uri, isDirty: true, isUntitled: false, save: () => vscode.workspace.save(uri) }));
+  const edited = [...vscode.workspace.textDocuments, ...inTabs].filter(
     ({ uri, isDirty, isUntitled }) => isDirty && !isUntitled && isInput(toPath(uri)),
   );
   const inFront = vscode.window.activeTextEditor?.document;
