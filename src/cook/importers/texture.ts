@@ -1,6 +1,7 @@
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import { isBlockFormat, type Texture, type TextureFormat } from '../../asset/texture';
-import { cubeOf, encodeTexture } from '../../texture/encode';
+import { cubeOf } from '../../texture/cube';
+import { encodeTexture } from '../../texture/encode';
 import type { EncodeSettings } from '../../texture/settings';
 import type { CookOptions, FoundRole } from '../importer';
 import { CONTAINERS, OPTION_NAMES } from '../options';
