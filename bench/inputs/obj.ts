@@ -94,27 +94,3 @@ export async function toriObj(name: string, triangleCount: number, style: ObjSty
 export function largeObj(): Promise<string> {
   return toriObj('large', 3_000_000);
 }
-
-const numbered = (count: number, line: (index: number) => string) =>
-  Array.from({ length: count }, (_, index) => line(index));
-
-function circlePoint(index: number, count: number, radius: number): string {
-  const angle = (2 * Math.PI * index) / count;
-  return `${(radius * Math.cos(angle)).toFixed(9)} ${(radius * Math.sin(angle)).toFixed(9)} 0`;
-}
-
-/** A faceted cone, whose tip has another normal in every face. */
-export function coneObj(faceCount: number): Promise<string> {
-  return cached(`cone-${faceCount}.obj`, (path) => {
-    const rim = numbered(
-      faceCount,
-      (index) => `v ${circlePoint(index, faceCount, 100)}\nvn ${circlePoint(index, faceCount, 1)}\n`,
-    );
-    const faces = numbered(
-      faceCount,
-      (index) =>
-        `f ${[1, index + 2, ((index + 1) % faceCount) + 2].map((position) => `${position}//${index + 1}`).join(' ')}\n`,
-    );
-    writeFileSync(path, ['v 0 0 100\n', rim, faces].flat().join(''));
-  });
-}

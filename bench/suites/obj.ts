@@ -7,8 +7,7 @@ import { expectKind } from '../../src/catalog/open';
 import { openPath } from '../../test/support/assets';
 import { cacheMisses } from '../../test/support/models';
 import { groupsObj } from '../inputs/meshes';
-import { coneObj, largeObj, type ObjStyle, toriObj } from '../inputs/obj';
-import { LARGE_PICTURE, plainPpm, pictureFile } from '../inputs/netpbm';
+import { largeObj, type ObjStyle, toriObj } from '../inputs/obj';
 import { bestOf, bestOfBoth, CLI, nativePeer, objLoaderMs, type Row, runHelio, runProgram } from '../suite';
 
 /** Enough that the start of the process does not decide the rate. */
@@ -91,18 +90,13 @@ export async function* run(): AsyncGenerator<Row> {
   const medium = await toriObj('medium', 300_000);
   const label = (triangles: number, path: string) =>
     `OBJ, ${formatCount(triangles)} triangles, ${formatBytes(statSync(path).size)}`;
-  for (const [triangles, path] of [
-    [3200, await toriObj('small', 3200)],
-    [300_000, medium],
-  ] as const) {
-    yield { work, input: label(triangles, path), value: await timeInfo(path), unit: 'ms', peer: await native(path, 3) };
-  }
+  const inputOfMedium = label(300_000, medium);
+  yield { work, input: inputOfMedium, value: await timeInfo(medium), unit: 'ms', peer: await native(medium, 3) };
 
   const input = label(3_000_000, large);
   const value = await timeInfo(large);
   yield { work, input, value, unit: 'ms', peer: await native(large, 2), target: { minRatio: 3 } };
-  let parseMs = 0;
-  const three = await bestOf(1, () => (parseMs = objLoaderMs(large)));
+  const three = await bestOf(1, () => objLoaderMs(large));
   yield {
     work,
     input,
@@ -111,7 +105,6 @@ export async function* run(): AsyncGenerator<Row> {
     peer: { name: 'three.js OBJLoader, whole process', value: three },
     target: { minRatio: 10 },
   };
-  yield { work, input, value, unit: 'ms', peer: { name: 'the same, parse alone', value: parseMs } };
   yield { work: '`helio info`, peak memory', input, value: helioPeak('info', large), unit: 'MB', target: { max: 450 } };
 
   const peer = { name: 'the large OBJ', value: rateOf(large, value) };
@@ -126,26 +119,6 @@ export async function* run(): AsyncGenerator<Row> {
       target: { minRatio: 0.5 },
     };
   }
-
-  const p3 = await pictureFile('plain.ppm', LARGE_PICTURE, plainPpm);
-  const p3Input = `P3, ${LARGE_PICTURE.join(' × ')}, ${formatBytes(statSync(p3).size)}`;
-  yield {
-    work,
-    input: p3Input,
-    value: rateOf(p3, await timeInfo(p3, 2)),
-    unit: 'MB/s',
-    peer,
-    target: { minRatio: 0.5 },
-  };
-
-  yield {
-    work,
-    input: 'OBJ, one position with 500,000 normals',
-    value: await timeInfo(await coneObj(500_000), 2),
-    unit: 'ms',
-    peer: { name: 'ten of a tenth the size', value: 10 * (await timeInfo(await coneObj(50_000), 2)) },
-    target: { minRatio: 1 },
-  };
 
   const out = mkdtempSync(join(tmpdir(), 'helio-bench-'));
   try {

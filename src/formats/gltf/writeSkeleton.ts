@@ -74,7 +74,7 @@ class ClipWriter {
   ) {}
 
   add(node: number, path: keyof typeof CURVES, curve: Curve): void {
-    const { times, values, interpolation } = this.keysOf(curve, path);
+    const { times, values, interpolation } = this.keysOf(curve);
     const key = times.join();
     const input = this.inputs.get(key) ?? this.file.accessor(times, 'SCALAR', 'keys', { hasLimits: true });
     this.inputs.set(key, input);
@@ -93,10 +93,7 @@ class ClipWriter {
     });
   }
 
-  private keysOf(
-    curve: Curve,
-    path: keyof typeof CURVES,
-  ): { times: Float32Array; values: Float32Array; interpolation: string } {
+  private keysOf(curve: Curve): { times: Float32Array; values: Float32Array; interpolation: string } {
     const own = Object.entries(INTERPOLATIONS).find(([, name]) => name === curve.interpolation)?.[0];
     const isRising = curve.times.every((time, key) => (key === 0 ? time >= 0 : time > curve.times[key - 1]));
     if (own === 'CUBICSPLINE' && isRising && curve.times.length > 1)
