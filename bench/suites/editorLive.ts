@@ -11,8 +11,8 @@ import type { Row, Suite } from '../suite';
 const REWRITES = 5;
 const PAUSE_MS = 1500;
 const EDITORS = 200;
-/** The worker keeps a decode for 30 s, and ends after a minute without an editor. */
-const WORKER_END_MS = 65_000;
+/** The worker ends after a minute without an editor. */
+const WORKER_END_MS = 62_000;
 
 /** From the end of the write until every tile in sight is the new one's. */
 async function rewriteMs(vs: Workbench, name: string, encode: typeof binaryPpm): Promise<number> {
@@ -56,6 +56,21 @@ function hostMemory(vs: Workbench): Promise<{ held: number; rss: number }> {
 }
 
 async function* measure(vs: Workbench): AsyncGenerator<Row> {
+  const paths = Array.from({ length: EDITORS }, (_, index) => join(vs.address.workspace, `${index}.ppm`));
+  const bytes = binaryPpm(photoLike(512, 512));
+  for (const path of paths) writeFileSync(path, bytes);
+  const before = await hostMemory(vs);
+  for (const [index, path] of paths.entries()) {
+    // Each replaces the last. Every other one is closed before it has drawn, as when a user scrolls through a folder.
+    await (index % 2 === 0 ? vs.command('vscode.open', { file: path }) : vs.open(path));
+  }
+  await vs.reset();
+  await sleep(WORKER_END_MS);
+  const after = await hostMemory(vs);
+  const row = { input: `${EDITORS} editors, opened and closed`, unit: 'MB' } as const;
+  yield { ...row, work: 'Heap and buffers left in the host', value: after.held - before.held, target: { max: 5 } };
+  yield { ...row, work: 'Growth of the host’s process', value: after.rss - before.rss };
+
   for (const [input, encode] of [
     ['P6', binaryPpm],
     ['P3', plainPpm],
@@ -63,19 +78,6 @@ async function* measure(vs: Workbench): AsyncGenerator<Row> {
     const value = await rewriteMs(vs, `${input}.ppm`, encode);
     yield { work: 'Rewrite to redrawn', input: `1920 × 1080 ${input}`, unit: 'ms', value, target: { max: 200 } };
   }
-
-  const paths = Array.from({ length: EDITORS }, (_, index) => join(vs.address.workspace, `${index}.ppm`));
-  const bytes = binaryPpm(photoLike(512, 512));
-  for (const path of paths) writeFileSync(path, bytes);
-  await sleep(WORKER_END_MS);
-  const before = await hostMemory(vs);
-  for (const path of paths) await vs.open(path);
-  await vs.reset();
-  await sleep(WORKER_END_MS);
-  const after = await hostMemory(vs);
-  const row = { input: `${EDITORS} editors, opened and closed`, unit: 'MB' } as const;
-  yield { ...row, work: 'Heap and buffers left in the host', value: after.held - before.held, target: { max: 5 } };
-  yield { ...row, work: 'Growth of the host’s process', value: after.rss - before.rss };
 }
 
 export const run: Suite = () => inWindow(measure);

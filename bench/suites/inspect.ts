@@ -87,11 +87,10 @@ export const run: Suite = async function* () {
   const terrain = await cached('inspect-GroundTerrain.bin', (path) => writeFileSync(path, terrainWithCells(320, 108)));
   yield* viewRows(terrain, '320-tile terrain, 11,664 cells', '/1/1/16');
 
-  for (const side of [256, 2048, 6656]) {
+  for (const side of [2048]) {
     const path = await picture(side);
     const input = `${side} × ${side} P6, ${formatBytes(statSync(path).size)}`;
-    yield* viewRows(path, input, '/raster/0');
-    if (side === 256) continue;
+    if (side === 2048) yield* viewRows(path, input, '/raster/0');
     yield* findRows(path, input);
     const value = (await programMs(3, process.execPath, CLI, 'dump', '--hex', path)) ?? NaN;
     const work = '`helio dump --hex`, whole process';

@@ -1,6 +1,7 @@
 // The extension's worker thread: all decoding happens here, so that the host's main thread never blocks.
 import { parentPort } from 'node:worker_threads';
 import { withArchives } from '../formats/zip/archiveFileSystem';
+import type { ArchiveFiles } from '../formats/zip/storedNames';
 import type { DecodeProgress } from '../asset/format';
 import { withDecompressed } from '../catalog/decompressed';
 import { reportOf } from '../catalog/open';
@@ -18,7 +19,7 @@ const FALLBACK_THUMBNAIL_SIDE = 768;
 /** A slow renderer may take this long to fill its output buffer. An unfinished file that is older counts as damaged. */
 const WRITER_PAUSE_MS = 120_000;
 
-const files = withDecompressed(
+const files: ArchiveFiles = withDecompressed(
   withArchives(mountedFiles((method, params, options) => host.call(method, params, options))),
 );
 const assets = new AssetCache();

@@ -14,7 +14,7 @@ import { type Camera, fittedCamera, limitedCamera, onCanvas, texelAt, type View,
 import { fitOptions, type Options } from './options';
 import { Overlay, type SurfaceRegion } from './overlay';
 import { TileRenderer } from './renderer';
-import { planPasses, tileKey } from './tilePlan';
+import { type Pass, planPasses, tileKey } from './tilePlan';
 import { TileStore } from './tileStore';
 import { type TexelValues, ValueCache } from './values';
 
@@ -105,15 +105,17 @@ export class Stage {
   /** Resolves once the scene is drawn in that much detail. */
   show({ sketch, ...scene }: Scene & { sketch?: Sketch }, isEnough: 'coarse' | 'sharp'): Promise<void> {
     this.scene = scene;
-    this.changed();
+    const drawn = new Promise<void>((resolve) => this.waiting.push({ isEnough, resolve }));
+    this.events.onChange();
     if (sketch) {
       const { address } = sketch;
       this.gpu?.tiles.add(tileKey(levelSize(scene.picture, address.mip), address), sketch, scene.version);
+      void this.redraw();
     } else {
       // The tiles are asked for now, rather than a frame later.
       this.draw();
     }
-    return new Promise((resolve) => this.waiting.push({ isEnough, resolve }));
+    return drawn;
   }
 
   setOptions(options: Options): void {
@@ -202,7 +204,8 @@ export class Stage {
   /** Leaves the last frame standing, rather than a blank one, while there is nothing yet to draw the new one from. */
   private paint(view: View, renderer: TileRenderer, tiles: TileStore): boolean {
     const passes = planPasses(view);
-    const coarse = passes.flatMap((pass) => pass.coarse);
+    const isCovered = (pass: Pass): boolean => pass.sharp.every(({ key }) => tiles.get(key));
+    const coarse = passes.flatMap((pass) => (isCovered(pass) ? [] : pass.coarse));
     tiles.want(view.scene.version, [...coarse, ...passes.flatMap((pass) => pass.sharp)]);
     if (!coarse.every(({ key }) => tiles.get(key))) return false;
 
@@ -211,8 +214,9 @@ export class Stage {
         Object.assign(canvas, view.canvas);
     }
     renderer.begin(view);
-    for (const { layer, clip, sharp, standIns } of passes) {
-      for (const { key, rect } of sharp.every((tile) => tiles.get(tile.key)) ? sharp : [...standIns(), ...sharp]) {
+    for (const pass of passes) {
+      const { layer, clip, sharp, standIns } = pass;
+      for (const { key, rect } of isCovered(pass) ? sharp : [...standIns(), ...sharp]) {
         const tile = tiles.get(key);
         if (tile) renderer.draw(view, layer, tile, rect, clip);
       }

@@ -1,4 +1,5 @@
 import type { Tile } from '../../src/viewers/texture/messages';
+import { unpackArray } from '../scene/unpack';
 import { isAbort } from '../shell/host';
 import { call } from './calls';
 import type { GpuTile, TileRenderer } from './renderer';
@@ -82,11 +83,12 @@ export class TileStore {
     this.running++;
     let tile: Tile | null = null;
     try {
-      tile = await call(
-        'tile',
-        { ...address, version, gpuFormats: renderer.blockFormats, knownHash: known?.hash },
-        { signal },
-      );
+      const request = { ...address, version, gpuFormats: renderer.blockFormats, knownHash: known?.hash };
+      const packed = await call('tile', request, { signal });
+      tile = packed && {
+        ...packed,
+        pixels: packed.pixels && { ...packed.pixels, data: await unpackArray(packed.pixels.data) },
+      };
     } catch (error) {
       if (!isAbort(error)) this.onFailure(error);
     }
@@ -101,7 +103,8 @@ export class TileStore {
       this.asked.delete(key);
     }
     this.fetchMore();
-    this.onAnswer();
+    // A new version of what is on screen appears all at once.
+    if (!known || !this.isBusy) this.onAnswer();
   }
 
   private evict(): void {

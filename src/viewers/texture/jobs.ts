@@ -1,13 +1,16 @@
 import { AssetError } from '../../asset/diagnostics';
+import { isBlockFormat } from '../../asset/texture';
 import { formatNamed } from '../../catalog/identify';
 import { expectKind } from '../../catalog/open';
 import { throughLink, writeFile } from '../../io/fileSystem';
 import { childOf, folderOf, nameOf } from '../../io/paths';
-import { type TextureJobs, topLevel } from './messages';
+import { type PackedTile, type TextureJobs, type Tile, topLevel } from './messages';
 import { planesOf } from './plane';
 import type { TextureScene } from './scene';
 import { TextureSession } from './session';
 import type { OpenDocument, ViewerContext, ViewerJobs } from '../../catalog/job';
+
+const MIN_PACKED_BYTES = 1 << 16;
 
 const sessions = new WeakMap<OpenDocument, TextureSession>();
 
@@ -18,6 +21,14 @@ function ofScene<Params extends { version: number }, Result>(
     const scene = sessions.get(document)?.scene;
     return scene?.version === params.version ? answer(scene, params) : null;
   };
+}
+
+async function packed(tile: Tile): Promise<PackedTile> {
+  const { pixels } = tile;
+  if (!pixels || pixels.format === 'mask' || isBlockFormat(pixels.format)) return tile;
+  const { packArray } = await import('../model/wireMesh');
+  const data = await packArray(pixels.data, 4 * pixels.data.BYTES_PER_ELEMENT, 'ATTRIBUTES', MIN_PACKED_BYTES);
+  return { ...tile, pixels: { ...pixels, data } };
 }
 
 /** Makes the halved copies that the first picture is drawn from. */
@@ -33,7 +44,7 @@ export const jobs: ViewerJobs<TextureJobs> = {
     const scene = await session.update(expectKind(await context.shown(), 'texture'), against, context, fileLayer);
     return { ...scene, sketch: sketch && session.scene?.sketch(sketch) };
   },
-  tile: ofScene((scene, request) => scene.tile(request)),
+  tile: ofScene((scene, request) => packed(scene.tile(request))),
   values: ofScene((scene, { face, mip, rect }) => scene.values(face, mip, rect)),
   histogram: ofScene((scene, { face, mip }) => scene.histogram(face, mip)),
   damage: ofScene((scene, { face }) => scene.damage(face)),

@@ -9,6 +9,7 @@ import {
 } from '../../asset/texture';
 import type { Method } from '../../io/rpc/peer';
 import type { BlockInfo } from '../../texture/blockInfo';
+import type { PackedArray } from '../model/sceneMessages';
 import type { Range, Tone } from './tone';
 
 export type { Size };
@@ -122,6 +123,11 @@ export interface Tile {
   firstRow?: number;
 }
 
+/** Neighbouring pixels are alike, so the mesh codec makes them a half or less, and the link is the slow part. */
+export type PackedTile = Omit<Tile, 'pixels'> & {
+  pixels?: Omit<TilePixels, 'data'> & { data: TilePixels['data'] | PackedArray };
+};
+
 export type SketchRequest = Pick<TileRequest, 'face' | 'mip' | 'gpuFormats'>;
 
 export interface Sketch extends Tile {
@@ -180,7 +186,7 @@ export interface TextureJobs {
    * first picture a round trip.
    */
   scene: Method<{ against?: Against; fileLayer?: string; sketch?: SketchRequest }, Scene & { sketch?: Sketch }>;
-  tile: Method<TileRequest, Tile | null>;
+  tile: Method<TileRequest, PackedTile | null>;
   values: Method<SurfaceRef & { rect: Rect }, Values | null>;
   histogram: Method<SurfaceRef, Histogram | null>;
   /** For each mip. Null when the two differ in size, or either is unfinished. */
