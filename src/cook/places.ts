@@ -1,4 +1,5 @@
 // Where a source is cooked to.
+import { looksLikeAsset } from '../catalog/identify';
 import { childOf, extensionOf, folderOf, nameOf, routeBelow, withoutExtension } from '../io/paths';
 import { CONFIG_NAME } from './config/projects';
 import type { CookOptions } from './importer';
@@ -120,6 +121,8 @@ export function cookedPathOf(snapshot: Snapshot, path: string, user: User): { ou
   if (file === path && project?.excludes(path))
     return stays(`is excluded in ${CONFIG_NAME}`, 'Take it out of "exclude".');
   const place = placeOf(snapshot, path, user.placement);
-  if (!place) return stays('is in a format that Helio does not read', 'Save it as PNG.');
-  return place.source === file && !isLeftAsItIs(snapshot, place, user.placement) ? { output: place.output } : {};
+  if (!place) return looksLikeAsset(path) ? {} : stays('is in a format that Helio does not read', 'Save it as PNG.');
+  if (place.source !== file || place.output === path) return {};
+  if (!isLeftAsItIs(snapshot, place, user.placement)) return { output: place.output };
+  return stays('has a namesake or lies among the outputs', 'Name its source in the material instead.');
 }

@@ -4,12 +4,13 @@ import { nameOf, withoutExtension } from '../../io/paths';
 import type { FoundRole, Slot } from '../importer';
 import { type Samples, sampleOf } from './samples';
 
-/** `grey` and `packed` words are also ordinary ones, as in `metal_door` and `robot_arm`. */
+/** Words of the last three kinds are also ordinary ones, as in `metal_door` and `robot_arm`. */
 const WORDS = {
   color: 'albedo basecolor basecolour color colour col diffuse diff dif emissive emission emit',
   normal: 'normal normals normalmap normalgl normaldx nor norm nrm nrml nml nm ddn n',
   data: 'roughness metallic metalness glossiness smoothness ao occlusion ambientocclusion displacement disp heightmap bumpmap depthmap cavity curvature orm rma mra mrao metallicroughness splatmap flowmap sdf',
-  grey: 'rough metal gloss height depth bump mask opacity alpha transparency thickness noise rgh r m h',
+  grey: 'rough metal gloss height depth bump opacity alpha transparency thickness noise rgh r m h',
+  mask: 'mask splat flow mr rm',
   packed: 'arm',
 };
 
@@ -30,7 +31,7 @@ function tellingWords(path: string): { word: string; kind: WordKind }[] {
     .reverse();
   return words.flatMap((word, fromEnd) => {
     const kind = KIND_OF_WORD.get(word);
-    const isOrdinary = kind === 'grey' || kind === 'packed' || word.length === 1;
+    const isOrdinary = !['color', 'normal', 'data'].includes(kind) || word.length === 1;
     return kind && (!isOrdinary || (fromEnd === 0 && (word.length > 1 || words.length > 1))) ? { word, kind } : [];
   });
 }
@@ -108,6 +109,7 @@ function roleByName(path: string, samples: Samples): FoundRole | undefined {
     if (kind === 'color') return colorOrCutout(samples, says(word));
     if (kind === 'data') return { name: 'data', reason: says(word) };
     if (kind === 'grey' && samples.isGrey) return { name: 'data', reason: `${says(word)}, and it is grey` };
+    if (kind === 'mask' && (samples.isGrey || samples.extremeBlue > 0.8)) return { name: 'data', reason: says(word) };
     // Occlusion is mostly bright, and a surface is mostly either metal or not.
     if (kind === 'packed' && samples.mean[0] > 0.2 && samples.extremeBlue > 0.6)
       return { name: 'data', reason: says(word) };
