@@ -108,7 +108,8 @@ export async function openReference(
   const faces = (await Promise.all(sources.map((one) => (inModel ? openAsset(one, inModel) : context.open(one))))).map(
     textureOf,
   );
-  const { cubeOf, sourceMips } = await import('../../texture/encode');
+  const { cubeOf } = await import('../../texture/cube');
+  const { sourceMips } = await import('../../texture/encode');
   const format = TEXTURE_FORMATS.find((name) => name === state.format) ?? settings.format;
   const seen = sourceMips(faces.length > 1 ? cubeOf(faces) : faces[0], { ...settings, format });
   const isInStep = state.state === 'fresh' || state.state === 'checking';
