@@ -87,23 +87,16 @@ export const run: Suite = async function* () {
   const terrain = await cached('inspect-GroundTerrain.bin', (path) => writeFileSync(path, terrainWithCells(320, 108)));
   yield* viewRows(terrain, '320-tile terrain, 11,664 cells', '/1/1/16');
 
-  for (const side of [2048]) {
-    const path = await picture(side);
-    const input = `${side} × ${side} P6, ${formatBytes(statSync(path).size)}`;
-    if (side === 2048) yield* viewRows(path, input, '/raster/0');
-    yield* findRows(path, input);
-    const value = (await programMs(3, process.execPath, CLI, 'dump', '--hex', path)) ?? NaN;
-    const work = '`helio dump --hex`, whole process';
-    yield {
-      work,
-      input,
-      value,
-      unit: 'ms',
-      peer: { name: 'xxd', value: await programMs(1, 'xxd', path) },
-      target: { minRatio: 2 },
-    };
-    if (side > 2048) continue;
-    const peer = { name: 'hexdump -C', value: await programMs(1, 'hexdump', '-Cv', path) };
-    yield { work, input, value, unit: 'ms', peer, target: { minRatio: 2 } };
+  const path = await picture(2048);
+  const input = `2048 × 2048 P6, ${formatBytes(statSync(path).size)}`;
+  yield* viewRows(path, input, '/raster/0');
+  yield* findRows(path, input);
+  const value = (await programMs(3, process.execPath, CLI, 'dump', '--hex', path)) ?? NaN;
+  for (const [name, ...command] of [
+    ['xxd', 'xxd'],
+    ['hexdump -C', 'hexdump', '-Cv'],
+  ]) {
+    const peer = { name, value: await programMs(1, command[0], ...command.slice(1), path) };
+    yield { work: '`helio dump --hex`, whole process', input, value, unit: 'ms', peer, target: { minRatio: 2 } };
   }
 };
