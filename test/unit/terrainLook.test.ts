@@ -11,6 +11,7 @@ import { layerLook } from '../../src/homm5/ground/look';
 import { groundMesh } from '../../src/homm5/ground/mesh';
 import { findCuts, groundHeight } from '../../src/homm5/ground/shape';
 import { describeCorpus, readCorpus } from '../support/corpus';
+import { obstaclesIn } from '../../webview/terrain/tints';
 import { makeTerrain, tilePath } from '../support/terrains';
 
 /** x and y run from 0 to 1, from the top left. */
@@ -148,4 +149,35 @@ describeCorpus('the top view of real maps', () => {
     const [red, , blue] = pixelAt(image, 0.75, 0.22);
     expect(red - blue).toBeGreaterThan(50);
   });
+});
+
+test.each([
+  [1, 0],
+  [-1, 0],
+  [0, 1],
+  [0, -1],
+])('a tower’s shadow falls away from a sun towards %d, %d', (dx, dy) => {
+  const terrain = makeTerrain({ height: (x, y) => (x === 8 && y === 8 ? 12 : 2) });
+  const { light } = bake(terrain, [0.7 * dx, 0.7 * dy, 0.7]);
+  expect([-2, 2].map((steps) => light[((8 + steps * dy) * 17 + 8 + steps * dx) * 4])).toEqual([0, 255]);
+});
+
+test('a tile under an object’s footprint is blocked, by quarter turns', () => {
+  const ground = makeTerrain();
+  const object = { position: [5, 5, 0], rotation: 1.2, floor: 'surface', shared: 0 };
+  const content = {
+    objects: [object],
+    shared: [
+      {
+        blockedTiles: [
+          [0, 0],
+          [2, 0],
+        ],
+        activeTiles: [[0, -1]],
+      },
+    ],
+  };
+  const at = (x: number, y: number) =>
+    obstaclesIn({ ground, baked: bake(ground) }, { x, y, width: 1, height: 1 }, content)[0];
+  expect([at(5, 5), at(5, 7), at(6, 5), at(6, 7)]).toEqual(['object', 'object', 'entrance', undefined]);
 });

@@ -67,7 +67,13 @@ export function useObjects(
     attempt(async () => {
       const [x, y] = place?.content.objects[selected[0]]?.position.map(Math.round) ?? [];
       if (floor && x !== undefined)
-        await add({ kind: 'paste', text: await callEditor('textOf', selected), floor, x: x + 1, y: y - 1 });
+        await add({
+          kind: 'paste',
+          text: await callEditor('textOf', selected),
+          floor,
+          x: x > 0 ? x - 1 : x + 1,
+          y: y > 0 ? y - 1 : y + 1,
+        });
     });
   const copy = async (): Promise<void> => {
     if (selected.length === 0) return;

@@ -3,8 +3,6 @@ import { containerKind } from '../container/header';
 import { PLANE_FILES, TERRAIN_NAMES } from './names';
 import { reader } from './reader';
 
-export { hasTerrainName, PLANE_FILES } from './names';
-
 export const terrainFormat: Format = {
   id: 'homm5-terrain',
   label: 'HoMM5 terrain',

@@ -78,7 +78,10 @@ async function findFloor(wanted: Floor | undefined, context: ViewerContext): Pro
 /** The editor's own file, or the descriptor beside its terrain. */
 async function openDescriptor(context: ViewerContext): Promise<Opened | undefined> {
   const shown = await context.shown();
-  const path = shown.asset?.kind === 'terrain' ? await findMapDescriptor(shown.path, context) : shown.path;
+  const found = shown.asset?.kind === 'terrain' ? await findMapDescriptor(shown.path, context) : shown.path;
+  // A save begins with an empty file, which is no descriptor by its content.
+  const earlier = latestMaps.get(context.document)?.descriptorPath;
+  const path = found ?? (earlier && (await context.files.stat(earlier)) ? earlier : undefined);
   const opened = path === shown.path ? shown : path === undefined ? undefined : await context.open(path);
   if (opened?.asset?.kind === 'map') latestMaps.set(context.document, opened.asset);
   return opened;

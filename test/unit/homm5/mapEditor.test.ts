@@ -158,17 +158,17 @@ test('a field takes only a value of its kind, and text stays text', async () => 
 test('a tile that comes or goes takes its entry in the descriptor along', async () => {
   const map = await edited();
   const page = (await edited()).session.document;
-  const paint = async (name: string) => {
-    const brush = { tool: 'tile', shape: 'square', size: 3, strength: 1, layer: { path: tilePath(name) } } as const;
+  const paint = async (name: string, size: number) => {
+    const brush = { tool: 'tile', shape: 'square', size, strength: 1, layer: { path: tilePath(name) } } as const;
     const stroke = new Stroke(page.floors.surface, brush, HERE);
     stroke.moveTo(HERE);
     await map.perform({ kind: 'stroke', change: stroke.draft.finish(map.session.document.states.surface) });
   };
-  await paint('Snow/Snow');
+  await paint('Snow/Snow', 3);
   expect(map.text()).toBe(
     DESCRIPTOR.replace('\t</tiles>', `\t\t<Item href="${tilePath('Snow/Snow')}"/>\r\n\t</tiles>`),
   );
-  await paint('Grass/Grass');
+  await paint('Grass/Grass', 7);
   expect(map.text()).toBe(DESCRIPTOR);
   await map.expectAllUndone();
 });

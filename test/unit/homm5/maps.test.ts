@@ -3,6 +3,10 @@ import { expectKind } from '../../../src/catalog/open';
 import { referencesOf } from '../../../src/io/references';
 import { findMapDescriptor } from '../../../src/homm5/xdb/findMapDescriptor';
 import { mapModelReader } from '../../../src/homm5/viewer/models';
+import { OpenDocument } from '../../../src/catalog/job';
+import { jobs } from '../../../src/homm5/viewer/jobs';
+import { corpusPath, describeCorpus } from '../../support/corpus';
+import { tempFolder, writeFiles } from '../../support/files';
 import { memoryFiles, openPath, testContext } from '../../support/assets';
 import {
   descriptor,
@@ -106,4 +110,63 @@ test.each<[string, Files, string, string | undefined]>([
   ['never for a stray copy', { 'map.xdb': descriptor([]) }, 'OldGroundTerrain.bin', undefined],
 ])('a terrain’s descriptor is found %s', async (_, files, terrain, wanted) => {
   expect(await findMapDescriptor(`/m/${terrain}`, { files: memoryFiles(under('/m', files)) })).toBe(wanted);
+});
+
+test('a number with a comma is drawn where it was meant, with a warning at its line', async () => {
+  const opened = await openMap({ 'Duel.xdb': descriptor([mapObject(SIGN).replace('<x>2<', '<x>7,5<')]) });
+  expect(expectKind(opened, 'map').objects[0].position).toEqual([7.5, 3, 0]);
+  expect(opened.diagnostics).toMatchObject([{ severity: 'warning', line: 5, message: expect.stringContaining('7,5') }]);
+});
+
+test('a descriptor in mid-save gives no map, wherever it ends, so a viewer keeps the one that it has', async () => {
+  const text = descriptor([mapObject(SIGN), mapObject(SIGN, 4, 4)]).trimEnd();
+  for (let length = text.indexOf('<TileX>'); length < text.length; length += 7) {
+    const { asset, diagnostics } = await openMap({ 'Duel.xdb': text.slice(0, length) });
+    expect([asset, diagnostics[0].unfinished], `${length} characters`).toEqual([undefined, true]);
+  }
+});
+
+test('a map takes its own light, unless that is too dark to work by', async () => {
+  const color = (name: string, value: number) => `<${name}><x>${value}</x><y>${value}</y><z>${value}</z></${name}>`;
+  const light = (lit: number) =>
+    xml(
+      `<AmbientLight>${color('LightColor', lit)}${color('AmbientColor', 0.0625)}${color('ShadeColor', 0.125)}<Pitch>30</Pitch><Yaw>90</Yaw></AmbientLight>`,
+    );
+  const lights = `<GroundAmbientLights><Item href="Day.xdb"/></GroundAmbientLights><UndergroundAmbientLight href="Night.xdb"/>`;
+  const opened = await openMap({
+    'Duel.xdb': descriptor([]).replace('<objects>', `${lights}<objects>`),
+    'Day.xdb': light(0.25),
+    'Night.xdb': light(0.0625),
+  });
+  expect(expectKind(opened, 'map').lights).toEqual({
+    surface: {
+      toSun: [0, -0.5, 0.866].map((value) => expect.closeTo(value)),
+      ambient: [0.25, 0.25, 0.25],
+      lit: [1, 1, 1],
+      shaded: [0.5, 0.5, 0.5],
+    },
+  });
+});
+
+test('a terrain’s viewer keeps its objects while the descriptor is empty', async () => {
+  const root = tempFolder(mapFiles());
+  const document = new OpenDocument(`${root}/${FOLDER}/GroundTerrain.bin`);
+  const context = { ...testContext(), document, open: openPath, shown: () => openPath(document.path) };
+  const { version } = await jobs.map({}, context);
+  writeFiles(root, { [`${FOLDER}/Duel.xdb`]: '' });
+  const reply = await jobs.map({ known: version }, context);
+  expect([reply.version, reply.content]).toEqual([version, undefined]);
+});
+
+describeCorpus('real creatures on a map', () => {
+  test('stand in their idle pose, with no skin left to draw', async () => {
+    const href = '/MapObjects/Neutral/Behemoth.(AdvMapMonsterShared).xdb';
+    const path = `${tempFolder({ 'map.xdb': descriptor([mapObject(href)]), 'GroundTerrain.bin': terrainFile() })}/map.xdb`;
+    const context = testContext({ gameData: [corpusPath('homm5/data')] });
+    const [{ modelPath, drawnPath }] = expectKind(await openPath(path, context), 'map').shared;
+    const read = await mapModelReader({ ...context, path, references: referencesOf(path, context) });
+    const [{ asset: bound }, { asset: idle }] = [await read(modelPath), await read(drawnPath)];
+    expect([idle.positions.length, idle.skin]).toEqual([bound.positions.length, undefined]);
+    expect(idle.positions.some((value, at) => Math.abs(value - bound.positions[at]) > 0.1)).toBe(true);
+  });
 });
