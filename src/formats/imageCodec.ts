@@ -3,10 +3,11 @@ import { basename } from 'pathe';
 import type { Description } from '../asset/description';
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
 import type { FormatReader } from '../asset/format';
-import { fileRecord, markedBytes, type RecordNode } from '../asset/records';
+import { fileRecord, markedBytes, parent, type RecordNode } from '../asset/records';
 import { checkTextureSize, describeHeader, type Surface, type Texture, type TextureHeader } from '../asset/texture';
 import { type ByteSource, readRange } from '../io/byteSource';
 import { profileFact, profileOf } from './colourProfile';
+import { MAX_WHOLE_FILE_BYTES } from './dependencies';
 import { orientationFact, turned, turnedSize } from './orientation';
 import { type Raster, SAMPLES } from './unpack';
 
@@ -32,9 +33,9 @@ export interface ImageCodec<Header extends ImageHeader> {
 
 /** A JPEG's size may follow a preview picture and a colour profile. */
 const PEEK_BYTES = 2 << 20;
-const MAX_FILE_BYTES = 2 ** 31 - 1;
 /** The rest of a file is then one record. */
 const MAX_RECORDS = 100_000;
+const MIN_GROUP = 8;
 
 export function readImageHead(source: ByteSource): Promise<Buffer> {
   return readRange(source, 0, PEEK_BYTES).then(asBuffer);
@@ -71,6 +72,24 @@ export function textureOf(header: ImageHeader, pixels: Pixels): Texture {
   return texture;
 }
 
+/** Puts each long run of one tag under a record of its own, so that rows and chunks do not bury the header. */
+function grouped(records: readonly RecordNode[], fileSize: number): RecordNode[] {
+  const runs: RecordNode[][] = [];
+  for (const record of records) {
+    if (runs.at(-1)?.[0].tag === record.tag) runs.at(-1)!.push(record);
+    else runs.push([record]);
+  }
+  return runs.flatMap((run) => {
+    if (run.length < MIN_GROUP) return run;
+    const [{ tag, name, type, offset }, last] = [run[0], run.at(-1)!];
+    const size = Math.min(fileSize, last.offset + last.size) - offset;
+    return parent(
+      { tag: `${tag}s`, name: name === last.name ? name : 'Pixels', type: `${type}[${run.length}]`, offset, size },
+      run,
+    );
+  });
+}
+
 export function readerOf<Header extends ImageHeader>(codec: ImageCodec<Header>): FormatReader {
   const headerOf = (file: Buffer): Header => {
     const header = codec.readHeader(file);
@@ -92,7 +111,7 @@ export function readerOf<Header extends ImageHeader>(codec: ImageCodec<Header>):
       const records: RecordNode[] = [];
       let at = 0;
       try {
-        for (const record of codec.records(asBuffer(await readRange(source, 0, MAX_FILE_BYTES)))) {
+        for (const record of codec.records(asBuffer(await readRange(source, 0, MAX_WHOLE_FILE_BYTES)))) {
           if (record.offset < at) throw new AssetError(`${record.name} overlaps the record before it.`);
           records.push(record);
           at = record.offset + record.size;
@@ -105,7 +124,7 @@ export function readerOf<Header extends ImageHeader>(codec: ImageCodec<Header>):
         if (!(error instanceof AssetError)) throw error;
         records.push(markedBytes('fault', at, Math.max(0, source.size - at), error.message));
       }
-      return fileRecord(basename(path), source.size, records);
+      return fileRecord(basename(path), source.size, grouped(records, source.size));
     },
   };
 }

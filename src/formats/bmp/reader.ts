@@ -2,7 +2,7 @@ import { AssetError } from '../../asset/diagnostics';
 import { OPAQUE } from '../../texture/rgba';
 import { type ImageHeader, readerOf } from '../imageCodec';
 import { checkDecodedSize, damaged, endsEarly } from '../imageFaults';
-import { leaf, readStruct, sizeOf, type Struct, structRecord } from '../struct';
+import { leaf, readStruct, sizeOf, structRecord } from '../struct';
 import { hasAnyAlpha, paletteRows, type RowsWith, surfaceOfRows, unpackMasks } from '../unpack';
 
 const FILE_HEADER = { magic: 'u16', fileSize: 'u32', reserved: 'u32', pixelOffset: 'u32' } as const;
@@ -40,7 +40,7 @@ function structOf(file: Buffer): typeof CORE_HEADER | typeof SHORT_HEADER {
 
 function profileOf(file: Buffer, headerSize: number): Buffer | undefined {
   if (headerSize < V5_HEADER_BYTES || file.toString('latin1', AT.colourSpace, AT.colourSpace + 4) !== 'DEBM') return;
-  const { start, size } = readStruct(file, AT.profile, { start: 'u32', size: 'u32' } satisfies Struct);
+  const { start, size } = readStruct(file, AT.profile, { start: 'u32', size: 'u32' });
   return file.subarray(AT.info + start, AT.info + start + size);
 }
 

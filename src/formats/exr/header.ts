@@ -6,14 +6,14 @@ import { readStruct, sizeOf, textPreview } from '../struct';
 
 export const START = { magic: 'u32', version: 'u8', flags: 'u24' } as const;
 export const BOX = { left: 'i32', top: 'i32', right: 'i32', bottom: 'i32' } as const;
-export const TILES = { tileWidth: 'u32', tileHeight: 'u32', levelMode: 'u8' } as const;
+const TILES = { tileWidth: 'u32', tileHeight: 'u32', levelMode: 'u8' } as const;
 const CHANNEL = { pixelType: 'u32', pLinear: 'u8', reserved: 'u24', xSampling: 'u32', ySampling: 'u32' } as const;
 
 const [TILED_FLAG, MULTIPART_FLAG] = [2, 16];
 const [MIP_LEVELS, RIP_LEVELS, ROUNDED_UP] = [1, 2, 16];
-export const [UINT, HALF, FLOAT] = [0, 1, 2];
+export const [HALF, FLOAT] = [1, 2];
 export const TYPE_NAMES = ['32-bit integer', '16-bit float', '32-bit float'];
-export const COMPRESSIONS = [
+const COMPRESSIONS = [
   'none',
   'RLE',
   'ZIPS',

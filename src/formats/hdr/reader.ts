@@ -137,7 +137,11 @@ export const reader = readerOf({
     let y = 0;
     for (const { start, end } of rowsOf(file, header)) {
       const rect = header.orientation === 1 ? { x: 0, y, width: header.width, height: 1 } : undefined;
-      yield { ...leaf(`Row ${y++}`, start, end - start), region: { kind: 'surface', face: 0, mip: 0, rect } };
+      yield {
+        ...leaf(`Row ${y++}`, start, end - start, undefined, 'row'),
+        tag: 'row',
+        region: { kind: 'surface', face: 0, mip: 0, rect },
+      };
     }
     if (y < header.height) throw endsEarly(file, 'before its last pixel');
   },

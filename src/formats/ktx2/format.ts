@@ -3,14 +3,12 @@ import { TEXTURE_FORMATS } from '../../asset/texture';
 import { reader } from './reader';
 import { writer } from './writer';
 
-export const KTX2_MAGIC = '\xabKTX 20\xbb\r\n\x1a\n';
-
 export const ktx2Format: Format = {
   id: 'ktx2',
   label: 'KTX2 texture',
   kind: 'texture',
   extensions: ['.ktx2'],
-  matches: (head) => startsWith(head, KTX2_MAGIC),
+  matches: (head) => startsWith(head, '\xabKTX 20\xbb\r\n\x1a\n'),
   reader: () => reader,
   output: {
     extension: '.ktx2',

@@ -1,7 +1,8 @@
 // Where each row and pixel of a raster lies in the file.
 import { formatNumber } from '../../asset/description';
-import { type ByteSource, dataView, memorySource, readAll } from '../../io/byteSource';
+import { type ByteSource, dataView, memorySource } from '../../io/byteSource';
 import { LF } from '../ascii';
+import { readWhole } from '../dependencies';
 import { type BinaryRaster, findRaster, pixelBits, rowsOf } from './binaryRaster';
 import { type Header, isPlain } from './header';
 import { PlainRaster } from './plainRaster';
@@ -103,7 +104,7 @@ export async function mapRaster(
     const rows = rowsOf(header, source.size - head.fileOffset(start));
     return mapBinary(header, { ...rows, sourceIndex: (index) => start + index }, source, head.fileOffset(start));
   }
-  const text = textOf(await readAll(source));
+  const text = textOf(await readWhole(source));
   if (isPlain(header)) return mapPlain(text, header, rowLimit);
   const raster = findRaster(text.bytes, header);
   return mapBinary(header, raster, memorySource(raster.bytes));

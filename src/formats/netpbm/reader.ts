@@ -182,7 +182,6 @@ function decodeBytes(file: Uint8Array, { diagnostics, previous }: DecodeContext)
     surfaces: [[raster.surface]],
     isInkBitmap: isBitmap(header),
     finishedRows: rowCount < height ? { first: coding === 'f32' ? height - rowCount : 0, count: rowCount } : undefined,
-    keptRows: kept?.texture.finishedRows,
     hasOpenEnd: coding === 'number' && raster.end === text.bytes.length,
     badSamples,
     facts,

@@ -40,7 +40,7 @@ const CHUNK_HEADER_BYTES = 8;
 const ALPHA_FLAG = 16;
 const SIDE_MASK = 0x3fff;
 
-const withDecoder = reusing(scriptedLibrary<WebPModule>(start, () => WASM_BASE64));
+const withDecoder = reusing(scriptedLibrary<WebPModule>(start as (options: object) => unknown, () => WASM_BASE64));
 
 interface Chunk {
   type: string;

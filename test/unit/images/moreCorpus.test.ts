@@ -29,9 +29,11 @@ function expectNear(found: ArrayLike<number>, wanted: number[], tolerance: numbe
 
 moreCorpus.describe('newer image formats and a game’s art', () => {
   const { art, exr, hdr, webp, ktx2 } = moreCorpus.expected();
-  const entries = Object.entries<any>({ ...art, ...exr, ...hdr, ...webp, ...ktx2 }).filter(([, { probes }]) => probes);
+  const entries = { ...art, ...exr, ...hdr, ...webp, ...ktx2 };
+  const names = Object.keys(entries).filter((name) => entries[name].probes);
 
-  test.each(entries)('%s has the values that other programs read', async (name, wanted) => {
+  test.each(names)('%s has the values that other programs read', async (name) => {
+    const wanted = entries[name];
     const bytes = moreCorpus.read(name);
     const texture = decodeImage(bytes, name);
     const { width, height, tolerance, float } = wanted;

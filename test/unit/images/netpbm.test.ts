@@ -286,16 +286,20 @@ describe('a file that grows', () => {
             continue;
           }
           const grown = after(previous!, file.slice(0, length));
-          expect({ ...grown, keptRows: undefined }).toEqual(fresh);
-          expect(grown.keptRows).toEqual(previous?.finishedRows);
+          expect(grown).toEqual(fresh);
           previous = grown;
         }
       }),
     );
   });
 
-  test.each(['P2 1 3 9\n1\n', 'P5 1 3 9\n\x01'])('keeps no row once the writer has begun again', (start) => {
-    const again = after(decode(start).texture, start.replace(/1\n$/, '2\n3\n').replace('\x01', '\x02\x03'));
-    expect([again.keptRows, again.surfaces[0][0].data[0]]).toEqual([undefined, 2]);
+  test.each([
+    ['P2 1 3 9\n1\n', '2\n', 'P2 1 3 9\n2\n3\n'],
+    ['P5 1 3 9\n\x01', '\x02', 'P5 1 3 9\n\x02\x03'],
+  ])('has its old rows taken over, unless the writer has begun again', (start, more, again) => {
+    const previous = decode(start).texture;
+    // A mark that only a copy of the row can have.
+    previous.surfaces[0][0].data[0] = 7;
+    expect([start + more, again].map((content) => after(previous, content).surfaces[0][0].data[0])).toEqual([7, 2]);
   });
 });
