@@ -8,10 +8,12 @@ import { expectKind, openAsset } from '../../catalog/open';
 import { textureOf } from '../../export/fit';
 import { withImages } from '../../formats/embeddedImages';
 import { ModelImages, type Recipe } from '../../formats/modelImages';
+import { digestOf } from '../../io/digest';
 import { nameOf } from '../../io/paths';
 import type { Appearance } from '../../mesh/draw/appearance';
 import { blankImage } from '../../texture/rgba';
 import type { GameFile } from '../resolver/resolver';
+import type { XmlFields } from '../xdb/write';
 import { modelDds } from './gameDds';
 import type { ModWriter } from './modWriter';
 
@@ -40,7 +42,8 @@ export function loadImages(model: Model, context: OpenContext, diagnostics: Diag
 
 export class MaterialWriter {
   private readonly stems = new Set<string>();
-  /** Materials that look alike share a picture. */
+  /** Materials that look alike share a picture, which is known by its recipe and by its bytes. */
+  private readonly pictures = new Map<string, { name: string; fields: XmlFields }>();
   private readonly textures = new Map<string, GameFile>();
 
   /** @param prefix The game path that every file's name starts with. */
@@ -85,19 +88,27 @@ export class MaterialWriter {
     const [clampsU, clampsV] = repeats ? (maps.diffuse?.clamp ?? [false, false]) : [true, true];
     const AddrType = clampsU ? (clampsV ? 'CLAMP' : 'WRAP_Y') : clampsV ? 'WRAP_X' : 'WRAP';
     const role = alphaMode === 'cutout' ? 'cutout' : 'color';
-    const key = JSON.stringify([recipe, factors, AddrType, role]);
-    if (this.textures.has(key)) return this.textures.get(key)!;
-
-    const [file, dds] = [
-      await this.writer.fileInRoot(`${stem}.(Texture).xdb`),
-      await this.writer.fileInRoot(`${stem}.(Texture).dds`),
-    ];
-    const picture = await this.picture(recipe, factors);
-    const { bytes, fields } = modelDds(picture, role, nameOf(dds.path), this.writer.diagnostics);
-    this.writer.add(dds, bytes);
+    const key = JSON.stringify([recipe, factors, role]);
+    let dds = this.pictures.get(key);
+    if (!dds) {
+      const file = await this.writer.fileInRoot(`${stem}.(Texture).dds`);
+      const { bytes, fields } = modelDds(
+        await this.picture(recipe, factors),
+        role,
+        nameOf(file.path),
+        this.writer.diagnostics,
+      );
+      const { sha256 } = digestOf(bytes);
+      dds = this.pictures.get(sha256) ?? { name: nameOf(file.path), fields };
+      if (!this.pictures.has(sha256)) this.writer.add(file, bytes);
+      this.pictures.set(key, dds).set(sha256, dds);
+    }
+    const known = this.textures.get(dds.name + AddrType);
+    if (known) return known;
+    const file = await this.writer.fileInRoot(`${stem}.(Texture).xdb`);
     const kind = { Type: 'REGULAR', ConversionType: 'CONVERT_ORDINARY', AddrType };
-    await this.writer.addDocument(file, 'Texture', { DestName: { href: nameOf(dds.path) }, ...kind, ...fields });
-    this.textures.set(key, file);
+    await this.writer.addDocument(file, 'Texture', { DestName: { href: dds.name }, ...kind, ...dds.fields });
+    this.textures.set(dds.name + AddrType, file);
     return file;
   }
 

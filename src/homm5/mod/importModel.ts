@@ -9,7 +9,7 @@ import { extensionOf, folderOf, nameOf, routeBelow, upwardsFrom } from '../../io
 import { appearanceAt } from '../../mesh/draw/appearance';
 import { uvMatrixOf } from '../../mesh/draw/textureUse';
 import { readAnimation } from '../animation/read';
-import { isTopFolder, rootEvidence } from '../resolver/dataRoots';
+import { isDataFolder, rootEvidence } from '../resolver/dataRoots';
 import { type GameFile, Resolver, resolverInput } from '../resolver/resolver';
 import { documentName } from '../xdb/documentName';
 import { Documents, type XdbNode } from '../xdb/documents';
@@ -19,13 +19,16 @@ import { readModel } from '../xdb/modelDocument';
 import { schemaOf } from '../xdb/schema';
 import { VerbatimXml, type XmlContent, type XmlFields } from '../xdb/write';
 import { child, childItems, childText, type XmlElement } from '../xdb/xml';
+import { bindPlacement } from './bindPlacement';
 import { writeGeometry, type WrittenGeometry } from './geometryWriter';
 import { hrefBeside, loadImages, MaterialWriter } from './importMaterials';
-import { bindPlacement, influencesFor } from './importSkin';
+import { influencesFor } from './importSkin';
 import { belongsToGame } from './modRoots';
 import { ModWriter, withFields, type Written } from './modWriter';
 import { earlierImport, openSource } from './records';
 
+/** A folder further above an output, such as a home folder's Maps, is not the mod's. */
+const MAX_GUESSED_DEPTH = 3;
 const TILE_SIDE = 2;
 /** In tiles. The largest town has 13. */
 const MAX_FOOTPRINT_SIDE = 64;
@@ -136,7 +139,7 @@ export async function addModel(
   const keptItem = old && (await keptItems(model, old));
   const geometry = writeGeometry(model, {
     influencesOf: hasSkeleton ? influencesFor(model, bones, diagnostics) : undefined,
-    placement: bindPlacement(model, bones),
+    placement: bindPlacement(model, bones, diagnostics),
     uvMatrixOf: (material) => uvMatrixOf(model.materials[material]?.maps.diffuse ?? { name: '', path: null }),
   });
 
@@ -216,15 +219,19 @@ async function addObject(model: GameFile, bounds: Bounds, writer: ModWriter): Pr
 }
 
 /** The output's folders may not exist yet, so where nothing shows a root, their names do. */
-async function rootFor(output: string, resolver: Resolver): Promise<string> {
-  const { root } = resolver.ownMounts[0];
-  if (resolver.hasListedRoots || (await rootEvidence(resolver.input.files, root)) === 'sure') return root;
-  const top = [...upwardsFrom(folderOf(output))].find(
-    (folder) => isTopFolder(nameOf(folder)) && !isTopFolder(nameOf(folderOf(folder))),
-  );
-  // A folder far above, such as a home folder's Maps, is not the mod's.
-  const isNew = top !== undefined && (!(await resolver.input.files.stat(top)) || folderOf(top) === root);
-  return isNew ? folderOf(top) : folderOf(output);
+async function rootFor(output: string, resolver: Resolver, diagnostics: Diagnostic[]): Promise<string> {
+  const { files } = resolver.input;
+  const own = resolver.ownMounts[0].root;
+  if (resolver.hasListedRoots || (await rootEvidence(files, own)) === 'sure') return own;
+  const isUsual = (folder: string): boolean => isDataFolder(nameOf(folder)) || /^models?$/i.test(nameOf(folder));
+  const top = [...upwardsFrom(folderOf(output))]
+    .slice(0, MAX_GUESSED_DEPTH)
+    .find((folder) => isUsual(folder) && !isUsual(folderOf(folder)));
+  const root = folderOf(top ?? output);
+  const message =
+    'This is taken as the top of the mod, and gets bin/Geometries. For another, make a folder MapObjects there, or list it under "roots" in helio.json.';
+  diagnostics.push({ severity: 'info', file: root, message });
+  return root;
 }
 
 /** Nothing is written while files are in the way, unless by force. */
@@ -243,12 +250,12 @@ export async function importModel(
     );
   const input = resolverInput(output, context);
   const resolver = await Resolver.for(input);
-  const root = await rootFor(output, resolver);
+  const root = await rootFor(output, resolver, input.diagnostics);
   const file = { path: output, gamePath: routeBelow(root, output)! };
   const opened = await openSource(source, context);
   const earlier = await earlierImport(source, output, context);
   const writer = Object.assign(new ModWriter(context, root), { schema: await schemaOf(resolver), earlier });
-  writer.diagnostics.push(...opened.diagnostics);
+  writer.diagnostics.push(...input.diagnostics, ...opened.diagnostics);
   const documents = new Documents(input, resolver);
   const node = earlier?.isSameSource && (await context.files.stat(output)) ? await documents.load(file) : undefined;
   const { bounds, geometryPath } = await addModel(

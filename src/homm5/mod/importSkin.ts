@@ -1,14 +1,12 @@
 // Binds a new mesh to the skeleton of the model that it replaces.
-import { Matrix4 } from 'three/src/math/Matrix4.js';
 import type { Bone } from '../../asset/animation';
 import { countOf } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { Model } from '../../asset/model';
-import { worldMatrices } from '../../mesh/pose';
 import type { Influences } from './geometryWriter';
 
 /** A geometry file names a bone by one byte. */
-const MAX_BONES = 256;
+export const MAX_BONES = 256;
 const NAMES_SHOWN = 5;
 const RIGID: Influences = [[0, 1]];
 
@@ -60,29 +58,4 @@ export function influencesFor(
     }
     return sum === 0 ? RIGID : [...weights].sort((a, b) => b[1] - a[1]).map(([bone, weight]) => [bone, weight / sum]);
   };
-}
-
-/** Where a bone at rest takes the vertices that it moves. It does not depend on the bone's own axes, which Blender turns. */
-function restMatrix(skeleton: Bone[], bone: number): Matrix4 {
-  return new Matrix4()
-    .fromArray(worldMatrices(skeleton)[bone])
-    .multiply(new Matrix4().fromArray(skeleton[bone].inverseBind));
-}
-
-/** A mesh may be stored turned away from its skeleton. This moves the source's so that both agree at their first common bone. */
-export function bindPlacement(
-  { skin, skeleton: joints = [], upAxis }: Model,
-  bones: Bone[] = [],
-): number[] | undefined {
-  const jointOf = (bone: Bone): number => joints.findIndex(({ name }) => name === bone.name);
-  const bone = skin ? bones.findIndex((one) => jointOf(one) >= 0) : -1;
-  if (bone < 0) return undefined;
-  const turn = new Matrix4().makeRotationX(upAxis === 'y' ? Math.PI / 2 : 0);
-  const source = turn
-    .clone()
-    .multiply(restMatrix(joints, jointOf(bones[bone])))
-    .multiply(turn.clone().invert());
-  const placement = restMatrix(bones, bone).invert().multiply(source);
-  const isMoved = placement.elements.some((value, at) => Math.abs(value - Number(at % 5 === 0)) > 1e-5);
-  return isMoved && placement.determinant() > 0 ? placement.elements : undefined;
 }

@@ -17,9 +17,9 @@ const MAX_SEARCHED_FOLDERS = 5000;
 const MAX_ROOT_DEPTH = 4;
 
 /** Whether a folder of this name lies at the top of a data root. */
-export const isTopFolder = (name: string): boolean => [SURE_SIGNS, HINTS, /^bin$/i].some((sign) => sign.test(name));
+const isTopFolder = (name: string): boolean => [SURE_SIGNS, HINTS, /^bin$/i].some((sign) => sign.test(name));
 
-const isDataFolder = (name: string): boolean => isTopFolder(name) || WEAK_HINTS.test(name);
+export const isDataFolder = (name: string): boolean => isTopFolder(name) || WEAK_HINTS.test(name);
 
 export async function subfolders(files: FileSystem, folder: string): Promise<string[]> {
   const entries = await files.list(folder).catch(() => []);

@@ -2,11 +2,14 @@ import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node
 import { basename, join } from 'pathe';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
+import type { Bone } from '../../../src/asset/animation';
+import type { Diagnostic } from '../../../src/asset/diagnostics';
 import type { Model } from '../../../src/asset/model';
 import { expectKind } from '../../../src/catalog/open';
 import { exportAsset } from '../../../src/export/exportAsset';
 import { readBody } from '../../../src/homm5/container/read';
 import { directionAt, parseGeometry } from '../../../src/homm5/geometry/parse';
+import { bindPlacement } from '../../../src/homm5/mod/bindPlacement';
 import { checkMod } from '../../../src/homm5/mod/checkMod';
 import { importModel } from '../../../src/homm5/mod/importModel';
 import { replace } from '../../../src/homm5/mod/replace';
@@ -132,6 +135,7 @@ describe('importing a model', () => {
     const root = tempFolder(SOURCE);
     const { diagnostics } = await run(root, { asObject: true });
     expect(diagnostics.map(({ message }) => message)).toEqual([
+      expect.stringContaining('the top of the mod'),
       expect.stringContaining('lines and points'),
       expect.stringContaining('to 32 × 16'),
     ]);
@@ -219,6 +223,31 @@ describe('importing a model', () => {
     expect([model.bounds?.max[2], (await firstTexel(model.materials[0].maps.diffuse!.path!))[0]]).toEqual([7, 255]);
     expect(readFileSync(output, 'utf8')).toContain('<WindPower>3');
     expect(readdirSync(join(cwd, 'mod/bin/Geometries'))).toHaveLength(1);
+  });
+
+  test('moves a skinned mesh back that was turned and scaled with its joints, and names a joint that moved alone', () => {
+    const places = [
+      [0, 0, 0],
+      [2, 0, 0],
+      [0, 1, 0],
+      [0, 0, 3],
+      [1, 1, 1],
+    ];
+    const bonesAt = (points: number[][]) =>
+      points.map(([x, y, z], index) => ({
+        name: `bone${index}`,
+        parent: -1,
+        ...{ position: [x, y, z], rotation: [0, 0, 0, 1], scale: [1, 1, 1] },
+        inverseBind: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -x, -y, -z, 1],
+      })) as Bone[];
+    const skeleton = bonesAt(places.map(([x, y, z], index) => [-2 * y + 5, 2 * x, index === 4 ? 9 : 2 * z]));
+    const skin = { bones: Uint16Array.of(0, 1, 2, 3, 4), weights: new Float32Array(5).fill(1) };
+    const diagnostics: Diagnostic[] = [];
+    const placement = bindPlacement({ skin, skeleton, upAxis: 'z' } as Model, bonesAt(places), diagnostics);
+    expect(placement).toEqual(
+      [0, -0.5, 0, 0, 0.5, 0, 0, 0, 0, 0, 0.5, 0, 0, 2.5, 0, 1].map((value) => expect.closeTo(value)),
+    );
+    expect(diagnostics).toMatchObject([{ message: expect.stringContaining('1 joint at another place') }]);
   });
 
   test('in place of a mesh leaves the geometry that other models share', async () => {
