@@ -15,7 +15,7 @@ const unknown = formats.find((format) => !all.includes(format));
 if (unknown) throw new Error(`No format named ${unknown}. There are: ${all.join(', ')}.`);
 
 // Unbundled, each import() of a reader asks the TypeScript loader's thread, which takes longer than the case.
-const outfile = join(ROOT, 'node_modules/.cache/helio-fuzz.mjs');
+const outfile = join(ROOT, '.vscode-test/fuzz.mjs');
 const entryPoints = [join(ROOT, 'test/fuzz/fuzzFormat.ts')];
 await build({ entryPoints, outfile, bundle: true, packages: 'external', platform: 'node', format: 'esm' });
 
