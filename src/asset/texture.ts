@@ -91,8 +91,6 @@ export interface Texture {
   finishedRows?: RowRange;
   /** The last sample is text that touches the end of the file, so it may be half written. */
   hasOpenEnd?: boolean;
-  /** The rows that are the same as in the `previous` version that the decoder was given. */
-  keptRows?: RowRange;
   badSamples?: BadSamples;
   /** The file stores it turned or mirrored, so a program that reads the file without turning it sees another picture. */
   isTurned?: boolean;
