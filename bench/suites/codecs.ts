@@ -217,15 +217,6 @@ async function* artRows(stb: string | undefined, folder: string): AsyncIterable<
   yield { work: 'BC6H log2 RMSE', input, value: 1000 * mean(errors), unit: 'millistops', peer, target: { max: 85 } };
 }
 
-async function* etc2Rows(input: string, images: RgbaImage[]): AsyncIterable<Row> {
-  for (const isBest of [false, true]) {
-    const work = isBest ? 'ETC2 RGB8 best' : 'ETC2 RGB8';
-    const { ms, psnr } = await encode(images, 'etc2-rgb8', isBest, 2);
-    yield { work: `${work}, one thread`, input, value: ms, unit: 'ms' };
-    yield { work: `${work} PSNR`, input, value: psnr, unit: 'dB' };
-  }
-}
-
 async function* corpusRows(stb: string | undefined, corpus: string): AsyncIterable<Row> {
   const folder = join(corpus, 'photos');
   const photos = readdirSync(folder).map((name) => toRgba8(decodeImage(readFileSync(join(folder, name)), name)));
@@ -236,7 +227,6 @@ async function* corpusRows(stb: string | undefined, corpus: string): AsyncIterab
   const input = `${photos.length} photos`;
   yield* bc1Rows(stb, input, photos, 5, mean(Object.values(recorded).map(({ bc1Psnr }) => bc1Psnr.rgbcx10)));
   yield* bc7Rows(input, photos);
-  yield* etc2Rows(input, photos);
 }
 
 async function* alphaRows(stb: string | undefined, input: string, opaque: RgbaImage): AsyncIterable<Row> {
@@ -260,33 +250,14 @@ async function* alphaRows(stb: string | undefined, input: string, opaque: RgbaIm
     unit: 'dB',
     peer: { name: STB, value: theirs && meanPsnr(images, 'bc3', theirs.blocks) },
   };
-  yield { work: 'ETC2 RGBA8, one thread', input, value: (await encode(images, 'etc2-rgba8', false, 2)).ms, unit: 'ms' };
-}
-
-async function* decodeRows(input: string, image: RgbaImage): AsyncIterable<Row> {
-  const { width, height, data } = image;
-  for (const format of ['bc1', 'bc3', 'bc7', 'etc2-rgb8'] as const) {
-    // Any bytes are valid BC7.
-    const blocks = format === 'bc7' ? data : encodeBlocks(image, format);
-    yield {
-      work: `${format.toUpperCase()} decode`,
-      input,
-      value: await bestOf(3, () => decodeBlocks(format, blocks, width, height)),
-      unit: 'ms',
-    };
-  }
 }
 
 export const run: Suite = async function* () {
   const stb = nativePeer('stb_dxt');
-  const [small, usual, large] = [256, 1024, 4096].map((side) => photoLike(side, side));
-  const nameOf = ({ width, height }: RgbaImage) => `${width} × ${height} photo-like`;
+  const image = photoLike(2048, 2048);
+  const input = '2048 × 2048 photo-like';
   if (CORPUS) yield* corpusRows(stb, CORPUS);
   if (MORE) yield* artRows(stb, MORE);
-  yield* bc1Rows(stb, nameOf(small), [small], 40);
-  yield* bc1Rows(stb, nameOf(usual), [usual], 5);
-  yield* bc1Rows(stb, nameOf(large), [large], 2);
-  yield* etc2Rows(nameOf(usual), [usual]);
-  yield* alphaRows(stb, nameOf(usual), usual);
-  yield* decodeRows(nameOf(usual), usual);
+  yield* bc1Rows(stb, input, [image], 3);
+  yield* alphaRows(stb, input, image);
 };

@@ -20,8 +20,6 @@ import { MipSource, sizeFor, type SourceMip } from './mipSource';
 import { decodedTexture, decodeSurface, rescale } from './pixels';
 import { type EncodeSettings, isColour, type Role } from './settings';
 
-export { cubeOf } from './cube';
-
 export interface Encoded {
   texture: Texture;
   format: TextureFormat;
