@@ -21,8 +21,8 @@ interface PngHeader extends ImageHeader, PngRaster {
   type: ColourType;
   depth: number;
   chunks: Map<string, Chunk[]>;
-  /** One that is neither sRGB's nor linear. */
-  oddGamma?: number;
+  /** What it declares of its colours that is neither sRGB nor linear, and is not applied. */
+  oddities: string[];
 }
 
 const COLOUR_TYPES: Partial<Record<number, ColourType>> = {
@@ -34,6 +34,8 @@ const COLOUR_TYPES: Partial<Record<number, ColourType>> = {
 };
 
 const MAX_PROFILE_BYTES = 16 << 20;
+/** The x and y of white, red, green and blue. */
+const SRGB_PRIMARIES = [0.3127, 0.329, 0.64, 0.33, 0.3, 0.6, 0.15, 0.06];
 
 /** A name, a zero and the number of the compression come first. */
 function profileOf(chunk: Buffer): Buffer {
@@ -54,8 +56,14 @@ function readHeader(file: Buffer): PngHeader {
   const chunks = new Map<string, Chunk[]>();
   for (const chunk of withinChunkLimit(chunksOf(file)))
     if (!chunks.get(chunk.type)?.push(chunk)) chunks.set(chunk.type, [chunk]);
-  const [profile, gammaChunk, exif] = ['iCCP', 'gAMA', 'eXIf'].map((name) => chunks.get(name)?.[0].payload);
-  const gamma = gammaChunk?.length === 4 && !profile && !chunks.has('sRGB') ? 1e5 / gammaChunk.readUInt32BE() : 2.2;
+  const [profile, exif] = ['iCCP', 'eXIf'].map((name) => chunks.get(name)?.[0].payload);
+  // A profile or an sRGB chunk overrules these two.
+  const [gammaChunk, primaries] =
+    profile || chunks.has('sRGB') ? [] : ['gAMA', 'cHRM'].map((name) => chunks.get(name)?.[0].payload);
+  const gamma = gammaChunk?.length === 4 ? 1e5 / gammaChunk.readUInt32BE() : 2.2;
+  const hasOtherPrimaries =
+    primaries?.length === 4 * SRGB_PRIMARIES.length &&
+    SRGB_PRIMARIES.some((value, at) => Math.abs(value - primaries.readUInt32BE(4 * at) / 1e5) > 0.01);
   const linear = Math.abs(gamma - 1) < 0.01;
   return {
     width,
@@ -72,7 +80,10 @@ function readHeader(file: Buffer): PngHeader {
     type,
     depth,
     chunks,
-    oddGamma: linear || Math.abs(gamma - 2.2) < 0.1 ? undefined : gamma,
+    oddities: [
+      ...(linear || Math.abs(gamma - 2.2) < 0.1 ? [] : [`a gamma of ${gamma.toFixed(2)}`]),
+      ...(hasOtherPrimaries ? ['its own primaries'] : []),
+    ],
   };
 }
 
@@ -104,7 +115,7 @@ export const reader = readerOf({
   readHeader,
   records,
   readPixels(file, header, diagnostics) {
-    const { width, height, type, depth, channels, chunks, oddGamma } = header;
+    const { width, height, type, depth, channels, chunks, oddities } = header;
     const second = chunks.get('IHDR')?.[1];
     if (second) throw new AssetError('There is a second IHDR chunk.', { offset: second.offset - 8 });
     const end = chunks.get('IEND')?.[0];
@@ -115,8 +126,8 @@ export const reader = readerOf({
       const message = `This is an animation of ${countOf(animation.readUInt32BE(), 'frame')}, and only its still picture is read.`;
       diagnostics.push({ severity: 'info', message });
     }
-    if (oddGamma) {
-      const message = `The file declares a gamma of ${oddGamma.toFixed(2)}, but its values are taken as sRGB.`;
+    if (oddities.length > 0) {
+      const message = `The file declares ${oddities.join(' and ')}, but its values are taken as sRGB.`;
       diagnostics.push({ severity: 'info', message });
     }
 

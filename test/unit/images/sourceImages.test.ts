@@ -155,6 +155,18 @@ test('a colour that the palette lacks is black, with an error', () => {
   expect(diagnostics).toMatchObject([{ severity: 'error', message: expect.stringMatching(/Row 1 .* palette/) }]);
 });
 
+test('a PNG’s own gamma and primaries are named, unless an sRGB chunk overrules them', () => {
+  const cHRM = [31_270, 32_900, 64_000, 33_000, 21_000, 71_000, 15_000, 6000].flatMap(big32);
+  const notesOf = (chunks: Record<string, number[]>, diagnostics: Diagnostic[] = []) => {
+    decodeImage(png([1, 1], [8, 0], [0, 0], { gAMA: big32(55_556), cHRM, ...chunks }), 'a.png', diagnostics);
+    return diagnostics.map(({ message }) => message).join();
+  };
+  expect([notesOf({}), notesOf({ sRGB: [0] })]).toEqual([
+    expect.stringMatching(/gamma of 1.80 and its own primaries/),
+    '',
+  ]);
+});
+
 test('a Radiance file that is still being written shows its whole rows', () => {
   const diagnostics: Diagnostic[] = [];
   const texture = decodeImage(hdr('-Y 3 +X 1', [128, 64, 0, 131, 1, 2]), 'a.hdr', diagnostics);
