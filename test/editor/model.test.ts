@@ -81,7 +81,7 @@ test('materials are drawn with their colours, maps, options and transparency', a
     matte: 'Kd 0 0 0\nKs 1 1 1\nNs 20\nillum 1',
     plain: 'Kd 1 1 1',
     leaning: 'Kd 1 1 1\nnorm down.png',
-    bumpy: 'Kd 1 1 1\nbump -bm 30 mask.ppm',
+    bumpy: 'Kd 1 1 1\nbump -bm 200 mask.ppm',
     ambient: 'Kd 0 0 0\nKa 1 1 1\nmap_Ka red.png',
   };
   const { colors } = await openFront(

@@ -7,8 +7,9 @@ import { listDraft, newFileDraft } from '../../src/homm5/container/writer';
 import { translation } from '../../src/mesh/pose';
 import { type Files, GUID, items, modelFiles, xml } from './homm5';
 
-export const SKELETON = 'bin/Skeletons/5';
-export const ANIMATION = 'bin/animations/6';
+const OTHER_GUID = GUID.replace('0A', 'FF');
+export const SKELETON = `bin/Skeletons/${GUID}`;
+export const ANIMATION = `bin/animations/${OTHER_GUID}`;
 
 const BONES = ['root', 'top'].map((name, z): Bone => ({
   name,
@@ -39,7 +40,7 @@ export function creatureFiles(): Files {
   const files = modelFiles();
   const slide = { interpolation: 1, times: Float32Array.of(0, 1), values: Float32Array.of(0, 0, 0, 1, 0, 0) };
   const clips = ['idle00', 'move', 'hit'].map((kind) => `<Kind>${kind}</Kind><Anim href="${kind}.xdb"/>`);
-  const skeleton = '<Skeleton href="#n:inline(Skeleton)"><Skeleton><uid>5</uid></Skeleton></Skeleton>';
+  const skeleton = `<Skeleton href="#n:inline(Skeleton)"><Skeleton><uid>${GUID}</uid></Skeleton></Skeleton>`;
   return {
     ...files,
     'Characters/Sign/Sign.xdb': String(files['Characters/Sign/Sign.xdb']).replace('</Model>', `${skeleton}</Model>`),
@@ -48,9 +49,9 @@ export function creatureFiles(): Files {
     ),
     'Characters/Sign/Visual.xdb': xml('<CreatureVisual><AnimCharacter href="Character.xdb"/></CreatureVisual>'),
     'Characters/Sign/Set.xdb': xml(`<AnimSet><animations>${items(...clips)}</animations></AnimSet>`),
-    'Characters/Sign/idle00.xdb': xml('<BasicSkelAnim><uid>6</uid></BasicSkelAnim>'),
+    'Characters/Sign/idle00.xdb': xml(`<BasicSkelAnim><uid>${OTHER_GUID}</uid></BasicSkelAnim>`),
     'Characters/Sign/move.xdb': xml(
-      '<BasicSkelAnim><uid>6</uid><SpeedFactor>2</SpeedFactor><MovementSpeed>3</MovementSpeed></BasicSkelAnim>',
+      `<BasicSkelAnim><uid>${OTHER_GUID}</uid><SpeedFactor>2</SpeedFactor><MovementSpeed>3</MovementSpeed></BasicSkelAnim>`,
     ),
     [`bin/Geometries/${GUID}`]: skinnedSquare(),
     [SKELETON]: grannyBytes(BONES),

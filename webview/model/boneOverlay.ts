@@ -15,7 +15,7 @@ import type { SkinPose } from './skinPose';
 const BONE_COLOR = '#8fb8ee';
 const JOINT_COLOR = '#3f74c4';
 /** Of the four sides, in turn. */
-const SHADES = [1, 0.62, 0.34, 0.62];
+const SHADES = [1, 0.8, 0.6, 0.8];
 const CORNERS_PER_BONE = 24;
 /** As shares of the model's size. */
 const MAX_THICKNESS = 0.011;

@@ -1,4 +1,14 @@
-import type { BufferGeometry, Material, Mesh, Object3D } from 'three';
+import {
+  type BufferGeometry,
+  type Material,
+  Mesh,
+  MeshBasicMaterial,
+  NoBlending,
+  type Object3D,
+  OrthographicCamera,
+  PlaneGeometry,
+  WebGLRenderTarget,
+} from 'three';
 import type { Stage } from '../scene/stage';
 
 /** The longest that the GPU should be busy at a stretch: the whole window waits for it. */
@@ -6,6 +16,8 @@ const SLICE_MS = 120;
 /** A multiple of six, so that it cuts through no line or triangle. */
 const FEWEST_INDICES = 240_000;
 const MAX_GROWTH = 4;
+/** Software rendering takes this much longer over tiny triangles on the canvas, which has four samples to a pixel. */
+const MULTISAMPLING_COST = 5;
 const SETTLE_MS = 250;
 const POLL_MS = 4;
 
@@ -26,22 +38,31 @@ function indexCount({ geometry }: Drawable): number {
 
 /**
  * Where the full mesh is slow to draw, each change draws the coarse one. Once all is still, the full one is drawn a
- * slice at a time behind a copy of that picture, so that the next change never waits for more than one slice.
+ * slice at a time out of sight, so that the next change never waits for more than one slice.
  */
 export class DetailSwitch {
   /** How many indices the GPU draws in SLICE_MS. */
   private budget = FEWEST_INDICES;
   private refinement = new AbortController();
   private timer?: number;
-  private readonly cover = Object.assign(document.createElement('canvas'), { className: 'refining' });
-  private readonly stopListening: () => void;
+  private readonly target = new WebGLRenderTarget();
+  private readonly copy = new Mesh(
+    new PlaneGeometry(2, 2),
+    new MeshBasicMaterial({ map: this.target.texture, blending: NoBlending, transparent: true, depthTest: false }),
+  );
+  private readonly listening = new AbortController();
 
   constructor(
     private readonly stage: Stage,
     private readonly full: Object3D,
     private readonly coarse: Object3D,
   ) {
-    this.stopListening = stage.on('frame', () => this.choose());
+    const { signal } = this.listening;
+    signal.addEventListener(
+      'abort',
+      stage.on('frame', () => this.choose()),
+    );
+    stage.canvas.addEventListener('webglcontextlost', () => this.release(), { signal });
   }
 
   /** Resolves once the full mesh is on screen, or a change has cut that short. */
@@ -51,34 +72,43 @@ export class DetailSwitch {
   }
 
   dispose(): void {
+    this.release();
+    this.listening.abort();
+  }
+
+  private get isFullQuick(): boolean {
+    const total = (this.full.children as Drawable[]).reduce((sum, pass) => sum + indexCount(pass), 0);
+    return total * MULTISAMPLING_COST <= this.budget;
+  }
+
+  private release(): void {
     this.cancel();
-    this.stopListening();
+    for (const resource of [this.target, this.copy.geometry, this.copy.material]) resource.dispose();
   }
 
   private cancel(): void {
     clearTimeout(this.timer);
     this.refinement.abort();
-    this.cover.remove();
   }
 
   private choose(): void {
     this.cancel();
-    this.full.visible =
-      (this.full.children as Drawable[]).reduce((sum, pass) => sum + indexCount(pass), 0) <= this.budget;
+    this.full.visible = this.isFullQuick;
     this.coarse.visible = !this.full.visible;
     if (this.coarse.visible) this.timer = window.setTimeout(() => void this.refine(), SETTLE_MS);
   }
 
   private async refine(): Promise<void> {
-    const { cover, stage } = this;
+    const { target, stage } = this;
     const { canvas, gl, renderer, scene } = stage;
     this.cancel();
     const { signal } = (this.refinement = new AbortController());
     await gpuIdle(gl);
     if (signal.aborted) return;
-    Object.assign(cover, { width: canvas.width, height: canvas.height }).getContext('2d')?.drawImage(canvas, 0, 0);
-    canvas.after(cover);
+    target.setSize(canvas.width, canvas.height);
+    renderer.setRenderTarget(target);
     renderer.clear();
+    renderer.setRenderTarget(null);
 
     const passes = scene.children.flatMap((group) => (group === this.coarse ? [] : group.children)) as Drawable[];
     passes.sort(
@@ -98,8 +128,9 @@ export class DetailSwitch {
         [drawn, startedAt] = [0, performance.now()];
       }
     }
+    if (this.isFullQuick) return stage.requestFrame();
+    renderer.render(this.copy, new OrthographicCamera(-1, 1, 1, -1, -1, 1));
     await gpuIdle(gl);
-    if (!signal.aborted) cover.remove();
   }
 
   private drawSlice(pass: Drawable, offset: number, count: number): void {
@@ -107,7 +138,9 @@ export class DetailSwitch {
     const whole = { ...pass.geometry.drawRange };
     pass.geometry.setDrawRange(whole.start + offset, count);
     renderer.autoClear = false;
+    renderer.setRenderTarget(this.target);
     renderer.render(pass, orbit.camera);
+    renderer.setRenderTarget(null);
     renderer.autoClear = true;
     pass.geometry.setDrawRange(whole.start, whole.count);
   }

@@ -16,7 +16,7 @@ import { startPage } from '../shell/start';
 import { useAsset, useHighlight } from '../shell/useAsset';
 import { Viewer } from '../shell/Viewer';
 import { AxesGizmo } from './AxesGizmo';
-import { type LoadedModel, loadModel } from './loadModel';
+import { type LoadedModel, loadModel, type ModelRequest, requestModel } from './loadModel';
 import { ModelScene } from './modelScene';
 import { hiddenParts, type PartRows, outlineOf, type OutlineRow } from './outline';
 import { OutlineList } from './OutlineList';
@@ -48,6 +48,7 @@ type Shown = ModelScene['findings'] & {
 
 function Page(): VNode {
   const sceneRef = useRef<ModelScene | undefined>(undefined);
+  const firstRequest = useRef<ModelRequest[]>([]);
   const [shown, setShown] = useState<Shown>();
   const model = shown?.model;
   const [chosenView, setView] = useSavedState<Partial<ViewOptions>>('view', {});
@@ -68,7 +69,7 @@ function Page(): VNode {
     showPreview: (preview) => sceneRef.current?.showStandIn(layOut(preview).mesh),
     async fetch() {
       const scene = sceneRef.current;
-      return scene && loadModel(scene.stage, (mesh) => void scene.showStandIn(mesh));
+      return scene && loadModel(scene.stage, (mesh) => void scene.showStandIn(mesh), firstRequest.current.pop());
     },
     async show(model, { path }) {
       const scene = sceneRef.current;
@@ -97,6 +98,7 @@ function Page(): VNode {
       });
     },
   });
+  useLayoutEffect(() => void firstRequest.current.push(requestModel()), []);
   const { canvasRef, stageRef, hasWebgl } = useStage({ isClear: true });
   useLayoutEffect(
     () => void (sceneRef.current = stageRef.current ? new ModelScene(stageRef.current) : undefined),

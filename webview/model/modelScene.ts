@@ -1,4 +1,14 @@
-import { BufferAttribute, type IUniform, type Object3D, Plane, Vector2, Vector3, Vector4 } from 'three';
+import {
+  BufferAttribute,
+  ColorManagement,
+  type IUniform,
+  LinearSRGBColorSpace,
+  type Object3D,
+  Plane,
+  Vector2,
+  Vector3,
+  Vector4,
+} from 'three';
 import type { Region } from '../../src/asset/links';
 import type { Bounds, Model, Vec3 } from '../../src/asset/model';
 import { gather } from '../../src/mesh/arrays';
@@ -75,6 +85,9 @@ export class ModelScene {
   private queue = Promise.resolve();
 
   constructor(readonly stage: Stage) {
+    // Colours stay sRGB throughout, so that drawing out of sight gives the same picture with the same shaders.
+    ColorManagement.enabled = false;
+    stage.renderer.outputColorSpace = LinearSRGBColorSpace;
     this.spaceOrbit = stage.orbit;
     this.uvOrbit = stage.addOrbit({ stateKey: 'uvCamera', motion: 'flat', home: { azimuth: 0, elevation: 0 } });
     this.uvOrbit.enabled = false;

@@ -3,7 +3,6 @@ import {
   type Camera,
   Color,
   FrontSide,
-  LinearSRGBColorSpace,
   Mesh,
   NoBlending,
   type ShaderMaterial,
@@ -233,8 +232,7 @@ export class StyledModel extends ModelObject {
   }
 
   private inkMaterial(css: string, opacity: number, defines?: Defines): ShaderMaterial {
-    // The shader takes sRGB, so no conversion is wanted.
-    const { r, g, b } = new Color().setStyle(css, LinearSRGBColorSpace);
+    const { r, g, b } = new Color(css);
     const material = surfaceMaterial(this.inputs({ ...defines, INK: true }));
     material.uniforms.inkColor = { value: new Vector4(r, g, b, opacity) };
     return Object.assign(material, { transparent: opacity < 1, depthWrite: opacity === 1 });

@@ -100,10 +100,7 @@ export function useStage(options?: StageOptions): StageHandle {
     const canvas = canvasRef.current;
     // Resizing a context waits for the GPU several times.
     if (canvas) Object.assign(canvas, pixelSizeOf(canvas));
-    // The buffer is kept between frames so that a large model can be drawn over several.
-    const gl =
-      canvas &&
-      createGl(canvas, { alpha: firstOptions?.isClear ?? false, antialias: true, preserveDrawingBuffer: true });
+    const gl = canvas && createGl(canvas, { alpha: firstOptions?.isClear ?? false, antialias: true });
     const stage = canvas && gl && new Stage(canvas, gl, firstOptions);
     stageRef.current = stage;
     setHasWebgl(stage !== null);

@@ -9,7 +9,7 @@ import type { ArrayType } from '../../io/rpc/arrays';
 import type { Method } from '../../io/rpc/peer';
 import type { Topology } from '../../mesh/topology';
 
-/** A large array in one of meshoptimizer's lossless codings. */
+/** A large array in one of meshoptimizer's lossless codings. That of triangles is deflated too, to a third. */
 export interface PackedArray {
   packedAs: 'ATTRIBUTES' | 'TRIANGLES';
   arrayType: ArrayType;

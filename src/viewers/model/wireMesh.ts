@@ -1,3 +1,4 @@
+import { deflateRawSync } from 'node:zlib';
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import type { Model } from '../../asset/model';
 import { type DrawMesh, layOut } from '../../mesh/draw/layout';
@@ -17,7 +18,8 @@ export async function packArray<Values extends ArrayBufferView>(
   if (values.byteLength < MIN_PACKED_BYTES) return values;
   await MeshoptEncoder.ready;
   const count = values.byteLength / stride;
-  const bytes = MeshoptEncoder.encodeGltfBuffer(bytesOf(values), count, stride, packedAs, 1);
+  const coded = MeshoptEncoder.encodeGltfBuffer(bytesOf(values), count, stride, packedAs, 1);
+  const bytes = packedAs === 'TRIANGLES' ? deflateRawSync(coded, { level: 1 }) : coded;
   return { packedAs, arrayType: arrayTypeOf(values), count, stride, bytes };
 }
 
