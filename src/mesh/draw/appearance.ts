@@ -46,7 +46,7 @@ function appearanceOf(material: Material, lookUp: TraitsLookup, isOpacity: (map:
     delete maps.bump;
   }
   const colour = (slot: 'diffuse' | 'specular' | 'emissive'): Vec3 =>
-    maps[slot] ? colorBesideMap(material[slot]) : material[slot];
+    maps[slot] && !material.pbr ? colorBesideMap(material[slot]) : material[slot];
 
   const diffuseAlpha = traits(maps.diffuse)?.alpha ?? 'opaque';
   const opacityAlpha = traits(maps.opacity)?.alpha;
