@@ -14,8 +14,9 @@ export async function packArray<Values extends ArrayBufferView>(
   values: Values,
   stride: number,
   packedAs: PackedArray['packedAs'] = 'ATTRIBUTES',
+  minBytes = MIN_PACKED_BYTES,
 ): Promise<Values | PackedArray> {
-  if (values.byteLength < MIN_PACKED_BYTES) return values;
+  if (values.byteLength < minBytes) return values;
   await MeshoptEncoder.ready;
   const count = values.byteLength / stride;
   const coded = MeshoptEncoder.encodeGltfBuffer(bytesOf(values), count, stride, packedAs, 1);
