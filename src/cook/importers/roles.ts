@@ -31,7 +31,7 @@ function tellingWords(path: string): { word: string; kind: WordKind }[] {
     .reverse();
   return words.flatMap((word, fromEnd) => {
     const kind = KIND_OF_WORD.get(word);
-    const isOrdinary = !['color', 'normal', 'data'].includes(kind) || word.length === 1;
+    const isOrdinary = kind === 'grey' || kind === 'mask' || kind === 'packed' || word.length === 1;
     return kind && (!isOrdinary || (fromEnd === 0 && (word.length > 1 || words.length > 1))) ? { word, kind } : [];
   });
 }
