@@ -8,7 +8,8 @@ import { openPath } from '../../test/support/assets';
 import { cacheMisses } from '../../test/support/models';
 import { groupsObj } from '../inputs/meshes';
 import { largeObj, type ObjStyle, toriObj } from '../inputs/obj';
-import { bestOf, bestOfBoth, CLI, nativePeer, objLoaderMs, type Row, runHelio, runProgram } from '../suite';
+import { helioPeak } from '../memory';
+import { bestOf, bestOfBoth, nativePeer, objLoaderMs, type Row, runHelio, runProgram } from '../suite';
 
 /** Enough that the start of the process does not decide the rate. */
 const SHAPE_TRIANGLES = 1_200_000;
@@ -29,13 +30,6 @@ const rateOf = (path: string, milliseconds: number) => statSync(path).size / 100
 function peakMegabytes(...command: string[]): number | undefined {
   const { status, stderr } = spawnSync('time', ['-f', '%M', ...command], { encoding: 'utf8' });
   return status === 0 ? (Number(stderr.trim().split('\n').at(-1)) * 1024) / 1e6 : undefined;
-}
-
-function helioPeak(...parameters: string[]): number {
-  const script = `process.on('exit', () => console.log(process.resourceUsage().maxRSS)); require(process.argv[1]);`;
-  // Commander reads argv differently when it sees -e in execArgv.
-  const output = runProgram(process.execPath, ['-e', `process.execArgv = []; ${script}`, CLI, ...parameters]);
-  return (Number(output.trim().split('\n').at(-1)) * 1024) / 1e6;
 }
 
 async function missesOf(path: string): Promise<number> {

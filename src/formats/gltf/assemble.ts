@@ -10,9 +10,10 @@ import { checkModelSize } from '../faults';
 import type { Accessors } from './accessors';
 import type { SceneMaterials } from './materials';
 import { type Geometry, PrimitiveReader } from './primitives';
-import { matrixOf, type SceneNode } from './scene';
+import type { SceneNode } from './scene';
 import type { MeshPrimitive } from './schema';
 import { type Binding, SkeletonReader } from './skeleton';
+import { matrixOf } from './transforms';
 
 /** About what a part or an instance takes as objects. */
 const OBJECT_BYTES = 400;

@@ -1,9 +1,8 @@
 // The node tree, with each node's place in the world.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
-import { Quaternion } from 'three/src/math/Quaternion.js';
-import { Vector3 } from 'three/src/math/Vector3.js';
 import type { Gltf } from './document';
 import type { Item } from './schema';
+import { matrixOf } from './transforms';
 
 export interface SceneNode {
   json: Item<'nodes'>;
@@ -17,23 +16,6 @@ export interface SceneNode {
   isShown: boolean;
   mesh?: Item<'meshes'>;
 }
-
-export function matrixOf(
-  position: ArrayLike<number> = [0, 0, 0],
-  rotation: ArrayLike<number> = [0, 0, 0, 1],
-  scale: ArrayLike<number> = [1, 1, 1],
-): Matrix4 {
-  const turn = new Quaternion(rotation[0], rotation[1], rotation[2], rotation[3]).normalize();
-  return new Matrix4().compose(new Vector3().fromArray(position), turn, new Vector3().fromArray(scale));
-}
-
-/** What float32 and an exporter's arithmetic leave of a matrix. */
-const TOLERANCE = 1e-5;
-
-export const isClose = (a: readonly number[], b: readonly number[]): boolean =>
-  a.every((value, at) => Math.abs(value - b[at]) <= TOLERANCE * Math.max(1, Math.abs(value)));
-
-export const isIdentity = ({ elements }: Matrix4): boolean => isClose(elements, new Matrix4().elements);
 
 /** Every node of the file, each after its parent. */
 export function nodesOf(gltf: Gltf): SceneNode[] {

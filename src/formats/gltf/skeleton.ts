@@ -1,19 +1,17 @@
 // One skeleton for the whole scene. Its bones are the joints of every skin, and the nodes that a clip moves.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Quaternion } from 'three/src/math/Quaternion.js';
-import { Vector3 } from 'three/src/math/Vector3.js';
 import type { Bone, Clip, Curve, Track } from '../../asset/animation';
 import { formatCount } from '../../asset/description';
 import type { Vec3 } from '../../asset/model';
 import type { Accessors } from './accessors';
 import { CURVES, INTERPOLATIONS } from './constants';
-import { isClose, isIdentity, matrixOf, type SceneNode } from './scene';
+import type { SceneNode } from './scene';
 import type { Item } from './schema';
+import { canBeFolded, type CurveName, folded, isClose, isIdentity, partsOf } from './transforms';
 
 /** A vertex names its bones in 16 bits. */
 const MAX_BONES = 65_535;
-
-type CurveName = (typeof CURVES)[keyof typeof CURVES];
 
 /** Where a mesh's vertices go in the model, and what moves them from there. */
 export interface Binding {
@@ -35,36 +33,6 @@ interface BoneNode {
 const isInvertible = (matrix: Matrix4): boolean => Math.abs(matrix.determinant()) > 1e-30;
 const curveNameOf = (path: string): CurveName | undefined =>
   Object.hasOwn(CURVES, path) ? CURVES[path as keyof typeof CURVES] : undefined;
-
-function partsOf(matrix: Matrix4): Pick<Bone, CurveName> {
-  const [position, rotation, scale] = [new Vector3(), new Quaternion(), new Vector3()];
-  matrix.decompose(position, rotation, scale);
-  return { position: position.toArray(), rotation: rotation.toArray(), scale: scale.toArray() };
-}
-
-/** Whether it only moves, turns and scales evenly, so that a bone under it can take it over. */
-function canBeFolded(matrix: Matrix4): boolean {
-  const { position, rotation, scale } = partsOf(matrix);
-  return isClose(matrix.elements, matrixOf(position, rotation, [scale[0], scale[0], scale[0]]).elements);
-}
-
-/** A bone's values, with such a matrix above it folded in. A cubic curve's tangents are directions, which do not move. */
-function folded(above: Matrix4, name: CurveName, values: ArrayLike<number>, isCubic = false): number[] {
-  const { position, rotation, scale } = partsOf(above);
-  const result = Array.from(values);
-  if (name === 'scale') return result.map((value) => value * scale[0]);
-  const [turn, shift] = [new Quaternion(...rotation), new Vector3(...position)];
-  for (let at = 0; at < result.length; at += name === 'rotation' ? 4 : 3) {
-    if (name === 'rotation') new Quaternion().fromArray(result, at).premultiply(turn).toArray(result, at);
-    else
-      new Vector3()
-        .fromArray(result, at)
-        .applyMatrix4(above)
-        .addScaledVector(shift, isCubic && at % 9 !== 3 ? -1 : 0)
-        .toArray(result, at);
-  }
-  return result;
-}
 
 export class SkeletonReader {
   readonly bones: Bone[] = [];

@@ -1,13 +1,13 @@
 // A model's bones as nodes and one skin, and its clips as animations.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
-import type { Bone, Clip, Curve } from '../../asset/animation';
+import type { Clip, Curve, Quaternion } from '../../asset/animation';
 import type { Diagnostic } from '../../asset/diagnostics';
-import type { Model } from '../../asset/model';
+import type { Model, Vec3 } from '../../asset/model';
 import { sampleCurve, worldMatrices } from '../../mesh/pose';
 import { quoted } from '../faults';
 import { CURVES, INTERPOLATIONS } from './constants';
 import type { GlbFile } from './glbFile';
-import { isIdentity } from './scene';
+import { folded, isIdentity } from './transforms';
 
 /** A curve of a kind that glTF does not have gets keys this often, and more wherever a straight line strays from it. */
 const KEYS_PER_SECOND = 10;
@@ -19,10 +19,7 @@ const MAX_HALVINGS = 6;
 const VISIBLE_SHEAR = 0.01;
 const LISTED_CLIPS = 5;
 
-const Z_UP_TO_Y_UP = {
-  rotation: [-Math.SQRT1_2, 0, 0, Math.SQRT1_2],
-  matrix: new Matrix4().set(1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1),
-};
+const Z_UP_TO_Y_UP = new Matrix4().set(1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1);
 
 const scaleOf = (values: number[]): number[] => (values.length === 9 ? [values[0], values[4], values[8]] : values);
 const hasShear = (values: number[]): boolean =>
@@ -128,62 +125,76 @@ function writeClip(file: GlbFile, { name, duration, tracks }: Clip, root: number
 }
 
 /**
- * Call before adding any other node: bone i is node i and joint i. The node after them is the parent of all, and turns
- * them to y up. It is the last joint too if some vertices follow no bone, or if the top bone rests away from its bind
- * pose, since a reader places a skinned mesh by its top joint. Gives that node.
+ * The bones and clips for the model's vertices once y is up. The turn goes into the top bones themselves: on a node
+ * above them, Blender would leave it out of the rest pose.
+ */
+function withBonesYUp({ skeleton = [], clips = [], upAxis }: Model): Required<Pick<Model, 'skeleton' | 'clips'>> {
+  if (upAxis === 'y') return { skeleton, clips };
+  const turned = (name: 'position' | 'rotation', curve?: Curve): Curve | undefined =>
+    curve && {
+      ...curve,
+      values: Float32Array.from(folded(Z_UP_TO_Y_UP, name, curve.values, curve.interpolation === 'cubic')),
+    };
+  const back = Z_UP_TO_Y_UP.clone().invert();
+  return {
+    skeleton: skeleton.map((bone) => ({
+      ...bone,
+      ...(bone.parent < 0 && {
+        position: folded(Z_UP_TO_Y_UP, 'position', bone.position) as Vec3,
+        rotation: folded(Z_UP_TO_Y_UP, 'rotation', bone.rotation) as Quaternion,
+      }),
+      inverseBind: new Matrix4().fromArray(bone.inverseBind).multiply(back).elements,
+    })),
+    clips: clips.map((clip) => ({
+      ...clip,
+      tracks: clip.tracks.map((track) =>
+        skeleton[track.bone].parent < 0
+          ? { ...track, position: turned('position', track.position), rotation: turned('rotation', track.rotation) }
+          : track,
+      ),
+    })),
+  };
+}
+
+/**
+ * Call before adding any other node: bone i is node i and joint i. The node after them is the parent of all. It is the
+ * last joint too if some vertices follow no bone, or if the top bone rests away from its bind pose, since a reader
+ * places a skinned mesh by its top joint. Gives that node.
+ *
+ * @param origin Of the vertices as they are written.
  */
 export function writeSkeleton(
   file: GlbFile,
-  { skeleton = [], clips = [], upAxis, origin }: Model,
+  model: Model,
+  origin: Vec3,
   hasStillVertices: boolean,
   diagnostics: Diagnostic[],
 ): number {
+  const { skeleton, clips } = withBonesYUp(model);
   const root = skeleton.length;
   const children = Array.from({ length: root + 1 }, (): number[] | undefined => undefined);
   skeleton.forEach(({ parent }, bone) => (children[parent < 0 ? root : parent] ??= []).push(bone));
-  skeleton.forEach(({ name, position, rotation, scale }: Bone, bone) => {
+  skeleton.forEach(({ name, position, rotation, scale }, bone) => {
     const length = Math.hypot(...rotation);
-    file.add('nodes', {
-      name,
-      children: children[bone],
-      translation: position,
-      rotation: length > 0 ? rotation.map((part) => part / length) : undefined,
-      scale: scaleOf(scale),
-    });
+    const unit = length > 0 ? rotation.map((part) => part / length) : undefined;
+    file.add('nodes', { name, children: children[bone], translation: position, rotation: unit, scale: scaleOf(scale) });
   });
-  file.add('nodes', {
-    name: 'Skeleton',
-    children: children[root],
-    rotation: upAxis === 'z' ? Z_UP_TO_Y_UP.rotation : undefined,
-  });
+  file.add('nodes', { name: 'Skeleton', children: children[root] });
 
-  // A skinned mesh ignores its node, so the way back from the written positions to the model's goes into each matrix.
-  const back = new Matrix4()
-    .makeTranslation(...origin)
-    .multiply(upAxis === 'z' ? Z_UP_TO_Y_UP.matrix.clone().invert() : new Matrix4());
-  const top =
-    root > 0
-      ? new Matrix4()
-          .fromArray(worldMatrices(skeleton.slice(0, 1))[0])
-          .multiply(new Matrix4().fromArray(skeleton[0].inverseBind))
-      : new Matrix4();
-  const hasStillJoint = hasStillVertices || !isIdentity(top);
-  const matrices = [
-    ...skeleton.map(({ inverseBind }) => new Matrix4().fromArray(inverseBind)),
-    ...(hasStillJoint ? [new Matrix4()] : []),
-  ];
+  const matrices = skeleton.map(({ inverseBind }) => new Matrix4().fromArray(inverseBind));
+  const isAtBind = worldMatrices(skeleton.slice(0, 1)).every((top) =>
+    isIdentity(new Matrix4().fromArray(top).multiply(matrices[0])),
+  );
+  if (hasStillVertices || !isAtBind) matrices.push(new Matrix4());
   if (matrices.length > 0) {
+    // A skinned mesh ignores its node, so its origin goes into each matrix.
+    const shift = new Matrix4().makeTranslation(...origin);
     // The last row of a stored matrix may be a rounding off 0, 0, 0, 1, which glTF does not allow.
-    const values = Float32Array.from(
-      matrices.flatMap((matrix) =>
-        matrix.multiply(back).elements.map((value, at) => (at % 4 < 3 ? value : Number(at === 15))),
-      ),
+    const values = matrices.flatMap((matrix) =>
+      matrix.multiply(shift).elements.map((value, at) => (at % 4 < 3 ? value : Number(at === 15))),
     );
-    file.add('skins', {
-      joints: [...matrices.keys()],
-      skeleton: root,
-      inverseBindMatrices: file.accessor(values, 'MAT4', 'matrices'),
-    });
+    const inverseBindMatrices = file.accessor(Float32Array.from(values), 'MAT4', 'matrices');
+    file.add('skins', { joints: [...matrices.keys()], skeleton: root, inverseBindMatrices });
   }
 
   const sheared = clips.filter((clip) => writeClip(file, clip, root)).map(({ name }) => `the clip ${quoted(name)}`);

@@ -114,7 +114,10 @@ async function encode(stored: Model, context: WriteContext): Promise<Uint8Array[
 
   const file = new GlbFile();
   const hasStillVertices = model.skin?.bones.includes(skeleton.length) ?? false;
-  const roots = skeleton.length + clips.length > 0 ? [writeSkeleton(file, stored, hasStillVertices, diagnostics)] : [];
+  const roots =
+    skeleton.length + clips.length > 0
+      ? [writeSkeleton(file, stored, model.origin, hasStillVertices, diagnostics)]
+      : [];
   const [meshes, materials, pace] = [new MeshWriter(file, model), new GlbMaterials(file, images), paceOf(context.task)];
   const parts = model.parts.filter(({ count }) => count > 0);
   const groups = groupParts(parts, ({ object, group, node }) => JSON.stringify([object, group, node]));
