@@ -5,7 +5,6 @@ import { join } from 'pathe';
 import { parseGeometry } from '../../src/homm5/geometry/parse';
 import { toModel } from '../../src/homm5/geometry/toModel';
 import { decompressed, readContainer } from '../../src/homm5/granny/container';
-import { readGranny } from '../../src/homm5/granny/content';
 import { bestOf, bestOfBoth, type Suite } from '../suite';
 
 const OODLE1 = 2;
@@ -41,10 +40,14 @@ export const run: Suite = async function* () {
     peer: { name: 'zlib inflating the same bytes, as a scale', value: zlib },
     target: { max: 55 },
   };
-  const whole = await bestOf(12, () => containers.map(({ bytes }) => readGranny(bytes, [])));
-  yield { work: 'Read skeletons and curves, with decompression', input, value: whole, unit: 'ms' };
 
   const geometries = filesIn('Geometries');
   const value = await bestOf(12, () => geometries.map((bytes) => toModel(parseGeometry(bytes), '', [])));
-  yield { work: 'Decode HoMM5 geometry to a model', input: `${geometries.length} geometry files`, value, unit: 'ms' };
+  yield {
+    work: 'Decode HoMM5 geometry to a model',
+    input: `${geometries.length} geometry files`,
+    value,
+    unit: 'ms',
+    target: { max: 7 },
+  };
 };

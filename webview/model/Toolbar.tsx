@@ -29,7 +29,13 @@ interface Toggle {
 }
 
 const TOGGLES: Toggle[] = [
-  { option: 'showsEdges', label: 'Wireframe over the surface', text: 'Wire', key: 'W' },
+  {
+    option: 'showsEdges',
+    label: 'Wireframe over the surface',
+    text: 'Wire',
+    key: 'W',
+    whyNot: (model) => !!model?.bonesOnly && 'There is no surface.',
+  },
   { option: 'showsGrid', label: 'Grid and axes', text: 'Grid', key: 'G' },
   {
     option: 'showsBones',

@@ -15,7 +15,7 @@ export interface ClipReference {
 
 const isSetReference = ({ name, href }: XmlElement): boolean => name.endsWith('AnimSet') && !!href;
 
-export function clipsOfSet(set: XdbNode): ClipReference[] {
+function clipsOfSet(set: XdbNode): ClipReference[] {
   return childItems(set.element, 'animations').map((item) => ({
     name: childText(item, 'Kind') || 'clip',
     from: set,

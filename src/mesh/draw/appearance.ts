@@ -11,7 +11,7 @@ import {
 } from '../../asset/model';
 import { hidesWholeTriangles, type ImageTraits } from './textureUse';
 
-export { type ImageTraits, traitsOf, uvTransformOf } from './textureUse';
+export { type ImageTraits, traitsOf } from './textureUse';
 
 export const CUTOUT_THRESHOLD = 0.5;
 

@@ -113,7 +113,7 @@ export function groupParts<Part>(parts: readonly Part[], keyOf: (part: Part) => 
 }
 
 /** Numbers vertices in the order of their first use. One that is used again after a `restart` gets a new number. */
-export class VertexNumbering {
+class VertexNumbering {
   count = 0;
   private first = 0;
   private readonly latest: Int32Array;
