@@ -13,7 +13,7 @@ import { compareImages } from '../../src/texture/metrics';
 import { toRgba8 } from '../../src/texture/pixels';
 import { decodeImage } from '../../test/support/images';
 import { photoLike } from '../inputs/photo';
-import { bestOf, nativePeer, type Row, runProgram, type Suite } from '../suite';
+import { nativePeer, type Row, runProgram, type Suite } from '../suite';
 
 const STB = 'stb_dxt HIGHQUAL';
 const { HELIO_CORPUS: CORPUS, HELIO_CORPUS_MORE: MORE, HELIO_BC7ENC: BC7ENC } = process.env;
@@ -44,6 +44,17 @@ const LIGHTS = [
   'hdr/CircuitBoardLightmap.hdr',
   'exr/Rec709.exr',
 ];
+
+/** CPU time, since that is what bc7enc prints. */
+function leastCpuMs(runs: number, work: () => unknown): number {
+  const times = Array.from({ length: runs }, () => {
+    const start = process.cpuUsage();
+    work();
+    const { user, system } = process.cpuUsage(start);
+    return (user + system) / 1000;
+  });
+  return Math.min(...times);
+}
 
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
 
@@ -78,9 +89,9 @@ function runStb(program: string | undefined, images: RgbaImage[], format: BlockF
   return { ms, blocks };
 }
 
-async function encode(images: RgbaImage[], format: BlockFormat, isBest: boolean, runs: number) {
+function encode(images: RgbaImage[], format: BlockFormat, isBest: boolean, runs: number) {
   let blocks: Uint8Array[] = [];
-  const ms = await bestOf(runs, () => (blocks = images.map((image) => encodeBlocks(image, format, { isBest }))));
+  const ms = leastCpuMs(runs, () => (blocks = images.map((image) => encodeBlocks(image, format, { isBest }))));
   return { ms, psnr: meanPsnr(images, format, blocks) };
 }
 
@@ -94,7 +105,7 @@ async function* bc1Rows(
   const theirs = runStb(stb, images, 'bc1', runs);
   const peer = { name: STB, value: theirs?.ms };
   const stbPsnr = theirs && meanPsnr(images, 'bc1', theirs.blocks);
-  const usual = await encode(images, 'bc1', false, runs);
+  const usual = encode(images, 'bc1', false, runs);
   yield { work: 'BC1, one thread', input, value: usual.ms, unit: 'ms', peer, target: { minRatio: 2.5 } };
   yield {
     work: 'BC1 PSNR',
@@ -104,7 +115,7 @@ async function* bc1Rows(
     peer: { name: STB, value: stbPsnr },
     target: stbPsnr ? { min: stbPsnr } : undefined,
   };
-  const best = await encode(images, 'bc1', true, runs);
+  const best = encode(images, 'bc1', true, runs);
   yield { work: 'BC1 best, one thread', input, value: best.ms, unit: 'ms', peer, target: { minRatio: 0.35 } };
   const against = rgbcxPsnr && {
     peer: { name: 'rgbcx level 10, as recorded', value: rgbcxPsnr },
@@ -141,7 +152,7 @@ async function* rivalRows(
 ): AsyncIterable<Row> {
   const { name, result, minRatio, slack } = rival;
   const work = `${format.toUpperCase()}${isBest ? ' best' : ''}`;
-  const { ms, psnr } = await encode(images, format, isBest, isBest ? 2 : format === 'bc7' ? 5 : 15);
+  const { ms, psnr } = encode(images, format, isBest, isBest ? 2 : format === 'bc7' ? 5 : 15);
   const theirs = result && meanPsnr(images, format, result.blocks);
   yield {
     work: `${work}, one thread`,
@@ -201,7 +212,7 @@ async function* artRows(stb: string | undefined, folder: string): AsyncIterable<
   const lights = LIGHTS.map((path) => open(path).surfaces[0][0]);
   const input = `${lights.length} HDR images`;
   let blocks: Uint8Array[] = [];
-  const value = await bestOf(3, () => (blocks = lights.map((image) => encodeBlocks(image, 'bc6h'))));
+  const value = leastCpuMs(3, () => (blocks = lights.map((image) => encodeBlocks(image, 'bc6h'))));
   const megapixels = lights.reduce((sum, { width, height }) => sum + width * height, 0) / 1e6;
   yield { work: 'BC6H, one thread', input, value, unit: 'ms', target: { max: (1000 * megapixels) / 10 } };
   const stops = (light: number) => Math.log2(Math.min(Math.max(light, 0), 65_504) + 1 / 256);
@@ -234,7 +245,7 @@ async function* alphaRows(stb: string | undefined, input: string, opaque: RgbaIm
     { ...opaque, data: opaque.data.map((byte, at, data) => (at % 4 === 3 ? data[data.length - at] : byte)) },
   ];
   const theirs = runStb(stb, images, 'bc3', 5);
-  const { ms, psnr } = await encode(images, 'bc3', false, 5);
+  const { ms, psnr } = encode(images, 'bc3', false, 5);
   yield {
     work: 'BC3, one thread',
     input,
