@@ -98,7 +98,8 @@ async function undoMemory(path: string): Promise<Row> {
   const session = await MapSession.open(path, testContext());
   const terrain = session.document.floors.surface;
   const tools: Brush['tool'][] = ['bulk', 'tile', 'raise', 'river', 'block'];
-  let [edits, changedBytes] = [[], 0];
+  const edits = [];
+  let changedBytes = 0;
   for (let step = 0; edits.length < UNDO_STEPS; step++) {
     const [x, y] = [(step * 37) % 280, (step * 101) % 300];
     if (step % 4 === 0) {
@@ -124,9 +125,8 @@ async function undoMemory(path: string): Promise<Row> {
       changedBytes += change.runs.subarray(at + 2, at + 2 + change.runs[at + 1]).filter(Boolean).length;
   }
   const withEdits = heldMb();
-  const count = edits.length;
-  edits = [];
-  const input = `${count} steps that changed ${(changedBytes / 1e6).toFixed(1)} MB`;
+  edits.length = 0;
+  const input = `${UNDO_STEPS} steps that changed ${(changedBytes / 1e6).toFixed(1)} MB`;
   return {
     work: 'Undo history',
     input,

@@ -78,7 +78,7 @@ test('strokes show, are undone and redone, outlast a hidden page, and are saved 
   await vs.command('workbench.action.files.revert');
   await expect.poll(() => isSeaAt(again, [12.5, 14.5])).toBe(false);
 
-  for (const _ of [1, 2]) await vs.command('undo');
+  for (let count = 0; count < 2; count++) await vs.command('undo');
   await save();
   expect([Buffer.compare(readFileSync(terrainPath), BLANK), readFileSync(path, 'utf8')]).toEqual([0, DESCRIPTOR]);
 });

@@ -41,7 +41,9 @@ const SIMPLE_KINDS: Partial<Record<FieldType['kind'], SimpleField['kind']>> = {
 
 /** Each child of an element or of its type, with the step to it. */
 function partsOf(element: XmlElement | undefined, type: FieldType | undefined): [FieldPath[0], XmlElement?, Field?][] {
-  const children = element?.children ?? [];
+  // Of an element that is given twice, the first counts.
+  const children =
+    element?.children.filter((inner) => inner.name === 'Item' || inner === child(element, inner.name)) ?? [];
   if (type?.kind === 'struct') {
     const unknown = children.filter(({ name }) => !type.fields.has(name));
     return [

@@ -1,5 +1,5 @@
 // Reading and writing the files of a map that is edited.
-import { basename, dirname } from 'pathe';
+import { basename, dirname, join } from 'pathe';
 import { formatBytes } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { digestOf } from '../../io/digest';
@@ -22,10 +22,16 @@ export function digestsOf(map: MapFiles): Digests {
   return Object.fromEntries(Object.values(map).map(({ path, bytes }) => [path, digestOf(bytes).sha256]));
 }
 
-export async function digestsOnDisk(files: FileSystem, paths: readonly string[]): Promise<Digests> {
+export interface DiskState {
+  digests: Digests;
+  /** The files that something else has written. One that is missing holds nothing that could be lost. */
+  changed: string[];
+}
+
+export async function diskStateOf(files: FileSystem, paths: readonly string[], known: Digests): Promise<DiskState> {
   const digests: Digests = {};
   for (const path of paths) if (await files.stat(path)) digests[path] = digestOf(await readFile(files, path)).sha256;
-  return digests;
+  return { digests, changed: Object.keys(digests).filter((path) => digests[path] !== known[path]) };
 }
 
 export async function readDescriptor(files: FileSystem, path: string): Promise<Uint8Array> {
@@ -71,4 +77,46 @@ export async function writeTogether(
   } finally {
     for (const file of staged) file.discard();
   }
+}
+
+/** Writes the files that differ from the disk, unless something else has changed one since it was `known`. */
+export async function saveMap(files: FileSystem, map: MapFiles, known: Digests): Promise<DiskState> {
+  const wanted = digestsOf(map);
+  const found = await diskStateOf(files, Object.keys(wanted), known);
+  const differs = (path: string): boolean => found.digests[path] !== wanted[path];
+  if (found.changed.some(differs)) return found;
+  await writeTogether(
+    files,
+    Object.values(map).filter(({ path }) => differs(path)),
+    map.descriptor.path,
+  );
+  return { digests: wanted, changed: [] };
+}
+
+async function* filesBelow(files: FileSystem, folder: string): AsyncGenerator<string> {
+  for (const { name, type, isLink } of await files.list(folder)) {
+    if (type === 'file') yield join(folder, name);
+    else if (type === 'directory' && !isLink && !name.startsWith('.')) yield* filesBelow(files, join(folder, name));
+  }
+}
+
+/** A map is its folder, so all that is in it goes along. Only the descriptor may replace a file. */
+export async function copyMap(files: FileSystem, map: MapFiles, target: string): Promise<void> {
+  const [from, name] = [dirname(map.descriptor.path), basename(map.descriptor.path)];
+  if (basename(target) !== name)
+    throw new AssetError(
+      `The map’s other files know its descriptor as ${name}. Keep that name, and choose a new folder.`,
+    );
+  const contents = new Map(Object.values(map).map(({ path, bytes }) => [path, bytes]));
+  for await (const path of filesBelow(files, from))
+    if (!contents.has(path)) contents.set(path, await readFile(files, path));
+  const outputs = [...contents].map(([path, bytes]) => ({
+    path: join(dirname(target), path.slice(from.length)),
+    bytes,
+  }));
+  for (const { path } of outputs) {
+    if (path !== target && (await files.stat(path)))
+      throw new AssetError(`The folder already has a ${basename(path)}. Choose a new folder for the map.`);
+  }
+  await writeTogether(files, outputs);
 }

@@ -1,9 +1,7 @@
-import { basename, dirname, join } from 'pathe';
 import { describe } from '../../asset/asset';
 import { AssetError } from '../../asset/diagnostics';
 import type { Report } from '../../asset/report';
 import type { JobContext, ViewerContext, ViewerJobs } from '../../catalog/job';
-import { readFile } from '../../io/fileSystem';
 import { fitWithin } from '../../texture/pixels';
 import { modelPicture } from '../../viewers/thumbnail/modelPicture';
 import { type Floor, FLOORS, type Terrain } from '../terrain/terrain';
@@ -17,7 +15,7 @@ import { xdbFormat } from '../xdb/format';
 import { findMapDescriptor } from '../xdb/findMapDescriptor';
 import type { MapFiles } from './document';
 import type { Edit } from './edit';
-import { type Digests, digestsOf, digestsOnDisk, writeTogether } from './files';
+import { copyMap, type Digests, digestsOf, type DiskState, diskStateOf, saveMap } from './files';
 import type { Command, EditorJobs, Outcome } from './messages';
 import { writeNewMap } from './newMap';
 import { itemText } from './objects';
@@ -91,11 +89,6 @@ const pageJobs: ViewerJobs<Omit<TerrainJobs, 'properties'> & EditorJobs> = {
   },
 };
 
-/** The files that something else has written. One that is missing holds nothing that could be lost. */
-function changedIn(now: Digests, known: Digests): string[] {
-  return Object.keys(now).filter((path) => now[path] !== known[path]);
-}
-
 export const jobs = {
   ...pageJobs,
 
@@ -124,10 +117,12 @@ export const jobs = {
   async check(
     { path, known }: { path: string; known: Digests },
     context: JobContext,
-  ): Promise<{ changed: string[]; digests: Digests; isOutdated: boolean }> {
+  ): Promise<DiskState & { isOutdated: boolean }> {
     const session = sessionAt(path);
-    const digests = await digestsOnDisk(context.files, session.paths);
-    return { changed: changedIn(digests, known), digests, isOutdated: await session.isOutdated(context) };
+    return {
+      ...(await diskStateOf(context.files, session.paths, known)),
+      isOutdated: await session.isOutdated(context),
+    };
   },
 
   report(path: string): Report {
@@ -160,44 +155,11 @@ export const jobs = {
   apply: ({ path, edit }: { path: string; edit: Edit }): Promise<Outcome> => sessionAt(path).apply(edit),
   serialise: (path: string): MapFiles => sessionAt(path).document.serialise(),
 
-  /** Writes the files that differ from the disk, unless something else has changed one since it was `known`. */
-  async save(
-    { path, known }: { path: string; known: Digests },
-    { files }: JobContext,
-  ): Promise<{ changed: string[]; digests: Digests }> {
-    const map = sessionAt(path).document.serialise();
-    const wanted = digestsOf(map);
-    const found = await digestsOnDisk(files, Object.keys(wanted));
-    const changed = changedIn(found, known).filter((file) => found[file] !== wanted[file]);
-    if (changed.length > 0) return { changed, digests: found };
-    await writeTogether(
-      files,
-      Object.values(map).filter((file) => found[file.path] !== wanted[file.path]),
-      path,
-    );
-    return { changed, digests: wanted };
-  },
+  save: ({ path, known }: { path: string; known: Digests }, { files }: JobContext): Promise<DiskState> =>
+    saveMap(files, sessionAt(path).document.serialise(), known),
 
-  /** A map is its folder, so the files beside it go along. Only the descriptor may replace a file. */
-  async saveAs({ path, target }: { path: string; target: string }, { files }: JobContext): Promise<void> {
-    const [from, to] = [dirname(path), dirname(target)];
-    const map = sessionAt(path).document.serialise();
-    const contents = new Map(Object.values(map).map((file) => [file.path, file.bytes]));
-    for (const { name, type } of await files.list(from)) {
-      if (type === 'file' && !contents.has(join(from, name)))
-        contents.set(join(from, name), await readFile(files, join(from, name)));
-    }
-    const outputs = [...contents].map(([file, bytes]) => ({ path: to + file.slice(from.length), bytes }));
-    if (basename(target) !== basename(path))
-      throw new AssetError(
-        `The map’s other files know its descriptor as ${basename(path)}. Keep that name, and choose a new folder.`,
-      );
-    for (const output of outputs) {
-      if (output.path !== target && (await files.stat(output.path)))
-        throw new AssetError(`The folder already has a ${basename(output.path)}. Choose a new folder for the map.`);
-    }
-    await writeTogether(files, outputs);
-  },
+  saveAs: ({ path, target }: { path: string; target: string }, { files }: JobContext): Promise<void> =>
+    copyMap(files, sessionAt(path).document.serialise(), target),
 
   newMap: (request: Parameters<typeof writeNewMap>[0], { files }: JobContext): Promise<string> =>
     writeNewMap(request, files),

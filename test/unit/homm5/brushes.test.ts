@@ -210,7 +210,7 @@ test('a bed is carved once, however often its river is painted, and only on requ
   const river = { tool: 'river', layer: { path: STOCK_TILES.water } } as const;
   stroke(terrain, { ...river, size: 3 }, [5, 18]);
   expect(terrain.heights.cells.every((height) => height === 2)).toBe(true);
-  for (const _ of [1, 2]) stroke(terrain, { ...river, size: 3, carves: true }, [5, 5], [5, 9]);
+  for (let count = 0; count < 2; count++) stroke(terrain, { ...river, size: 3, carves: true }, [5, 5], [5, 9]);
   expect(row(terrain.heights, 7, 3, 8)).toEqual([2, 1.8, 1.6, 1.6, 1.8, 2]);
 });
 

@@ -200,6 +200,18 @@ test('a save writes only what differs, never over another program’s change, an
   expect([statSync(terrain).ino, readFileSync(path, 'utf8').includes('<x>5</x>')]).toEqual([ino, true]);
 });
 
+test('Save As copies the map’s folder with the edits, and replaces none of another map’s files', async () => {
+  const root = mapFolder({ [`${FOLDER}/Texts/name.txt`]: 'Duel', 'Other/GroundTerrain.bin': 'theirs' });
+  const [path, context] = [join(root, FOLDER, 'map.xdb'), testContext()];
+  await jobs.load(path, context);
+  await jobs.perform({ path, command: { kind: 'delete', indices: [1] } });
+  await expect(jobs.saveAs({ path, target: join(root, 'Other/map.xdb') }, context)).rejects.toThrow('already has');
+  await jobs.saveAs({ path, target: join(root, 'Copy/map.xdb') }, context);
+  expect(readFileSync(join(root, 'Copy/Texts/name.txt'), 'utf8')).toBe('Duel');
+  expect((await openPath(join(root, 'Copy/map.xdb'))).asset).toMatchObject({ objects: { length: 1 }, tilesX: 12 });
+  expect(readFileSync(path, 'utf8')).toBe(DESCRIPTOR);
+});
+
 test.each([
   ['in a code page', Buffer.from('<AdvMapDesc>\n<!-- \xE9 -->\n</AdvMapDesc>', 'latin1'), 'not UTF-8'],
   ['that is cut off', DESCRIPTOR.slice(0, 400), 'not well-formed'],

@@ -9,7 +9,7 @@ import { toPath } from '../../../extension/locations';
 import { confirm, notify, tellInStatusBar } from '../../../extension/ui/dialogs';
 import { type Edit, undoing } from '../../mapEditor/edit';
 import type { MapFiles } from '../../mapEditor/document';
-import type { Digests } from '../../mapEditor/files';
+import type { Digests, DiskState } from '../../mapEditor/files';
 import type { Command, EditorEvents, Outcome } from '../../mapEditor/messages';
 
 /** A point in the map's history: its files as they were read, and the edits that lead here from them. */
@@ -112,7 +112,7 @@ export class EditedMap implements vscode.CustomDocument {
   }
 
   async save(): Promise<void> {
-    const write = async (): Promise<{ changed: string[]; digests: Digests }> => {
+    const write = async (): Promise<DiskState> => {
       const result = await this.jobs.run('mapEditor', 'save', { path: this.path, known: this.known });
       if (result.changed.length === 0) [this.known, this.saved] = [result.digests, this.state];
       return result;
