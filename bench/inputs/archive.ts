@@ -1,5 +1,4 @@
 // A ZIP writer as plain as the one that made the game's data.pak: its member count wraps, and it has no ZIP64 record.
-import { closeSync, openSync, writeSync } from 'node:fs';
 import { crc32, deflateRawSync } from 'node:zlib';
 
 export interface PlainMember {
@@ -15,8 +14,7 @@ function dosStamp(time: Date): number {
   return day * 0x10000 + ((time.getHours() << 11) | (time.getMinutes() << 5) | (time.getSeconds() >> 1));
 }
 
-/** Gives each piece of the file with its offset. `gapBytes` stay unwritten after each member. */
-function* pieces(members: Iterable<PlainMember>, gapBytes: number): Generator<[number, Buffer]> {
+function* pieces(members: Iterable<PlainMember>): Generator<Buffer> {
   const directory: Buffer[] = [];
   let offset = 0;
   for (const { name, content, isStored, modified = new Date(2007, 9, 5, 12) } of members) {
@@ -34,24 +32,17 @@ function* pieces(members: Iterable<PlainMember>, gapBytes: number): Generator<[n
     place.writeUInt32LE(offset, 10);
     directory.push(Buffer.concat([Buffer.from('PK\x01\x02\x14\0'), shared, place, nameBytes]));
     const local = Buffer.concat([Buffer.from('PK\x03\x04'), shared, nameBytes, packed]);
-    yield [offset, local];
-    offset += local.length + gapBytes;
+    yield local;
+    offset += local.length;
   }
   const listing = Buffer.concat(directory);
   const end = Buffer.concat([Buffer.from('PK\x05\x06'), Buffer.alloc(18)]);
   for (const field of [8, 10]) end.writeUInt16LE(directory.length & 0xffff, field);
   end.writeUInt32LE(listing.length, 12);
   end.writeUInt32LE(offset, 16);
-  yield [offset, Buffer.concat([listing, end])];
+  yield* [listing, end];
 }
 
 export function plainZip(members: Iterable<PlainMember>): Buffer {
-  return Buffer.concat(Array.from(pieces(members, 0), ([, bytes]) => bytes));
-}
-
-/** Gaps make the file as long as a real one without the time that its content would take to make. */
-export function writePlainZip(path: string, members: Iterable<PlainMember>, gapBytes = 0): void {
-  const file = openSync(path, 'w');
-  for (const [offset, bytes] of pieces(members, gapBytes)) writeSync(file, bytes, 0, bytes.length, offset);
-  closeSync(file);
+  return Buffer.concat([...pieces(members)]);
 }

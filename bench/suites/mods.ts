@@ -1,7 +1,6 @@
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'pathe';
 import which from 'which';
-import { formatCount } from '../../src/asset/description';
 import { openAsset } from '../../src/catalog/open';
 import { jobs } from '../../src/homm5/xdbText/jobs';
 import { encodeTexture } from '../../src/texture/encode';
@@ -9,54 +8,42 @@ import { testContext } from '../../test/support/assets';
 import { textureOf } from '../../src/export/fit';
 import { writeDds } from '../../src/formats/dds/writer';
 import { ROOT } from '../../scripts/project';
+import { helioPeak } from '../memory';
 import { modFiles, writeFolder } from '../inputs/gameData';
 import { photoLike } from '../inputs/photo';
-import { bestOf, cached, CLI, type Row, runHelio, runProgram, type Suite } from '../suite';
-
-/** The most memory that the command held, which it tells as it ends. */
-function peakMb(...parameters: string[]): number {
-  const tell = 'data:text/javascript,process.on("exit",()=>console.log("\\n"+process.resourceUsage().maxRSS))';
-  return (
-    Number(
-      runProgram(process.execPath, ['--import', tell, CLI, ...parameters])
-        .trim()
-        .split('\n')
-        .at(-1),
-    ) / 1000
-  );
-}
+import { bestOf, bestOfBoth, cached, type Row, runHelio, runProgram, type Suite } from '../suite';
 
 async function* checking(): AsyncGenerator<Row> {
-  for (const count of [15_000, 150_000]) {
-    const mod = await cached(`mod-${count}`, (path) => writeFolder(path, modFiles(count, 18)));
-    const game = await cached('empty-game', (path) => mkdirSync(path));
-    const [input, isTarget] = [`${formatCount(count)} documents in 18 roots`, count === 15_000];
-    const saxes = () => runProgram(process.execPath, [join(ROOT, 'bench/peers/saxesFolder.mjs'), mod]);
-    yield {
-      work: 'helio check, whole process',
-      input,
-      value: await bestOf(isTarget ? 3 : 1, () => runHelio('check', mod, '--data', game)),
-      unit: 'ms',
-      peer: { name: 'saxes, reading and parsing them', value: await bestOf(isTarget ? 3 : 1, saxes) },
-      target: { minRatio: 1 / 3 },
-    };
-    if (!isTarget) continue;
-    yield {
-      work: 'helio check, peak memory',
-      input,
-      value: peakMb('check', mod, '--data', game),
-      unit: 'MB',
-      target: { max: 400 },
-    };
+  const mod = await cached('mod-15000', (path) => writeFolder(path, modFiles(15_000, 18)));
+  const parameters = ['check', mod, '--data', await cached('empty-game', (path) => mkdirSync(path))];
+  const input = '15,000 documents in 18 roots';
+  const saxes = () => runProgram(process.execPath, [join(ROOT, 'bench/peers/saxesFolder.mjs'), mod]);
+  const [value, peer] = await bestOfBoth(3, () => runHelio(...parameters), saxes);
+  yield {
+    work: 'helio check, whole process',
+    input,
+    value,
+    unit: 'ms',
+    peer: { name: 'saxes, reading and parsing them', value: peer },
+    target: { minRatio: 1 / 3 },
+  };
+  yield { work: 'helio check, peak memory', input, value: helioPeak(...parameters), unit: 'MB', target: { max: 400 } };
 
-    const opening = testContext({ workspaceFolders: [mod] });
-    const context = { ...opening, open: (path: string) => openAsset(path, opening) };
-    const text = '<Model><Materials><Item href="thing7';
-    const complete = () =>
-      jobs.completions({ path: join(mod, 'root0/_(Model)/new.xdb'), text, offset: text.length }, context);
-    while (!(await complete())?.items.length);
-    yield { work: 'Complete an href', input, value: await bestOf(5, complete), unit: 'ms', target: { max: 100 } };
-  }
+  const opening = testContext({ workspaceFolders: [mod] });
+  const context = { ...opening, open: (path: string) => openAsset(path, opening) };
+  const text = '<Model><Materials><Item href="thing7';
+  const complete = () =>
+    jobs.completions({ path: join(mod, 'root0/_(Model)/new.xdb'), text, offset: text.length }, context);
+  while (!(await complete())?.items.length);
+  const times = [];
+  for (let run = 0; run < 5; run++) times.push(await bestOf(1, complete));
+  yield {
+    work: 'Complete an href, slowest of five',
+    input,
+    value: Math.max(...times),
+    unit: 'ms',
+    target: { max: 100 },
+  };
 }
 
 async function* packing(): AsyncGenerator<Row> {
@@ -106,7 +93,7 @@ async function* packing(): AsyncGenerator<Row> {
     yield {
       work: 'helio pack, peak memory',
       input: name,
-      value: peakMb('pack', folder, archive),
+      value: helioPeak('pack', folder, archive),
       unit: 'MB',
       target: { max: 300 },
     };

@@ -11,6 +11,7 @@ export type Report = (severity: Severity, element: XmlElement, message: string, 
 
 /** Earlier versions of the game wrote these, and it still reads past them. */
 const OLD_ELEMENTS = new Set(['weekIDs', 'Goal', 'RelatedTexts', 'UserMap', 'MapForUserCampaign', 'StrikeEffectID']);
+const UNDECODED = '\ufffd';
 const MAX_QUOTED = 60;
 /** Only the first few unknown names of a document get a suggestion, which takes a search. */
 const MAX_SUGGESTIONS = 20;
@@ -29,7 +30,9 @@ export function checkReferenceForms(root: XmlElement, report: Report): void {
   const holders = new Map<string, XmlElement>();
   const byId: [XmlElement, string][] = [];
   visitElements(root, (element) => {
-    const { id, href = '', children, otherAttribute } = element;
+    const { id, href = '', text, children, otherAttribute } = element;
+    if (text.includes(UNDECODED) || href.includes(UNDECODED))
+      report('warning', element, 'This is not UTF-8, as the game’s documents are. Save the file with that encoding.');
     if (otherAttribute && element !== root)
       report('warning', element, `The game knows no attribute ${otherAttribute}.`);
     if (id !== undefined && holders.has(id))
@@ -83,12 +86,12 @@ export function checkTypes(root: XmlElement, { classes }: Schema, report: Report
 
   const checkStruct = (element: XmlElement, { name, fields }: StructType): void => {
     reportText(element);
-    const seen = new Set<Field>();
+    const seen: Field[] = [];
     for (const inner of element.children) {
       const field = fields.get(inner.name);
       if (!field) reportUnknown(inner, name, fields.keys());
-      else if (seen.size === seen.add(field).size)
-        report('warning', inner, `${inner.name} is given twice in this ${name}.`);
+      else if (seen.includes(field)) report('warning', inner, `${inner.name} is given twice in this ${name}.`);
+      else seen.push(field);
       if (field) checkField(inner, field);
     }
   };
@@ -115,7 +118,7 @@ export function checkTypes(root: XmlElement, { classes }: Schema, report: Report
     }
   };
 
-  const checkField = (element: XmlElement, { type, min = -Infinity, max = Infinity }: Field): void => {
+  const checkField = (element: XmlElement, { type, min, max }: Field): void => {
     const { name, text, children } = element;
     if (type.kind === 'struct') return checkStruct(element, type);
     if (type.kind === 'ref') return checkReference(element, type.target);
@@ -135,8 +138,10 @@ export function checkTypes(root: XmlElement, { classes }: Schema, report: Report
     }
     const { pattern, expected } = VALUE_RULES[type.kind];
     if (!pattern.test(text)) report('error', element, `${name} takes ${expected}, not ${quoted(text)}.`);
-    else if (Number(text) < min) report('info', element, `${name} is usually at least ${min}, and is ${text} here.`);
-    else if (Number(text) > max) report('info', element, `${name} is usually at most ${max}, and is ${text} here.`);
+    else if (min !== undefined && Number(text) < min)
+      report('info', element, `${name} is usually at least ${min}, and is ${text} here.`);
+    else if (max !== undefined && Number(text) > max)
+      report('info', element, `${name} is usually at most ${max}, and is ${text} here.`);
   };
 
   const type = classes.get(root.name);

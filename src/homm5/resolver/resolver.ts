@@ -174,19 +174,20 @@ export class Resolver {
 
   private async findWinner(gamePath: string): Promise<Copy | undefined> {
     // The other roots are searched for only when the own one lacks a file.
-    const own = this.listedMounts ? undefined : (await this.copiesIn(this.ownMounts, gamePath, true)).at(0);
+    const own = this.listedMounts ? undefined : (await this.copiesIn(this.ownMounts, gamePath, true, 1)).at(0);
     return (
       own ??
-      (await this.copiesIn(await this.modMounts(), gamePath, true)).at(0) ??
+      (await this.copiesIn(await this.modMounts(), gamePath, true, 1)).at(0) ??
       (await this.gameCopies(gamePath)).at(0)
     );
   }
 
-  private async copiesIn(mounts: readonly Mount[], gamePath: string, isOwn: boolean): Promise<Copy[]> {
+  private async copiesIn(mounts: readonly Mount[], gamePath: string, isOwn: boolean, most = Infinity): Promise<Copy[]> {
     const { files, references, listedFiles } = this.input;
     const copies: Copy[] = [];
     const [key, top] = [foldName(gamePath), gamePath.split('/', 1)[0]];
     for (const mount of mounts) {
+      if (copies.length === most) break;
       const { root, archive } = mount;
       const listed = isOwn && listedFiles?.get(root);
       if (listed) {

@@ -33,6 +33,8 @@ export interface XmlElement {
   children: XmlElement[];
 }
 
+/** Ends the parser early. Made once, since a stack trace costs as much as a small document. */
+const GIVE_UP = new AssetError('');
 /** Most elements are leaves, which share this. */
 const NO_CHILDREN: XmlElement[] = [];
 
@@ -75,7 +77,6 @@ export function parseXml(text: string): XmlTree {
   let current = top;
   let fault: Diagnostic | undefined;
   let faultCount = 0;
-  const giveUp = new AssetError('');
 
   parser.on('opentagstart', ({ name }) => {
     if (open.length > MAX_XML_DEPTH)
@@ -114,13 +115,13 @@ export function parseXml(text: string): XmlTree {
   parser.on('error', ({ message }) => {
     const cause = message.replace(/^\d+:\d+: /, '').replace(/\.?$/, '.');
     fault ??= { severity: 'error', message: `The XML is not well-formed: ${cause}`, line: parser.line };
-    if (++faultCount > MAX_FAULTS) throw giveUp;
+    if (++faultCount > MAX_FAULTS) throw GIVE_UP;
   });
 
   try {
     parser.write(text).close();
   } catch (error) {
-    if (error !== giveUp) throw error;
+    if (error !== GIVE_UP) throw error;
   }
   const root = top.children.at(0);
   if (!root) throw new AssetError(fault?.message ?? 'The document has no root element.', { line: fault?.line });

@@ -35,6 +35,7 @@ describe('a planted mistake is found at its line', () => {
     ['Hero', '<Levle><Luck>x</Luck></Levle>', 'warning Hero has no element Levle'],
     ['Hero', '<level/>', 'warning Hero has no element level. Did you mean Level?'],
     ['Hero', '<Spell>SPELL_NEW</Spell>', 'warning Spell has no member'],
+    ['Hero', '<Name>\ufffd</Name>', 'warning This is not UTF-8'],
     ['Hero', '<Level note="x"/>', 'warning The game knows no attribute note'],
     ['Hero', '<Skin>text</Skin>', 'warning Skin holds the stray text'],
     ['Hero', '<Home href="/Lost.xdb"/>', 'warning The reference should end in'],
