@@ -5,10 +5,11 @@ import { decodeText } from '../../io/text';
 import { sequence } from '../../mesh/arrays';
 import { boundsOf, originFor, relativePositions } from '../../mesh/bounds';
 import { faceNormals } from '../../mesh/faces';
-import { isZeroVector } from '../../mesh/vertices';
 import { Sections, sectionTree } from '../sections';
 import { hasBinarySize, readBinary } from './binary';
 import { type Facets, readText } from './text';
+
+const BATCH_FACETS = 1024;
 
 /** Many binary files start with "solid" too, so the size decides. One that is cut short still has zero bytes. */
 function isText(bytes: Uint8Array): boolean {
@@ -17,15 +18,19 @@ function isText(bytes: Uint8Array): boolean {
 }
 
 /** Facets are flat. Their stored normals are often zero or wrong, so their winding decides. */
-function flatNormals(positions: Float32Array, triangles: Uint32Array): Float32Array {
-  const faces = faceNormals(positions, triangles);
+function flatNormals(positions: Float32Array): Float32Array {
   const normals = new Float32Array(positions.length);
-  for (let face = 0; face < faces.length; face += 3) {
-    if (isZeroVector(faces, face / 3)) faces[face + 1] = 1;
-    for (let at = face * 3; at < face * 3 + 9; at += 3) {
-      normals[at] = faces[face];
-      normals[at + 1] = faces[face + 1];
-      normals[at + 2] = faces[face + 2];
+  const corners = sequence(BATCH_FACETS * 3);
+  // A batch at a time, while its positions are in the processor's cache.
+  for (let start = 0; start < positions.length; start += BATCH_FACETS * 9) {
+    const batch = positions.subarray(start, start + BATCH_FACETS * 9);
+    const faces = faceNormals(batch, corners.subarray(0, batch.length / 3));
+    for (let face = 0, at = start; face < faces.length; face += 3, at += 9) {
+      const x = faces[face];
+      const z = faces[face + 2];
+      normals[at] = normals[at + 3] = normals[at + 6] = x;
+      normals[at + 1] = normals[at + 4] = normals[at + 7] = faces[face + 1] || (x || z ? 0 : 1);
+      normals[at + 2] = normals[at + 5] = normals[at + 8] = z;
     }
   }
   return normals;
@@ -45,7 +50,7 @@ function parse(bytes: Uint8Array, sections: Sections, diagnostics: Diagnostic[] 
     upAxis: 'y',
     positions,
     origin,
-    normals: flatNormals(positions, triangles),
+    normals: flatNormals(positions),
     colors,
     triangles,
     lines: new Uint32Array(0),
