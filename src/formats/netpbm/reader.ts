@@ -34,10 +34,10 @@ interface RasterResult {
 
 function readPlain({ bytes }: NetpbmText, header: Header, sink: PixelSink, kept?: Progress): RasterResult {
   const raster = new PlainRaster(bytes, header, sink);
-  let [rowCount, safeEnd] = [kept?.rowCount ?? 0, kept?.end];
+  let [rowCount, safeEnd] = [kept?.rowCount ?? 0, kept?.bytes.length];
   if (kept) {
     copyKeptRows(kept, sink.surface);
-    raster.at = kept.end;
+    raster.at = kept.bytes.length;
   }
   while (rowCount < header.height && raster.readRow(rowCount)) {
     sink.putRow(rowCount++, raster.row);
@@ -187,7 +187,8 @@ function decodeBytes(file: Uint8Array, { diagnostics, previous }: DecodeContext)
     facts,
     data: { ...declared.data, finishedRows: rowCount, badSamples: badSamples?.count ?? 0 },
   };
-  if (rowCount < height && !badSamples && raster.safeEnd) rememberProgress(texture, text.bytes, raster.safeEnd, kept);
+  if (rowCount < height && !badSamples && raster.safeEnd)
+    rememberProgress(texture, text.bytes.subarray(0, raster.safeEnd));
   return texture;
 }
 
