@@ -18,6 +18,7 @@ import { Viewer } from '../shell/Viewer';
 import { AxesGizmo } from './AxesGizmo';
 import { type LoadedModel, loadModel, type ModelRequest, requestModel } from './loadModel';
 import { ModelScene } from './modelScene';
+import { Notices } from './Notices';
 import { hiddenParts, type PartRows, outlineOf, type OutlineRow } from './outline';
 import { OutlineList } from './OutlineList';
 import type { TrianglePick } from './picking';
@@ -33,11 +34,6 @@ const REVEALED: Diagnostic = {
   severity: 'warning',
   message: 'The materials are fully transparent, which would hide the whole model. It is drawn without them.',
 };
-
-function alphaNotice(names: string[]): string {
-  const listed = names.slice(0, 3).join(', ') + (names.length > 3 ? ` and ${names.length - 3} more` : '');
-  return `Drawn opaque: ${listed}. The texture’s alpha would hide whole triangles, so it is taken for other data.`;
-}
 
 type Shown = ModelScene['findings'] & {
   model: LoadedModel;
@@ -234,31 +230,15 @@ function Page(): VNode {
       {scene && model && shown.bounds && view.showsGrid && !view.isUvLayout && (
         <AxesGizmo scene={scene} upAxis={view.upAxis ?? model.mesh.upAxis} onLookFrom={tools.lookFrom} />
       )}
-      {shown && !shown.bounds && (
-        <p class="notice">
-          {model?.bonesOnly
-            ? 'This file has no bones.'
-            : 'This file has no meshes: there is not one triangle, line or point in it.'}
-        </p>
-      )}
-      {shown?.bounds && hidden.every((isHidden, part) => isHidden || model?.mesh.parts[part].count === 0) && (
-        <p class="notice">
-          Every part is hidden.{' '}
-          <button class="link" onClick={parts.showAll}>
-            Show all
-          </button>
-        </p>
-      )}
-      {shown && shown.alphaIgnored.length > 0 && view.textureAlpha === 'auto' && (
-        <p class="remark">
-          {alphaNotice(shown.alphaIgnored.map(({ name }) => name))}{' '}
-          <button class="link" onClick={() => tools.change({ textureAlpha: 'use' })}>
-            Use it as opacity
-          </button>
-        </p>
-      )}
-      {model?.isPartial && (
-        <p class="remark">Looking for the model’s {model.mesh.materials.length > 0 ? 'clips' : 'materials'}…</p>
+      {shown && (
+        <Notices
+          model={shown.model}
+          isEmpty={!shown.bounds}
+          hidden={hidden}
+          alphaIgnored={view.textureAlpha === 'auto' ? shown.alphaIgnored.map(({ name }) => name) : []}
+          onShowAll={parts.showAll}
+          onUseAlpha={() => tools.change({ textureAlpha: 'use' })}
+        />
       )}
       {model && model.clips.length + (model.missingClips?.length ?? 0) > 0 && <Player model={model} player={player} />}
     </Viewer>

@@ -43,10 +43,11 @@ function indexOf({ clips }: LoadedModel, name: PlayerChoice['name']): number {
 export function usePlayer(model?: LoadedModel): PlayerControls {
   const [choice, setChoice] = useSavedState<PlayerChoice>('player', { time: 0, speed: 1 });
   const [loaded, setLoaded] = useState<{ model: LoadedModel; clip?: Clip }>();
+  const [firstClips] = useState(() => new WeakMap<LoadedModel, Clip | undefined>());
   const [running, setRunning] = useState<number>();
   const index = model ? indexOf(model, choice.name) : -1;
   // The clip before stays on screen until the next has arrived.
-  const clip = loaded && loaded.model === model ? loaded.clip : undefined;
+  const clip = loaded && loaded.model === model ? loaded.clip : model && firstClips.get(model);
   const time = Math.min(running ?? choice.time, clip?.duration ?? Infinity);
   const isPlaying = clip !== undefined && (choice.isPlaying ?? model?.bonesOnly !== undefined);
   const loops = choice.loops ?? !clip?.holdsEnd;
@@ -88,7 +89,7 @@ export function usePlayer(model?: LoadedModel): PlayerControls {
     async startOf(next) {
       const first = indexOf(next, latest.current.choice.name);
       const one = first < 0 ? undefined : await next.loadClip(first);
-      setLoaded({ model: next, clip: one });
+      firstClips.set(next, one);
       return one && { clip: one, time: Math.min(latest.current.time, one.duration) };
     },
     choose: (next) => change({ name: model?.clips[next]?.name ?? null, time: 0, loops: undefined }),
