@@ -163,6 +163,22 @@ test('floats are shown as data, saved as shown, and stepped through with the vie
   await press(page, 'd');
   await page.getByText('nothing to compare with').waitFor();
 
+  const grey = (value: number) => [value, value, value];
+  if (!(await page.locator('.panel').count())) await press(page, '\\');
+  const histogram = page.getByRole('img', { name: 'Histogram' });
+  await histogram.dragTo(picture(page));
+  await expect.poll(() => page.getByLabel('Legend').innerText()).toMatch(/101\s+102\.[45]/);
+  await page.getByLabel('Highest value shown').fill('116');
+  await page.getByLabel('Highest value shown').press('Enter');
+  await expectColours(page, [0.6, 0.5, grey(51)]);
+  // As light, 104 at -8 stops is 0.406, and 0.289 after Reinhard's curve.
+  await press(page, 'Shift+N');
+  await page.getByRole('slider', { name: 'Exposure' }).fill('-8');
+  await expectColours(page, [0.6, 0.5, grey(171)]);
+  await press(page, 'Shift+T');
+  await expectColours(page, [0.6, 0.5, grey(146)]);
+  await press(page, '0');
+
   // The key that types O on a US keyboard.
   await picture(page).dispatchEvent('keydown', { key: 'щ', code: 'KeyO' });
   const [purple, yellow] = [
@@ -334,12 +350,12 @@ test.skipIf(spawnSync('git', ['--version']).status !== 0)(
     writeFileSync(path, binaryPpm(flat(RED)));
     await vs.setSetting('git.enabled', true);
     try {
-      await until('the repository', () =>
-        vs.inHost(async (vscode, root) => {
-          const git = await vscode.extensions.getExtension('vscode.git')!.activate();
-          return git.enabled && (await git.getAPI(1).openRepository(vscode.Uri.file(root))) !== null;
-        }, folder),
+      await until('Git', () =>
+        vs.inHost(async (vscode) => (await vscode.extensions.getExtension('vscode.git').activate()).enabled),
       );
+      await vs.inHost(async (vscode, root) => {
+        await vscode.extensions.getExtension('vscode.git').exports.getAPI(1).openRepository(vscode.Uri.file(root));
+      }, folder);
       const page = await vs.open(path);
       await page.getByRole('button', { name: 'Compare with…' }).click();
       await vs.pick('Git HEAD');

@@ -45,7 +45,12 @@ export class Plane {
     const { format } = this;
     if (!isBlockFormat(format.pixelFormat)) return this;
     const surface = decodeSurface({ ...format, surfaces: [[this.surface]] });
-    if (format.isNormalMap && format.channels === 'rg') normalise(surface.data, format.maxValue, true);
+    if (format.isNormalMap && format.channels === 'rg') {
+      // Only z is taken, since the readout and the figures need x and y as they are stored.
+      const unit = surface.data.slice();
+      normalise(unit, format.maxValue, true);
+      for (let at = 2; at < unit.length; at += 4) surface.data[at] = unit[at];
+    }
     return new Plane({ ...format, pixelFormat: decodedFormat(format.pixelFormat) }, surface);
   }
 

@@ -11,7 +11,8 @@ import { histogramOf } from '../../../src/viewers/texture/histogram';
 import { RenderHistory } from '../../../src/viewers/texture/history';
 import { Plane } from '../../../src/viewers/texture/plane';
 import { TextureSession } from '../../../src/viewers/texture/session';
-import { openBytes, testContext } from '../../support/assets';
+import { openBytes, openPath, testContext } from '../../support/assets';
+import { helio, tempFolder } from '../../support/files';
 import { decodeImage } from '../../support/images';
 import { greyPfm } from '../../support/inspected';
 
@@ -205,3 +206,31 @@ test('the bad samples are stepped through, round the end', async () => {
     scene.badPixel(null, -1),
   ]).toEqual([first, second, first, second]);
 });
+
+test.for(['htex', 'dds', 'ktx2'])(
+  'a normal map that was resized and cooked to %s shows the cook’s own angle',
+  async (container) => {
+    const data = new Uint8Array(32 * 32 * 4);
+    for (let at = 0; at < 32 * 32; at++) {
+      const [x, y] = [0.5 * Math.sin(at), 0.5 * Math.cos(at / 7)];
+      data.set(
+        [x, y, Math.sqrt(1 - x * x - y * y), 1].map((part) => 127.5 * part + 127.5),
+        4 * at,
+      );
+    }
+    const cwd = tempFolder({ 'rock_normal.png': encodePng({ width: 32, height: 32, data }) });
+    const { stdout } = helio(['cook', 'rock_normal.png', '--container', container, '--max-size', '16', '--json'], {
+      cwd,
+    });
+    const path = `${cwd}/rock_normal.${container}`;
+    const session = new TextureSession(path);
+    const texture = expectKind(await openPath(path), 'texture');
+    const scene = await session.update(texture, { kind: 'source' }, { ...testContext(), open: openPath });
+    expect(scene).toMatchObject({ isCooked: true, reference: { name: 'rock_normal.png', caution: undefined } });
+    expect(session.scene.damage(0)[0].angle).toBeCloseTo(JSON.parse(stdout.split('\n')[0]).angle, 1);
+    const [x, y, z] = session.scene
+      .values(0, 0, { x: 0, y: 0, width: 1, height: 1 })
+      .picture.map((value) => value / 127.5 - 1);
+    expect(Math.hypot(x, y, z)).toBeCloseTo(1, 1);
+  },
+);
