@@ -7,12 +7,14 @@ export interface Progress {
   texture: Texture;
   rowCount: number;
   bytes: Uint8Array;
+  /** In a text raster, that of its last byte. Counting lines takes about as long as parsing them. */
+  line?: number;
 }
 
 const PROGRESS = new WeakMap<Asset, Progress>();
 
-export function rememberProgress(texture: Texture, bytes: Uint8Array): void {
-  PROGRESS.set(texture, { texture, rowCount: texture.finishedRows!.count, bytes });
+export function rememberProgress(texture: Texture, bytes: Uint8Array, line?: number): void {
+  PROGRESS.set(texture, { texture, rowCount: texture.finishedRows!.count, bytes, line });
 }
 
 /** What was read for `previous`, if the file still starts with it. A renderer may have begun again. */

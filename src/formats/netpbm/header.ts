@@ -2,7 +2,7 @@ import { AssetError, type Position } from '../../asset/diagnostics';
 import { checkTextureSize, type Texture, type TextureHeader } from '../../asset/texture';
 import { HASH } from '../ascii';
 import type { Raster } from '../unpack';
-import { endOfLine, endOfWord, lineAt, type NetpbmText, placeOf, skipBlanks, wordAt } from './text';
+import { columnAt, endOfLine, endOfWord, lineAt, type NetpbmText, skipBlanks, wordAt } from './text';
 
 /** How the raster holds a sample: as a digit or number in text, or in binary. */
 export type SampleCoding = 'digit' | 'number' | 'bit' | 'u8' | 'u16' | 'f32';
@@ -49,7 +49,8 @@ class HeaderScanner {
   ) {}
 
   get position(): Position {
-    return placeOf(this.bytes, this.fields.at(-1)?.start ?? 0);
+    const start = this.fields.at(-1)?.start ?? 0;
+    return { line: lineAt(this.bytes, start), column: columnAt(this.bytes, start) };
   }
 
   fault(message: string): AssetError {

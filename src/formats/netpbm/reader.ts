@@ -11,7 +11,7 @@ import { copyKeptRows, keptProgress, type Progress, rememberProgress } from './g
 import { PixelSink } from './pixelSink';
 import { PlainRaster } from './plainRaster';
 import { locatePixel, netpbmRecords } from './records';
-import { type NetpbmText, placeOf, skipBlanks, textOf } from './text';
+import { columnAt, countLineEnds, type NetpbmText, skipBlanks, textOf } from './text';
 
 const MAX_SNIFFED_BYTES = 4096;
 const PLAIN_MAGICS: Partial<Record<string, string>> = { P5: 'P2', P6: 'P3' };
@@ -44,7 +44,13 @@ function readPlain({ bytes }: NetpbmText, header: Header, sink: PixelSink, kept?
     // A number is known to be whole only with the blank that follows it.
     safeEnd = header.coding === 'digit' ? raster.at : bytes[raster.at] <= SPACE ? raster.at + 1 : undefined;
   }
-  const positionOf = (index: number): Position => placeOf(bytes, index);
+  // Lines are counted on from the last answer, or back from it.
+  let [at, line] = kept?.line ? [kept.bytes.length - 1, kept.line] : [0, 1];
+  const positionOf = (index: number): Position => {
+    line += countLineEnds(bytes, at, index) - countLineEnds(bytes, index, at);
+    at = index;
+    return { line, column: columnAt(bytes, index) };
+  };
   // A word that ends the file is left unread, as it may be half written.
   const unreadWords = skipBlanks(bytes, raster.at) < bytes.length ? 1 : 0;
   const lacksOneSample = raster.unreadSamples - unreadWords === 1;
@@ -188,7 +194,7 @@ function decodeBytes(file: Uint8Array, { diagnostics, previous }: DecodeContext)
     data: { ...declared.data, finishedRows: rowCount, badSamples: badSamples?.count ?? 0 },
   };
   if (rowCount < height && !badSamples && raster.safeEnd)
-    rememberProgress(texture, text.bytes.subarray(0, raster.safeEnd));
+    rememberProgress(texture, text.bytes.subarray(0, raster.safeEnd), raster.positionOf(raster.safeEnd - 1).line);
   return texture;
 }
 

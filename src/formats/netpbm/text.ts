@@ -38,10 +38,6 @@ export function columnAt(bytes: Uint8Array, index: number): number {
   return 1 + index - start;
 }
 
-export function placeOf(bytes: Uint8Array, index: number): { line: number; column: number } {
-  return { line: lineAt(bytes, index), column: columnAt(bytes, index) };
-}
-
 export function endOfLine(bytes: Uint8Array, at: number): number {
   while (at < bytes.length && bytes[at] !== LF && bytes[at] !== CR) at++;
   return at;

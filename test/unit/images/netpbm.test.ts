@@ -262,10 +262,10 @@ test.each(['\n', '\r\n', '\r'])(
 );
 
 describe('a file that grows', () => {
-  const after = (previous: Texture, content: string) =>
+  const after = (previous: Texture, content: string, diagnostics: Diagnostic[] = []) =>
     reader.decodeBytes!(latin1(content), {
       path: 'a.ppm',
-      diagnostics: [],
+      diagnostics,
       previous,
       dependencies: undefined!,
     }) as Texture;
@@ -273,20 +273,21 @@ describe('a file that grows', () => {
   test('decodes to the same with or without its last version', () => {
     const files = fc.oneof(
       images.map(binary),
-      opaqueImages.map((image) => plain(image, '\n')),
+      opaqueImages.map((image) => plain(image, '\r\n')),
     );
     fc.assert(
       fc.property(files, fc.array(fc.nat(), { maxLength: 4 }), (file, cuts) => {
         let previous: Texture | undefined;
         for (const length of [...cuts.map((cut) => cut % file.length).sort((a, b) => a - b), file.length]) {
-          let fresh: Texture;
+          let fresh;
           try {
-            fresh = decode(file.slice(0, length)).texture;
+            fresh = decode(file.slice(0, length));
           } catch {
             continue;
           }
-          const grown = after(previous!, file.slice(0, length));
-          expect(grown).toEqual(fresh);
+          const diagnostics: Diagnostic[] = [];
+          const grown = after(previous!, file.slice(0, length), diagnostics);
+          expect([grown, diagnostics]).toEqual([fresh.texture, fresh.diagnostics]);
           previous = grown;
         }
       }),
