@@ -30,8 +30,10 @@ async function fitTexture(
   const { mip = 0, face = 0 } = request;
   checkIndex('face', face, texture.surfaces.length);
   checkIndex('mip', mip, texture.surfaces[face].length);
-  if (isPictureFormat(format))
-    return textureOf((await import('../viewers/texture/exposed')).exposedImage(texture, request, diagnostics));
+  if (isPictureFormat(format)) {
+    const image = (await import('../viewers/texture/exposed')).exposedImage(texture, request, diagnostics);
+    return { ...textureOf(image), profile: texture.profile };
+  }
   const isOneFace = request.face !== undefined;
   const surfaces = (isOneFace ? [texture.surfaces[face]] : texture.surfaces).map((mips) => mips.slice(mip));
   const { width, height } = surfaces[0][0];
