@@ -127,7 +127,7 @@ export function verticesOfSample(x: number, y: number): Rect {
   return rectBetween((x - 1) >> 1, (y - 1) >> 1, (x + 2) >> 1, (y + 2) >> 1);
 }
 
-export const tileHref = (name: string): string => `/MapObjects/_(AdvMapTile)/${name}.xdb#xpointer(/AdvMapTile)`;
+const tileHref = (name: string): string => `/MapObjects/_(AdvMapTile)/${name}.xdb#xpointer(/AdvMapTile)`;
 
 /** The game's own, which a map may name whether or not the game's data is at hand. */
 export const STOCK_TILES = {

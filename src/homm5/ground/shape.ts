@@ -23,7 +23,7 @@ export const RIVER_THRESHOLD = 140;
 const MIN_CUT_STEP = 0.1;
 
 /** A tile's corners, counter-clockwise from the south-west. */
-export const CORNERS = [
+const CORNERS = [
   [0, 0],
   [1, 0],
   [1, 1],
