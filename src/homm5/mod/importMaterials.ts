@@ -10,7 +10,7 @@ import { withImages } from '../../formats/embeddedImages';
 import { ModelImages, type Recipe } from '../../formats/modelImages';
 import { digestOf } from '../../io/digest';
 import { nameOf } from '../../io/paths';
-import type { Appearance } from '../../mesh/draw/appearance';
+import { type Appearance, CUTOUT_THRESHOLD } from '../../mesh/draw/appearance';
 import { blankImage } from '../../texture/rgba';
 import type { GameFile } from '../resolver/resolver';
 import type { XmlFields } from '../xdb/write';
@@ -60,10 +60,11 @@ export class MaterialWriter {
     let stem = plain;
     for (let number = 2; this.stems.size === this.stems.add(stem.toLowerCase()).size; number++)
       stem = `${plain}-${number}`;
-    const lost = Object.keys(maps).filter((slot) => slot !== 'diffuse' && slot !== 'opacity');
-    if (!maps.emissive && emissive.some((channel) => channel > 0)) lost.push('emissive');
+    const lost = Object.keys(maps).flatMap((slot) => (slot === 'diffuse' || slot === 'opacity' ? [] : `${slot} map`));
+    if (!maps.emissive && emissive.some((channel) => channel > 0)) lost.push('glow');
+    if (repeats && maps.diffuse?.mirror?.some(Boolean)) lost.push('mirrored repeats');
     if (lost.length > 0) {
-      const message = `The material ${name} is written as one picture, without its ${lost.join(', ')} shading.`;
+      const message = `The material ${name} is written as one picture, without its ${lost.join(', ')}.`;
       this.writer.diagnostics.push({ severity: 'warning', message });
     }
     const file = await this.writer.fileInRoot(`${stem}.(Material).xdb`);
@@ -84,7 +85,9 @@ export class MaterialWriter {
       recipe.copies = [
         { path: maps.opacity.path, channel: maps.opacity.channel ?? (look.usesOpacityAlpha ? 3 : 0), to: [3] },
       ];
-    const factors = [...look.diffuse, alphaMode === 'opaque' ? 1 : look.opacity];
+    // The game's cut-outs have one threshold, so alpha is scaled to put the material's own there.
+    const cut = alphaMode === 'cutout' ? CUTOUT_THRESHOLD / Math.max(look.alphaCutoff ?? CUTOUT_THRESHOLD, 1 / 255) : 1;
+    const factors = [...look.diffuse, alphaMode === 'opaque' ? 1 : look.opacity * cut];
     const [clampsU, clampsV] = repeats ? (maps.diffuse?.clamp ?? [false, false]) : [true, true];
     const AddrType = clampsU ? (clampsV ? 'CLAMP' : 'WRAP_Y') : clampsV ? 'WRAP_X' : 'WRAP';
     const role = alphaMode === 'cutout' ? 'cutout' : 'color';

@@ -199,9 +199,11 @@ async function addObject(model: GameFile, bounds: Bounds, writer: ModWriter): Pr
     throw new AssetError(
       `The model would cover ${across} × ${along} tiles, and the limit is ${MAX_FOOTPRINT_SIDE} a side. Scale it down: a tile is 2 units wide.`,
     );
-  // A model that stands off its origin takes its footprint along.
+  // A model that stands beside its origin takes its footprint along.
+  const middle = (axis: number): number =>
+    bounds.min[axis] * bounds.max[axis] > 0 ? (bounds.min[axis] + bounds.max[axis]) / 2 : 0;
   const first = (side: number, axis: number): number =>
-    Math.trunc((bounds.min[axis] + bounds.max[axis]) / 2 / TILE_SIDE) - Math.floor((side - 1) / 2);
+    Math.trunc(middle(axis) / TILE_SIDE) - Math.floor((side - 1) / 2);
   const blockedTiles = Array.from({ length: across * along }, (_, tile) => ({
     x: first(across, 0) + (tile % across),
     y: first(along, 1) + Math.floor(tile / across),
