@@ -38,7 +38,6 @@ function errorOf(alphas: v128, palette: v128): i32 {
   return v128.any_true(v128.and(nearest, isExtreme(alphas))) ? error + EXTREME_PENALTY : error;
 }
 
-/** Sixteen 3-bit indices, with the first texel's lowest. */
 function indicesOf(alphas: v128, palette: v128): u64 {
   const entries = i8x16.narrow_i16x8_u(palette, palette);
   let nearest = byteDistance(alphas, entryOf(entries, 0));
@@ -48,6 +47,11 @@ function indicesOf(alphas: v128, palette: v128): u64 {
     indices = v128.bitselect(indices, i8x16.splat(<i8>entry), i8x16.eq(nearer, nearest));
     nearest = nearer;
   }
+  return packIndices(indices);
+}
+
+/** Sixteen 3-bit indices, with the first texel's lowest. */
+function packIndices(indices: v128): u64 {
   const pairs = v128.and(v128.or(indices, i16x8.shr_u(indices, 5)), i16x8.splat(63));
   const fours = i32x4.dot_i16x8_s(pairs, i16x8(1, 64, 1, 64, 1, 64, 1, 64));
   const eights = v128.and(v128.or(fours, i64x2.shr_u(fours, 20)), i64x2.splat(0xffffff));
@@ -118,16 +122,30 @@ export function encodeRampRow(strip: usize, stride: usize, blockCount: i32, out:
   }
 }
 
+/** In steps on each side of an end. The upper end gets one more, since the values between are rounded down. */
+const RADIUS = 3;
+
 /** Tries every pair of endpoints near the ends of the range, in the order that gives eight values or six. */
 function searchRampGrid(values: v128, low: i32, high: i32, hasEight: bool): void {
   const step = 1 + ((high - low) >> 6);
-  for (let from = low - OUT * step; from <= low + IN * step && bestError > 0; from += step) {
-    for (let to = max(from, high - IN * step); to <= high + (OUT + 1) * step; to += step)
+  for (let from = low - RADIUS * step; from <= low + RADIUS * step && bestError > 0; from += step) {
+    for (let to = max(from, high - RADIUS * step); to <= high + (RADIUS + 1) * step; to += step)
       tryRamp(values, hasEight ? to : from, hasEight ? from : to);
   }
 }
-const OUT = 3,
-  IN = 3;
+
+/** The same as indicesOf for the eight values from `low` to `high`, by a binary search among their midpoints. */
+function rangeIndices(values: v128, low: i32, high: i32): u64 {
+  const palette = rampPalette(high, low);
+  const rising = i8x16.shuffle(palette, palette, 2, 14, 12, 10, 8, 6, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+  const midpoints = i8x16.avgr_u(rising, i64x2.shl(rising, 8));
+  let places = i8x16.splat(0);
+  for (let step = i8x16.splat(4), left = 3; left > 0; step = i16x8.shr_u(step, 1), left--) {
+    const isPast = i8x16.ge_u(values, i8x16.swizzle(midpoints, v128.or(places, step)));
+    places = v128.or(places, v128.and(isPast, step));
+  }
+  return packIndices(i8x16.swizzle(i64x2.splat(0x02030405060701), places));
+}
 
 /** Writes a BC4 block of `channel` every `blockBytes`. */
 export function encodeChannelRow(
@@ -143,15 +161,15 @@ export function encodeChannelRow(
     const values = loadChannel(strip + 16 * block, stride, channel);
     const low = lowestByte(values);
     const high = highestByte(values);
-    let header = high | (low << 8);
-    if (isBest && high - low > 7) {
-      bestError = i32.MAX_VALUE;
-      searchRamp(values, low, high, 0);
-      searchRampGrid(values, low, high, true);
-      searchRampGrid(values, low, high, false);
-      header = bestHeader;
+    if (!isBest || high - low < 8) {
+      store<u64>(out, (low === high ? 0 : rangeIndices(values, low, high) << 16) | (high | (low << 8)));
+      continue;
     }
-    store<u64>(out, (indicesOf(values, rampPalette(header & 255, header >> 8)) << 16) | header);
+    bestError = i32.MAX_VALUE;
+    searchRamp(values, low, high, 0);
+    searchRampGrid(values, low, high, true);
+    searchRampGrid(values, low, high, false);
+    store<u64>(out, (indicesOf(values, rampPalette(bestHeader & 255, bestHeader >> 8)) << 16) | bestHeader);
   }
 }
 
