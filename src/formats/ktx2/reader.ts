@@ -76,7 +76,7 @@ function readLevels(file: Buffer, header: Ktx2Header): Pixels {
   // In Vulkan's BC1 without alpha that entry is black, and in the BC1 that GPUs are given here it is transparent.
   if (pixelFormat === 'bc1' && channels === 'rgb' && surfaces.flat().some(hasFourthEntry))
     return { surfaces: surfaces.map((mips) => mips.map(opaqueBc1)) };
-  return { surfaces, pixelFormat, maxValue };
+  return { surfaces, pixelFormat, maxValue, isNormalMap: header.storage.isNormalMap };
 }
 
 export const reader: FormatReader = {
