@@ -18,7 +18,7 @@ export async function islandTerrain(tiles: number): Promise<string> {
 }
 
 /** Rolling tiers above a sea, with each layer in patches over about a tenth of the map. */
-export function patchwork(tiles: number, layerCount: number): Uint8Array {
+function patchwork(tiles: number, layerCount: number): Uint8Array {
   const wave = (x: number, y: number, phase: number): number => Math.sin(x / 9 + phase * 2) * Math.cos(y / 7 + phase);
   const patches = Array.from({ length: layerCount }, (_, layer) => [
     `Grass/Patch_${layer}`,

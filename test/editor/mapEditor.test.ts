@@ -29,7 +29,7 @@ async function edit(vs: Workbench, folder: string) {
     await vs.page.keyboard.press('Control+s');
     await expect.poll(() => isDirty(vs)).toBe(false);
   };
-  return { path, terrainPath, save, ...(await mapEditorOf(vs, TILES)) };
+  return { path, terrainPath, save, ...(await mapEditorOf(vs, TILES, true)) };
 }
 
 async function isSeaAt({ canvas, shareAt }: Awaited<ReturnType<typeof mapEditorOf>>, spot: number[]) {
@@ -73,7 +73,7 @@ test('strokes show, are undone and redone, outlast a hidden page, and are saved 
   await expect.poll(() => isDirty(vs)).toBe(true);
   await vs.command('workbench.action.files.newUntitledFile');
   await vs.command('workbench.action.closeActiveEditor');
-  const again = await mapEditorOf(vs, TILES);
+  const again = await mapEditorOf(vs, TILES, true);
   await expect.poll(() => isSeaAt(again, [12.5, 14.5])).toBe(true);
   await vs.command('workbench.action.files.revert');
   await expect.poll(() => isSeaAt(again, [12.5, 14.5])).toBe(false);

@@ -2,9 +2,14 @@ import type { Frame } from 'playwright-core';
 import type { Workbench } from '../editor/harness/workbench';
 
 /** Drives the map editor that is on view, from above. Places are in tiles. */
-export async function mapEditorOf(vs: Workbench, tiles: number) {
+export async function mapEditorOf(vs: Workbench, tiles: number, isSmall = false) {
   const page: Frame = await vs.viewer({ viewer: 'mapEditor' });
   const canvas = page.getByLabel('Terrain', { exact: true });
+  // Software GL takes its time by the pixel.
+  if (isSmall)
+    await page
+      .locator('.stage')
+      .evaluate(({ style }) => void Object.assign(style, { width: '520px', height: '400px' }));
   await page.locator('body[aria-busy=false]').waitFor();
   const topView = page.getByRole('button', { name: 'Top view, north up' });
   if ((await topView.getAttribute('aria-pressed')) !== 'true') await topView.click();

@@ -32,11 +32,11 @@ export function turned(rotation: number, quarters: number): number {
   return (quarters > 0 ? Math.floor(now + 0.01) + quarters : Math.ceil(now - 0.01) + quarters) * QUARTER_TURN;
 }
 
-/** @param onPaste The user is about to see new objects, selected. */
+/** @param onAdd The user is about to see new objects, selected. */
 export function useObjects(
   { map, stageRef, setFloor }: MapState,
   place: Workplace | undefined,
-  onPaste: () => void,
+  onAdd: () => void,
 ): ObjectActions {
   const [saved, setSaved] = useSavedState('selected', { version: '', indices: [] as readonly number[] });
   const floor = map?.land.ground.floor;
@@ -57,7 +57,7 @@ export function useObjects(
   const add = async (command: Command): Promise<void> => {
     const outcome = await place?.link.perform(command);
     if (!outcome) return;
-    onPaste();
+    onAdd();
     select(outcome.objects.map(([index]) => index));
   };
   const attempt = (action: () => Promise<void>): void =>
@@ -81,9 +81,8 @@ export function useObjects(
     place?.link.tell(`Copied ${countOf(selected.length, 'object')}.`);
   };
   /** Under the cursor, or else in the middle of the view. */
-  const paste = async (): Promise<void> => {
+  const paste = async (text: string): Promise<void> => {
     const { x, y } = place?.scene.spot ?? stageRef.current!.orbit.target.clone().divideScalar(TILE_SIZE);
-    const text = await callEditor('readClipboard', undefined);
     if (floor) await add({ kind: 'paste', text, floor, x: Math.floor(x), y: Math.floor(y) });
   };
 
@@ -92,21 +91,28 @@ export function useObjects(
     a: () => select([...(map?.content?.objects.keys() ?? [])]),
     c: () => attempt(copy),
     x: () => attempt(() => copy().then(remove)),
-    v: () => attempt(paste),
     d: duplicate,
   };
+  const latestPaste = useRef(paste);
+  latestPaste.current = paste;
   useEffect(() => {
+    const isTyping = ({ target }: Event): boolean =>
+      target instanceof Element && target.matches('input[type=text], input[type=search]');
+    // The event brings the text without the permission that reading the clipboard needs in a browser.
+    const onPaste = (event: ClipboardEvent): void =>
+      void (isTyping(event) || latestPaste.current(event.clipboardData?.getData('text') ?? ''));
     const onKeyDown = (event: KeyboardEvent): void => {
-      const isTyping = (event.target as Element).matches('input[type=text], input[type=search]');
       const isPlain = (event.ctrlKey || event.metaKey) && !event.shiftKey && !event.altKey;
-      const run = isPlain && !isTyping ? withControl.current[latinKey(event).toLowerCase()] : undefined;
+      const run = isPlain && !isTyping(event) ? withControl.current[latinKey(event).toLowerCase()] : undefined;
       if (!run) return;
       event.preventDefault();
       event.stopPropagation(); // VS Code listens on the window, and would run its own command too.
       run();
     };
-    document.addEventListener('keydown', onKeyDown);
-    return () => document.removeEventListener('keydown', onKeyDown);
+    const stop = new AbortController();
+    document.addEventListener('keydown', onKeyDown, stop);
+    document.addEventListener('paste', onPaste, stop);
+    return () => stop.abort();
   }, []);
 
   const otherFloor = map?.floors.find((one) => one !== floor);

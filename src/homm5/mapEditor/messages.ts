@@ -77,7 +77,6 @@ export interface EditorJobs {
 export interface EditorHostCalls {
   perform: Method<Command, Outcome>;
   writeClipboard: Method<string>;
-  readClipboard: Method<void, string>;
 }
 
 export interface EditorEvents {

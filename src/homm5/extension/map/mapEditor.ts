@@ -32,7 +32,6 @@ function pageCalls(map: EditedMap, editor: Editor): Handlers<EditorHostCalls & P
     open: () => map.follow(),
     perform: (command) => map.perform(command),
     writeClipboard: async (text) => vscode.env.clipboard.writeText(text),
-    readClipboard: async () => vscode.env.clipboard.readText(),
   };
 }
 
