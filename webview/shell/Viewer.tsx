@@ -29,15 +29,18 @@ interface ViewerProps {
 
 const WIDE_EDITOR = matchMedia('(width >= 860px)');
 
-/** Whether the side panel is open. Until the user toggles or uses it, it gives a narrow editor's room to the picture. */
+/** Whether the side panel is open. It gives way when the editor becomes narrow, until the user opens it there. */
 function usePanel(): [isOpen: boolean, keep: (isOpen: boolean) => void] {
   const [chosen, keep] = useSavedState<boolean | null>('panel', null);
   const [isWide, setWide] = useState(WIDE_EDITOR.matches);
   useLayoutEffect(() => {
-    const follow = (): void => setWide(WIDE_EDITOR.matches);
+    const follow = (): void => {
+      setWide(WIDE_EDITOR.matches);
+      if (!WIDE_EDITOR.matches && chosen) keep(null);
+    };
     WIDE_EDITOR.addEventListener('change', follow);
     return () => WIDE_EDITOR.removeEventListener('change', follow);
-  }, []);
+  }, [chosen, keep]);
   return [chosen ?? isWide, keep];
 }
 

@@ -201,13 +201,17 @@ export function Section({
   );
 }
 
+/** A path or a constant then wraps between its words. */
+const breakable = (text: string): ComponentChildren =>
+  text.split(/(?<=[/\\_])/).map((part) => [part, <wbr key={part} />]);
+
 export function FactList({ facts }: { facts: readonly Fact[] }): VNode {
   return (
     <dl class="facts">
       {facts.map(({ label, value }) => (
         <>
-          <dt>{label}</dt>
-          <dd>{value}</dd>
+          <dt>{breakable(label)}</dt>
+          <dd>{breakable(value)}</dd>
         </>
       ))}
     </dl>
