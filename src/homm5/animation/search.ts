@@ -39,7 +39,7 @@ export async function clipsBeside(documents: Documents, user: XdbNode): Promise<
 /** The documents, here and in the game data, that may refer to this one. An index can be wrong, so check each. */
 async function documentsNaming(documents: Documents, { file }: XdbNode): Promise<XdbNode[]> {
   const { input, resolver } = documents;
-  const mounts = [...(await ownMountsToSearch(input.files, resolver)), ...(await resolver.gameMounts())];
+  const mounts = [...(await ownMountsToSearch(input.files, resolver)), ...(await resolver.allMounts()).slice(1)];
   const key = file.gamePath.toLowerCase();
   const gamePaths = new Set<string>();
   for (const index of mounts.map((mount) => guidIndexOf(input.files, mount))) {

@@ -45,14 +45,14 @@ async function findMatch(input: ResolverInput): Promise<Match | undefined> {
   match = await bestMatch(input, resolver, indices);
   if (match?.model) return match;
 
-  const gameIndices = (await resolver.gameMounts()).map((mount) => guidIndexOf(input.files, mount));
-  match = await bestMatch(input, resolver, [...indices, ...gameIndices]);
+  const otherIndices = (await resolver.allMounts()).slice(1).map((mount) => guidIndexOf(input.files, mount));
+  match = await bestMatch(input, resolver, [...indices, ...otherIndices]);
   if (match?.model) return match;
-  for (const index of gameIndices) await index.update();
-  return bestMatch(input, resolver, [...indices, ...gameIndices]);
+  for (const index of otherIndices) await index.update();
+  return bestMatch(input, resolver, [...indices, ...otherIndices]);
 }
 
-/** Looks for the model document of the geometry file at `input.path`, in its own root and then in the game data. */
+/** Looks for the model document of the geometry file at `input.path`, in its own root and then in all the others. */
 export async function searchModels(input: ResolverInput, clips?: Clips): Promise<GeometryDetails> {
   const match = await findMatch(input);
   const details = match ? await readDetails(match.documents, match.geometry, match.model, clips) : NO_DETAILS;

@@ -49,14 +49,22 @@ describe('a creature', () => {
   });
 
   test('does not hold up a viewer’s first picture for its clips', async () => {
-    const { asset } = await openIn(creatureFiles(), MODEL, true);
-    expect([expectKind({ asset } as never, 'mesh').clips, (asset as Model).isPartial]).toEqual([undefined, true]);
+    const { clips, isPartial } = expectKind(await openIn(creatureFiles(), MODEL, true), 'mesh');
+    expect([clips, isPartial]).toEqual([undefined, true]);
   });
 
   test('has clips whose documents are in the game data', async () => {
     const { [MODEL]: model, ...rest } = creatureFiles();
     const files = memoryFiles({ [`/mod/${MODEL}`]: model, '/mod/bin/Geometries/x': '', ...under('/game', rest) });
     expect(expectKind(await openPath(`/mod/${MODEL}`, { files, gameData: ['/game'] }), 'mesh').clips).toHaveLength(2);
+  });
+
+  test('has clips whose documents are in another root of the workspace', async () => {
+    const { 'Characters/Sign/Character.xdb': character, ...rest } = creatureFiles();
+    const other = { 'Characters/Sign/Character.xdb': character, 'bin/Geometries/x': '', 'MapObjects/x.xdb': '' };
+    const files = memoryFiles({ ...under('/w/art', rest), ...under('/w/rules', other) });
+    const opened = await openPath(`/w/art/${MODEL}`, { files, workspaceFolders: ['/w'] });
+    expect(expectKind(opened, 'mesh').clips).toHaveLength(2);
   });
 
   test.each([
