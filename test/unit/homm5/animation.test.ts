@@ -82,7 +82,10 @@ describe('a creature', () => {
     expect((await openIn(files, 'Characters/Sign/move.xdb')).asset).toMatchObject({ bonesOnly: 'animation' });
     expect(await openIn(files, 'Characters/Sign/Set.xdb')).toMatchObject({
       asset: { kind: 'document' },
-      diagnostics: [{ needsGameData: true }],
+      diagnostics: [
+        { message: expect.stringContaining('names both') },
+        { message: expect.stringContaining('hit.xdb') },
+      ],
     });
   });
 });
