@@ -332,7 +332,7 @@ test('UVs outside the square are framed, and a hidden part loses its defect mark
   await press(page, 'u', 'd');
   await expect.poll(() => share('gb')).toBeGreaterThan(0);
   await row(page, 'far').getByLabel('Hide').click();
-  await page.getByText('Every part is hidden').evaluate((notice) => notice.setAttribute('style', 'opacity: 0'));
+  await page.getByText('Every part is hidden').evaluate((notice) => void (notice.style.opacity = '0'));
   await expect.poll(() => share('gb')).toBe(0);
 });
 

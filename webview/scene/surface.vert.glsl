@@ -126,7 +126,7 @@ void main() {
   gl_PointSize *= clamp(cloud.w * projectionMatrix[1][1] / gl_Position.w / gl_PointSize, 0.4, 2.0);
 #if !defined(HAS_NORMALS) && !defined(HAS_TINT)
   // With nothing to light, depth alone shows the shape.
-  vDiffuse.rgb *= clamp(0.7 + 1.6 * (view.z - (modelViewMatrix * vec4(cloud.xyz, 1.0)).z) * inverseSize, 0.3, 1.1);
+  vDiffuse.rgb *= clamp(0.72 + 1.2 * (view.z - (modelViewMatrix * vec4(cloud.xyz, 1.0)).z) * inverseSize, 0.3, 1.2);
 #endif
 #endif
 }
