@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'pathe';
 import { toDiagnostic } from '../asset/diagnostics';
 import { disk } from '../io/disk';
+import { memoised } from '../io/memoised';
 import { nameOf } from '../io/paths';
 import { dispatchTo, type Method } from '../io/rpc/peer';
 import type { WorkerHandle } from '../io/rpc/threads';
@@ -53,7 +54,11 @@ async function settle(plan: Plan, { target, before }: Step, result: JobResult): 
   for (const path of [output, output + META_EXTENSION])
     for (const leftover of plan.snapshot.folders.leftoversOf(path)) await disk.remove(leftover);
   plan.follow(target, meta);
-  const after = { ...stateFrom(['fresh', before.reason], { ...target, output }, meta), outcome, diagnostics };
+  const { source, part } = target;
+  const after = Object.assign(stateFrom(['fresh', before.reason], { source, part, output }, meta), {
+    outcome,
+    diagnostics,
+  });
   const reason =
     target.keeps === 'options' && optionChanges(meta.options, recipeOf(plan.snapshot, target, meta.flags).options);
   if (!reason) return after;
@@ -70,6 +75,7 @@ export async function execute(
   const { snapshot } = plan;
   const settings = { ...snapshot.settings, trustsVersions: false };
   const pace = paceOf(task);
+  const sizeOf = memoised((source) => statIfAllowed(source)?.size ?? 0);
   const budget = new MemoryBudget();
   const threads: WorkerHandle<CookWorkerCalls>[] = [];
 
@@ -88,7 +94,7 @@ export async function execute(
   };
 
   const cookWithinBudget = async (lane: number, jobs: CookJob[]): Promise<JobResult[]> => {
-    const bytes = Math.max(...(await Promise.all(jobs.map(decodedBytesOf))));
+    const bytes = Math.max(...(await Promise.all(jobs.map((job) => decodedBytesOf(job, sizeOf(job.source))))));
     return budget.spend(bytes, async () => {
       const results = await cookOnThread(lane, jobs);
       // Nothing but its end makes an idle thread give its memory back.
@@ -104,7 +110,7 @@ export async function execute(
   /** The largest first, so that no core is left with a long job at the end. */
   const cookAll = async (steps: Step[]): Promise<void> => {
     const queue = steps
-      .map((step) => ({ step, weight: (statIfAllowed(step.job.source)?.size ?? 0) + JOB_OVERHEAD }))
+      .map((step) => ({ step, weight: sizeOf(step.job.source) + JOB_OVERHEAD }))
       .sort((a, b) => a.weight - b.weight);
     const total = queue.reduce((sum, { weight }) => sum + weight, 0);
     const isSmall = steps.length === 1 || (workers === undefined && total < WORTH_A_THREAD);
@@ -130,7 +136,8 @@ export async function execute(
           batch.map((next) => next.step.job),
         );
         for (const [index, next] of batch.entries()) {
-          plan.results.push({ ...(await settle(plan, next.step, results[index])), causes: results[index].causes });
+          const result = await settle(plan, next.step, results[index]);
+          plan.results.push(Object.assign(result, { causes: results[index].causes }));
           doneWeight += next.weight;
         }
       }

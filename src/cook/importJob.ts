@@ -9,7 +9,7 @@ import { textureImporter } from './importers/texture';
 import { slotOptionsOf, usesIn } from './materialSlots';
 import { META_EXTENSION, META_VERSION, type MetaFile } from './meta';
 import { layerOptions } from './options';
-import { cookedPathOf, type Place, type Placement } from './places';
+import { cookedPathOf, importerOf, type Place, type Placement } from './places';
 import { Reading, readWhole } from './reading';
 import type { Snapshot } from './snapshot';
 import { inputOf } from './status';
@@ -71,7 +71,7 @@ async function runImporter(
       model.reading,
     ];
   }
-  const importer = snapshot.registry.resolve(path);
+  const importer = importerOf(snapshot, path) ?? snapshot.registry.resolve(path);
   if (importer instanceof BuiltInImporter) {
     const [decoded, digest] = await reading.decodeSource();
     return [importer, importer.convert(decoded, context), digest, reading];
@@ -108,8 +108,8 @@ export async function importSource(snapshot: Snapshot, job: CookJob, reading: Re
   const routeOrNull = (path: string | undefined): string | null => (path === undefined ? null : route(path));
   const uses = new Map<string, ReturnType<typeof cookedPathOf>>();
   const [importer, asset, digest, { dependencies, lookups }] = await runImporter(snapshot, job, reading, {
-    ...layerOptions(options),
     outputPath: job.output,
+    ...layerOptions(options),
     findDependency: reading.find,
     readDependency: (name) => reading.read(name),
     cookedPathOf(name) {

@@ -119,7 +119,7 @@ export class MaterialSlots {
 
   private readonly addLibrariesIn = memoised((folder) => {
     for (const { name, type } of this.folders.entries(folder).values())
-      if (type === 'file') this.addLibrary(childOf(folder, name));
+      if (type === 'file' && isLibrary(name)) this.addLibrary(childOf(folder, name));
   });
 
   private readonly addLibrariesBelow = memoised((folder) => {

@@ -4,7 +4,6 @@ import { formatNamed } from '../catalog/identify';
 import { peekReport } from '../catalog/open';
 import { disk } from '../io/disk';
 import { UNWATCHED_TASK } from '../io/task';
-import { statIfAllowed } from './folders';
 import type { CookJob } from './importJob';
 
 const MAX_BUDGET_BYTES = 2e9;
@@ -18,8 +17,7 @@ const EMBEDDED_BYTES = 4096 * 4096 * 4;
 export const LARGE_JOB_BYTES = 300e6;
 
 /** About the most memory that the job will take. */
-export async function decodedBytesOf({ source, part, options }: CookJob): Promise<number> {
-  const size = statIfAllowed(source)?.size ?? 0;
+export async function decodedBytesOf({ source, part, options }: CookJob, size: number): Promise<number> {
   if (part !== undefined) return size + EMBEDDED_BYTES * COPIES_OF_A_TEXTURE;
   if (formatNamed(source)?.kind !== 'texture') return size * BYTES_PER_FILE_BYTE;
   const { description } = await peekReport(source, { files: disk, task: UNWATCHED_TASK, gameData: [] });

@@ -96,8 +96,10 @@ export function layerOptions(...layers: (Partial<CookOptions> | undefined)[]): C
   for (const layer of layers) {
     if (!layer) continue;
     const role = roleAfter(options, layer);
-    for (const name of Object.keys(layer) as OptionName[])
-      if (layer[name] !== undefined && name in options) Object.assign(options, { [name]: layer[name] });
+    for (const name in layer) {
+      const value = layer[name as OptionName];
+      if (value !== undefined && name in options) (options as Record<string, unknown>)[name] = value;
+    }
     options.role = role;
     const use = role === 'auto' ? options.slot : role;
     options.colorSpace = LINEAR_USES.includes(use) ? 'linear' : 'srgb';
@@ -106,20 +108,37 @@ export function layerOptions(...layers: (Partial<CookOptions> | undefined)[]): C
   return options;
 }
 
-export function optionNamesOf(importer: ImporterName): readonly OptionName[] {
-  return importer.options ?? OPTION_NAMES;
-}
-
 export function pickOptions(options: Partial<CookOptions>, names: readonly OptionName[]): Partial<CookOptions> {
   const picked: Record<string, unknown> = {};
   for (const name of names) if (options[name] !== undefined) picked[name] = options[name];
   return picked;
 }
 
-/** An option that a .meta lacks did not exist then, and counts as its default. */
+/** A .meta always has these, and the others only where they are not at their defaults. */
+const ALWAYS_STORED = new Set([
+  'target',
+  'compress',
+  'quality',
+  'mips',
+  'role',
+  'colorSpace',
+  'normalMap',
+  'creaseAngle',
+]);
+
+export function optionsToStore(options: CookOptions, importer: ImporterName): Partial<CookOptions> {
+  const isStored = (name: OptionName): boolean => options[name] !== DEFAULT_OPTIONS[name] || ALWAYS_STORED.has(name);
+  return pickOptions(options, (importer.options ?? OPTION_NAMES).filter(isStored));
+}
+
+/** An option that either side lacks counts as its default. */
 export function differingOptions(before: Partial<CookOptions>, after: Partial<CookOptions>): OptionName[] {
-  return OPTION_NAMES.filter((name) => {
-    const [earlier, later] = [before[name] ?? DEFAULT_OPTIONS[name], after[name]];
-    return earlier !== later && later !== undefined && String(earlier) !== String(later);
-  });
+  const differs = (name: string): boolean => {
+    const earlier = before[name as OptionName];
+    const later = after[name as OptionName];
+    const usual = DEFAULT_OPTIONS[name as OptionName];
+    return earlier !== later && usual !== undefined && String(earlier ?? usual) !== String(later ?? usual);
+  };
+  const isSame = !Object.keys(before).some(differs) && !Object.keys(after).some(differs);
+  return isSame ? [] : OPTION_NAMES.filter(differs);
 }

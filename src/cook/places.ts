@@ -1,8 +1,8 @@
 // Where a source is cooked to.
-import { looksLikeAsset } from '../catalog/identify';
+import { formatNamed, looksLikeAsset } from '../catalog/identify';
 import { childOf, extensionOf, folderOf, nameOf, routeBelow, withoutExtension } from '../io/paths';
 import { CONFIG_NAME } from './config/projects';
-import type { CookOptions } from './importer';
+import { type CookOptions, DEFAULT_OPTIONS, type Importer } from './importer';
 import { cubeFacesOf } from './importers/cubeFaces';
 import { meshImporter } from './importers/mesh';
 import { textureImporter } from './importers/texture';
@@ -36,6 +36,11 @@ function outputStemOf(snapshot: Snapshot, source: string, outMirror: Mirror | un
   return route === undefined ? undefined : childOf(mirror.out, withoutExtension(route));
 }
 
+/** A document may describe a model. Few do, so no folder cook takes it for a source, but one that is named is tried. */
+export function importerOf({ registry }: Snapshot, path: string): Importer | undefined {
+  return registry.find(path) ?? (formatNamed(path)?.kind === 'document' ? meshImporter : undefined);
+}
+
 /** An embedded image's path is its model's, and then its name. */
 export function isEmbedded({ registry, folders }: Snapshot, path: string): boolean {
   const model = folderOf(path);
@@ -46,13 +51,16 @@ export function isEmbedded({ registry, folders }: Snapshot, path: string): boole
 export function placeOf(snapshot: Snapshot, path: string, placement: Placement): Place | undefined {
   const part = isEmbedded(snapshot, path) ? nameOf(path) : undefined;
   let source = part === undefined ? path : folderOf(path);
-  const importer = part === undefined ? snapshot.registry.find(path) : textureImporter;
+  const importer = part === undefined ? importerOf(snapshot, path) : textureImporter;
   let stem = outputStemOf(snapshot, source, placement.mirror);
   if (!importer || stem === undefined) return undefined;
   let extension = importer.runtimeExt;
   if (importer === textureImporter) {
     const project = snapshot.projectOf(folderOf(source));
-    const options = layerOptions(project?.defaults, ...(project?.rulesFor(path) ?? []), placement);
+    const isSet = project ?? placement.container ?? placement.cube;
+    const options = isSet
+      ? layerOptions(project?.defaults, ...(project?.rulesFor(path) ?? []), placement)
+      : DEFAULT_OPTIONS;
     extension = textureImporter.outputFor(options).extension;
     const cube = options.cube && part === undefined ? cubeFacesOf(path) : undefined;
     if (part !== undefined) stem += `.${withoutExtension(part).replace(/[^\p{L}\p{N} ._-]/gu, '_')}`;

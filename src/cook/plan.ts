@@ -6,13 +6,13 @@ import { type Pace, paceOf, type Task } from '../io/task';
 import type { CookJob } from './importJob';
 import { DEFAULT_OPTIONS } from './importer';
 import type { MetaFile } from './meta';
-import { layerOptions, OPTION_NAMES, optionNamesOf, pickOptions } from './options';
+import { layerOptions, optionsToStore, pickOptions } from './options';
 import { cookedPathOf, isEmbedded } from './places';
 import { placeOfLookup } from './reading';
 import type { CookReport, CookRequest, CookResult } from './request';
 import { select, type Selected, type Selection } from './selection';
 import { Snapshot } from './snapshot';
-import { judge, judgeLoneOutput, type Obstacle, obstacleOf } from './staleness';
+import { isCookedFrom, judge, judgeLoneOutput, type Obstacle, obstacleOf } from './staleness';
 import { type CookState, inputOf, pathOf } from './status';
 import { recipeOf, targetOfSource } from './target';
 
@@ -117,7 +117,7 @@ export class Plan {
   report(): CookReport {
     const { orphans, diagnostics, leftOut, folders } = this.selection;
     const undone = this.steps.map(({ before }): CookResult => {
-      return { ...before, outcome: before.state === 'fresh' ? 'unchanged' : 'outdated', diagnostics: [] };
+      return { outcome: before.state === 'fresh' ? 'unchanged' : 'outdated', diagnostics: [], ...before };
     });
     const listed = (this.request.only ? [] : orphans).map((orphan): CookResult => {
       return { ...judgeLoneOutput(orphan), outcome: 'listed', diagnostics: [] };
@@ -139,7 +139,7 @@ export class Plan {
   private twinOf(target: Selected): Obstacle | undefined {
     const { source, output, outputStem, meta } = target;
     const twin = this.claims.get(claimOf(target))?.find((other) => other !== target);
-    if (!twin || (meta && twin.source !== source && this.snapshot.locate(outputStem, meta.source.path) === source))
+    if (!twin || (meta && twin.source !== source && isCookedFrom(this.snapshot, outputStem, meta, source)))
       return undefined;
     const reason = `${routeTo(folderOf(source), inputOf(twin))} has the same output, ${nameOf(output ?? outputStem)}`;
     return { cause: 'twin', reason, file: twin.source };
@@ -155,7 +155,7 @@ export class Plan {
     const obstacle = this.twinOf(target) ?? obstacleOf(snapshot, target);
     // The place is settled, and an output that was named stays where it is.
     const { container, cube } = placement;
-    const given = pickOptions({ ...(keeps !== 'nothing' && meta?.flags), ...flags, container, cube }, OPTION_NAMES);
+    const given = Object.assign({}, keeps !== 'nothing' && meta?.flags, flags, { container, cube });
     const recipe = recipeOf(snapshot, target, given);
     const before = await judge(snapshot, target, recipe.options, obstacle);
     if (obstacle && !(force && obstacle.cause === 'rival')) {
@@ -176,15 +176,26 @@ export class Plan {
       );
     } else {
       if (keeps === 'options' && meta) {
-        const unchosen = pickOptions(recipe.options, ['slot', 'container', 'cube']);
+        const unchosen = pickOptions(layerOptions(recipe.options), ['slot', 'container', 'cube']);
         const recorded = layerOptions({ ...DEFAULT_OPTIONS, ...meta.options }, flags, unchosen);
-        recipe.options = pickOptions(recorded, optionNamesOf(target.importer));
+        recipe.options = optionsToStore(recorded, target.importer);
       }
       const importId = meta?.imported && meta.importer.id;
       this.steps.push({
         target,
         before,
-        job: { ...recipe, source, part, outputStem, output, placement, force, importId },
+        job: {
+          options: recipe.options,
+          flags: recipe.flags,
+          usedBy: recipe.usedBy,
+          source,
+          part,
+          outputStem,
+          output,
+          placement,
+          force,
+          importId,
+        },
       });
     }
     if (before.state === 'fresh') this.follow(target, meta);

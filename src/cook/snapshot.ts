@@ -4,9 +4,10 @@ import { Access } from './access';
 import { type Project, projectFinder } from './config/projects';
 import { byVersion, hasContent, hasSourceContent } from './digests';
 import { Folders } from './folders';
-import type { Importer } from './importer';
+import type { CookOptions, Importer } from './importer';
 import { MaterialSlots } from './materialSlots';
 import { shareOf } from './meta';
+import { type ImporterName, layerOptions, optionsToStore } from './options';
 import { type ImporterRegistry, registryWith } from './registry';
 
 /** Plain data, so that it can be sent to a worker. */
@@ -33,6 +34,7 @@ export class Snapshot {
   readonly hasSourceContent: typeof hasContent;
   /** A model is asked about for each of its embedded images. */
   readonly hasModelContent: typeof hasContent;
+  private readonly optionSets = new Map<string, Partial<CookOptions>>();
 
   constructor({
     importerModules,
@@ -59,6 +61,13 @@ export class Snapshot {
     this.access = new Access(this.folders, this.settings);
     this.projectOf = projectFinder(this.folders, this.access);
     this.slots = new MaterialSlots(this.folders, this.access);
+  }
+
+  /** Thousands of assets share a few sets of options, so each is worked out once. */
+  optionsOf(importer: ImporterName, layers: (Partial<CookOptions> | undefined)[]): Partial<CookOptions> {
+    const key = importer.id + JSON.stringify(layers);
+    if (!this.optionSets.has(key)) this.optionSets.set(key, optionsToStore(layerOptions(...layers), importer));
+    return this.optionSets.get(key)!;
   }
 
   /** Where a route in the .meta of `output` leads. */

@@ -1,6 +1,6 @@
 // Judges an output by content: no time stamp decides.
 import { toDiagnostic } from '../asset/diagnostics';
-import { folderOf, nameOf, routeTo, withoutExtension } from '../io/paths';
+import { folderOf, follow, nameOf, routeTo, withoutExtension } from '../io/paths';
 import { CONFIG_NAME } from './config/projects';
 import { type CookOptions, DEFAULT_OPTIONS } from './importer';
 import { differingOptions } from './options';
@@ -50,11 +50,17 @@ export async function isHalfReplaced(snapshot: Snapshot, output: string): Promis
   return false;
 }
 
+export function isCookedFrom(snapshot: Snapshot, output: string, meta: MetaFile, source: string): boolean {
+  const route = meta.source.path;
+  // The first spares nearly every asset the search for its letter case.
+  return follow(folderOf(output), route) === source || snapshot.locate(output, route) === source;
+}
+
 /** Another living source whose output is at this place, or would be where letter case is ignored. */
 function rivalOf(snapshot: Snapshot, { source, output, meta }: Target): string | undefined {
   if (output === undefined) return undefined;
   const found = meta ?? metaOf(snapshot, snapshot.folders.listedPath(output) ?? output).meta;
-  if (!found || snapshot.locate(output, found.source.path) === source) return undefined;
+  if (!found || isCookedFrom(snapshot, output, found, source)) return undefined;
   const owner = originOf(snapshot, output, found);
   if (!snapshot.access.allows(source, owner.source) || !snapshot.folders.hasFile(owner.source)) return undefined;
   // A copied pair of output and .meta still names the first source, which is cooked elsewhere.
@@ -83,7 +89,7 @@ export function optionChanges(before: Partial<CookOptions>, after: Partial<CookO
     .map((name) =>
       name === 'slot'
         ? 'its use in a material changed'
-        : `${name} changed from ${String(before[name] ?? DEFAULT_OPTIONS[name])} to ${String(after[name])}`,
+        : `${name} changed from ${String(before[name] ?? DEFAULT_OPTIONS[name])} to ${String(after[name] ?? DEFAULT_OPTIONS[name])}`,
     );
   return changes.length > 0 ? changes.join(', ') : undefined;
 }
@@ -152,7 +158,7 @@ async function verdictOf(snapshot: Snapshot, target: Target, options: Partial<Co
     ];
   }
   const { id, version } = meta.importer;
-  if (snapshot.locate(output, meta.source.path) !== source || meta.source.part !== target.part)
+  if (!isCookedFrom(snapshot, output, meta, source) || meta.source.part !== target.part)
     return ['stale', `it was cooked from ${meta.source.path}`];
   if (id !== importer.id) return ['stale', `the importer changed from ${id} to ${importer.id}`];
   if (version !== importer.version) return ['stale', `${id} changed from version ${version} to ${importer.version}`];

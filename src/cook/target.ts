@@ -5,7 +5,7 @@ import type { Project } from './config/projects';
 import type { CookOptions } from './importer';
 import { IMPORT_COMMANDS } from './importCommands';
 import { type FoundMeta, META_EXTENSION, type MetaFile, readMeta } from './meta';
-import { differingOptions, layerOptions, optionNamesOf, pickOptions } from './options';
+import { differingOptions, layerOptions, optionsToStore, pickOptions } from './options';
 import { type Place, type Placement, placeOf } from './places';
 import type { Snapshot } from './snapshot';
 import { inputOf } from './status';
@@ -71,7 +71,7 @@ export function asLastCooked(snapshot: Snapshot, target: Target): Target {
   const { meta, placement } = target;
   if (meta) {
     const { container = meta.flags?.container, cube = meta.flags?.cube } = placement;
-    return { ...target, placement: { ...placement, container, cube } };
+    return { ...target, placement: { mirror: placement.mirror, container, cube } };
   }
   const cubeStem = placeOf(snapshot, inputOf(target), { ...placement, cube: true })?.outputStem;
   for (const other of [...new Set([target.outputStem, cubeStem ?? target.outputStem])].flatMap((stem) =>
@@ -148,17 +148,20 @@ export function targetOfFile(snapshot: Snapshot, path: string, placement?: Place
 /** In rising order: defaults, helio.json's own options, the image's slot in a material, rules, command-line flags. */
 export function recipeOf(snapshot: Snapshot, target: Target, flags: Partial<CookOptions> | undefined): Recipe {
   const { source, part, importer, project, outputStem, placement, meta } = target;
-  const names = optionNamesOf(importer);
   const earlierUser = meta?.usedBy === undefined ? undefined : snapshot.locate(outputStem, meta.usedBy);
   if (earlierUser !== undefined && snapshot.access.allows(source, earlierUser)) snapshot.slots.addLibrary(earlierUser);
   // An embedded image's slot is found when its model is read.
-  const slot = part === undefined && names.includes('colorSpace') ? snapshot.slots.of(source) : undefined;
-  const wanted = layerOptions(project?.defaults, slot?.options, ...(project?.rulesFor(inputOf(target)) ?? []));
-  if (!flags || Object.keys(flags).length === 0) return { options: pickOptions(wanted, names), usedBy: slot?.library };
-  const options = pickOptions(layerOptions(wanted, flags), names);
+  const hasSlot = part === undefined && (importer.options?.includes('colorSpace') ?? true);
+  const slot = hasSlot ? snapshot.slots.of(source) : undefined;
+  const layers = [project?.defaults, slot?.options, ...(project?.rulesFor(inputOf(target)) ?? [])];
+  const unflagged = snapshot.optionsOf(importer, layers);
+  if (!flags || Object.values(flags).every((value) => value === undefined))
+    return { options: unflagged, usedBy: slot?.library };
+  const all = layerOptions(...layers, flags);
+  const options = optionsToStore(all, importer);
   // A model keeps those that place its textures too.
   const flagged = {
-    ...pickOptions(options, differingOptions(wanted, options)),
+    ...pickOptions(all, differingOptions(unflagged, options)),
     ...pickOptions(placement, ['container', 'cube']),
   };
   return { options, flags: Object.keys(flagged).length > 0 ? flagged : undefined, usedBy: slot?.library };

@@ -68,7 +68,9 @@ export function wholeAsset<Kind extends Asset['kind']>({ asset, diagnostics }: D
   const fault = diagnostics.find(({ severity }) => severity === 'error');
   if (fault) throw new AssetError(fault.message, fault);
   if (asset.kind === kind) return asset as AssetOf<Kind>;
-  throw new AssetError(`Its name says ${KIND_LABELS[kind]}, but it holds: ${KIND_LABELS[asset.kind]}. Rename it.`);
+  throw new AssetError(
+    `A file of this name is cooked as a ${KIND_LABELS[kind].toLowerCase()}, but its kind is ${KIND_LABELS[asset.kind]}.`,
+  );
 }
 
 export class BuiltInImporter<Kind extends AssetMeta['kind'] = AssetMeta['kind']> implements Importer {
@@ -116,7 +118,7 @@ export class BuiltInImporter<Kind extends AssetMeta['kind'] = AssetMeta['kind']>
         throw new AssetError(fault.message, { file, ...fault });
       }
     };
-    const { asset, meta, ...found } = transform(wholeAsset(decoded, kind), {
+    const { asset, meta, quality, role } = transform(wholeAsset(decoded, kind), {
       path,
       diagnostics,
       options,
@@ -135,7 +137,8 @@ export class BuiltInImporter<Kind extends AssetMeta['kind'] = AssetMeta['kind']>
       payload,
       meta: { kind, format, ...sizes, sourceBytes: size, payloadBytes: payload.length },
       diagnostics,
-      ...found,
+      quality,
+      role,
     };
   }
 }

@@ -30,7 +30,7 @@ export interface Samples {
 /** Evenly spread rows of the first surface, in 8 bits. */
 function someRowsOf(texture: Texture): RgbaImage {
   const surface = decodeSurface(texture);
-  const [width, height] = [surface.width, Math.min(surface.height, MAX_ROWS)];
+  const [width, height] = [surface.width, Math.min(surface.height, MAX_ROWS, 8 + (surface.height >> 3))];
   const rows = Array.from({ length: height }, (_, index) => Math.floor(((index + 0.5) * surface.height) / height));
   if (decodedFormat(texture.pixelFormat) === 'rgba8' && texture.maxValue === 255) {
     const image = blankImage(width, height);

@@ -22,7 +22,7 @@ function cubeAround(source: Texture, { path, dependencies, decode, diagnostics }
 }
 
 export function encodeSettingsOf(options: CookOptions, role: FoundRole): EncodeSettings {
-  return { ...options, role: role.name, alphaIsData: role.alphaIsData ?? options.alphaIsData };
+  return Object.assign({}, options, { role: role.name, alphaIsData: role.alphaIsData ?? options.alphaIsData });
 }
 
 /** All between a reader and a writer: the role is found, unless the options give it, and the mips are encoded for it. */

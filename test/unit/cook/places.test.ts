@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'pathe';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { ROOT } from '../../../scripts/project';
 import { listAssets } from '../../../src/cook/listing';
 import { MemoryBudget } from '../../../src/cook/memory';
 import { readMeta } from '../../../src/cook/meta';
@@ -237,4 +238,21 @@ test('jobs share a memory budget, and one that exceeds it runs alone', async () 
   };
   await Promise.all([4, 5, 30, 1, 2].map((bytes) => budget.spend(bytes, () => run(bytes))));
   expect(seen).toEqual([[4], [4, 5], [30], [1], [1, 2]]);
+});
+
+test('a document that describes a model is cooked when it is named, and judged from then on', async () => {
+  const folder = tempFolder();
+  fs.cpSync(join(ROOT, 'samples/homm5'), folder, { recursive: true });
+  const name = filesIn(folder).find(
+    (file) => file.endsWith('.xdb') && /<Model\b[^>]*>\s*<Materials/.test(fs.readFileSync(join(folder, file), 'utf8')),
+  );
+  expect((await cook(folder, { check: true })).outcomes[name]).toBeUndefined();
+  expect((await cook(folder, { paths: [name] })).outcomes[name]).toBe('cooked');
+  const [source, output] = await Promise.all(
+    [name, name.replace('.xdb', '.hmesh')].map((file) => openPath(join(folder, file))),
+  );
+  expect(output.asset.triangles.length).toBe(source.asset.triangles.length);
+  expect((await cook(folder, { check: true })).outcomes[name]).toBe('unchanged');
+  fs.appendFileSync(join(folder, name), '<!-- -->');
+  expect((await cook(folder, { check: true })).outcomes[name]).toBe('outdated');
 });
