@@ -27,14 +27,13 @@ export { referencesOf };
 /** Identifies an open file and loads its reader. The caller keeps `source` open for as long as it uses them. */
 export async function startReading(path: string, source: ByteSource, context: OpenContext): Promise<Reading> {
   const format = identify(await readRange(source, 0, HEAD_BYTES), path);
-  const input = {
-    ...context,
+  const input = Object.assign({}, context, {
     path,
     source,
     formats: FORMATS,
     references: referencesOf(path, context),
     diagnostics: [],
-  };
+  });
   return { format, reader: format.reader(), input };
 }
 
@@ -68,7 +67,7 @@ async function openWith<Found extends object>(
     context.task.signal.throwIfAborted();
     opened.diagnostics.unshift(toDiagnostic(error));
   }
-  return { ...opened, ...found };
+  return Object.assign(opened, found);
 }
 
 /** Throws only when cancelled: a bad or missing file gives diagnostics. */

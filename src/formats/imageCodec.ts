@@ -51,13 +51,13 @@ function shownHeader(header: ImageHeader): TextureHeader {
   const facts = [...(header.facts ?? [])];
   if (orientation !== 1) facts.push(orientationFact(orientation));
   if (profile) facts.push(profileFact(profile));
-  return { ...turnedSize(header, orientation), storedAs, facts, data };
+  return { storedAs, facts, data, ...turnedSize(header, orientation) };
 }
 
 /** With the memory that a decoded pixel takes, by which a cook admits its jobs. */
 export function describeRaster(header: TextureHeader & Raster): Description {
   const bytesPerPixel = 4 * SAMPLES[header.pixelFormat ?? 'rgba8'].words;
-  return describeHeader({ ...header, data: { ...header.data, bytesPerPixel } });
+  return describeHeader(Object.assign({}, header, { data: { bytesPerPixel, ...header.data } }));
 }
 
 export function textureOf(header: ImageHeader, pixels: Pixels): Texture {

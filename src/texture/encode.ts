@@ -53,8 +53,8 @@ function requestFor(stored: Texture, settings: EncodeSettings, diagnostics: Diag
   const decoded = role === 'normal' ? withUnsignedNormals(decodedTexture(source)) : decodedTexture(source);
   const size = sizeFor(source, settings);
   checkTextureSize(size.width, size.height, {});
-  return {
-    ...settings,
+  // Extending a spread copy is slow in V8, which shows in a cook of thousands of small images.
+  return Object.assign({}, settings, {
     role,
     flipGreen: role === 'normal' && settings.flipGreen,
     premultiply: settings.premultiply && !settings.alphaIsData && (isColour(role) || role === 'hdr'),
@@ -62,7 +62,7 @@ function requestFor(stored: Texture, settings: EncodeSettings, diagnostics: Diag
     decoded,
     content: new Content(decoded),
     size,
-  };
+  });
 }
 
 function headerOf(
@@ -97,7 +97,7 @@ function encodeMip(
   const isDeep = mips.pixelFormat !== 'rgba8';
   if (isBlockFormat(pixelFormat)) {
     if (maxValue === 255 && (!isDeep || options.isNormalMap)) tally = new ErrorTally(stored as RgbaImage, options);
-    const data = encodeBlocks(stored, pixelFormat, { ...options, isBest: request.quality === 'best', tally, shrinker });
+    const data = encodeBlocks(stored, pixelFormat, { isBest: request.quality === 'best', tally, shrinker, ...options });
     stored = { width: surface.width, height: surface.height, data };
   }
   if (!isDeep) return { surface: stored, quality: tally?.result() };
@@ -130,7 +130,7 @@ function encodeAs(format: TextureFormat, request: Request, minPsnr: number): Omi
       if (face === 0 || encoded.quality.psnr < quality[level].psnr) quality[level] = encoded.quality;
     }
   }
-  const texture = { ...headerOf(request, mips, format), surfaces };
+  const texture = { surfaces, ...headerOf(request, mips, format) };
   return { texture, format, quality: quality.length > 0 ? quality : undefined };
 }
 
@@ -142,7 +142,7 @@ export function encodeTexture(source: Texture, settings: EncodeSettings = {}): E
     const encoded = encodeAs(format, request, formats.length > 0 ? MIN_PSNR : -Infinity);
     if (!encoded) continue;
     for (const message of lossesOf(format, request)) diagnostics.push({ severity: 'warning', message });
-    return { ...encoded, diagnostics };
+    return { diagnostics, ...encoded };
   }
 }
 

@@ -79,7 +79,7 @@ export class ErrorTally {
   result(): MipQuality {
     const texels = this.reference.width * this.reference.height;
     const psnrs = psnrsOf(this.errors, 255 ** 2 * texels, this.options, this.usesAlpha);
-    return { ...psnrs, worstBlock: this.worstBlock, ...(this.options.isNormalMap && { angle: this.angles / texels }) };
+    return { worstBlock: this.worstBlock, ...psnrs, ...(this.options.isNormalMap && { angle: this.angles / texels }) };
   }
 }
 

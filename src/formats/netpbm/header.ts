@@ -100,7 +100,7 @@ function readSizes(scanner: HeaderScanner, magic: string): Sizes {
   const size = { width: scanner.integer('Width'), height: scanner.integer('Height') };
   const depth = /[36F]/.test(magic) ? 3 : 1;
   if (/[14]/.test(magic)) return { ...size, depth, maxval: 1 };
-  if (/\d/.test(magic)) return { ...size, depth, maxval: scanner.integer('Maxval', MAX_MAXVAL) };
+  if (/\d/.test(magic)) return { depth, maxval: scanner.integer('Maxval', MAX_MAXVAL), ...size };
   const word = scanner.word('Scale');
   if (!Number(word)) throw scanner.fault(`Expected the scale, such as -1.0 for little-endian, but found “${word}”.`);
   return { ...size, depth, maxval: 1, scale: Number(word) };

@@ -72,7 +72,7 @@ function readBinary(text: NetpbmText, header: Header, sink: PixelSink, kept?: Pr
   const end = raster.rowCount * raster.rowBytes;
   // After any other end of the header, where the raster starts depends on the file's length.
   const safeEnd = text.bytes[header.end] === LF ? raster.sourceIndex(end) : undefined;
-  return { ...raster, surface: readBinaryRows(raster, header, sink, kept), end, safeEnd, positionOf };
+  return { surface: readBinaryRows(raster, header, sink, kept), end, safeEnd, positionOf, ...raster };
 }
 
 function whyUnfinished(
@@ -191,7 +191,7 @@ function decodeBytes(file: Uint8Array, { diagnostics, previous }: DecodeContext)
     hasOpenEnd: coding === 'number' && raster.end === text.bytes.length,
     badSamples,
     facts,
-    data: { ...declared.data, finishedRows: rowCount, badSamples: badSamples?.count ?? 0 },
+    data: Object.assign({}, declared.data, { finishedRows: rowCount, badSamples: badSamples?.count ?? 0 }),
   };
   if (rowCount < height && !badSamples && raster.safeEnd)
     rememberProgress(texture, text.bytes.subarray(0, raster.safeEnd), raster.positionOf(raster.safeEnd - 1).line);
