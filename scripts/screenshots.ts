@@ -47,8 +47,12 @@ await Workbench.with({ folder, settings }, async (vs) => {
   await zoom(2);
   await shoot('texture');
 
-  await open('models/lighthouse.obj');
+  await open('pbr/orb.obj');
   await shoot('model');
+
+  const drake = await open('homm5/Characters/Creatures/Drake/Drake.(Character).xdb');
+  await drake.getByLabel('Clip', { exact: true }).selectOption({ index: 1 });
+  await shoot('creature');
 
   const island = await open(ISLAND);
   await pointAt(island, 0.48, 0.6);
