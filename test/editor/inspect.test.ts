@@ -1,7 +1,8 @@
 import { closeSync, openSync, readFileSync, rmSync, writeFileSync, writeSync } from 'node:fs';
-import { join } from 'pathe';
+import { basename, join } from 'pathe';
 import type { Frame } from 'playwright-core';
 import { expect } from 'vitest';
+import { corpusPath, describeCorpus } from '../support/corpus';
 import { writeFiles } from '../support/files';
 import { gradientPpm, terrainWithCells } from '../support/inspected';
 import { test } from './harness/test';
@@ -183,6 +184,18 @@ test('the hex view selects, finds, copies and saves, and keeps its place as the 
   writeFileSync(file, gradientPpm().fill(0xaa, -3));
   await expect.poll(() => selectedBytes(hex)).toMatch(/^00 0B C8 .* AA AA AA$/);
   expect(await hex.getAttribute('body', 'data-state')).toBe('ready');
+});
+
+describeCorpus('a real skeleton', () => {
+  test('a compressed section leads to its decompressed bytes', async ({ vs }) => {
+    const skeleton = corpusPath('homm5/data/bin/Skeletons/5F0E280E-42AB-470D-8F97-5391B46C801C');
+    const hex = await vs.open(skeleton, 'helio.hex');
+    await type(hex, 'Go to', '/data0');
+    await hex.getByText('Show decompressed').click();
+    const unpacked = await vs.viewer({ fileName: `${basename(skeleton)} (decompressed)` });
+    expect(await unpacked.getAttribute('body', 'data-state')).toBe('ready');
+    await expect.poll(() => unpacked.getByRole('navigation').textContent()).toContain('Data of section 0');
+  });
 });
 
 test('a hover on a path shows the asset, keeps its names as text, and its links work', async ({ vs, folder }) => {

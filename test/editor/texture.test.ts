@@ -364,6 +364,8 @@ test.skipIf(spawnSync('git', ['--version']).status !== 0)(
       writeFiles(folder, { 'new.ppm': binaryPpm(flat(RED)) });
       const untracked = await vs.open(join(folder, 'new.ppm'));
       await untracked.getByRole('button', { name: 'Compare with…' }).click();
+      // The list shows its earlier rows until the new ones have come.
+      await vs.page.locator('.quick-input-list .monaco-list-row', { hasText: 'tracked.ppm' }).waitFor();
       await vs.pick('Git HEAD');
       expect(await untracked.locator('.banner').textContent()).toContain('not in that Git revision');
     } finally {

@@ -45,7 +45,10 @@ export function extentOf(plane: Plane): Extent | undefined {
   const low = at(0.01) - at(0) > span ? at(0.01) : at(0);
   const high = at(1) - at(0.99) > span ? at(0.99) : at(1);
   const isNegative = at(0.01) < 0 && -at(0.01) > NEGLIGIBLE * high;
-  const isData = isNegative || at(isGrey ? 0.5 : 0.05) > 1;
+  // Zero says nothing, as it is the usual background. Two channels are a vector, such as motion, and never light.
+  const lit = sorted.subarray(sorted.findIndex((value) => value > 0));
+  const share = plane.format.channels === 'rg' ? 0.99 : isGrey ? 0.5 : 0.05;
+  const isData = isNegative || lit[Math.round(share * (lit.length - 1))] > 1;
   const look = isNegative && isGrey && high > 0 ? 'signed' : isData ? 'data' : 'light';
   // A flat picture has no range of its own.
   return low < high

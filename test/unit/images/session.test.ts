@@ -185,6 +185,7 @@ test('rows that are not written have no part in the histogram, the difference or
 test.for([
   ['a depth map', [101, 102, 103, 104], { low: 101, high: 104, look: 'data' }],
   ['a depth map with a background', [0, 0, 0, 101, 104, 1e10, Infinity, NaN], { low: 101, high: 104, look: 'data' }],
+  ['a near object on a wide background', [0, 0, 0, 0, 0, 2, 6, 10], { low: 0, high: 10, look: 'data' }],
   ['a distance field', [-2, -1, 1, 5], { low: -2, high: 5, look: 'signed' }],
   ['light with a lamp in it', [0.125, 0.25, 0.5, 0.5, 40], { low: 0.125, high: 0.5, look: 'light' }],
   ['a flat picture', [7, 7], { low: 0, high: 7, look: 'data' }],
