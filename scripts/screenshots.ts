@@ -10,6 +10,7 @@ import { Workbench } from '../test/editor/harness/workbench';
 import { ROOT } from './project';
 
 const ISLAND = 'homm5/Maps/SingleMissions/Island/GroundTerrain.bin';
+const DRAKE = 'homm5/Characters/Creatures/Drake/Drake.(Character).xdb';
 
 /** For textures and models that arrive after the first picture. */
 const SETTLE_MS = 4000;
@@ -21,9 +22,9 @@ cpSync(join(ROOT, 'samples'), folder, { recursive: true });
 
 await Workbench.with({ folder, settings }, async (vs) => {
   await vs.page.setViewportSize({ width: 1200, height: 720 });
-  const open = async (name: string) => {
+  const open = async (name: string, viewType?: string) => {
     await vs.reset();
-    const page = await vs.open(join(folder, name));
+    const page = await vs.open(join(folder, name), viewType);
     await sleep(SETTLE_MS);
     return page;
   };
@@ -50,13 +51,17 @@ await Workbench.with({ folder, settings }, async (vs) => {
   await open('pbr/orb.obj');
   await shoot('model');
 
-  const drake = await open('homm5/Characters/Creatures/Drake/Drake.(Character).xdb');
+  const drake = await open(DRAKE, 'helio.document');
   await drake.getByLabel('Clip', { exact: true }).selectOption({ index: 1 });
   await shoot('creature');
 
   const island = await open(ISLAND);
   await pointAt(island, 0.48, 0.6);
   await zoom(6);
+  await vs.command('helio.editMap', { file: join(folder, ISLAND) });
+  const editor = await vs.viewer({ viewer: 'mapEditor' });
+  await editor.locator('body').press('b');
+  await pointAt(editor, 0.4, 0.5);
   await shoot('map');
 
   await vs.command('helio.assets.focus');

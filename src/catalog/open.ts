@@ -22,8 +22,6 @@ export interface Reading {
   input: FormatInput;
 }
 
-export { referencesOf };
-
 /** Identifies an open file and loads its reader. The caller keeps `source` open for as long as it uses them. */
 export async function startReading(path: string, source: ByteSource, context: OpenContext): Promise<Reading> {
   const format = identify(await readRange(source, 0, HEAD_BYTES), path);
