@@ -95,9 +95,10 @@ export class GlbMaterials {
   private async make(look: Appearance): Promise<GlbMaterial> {
     const { images } = this;
     const { maps, alphaMode, alphaCutoff } = look;
-    const matrices = Object.entries(maps).flatMap(([slot, map]) =>
-      SLOTS_LEFT_OUT.includes(slot as MapSlot) ? [] : [uvMatrixOf(map)],
-    );
+    // Opacity shares an image with the colour, and metalness with the roughness.
+    const [base, metalRough] = [maps.diffuse ?? maps.opacity, maps.roughness ?? maps.metallic];
+    const written = [base, metalRough, maps.emissive, maps.normal, maps.occlusion];
+    const matrices = written.flatMap((map) => (map ? [uvMatrixOf(map)] : []));
     const isShared = new Set(matrices.map(String)).size <= 1;
     const place = async (
       map: TextureMap | undefined,
@@ -123,10 +124,10 @@ export class GlbMaterials {
       name: look.name,
       pbrMetallicRoughness: {
         baseColorFactor: [...look.diffuse.map(linearOf), unit(look.opacity)],
-        baseColorTexture: await place(maps.diffuse ?? maps.opacity, baseRecipe),
+        baseColorTexture: await place(base, baseRecipe),
         metallicFactor: unit(look.pbr?.metallic ?? 0),
         roughnessFactor: roughnessOf(look),
-        metallicRoughnessTexture: await place(maps.roughness ?? maps.metallic, () => metalRoughRecipe(maps)),
+        metallicRoughnessTexture: await place(metalRough, () => metalRoughRecipe(maps)),
       },
       emissiveFactor: look.emissive.map(linearOf),
       emissiveTexture: await slot('emissive'),
