@@ -40,7 +40,7 @@ export function startTagOf(text: string, { from }: XmlElement): string {
 }
 
 /** Where the white space before a place begins. */
-export function spaceBefore(text: string, at: number): number {
+function spaceBefore(text: string, at: number): number {
   while (at > 0 && /[ \t\r\n]/.test(text[at - 1])) at--;
   return at;
 }
