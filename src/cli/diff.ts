@@ -24,10 +24,17 @@ async function compare(paths: string[], diagnostics: Diagnostic[]): Promise<Diff
   }
 }
 
-function asText({ rmse, psnr, relativeError, maxError, notFiniteCount, worstPixel, worstFace }: Difference): string[] {
+function asText(
+  { rmse, psnr, relativeError, maxError, notFiniteCount, worstPixel, worstFace }: Difference,
+  maxRmse?: number,
+): string[] {
   if (!worstPixel) return ['The images are identical.'];
+  const verdict =
+    notFiniteCount > 0
+      ? ', and no limit allows a NaN or infinity'
+      : `, and the RMSE is ${rmse > Number(maxRmse) ? 'above' : 'within'} the limit of ${maxRmse}`;
   return [
-    'The images differ.',
+    `The images differ${maxRmse === undefined ? '' : verdict}.`,
     `  RMSE            ${formatNumber(rmse)}${psnr === null ? '' : ` (PSNR ${psnr.toFixed(2)} dB)`}`,
     `  Relative error  ${formatNumber(relativeError)}`,
     `  Largest error   ${formatNumber(maxError)}`,
@@ -58,7 +65,7 @@ export function addDiffCommand(program: Command): void {
         };
         return printJson({ ...figures, diagnostics });
       }
-      if (difference) await printLines(asText(difference));
+      if (difference) await printLines(asText(difference, maxRmse));
       printDiagnostics(undefined, diagnostics);
     });
 }

@@ -48,7 +48,10 @@ test('helio diff exits with 1 for a difference above the limit, another size or 
   expect(run('a.pgm a.pgm')).toMatchObject({ status: 0, stdout: 'The images are identical.\n' });
   const { status, stdout } = run('a.pgm b.pgm --json');
   expect([status, JSON.parse(stdout)]).toMatchObject([1, { identical: false, rmse: 0.01, maxError: 0.01 }]);
-  expect(['0.011', '0.009'].map((limit) => run(`a.pgm b.pgm --max-rmse ${limit}`).status)).toEqual([0, 1]);
+  expect(['0.011', '0.009'].map((limit) => run(`a.pgm b.pgm --max-rmse ${limit}`))).toMatchObject([
+    { status: 0, stdout: expect.stringContaining('within the limit of 0.011') },
+    { status: 1, stdout: expect.stringContaining('above the limit of 0.009') },
+  ]);
   expect(run('a.pgm c.pgm --max-rmse 1')).toMatchObject({ status: 1, stderr: expect.stringContaining('2 × 1') });
   expect(run('a.pgm d.pgm')).toMatchObject({ status: 1, stderr: expect.stringContaining('d.pgm') });
 });
