@@ -172,9 +172,14 @@ export class MapScene {
   private showEdit(tiles: Rect, movesShadows: boolean): void {
     this.mark(widen(tiles, 1, tilesOf(this.map!.land.ground)));
     void this.stage.requestFrame();
-    if (!movesShadows) return;
+    if (movesShadows) this.redrawShadowsLater();
+  }
+
+  private redrawShadowsLater(): void {
     clearTimeout(this.shadowTimer);
     this.shadowTimer = window.setTimeout(() => {
+      // A button that is still down means that the stroke or drag goes on.
+      if (this.stage.canvas.matches(':active')) return this.redrawShadowsLater();
       this.shadowsAreStale = true;
       void this.stage.requestFrame();
     }, SHADOW_DELAY_MS);
