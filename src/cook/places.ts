@@ -132,5 +132,5 @@ export function cookedPathOf(snapshot: Snapshot, path: string, user: User): { ou
   if (!place) return looksLikeAsset(path) ? {} : stays('is in a format that Helio does not read', 'Save it as PNG.');
   if (place.source !== file || place.output === path) return {};
   if (!isLeftAsItIs(snapshot, place, user.placement)) return { output: place.output };
-  return stays('has a namesake or lies among the outputs', 'Name its source in the material instead.');
+  return stays('has its source beside it, or lies in the output folder', 'Name its source in the material instead.');
 }

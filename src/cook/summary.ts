@@ -12,11 +12,14 @@ const OUTCOME_WORDS: Record<Outcome, string> = {
   listed: 'orphaned',
 };
 
-export type Tally = Record<Outcome, number> & { leftOut: LeftOut };
+export type Tally = Record<Outcome | 'warnings', number> & { leftOut: LeftOut };
 
 export function tallyOf({ results, leftOut }: CookReport): Tally {
-  const tally = { cooked: 0, unchanged: 0, outdated: 0, refused: 0, failed: 0, listed: 0, leftOut };
-  for (const { outcome } of results) tally[outcome]++;
+  const tally = { cooked: 0, unchanged: 0, outdated: 0, refused: 0, failed: 0, listed: 0, warnings: 0, leftOut };
+  for (const { outcome, diagnostics } of results) {
+    tally[outcome]++;
+    for (const { severity } of diagnostics) if (severity === 'warning') tally.warnings++;
+  }
   return tally;
 }
 
@@ -40,6 +43,7 @@ export function summaryText(tally: Tally): string {
     .map(([outcome, word]) => ({ word, count: tally[outcome as Outcome] }))
     .filter(({ count }) => count > 0)
     .map(({ word, count }) => `${formatCount(count)} ${word}`);
+  if (tally.warnings > 0) counts.push(countOf(tally.warnings, 'warning'));
   return `${counts.join(', ') || 'Found nothing to cook'}.${leftOutText(tally.leftOut)}`;
 }
 

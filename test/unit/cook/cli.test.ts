@@ -27,7 +27,7 @@ describe('helio cook', () => {
     const [first, second] = [tempFolder(sources), join(tempFolder(), 'deeper/still')];
     writeFiles(second, sources);
     expect(cook(first, '.').status).toBe(0);
-    expect(cook(join(second, 'm'), '..', '--jobs', '3').stderr).toContain('7 cooked.');
+    expect(cook(join(second, 'm'), '..', '--jobs', '3').stderr).toContain('7 cooked, 1 warning.');
     expect(contentsOf(second)).toEqual(contentsOf(first));
   });
 

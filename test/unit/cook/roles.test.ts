@@ -20,6 +20,7 @@ const PIXELS = {
   grey: pam((x, y) => Array(3).fill(90 + x + y)),
   rust: pam((x, y) => [150 + x, 70 + y, 40]),
   zones: pam((x, y) => [x * 8, y * 8, x < 16 ? 0 : 255]),
+  heights: pam((x) => [128, 128, 255, x * 8]),
   sky: pam((_, y) => [90 + y, 150 + y, 240]),
   leaves: pam((x, y) => ((x + y) % 8 < 3 ? [20, 120 + x, 30, 255] : [0, 0, 0, 0])),
   shine: pam((x, y) => [x * 7, y * 7, 90, x < 16 ? 0 : 255]),
@@ -80,6 +81,14 @@ describe('a material', () => {
     expect(await cookWith('map_Kd x_normal.pam\nbump x_normal.pam', 'rust')).toMatchObject({
       role: 'color',
       diagnostics: [{ severity: 'warning', message: expect.stringContaining('both') }],
+    });
+  });
+
+  test('with heights in its normal map’s alpha keeps them', async () => {
+    expect(await cookWith('norm x_normal.pam', 'heights')).toMatchObject({
+      role: 'normal',
+      format: 'bc7',
+      diagnostics: [],
     });
   });
 
