@@ -6,7 +6,7 @@ import { isInside } from '../../io/paths';
 import { paceOf, type Task } from '../../io/task';
 import type { Selection } from './archiveIndex';
 import { isSafeMemberName, isWindowsName } from './archiveNames';
-import { encodeName, isLeftover, NOTED_NAMES, noteNames, type StoredName } from './storedNames';
+import { encodeName, leftoverKind, NOTED_NAMES, noteNames, type StoredName } from './storedNames';
 import type { ZipMember } from './zipDirectory';
 import { memberChunks } from './zipMember';
 
@@ -110,7 +110,7 @@ export async function extractMembers(
         const usual = encodeName(name);
         const { storedName = usual } = member;
         const isUsual = storedName.bytes === usual.bytes && storedName.isMarked === usual.isMarked;
-        if (!isUsual || name.split('/').some(isLeftover) || isPinned?.(name)) noted.set(name, storedName);
+        if (!isUsual || name.split('/').some(leftoverKind) || isPinned?.(name)) noted.set(name, storedName);
         if (isTaken && !force) {
           result.kept.push(name);
           continue;

@@ -39,9 +39,17 @@ export function encodeName(name: string, codePage = DEFAULT_CODE_PAGE): StoredNa
   return { bytes: (isMarked ? Buffer.from(name) : bytes).toString('latin1'), isMarked };
 }
 
-/** The name of a file or folder that tools leave behind, which is packed only if it came out of an archive. */
-export function isLeftover(name: string): boolean {
-  return /^(\..*|cvs|thumbs\.db|desktop\.ini|helio\.json)$|(~|\.(bak|orig|tmp|meta|h5[mucp]))$/i.test(name);
+const LEFTOVERS: [pattern: RegExp, what: string][] = [
+  [/^\./, 'hidden'],
+  [/(~|\.(bak|orig|tmp))$/i, 'a backup'],
+  [/^helio\.json$|\.meta$/i, 'used only by Helio'],
+  [/\.h5[mucp]$/i, 'a packed map or mod'],
+  [/^(cvs|thumbs\.db|desktop\.ini)$/i, 'kept by Windows or by version control'],
+];
+
+/** For a file or folder that tools leave behind, what it is. It is packed only if it came out of an archive. */
+export function leftoverKind(name: string): string | undefined {
+  return LEFTOVERS.find(([pattern]) => pattern.test(name))?.[1];
 }
 
 /** By the path below `folder`. */

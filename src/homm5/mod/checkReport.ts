@@ -6,7 +6,7 @@ import type { CheckResult } from './checkMod';
 
 export function checkSummary({ files, documentCount, overrides, notes }: CheckResult): string {
   const findings = [...files.flatMap((file) => file.findings), ...notes.filter(({ severity }) => severity !== 'info')];
-  const nouns: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'hint' };
+  const nouns: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'info message' };
   const counts = Object.entries(nouns).flatMap(([severity, noun]) => {
     const { length } = findings.filter((finding) => finding.severity === severity);
     return length > 0 ? countOf(length, noun) : [];

@@ -70,7 +70,7 @@ const isPowerOfTwo = (side: number): boolean => (side & (side - 1)) === 0;
 function powerOfTwoSize({ width, height }: Texture, name: string, diagnostics: Diagnostic[]): EncodeSettings['size'] {
   const [across, down] = [width, height].map((side) => Math.max(4, 2 ** Math.round(Math.log2(side))));
   if (across === width && down === height) return undefined;
-  const message = `${name} is resized from ${width} × ${height} to ${across} × ${down}, since its sides must be powers of two.`;
+  const message = `The picture is resized from ${width} × ${height} to ${across} × ${down}, since the sides of ${name} must be powers of two.`;
   diagnostics.push({ severity: 'info', message });
   return { width: across, height: down };
 }

@@ -197,7 +197,7 @@ async function addObject(model: GameFile, bounds: Bounds, writer: ModWriter): Pr
   const [across, along] = sizeOf(bounds).map((size) => Math.max(1, Math.round(size / TILE_SIDE)));
   if (Math.max(across, along) > MAX_FOOTPRINT_SIDE)
     throw new AssetError(
-      `The model would cover ${across} × ${along} tiles, and the limit is ${MAX_FOOTPRINT_SIDE} a side. Scale it down: a tile is 2 units wide.`,
+      `The model would cover ${across} × ${along} tiles, and the limit is ${MAX_FOOTPRINT_SIDE} a side. A tile is 2 units wide: scale it down in your modelling program, or import it without a map object.`,
     );
   // A model that stands beside its origin takes its footprint along.
   const middle = (axis: number): number =>

@@ -51,3 +51,10 @@ export async function modAround(folders: string[], context: OpenContext): Promis
   }
   return undefined;
 }
+
+/** Where new files are suggested. An artist's folder that merely holds one named `textures` comes last. */
+export async function likeliestMod(folders: string[], context: OpenContext): Promise<string | undefined> {
+  const roots = await modRoots(folders, context);
+  for (const root of roots) if ((await rootEvidence(context.files, root)) === 'sure') return root;
+  return roots.at(0);
+}

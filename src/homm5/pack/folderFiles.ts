@@ -1,7 +1,7 @@
 // Which files of a folder go into an archive. Whatever does not is named.
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import { isSafeMemberName, isWindowsName } from '../../formats/zip/archiveNames';
-import { isLeftover, NOTED_NAMES, readNotedNames, type StoredName } from '../../formats/zip/storedNames';
+import { leftoverKind, NOTED_NAMES, readNotedNames, type StoredName } from '../../formats/zip/storedNames';
 import type { FileSystem } from '../../io/fileSystem';
 import { childOf, isInside, nameOf, withoutExtension } from '../../io/paths';
 import { planeFilesOf } from '../planes/reimportTerrain';
@@ -26,7 +26,7 @@ export async function filesToPack(
   const notedNames = [...noted.keys()];
   const found: PackedFile[] = [];
 
-  const walk = async (folder: string, prefix: string, isInLeftover: boolean): Promise<void> => {
+  const walk = async (folder: string, prefix: string, outerKind?: string): Promise<void> => {
     const entries = (await files.list(folder)).sort((a, b) => (a.name < b.name ? -1 : 1));
     const planes = entries.some(({ name }) => name === PLANE_FILES.manifest)
       ? await planeFilesOf(files, folder)
@@ -45,20 +45,20 @@ export async function filesToPack(
       const [name, path] = [prefix + own, childOf(folder, own)];
       const leaveOut = (severity: Diagnostic['severity'], message: string): number =>
         diagnostics.push({ severity, file: path, message });
-      const isSpare = isInLeftover || isLeftover(own);
+      const kind = outerKind ?? leftoverKind(own);
       if (
         name === NOTED_NAMES ||
         (own.toLowerCase() === nameOf(output).toLowerCase() && (await files.isSameFile(path, output)))
       )
         continue;
-      if (isSpare && !notedNames.some((other) => `${other}/`.startsWith(`${name}/`)))
-        leaveOut('info', 'Left out: it is hidden, a backup, a packed map or mod, or a tool’s own.');
+      if (kind && !notedNames.some((other) => `${other}/`.startsWith(`${name}/`)))
+        leaveOut('info', `Left out: it is ${kind}.`);
       else if (isPlaneFile(own)) leaveOut('info', 'Left out: it belongs to exported terrain planes.');
       // An archive is for sharing, so a link must not pull in a file from elsewhere on the machine.
       else if (isLink && (type !== 'file' || !isInside(realRoot, await files.realPath(path))))
         leaveOut('warning', 'This link is left out. Copy what it leads to into the folder.');
       else if (type === 'other') leaveOut('warning', 'Left out: it is a device or a pipe.');
-      else if (type === 'directory') await walk(path, `${name}/`, isSpare);
+      else if (type === 'directory') await walk(path, `${name}/`, kind);
       else if (!isSafeMemberName(name) || name.includes('\\'))
         throw new AssetError('No archive can hold this name: it is too long, only dots, or has : or \\. Rename it.', {
           file: path,
@@ -74,6 +74,6 @@ export async function filesToPack(
       }
     }
   };
-  await walk(root, '', false);
+  await walk(root, '');
   return found;
 }

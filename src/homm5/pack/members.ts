@@ -2,7 +2,7 @@
 import { basename, dirname, join } from 'pathe';
 import { countOf } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import { isLeftover } from '../../formats/zip/storedNames';
+import { leftoverKind } from '../../formats/zip/storedNames';
 import { type FileSystem, readFile } from '../../io/fileSystem';
 import { foldName } from '../../io/folderListing';
 import { decodeText } from '../../io/text';
@@ -40,7 +40,7 @@ export async function dataRootOf(mapFolder: string, { files }: { files: FileSyst
   for (const [depth, step] of steps.entries()) {
     for (const { name, type } of await files.list(join(root.path, ...steps.slice(0, depth)))) {
       const route = join(...steps.slice(0, depth), name);
-      if (foldName(name) === foldName(step) || isLeftover(name)) continue;
+      if (foldName(name) === foldName(step) || leftoverKind(name)) continue;
       const hasPlanes = type === 'directory' && (await files.stat(join(root.path, route, PLANE_FILES.original)));
       if (!hasPlanes || (await filesToPack(files, join(root.path, route), '', [])).length > 0) root.others.push(route);
     }

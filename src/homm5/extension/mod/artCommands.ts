@@ -27,13 +27,11 @@ async function askForSource(title: string, labels: (keyof typeof SOURCE_KINDS)[]
   return chosen && toPath(chosen[0]);
 }
 
-function modRoots({ jobs }: Services): Promise<string[]> {
-  return jobs.run('mod', 'modRoots', [...(currentEnvironment().workspaceFolders ?? [])]);
-}
+const workspaceFolders = (): string[] => [...(currentEnvironment().workspaceFolders ?? [])];
 
 async function askForMod(services: Services): Promise<string | undefined> {
   const title = 'The game’s files are never changed. Which mod takes the new copy?';
-  const roots = (await modRoots(services)).map((root) => ({
+  const roots = (await services.jobs.run('mod', 'modRoots', workspaceFolders())).map((root) => ({
     root,
     label: labelText(basename(root)),
     description: labelText(root),
@@ -118,7 +116,7 @@ async function importModel(services: Services, argument: unknown): Promise<void>
   const kind = await askToPick(kinds, { title: `Import ${basename(source)} as` });
   if (!kind) return;
   const name = basename(source, extname(source));
-  const root = (await modRoots(services)).at(0) ?? dirname(source);
+  const root = (await jobs.run('mod', 'likeliestMod', workspaceFolders())) ?? dirname(source);
   const defaultUri = isOnDisk(root) ? toUri(join(root, '_(Model)', name, `${name}.(Model).xdb`)) : undefined;
   const output = await askWhereToSave({
     title: 'The new Model document, in your mod',
