@@ -38,7 +38,7 @@ function usualFormat({ role, source, content, compress = true, target }: Request
   if (isOneChannel && source.maxValue !== 255 && source.pixelFormat !== 'rgba8') return 'r16';
   if (!compress) return 'rgba8';
   if (isMobile) return content.usesAlpha ? 'etc2-rgba8' : 'etc2-rgb8';
-  if (role === 'normal') return content.facesInwards ? 'bc7' : 'bc5';
+  if (role === 'normal') return content.facesInwards || content.usesAlpha ? 'bc7' : 'bc5';
   if (role === 'data') return isOneChannel ? 'bc4' : 'bc7';
   return content.usesAlpha ? 'bc3' : 'bc1';
 }

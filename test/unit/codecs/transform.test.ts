@@ -46,7 +46,7 @@ test.each<[string, Texture, EncodeSettings, TextureFormat, RegExp?]>([
   ['normals', NORMALS, { role: 'normal' }, 'bc5'],
   ['normals for an old runtime', NORMALS, { role: 'normal', format: OLD_RUNTIME }, 'rgba8'],
   ['normals in object space', bytes(8, (x) => [128, 128, x < 4 ? 1 : 255]), { role: 'normal' }, 'bc7'],
-  ['normals with a height in alpha', bytes(8, (x) => [128, 128, 255, x]), { role: 'normal' }, 'bc5', /Left out alpha/],
+  ['normals with a height in alpha', bytes(8, (x) => [128, 128, 255, x]), { role: 'normal' }, 'bc7'],
   ['grey data', GREY, { role: 'data' }, 'bc4'],
   ['grey data with a faint tint', bytes(8, (x) => [30 * x, 30 * x + 1, 30 * x + 6]), { role: 'data' }, 'bc4'],
   ['faint data in two channels', bytes(8, (x, y) => [125 + x, 125 + y, 128]), { role: 'data' }, 'bc7'],
