@@ -91,3 +91,17 @@ export async function holdsBytes(files: FileSystem, path: string, bytes: Uint8Ar
     stat?.type === 'file' && stat.size === bytes.length && Buffer.compare(await readFile(files, path), bytes) === 0
   );
 }
+
+/** All are written in full before the first replaces its predecessor, so a full disk changes none. */
+export async function writeTogether(
+  files: FileSystem,
+  outputs: readonly { path: string; bytes: FileContent }[],
+): Promise<void> {
+  const staged: StagedFile[] = [];
+  try {
+    for (const { path, bytes } of outputs) staged.push(await files.stage(path, bytes));
+    for (const file of staged) await file.commit();
+  } finally {
+    for (const file of staged) file.discard();
+  }
+}
