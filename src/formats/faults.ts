@@ -27,7 +27,7 @@ export class FaultLog {
     const all = [...this.kinds.values()].flatMap(({ listed, more }) =>
       listed.map((fault, index) =>
         more > 0 && index === listed.length - 1
-          ? { ...fault, message: `${fault.message} Later faults of this kind: ${formatCount(more)}.` }
+          ? { ...fault, message: `${fault.message} It has ${formatCount(more)} more like this.` }
           : fault,
       ),
     );
