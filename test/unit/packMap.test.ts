@@ -129,7 +129,9 @@ test('roots are merged, dated so that they win, and compared with the archive be
   expect(helio(['pack', '.', 'm.h5u'], { cwd }).stdout).toBe(
     'added    new.lua\nchanged  Textures/Red.dds\nremoved  Text/Мир.txt\n',
   );
-  expect(existsSync(join(cwd, 'm.h5u.1.bak'))).toBe(false);
+  writeFiles(cwd, { 'a/new.lua': 'changed' });
+  helio(['pack', '.', 'm.h5u'], { cwd });
+  expect([1, 2].map((number) => existsSync(join(cwd, `m.h5u.${number}.bak`)))).toEqual([true, false]);
   const foreign = readFileSync(join(cwd, 'game/data/future.pak'));
   helio(['pack', 'a', 'game/data/future.pak'], { cwd });
   expect(readFileSync(join(cwd, 'game/data/future.pak.1.bak'))).toEqual(foreign);

@@ -268,7 +268,7 @@ export async function importModel(
     node && { documents, node },
   );
   if (asObject) await addObject(file, bounds, writer);
-  const inTheWay = force || earlier?.isSameSource ? [] : await writer.replaced();
+  const inTheWay = force ? [] : await writer.replaced();
   if (inTheWay.length > 0) return { output, files: [], backups: [], diagnostics: [], inTheWay };
   return { ...(await writer.commit(output, opened, geometryPath)), inTheWay };
 }

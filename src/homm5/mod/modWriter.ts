@@ -3,6 +3,7 @@ import { dirname } from 'pathe';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { OpenContext } from '../../asset/format';
 import type { Opened } from '../../catalog/open';
+import { digestOf } from '../../io/digest';
 import { type FileSystem, holdsBytes, readFile } from '../../io/fileSystem';
 import { childOf, isInside, routeBelow } from '../../io/paths';
 import { textLayout } from '../../io/text';
@@ -81,7 +82,7 @@ export class ModWriter {
   /** The game's default document where its types are known. It reads one that leaves the rest out too. */
   async addDocument(file: GameFile, type: string, fields: XmlFields): Promise<void> {
     // A reimport keeps what the user has set in the other fields.
-    if (this.earlier?.isSameSource && (await this.files.stat(file.path)))
+    if (this.madeBefore.has(file.path) && (await this.files.stat(file.path)))
       return this.addChanged(file, file, (text) => withFields(text, parseXml(text).root.from, fields));
     const known = this.schema?.classes.get(type);
     const set = Object.entries(fields).filter(([, value]) => value !== undefined);
@@ -101,19 +102,18 @@ export class ModWriter {
     if (changed !== text || to.gamePath !== from.gamePath) this.add(to, Buffer.concat([mark, Buffer.from(changed)]));
   }
 
-  /** The files that are there with other contents. */
+  /** The files that are there with other contents, and that this source did not make. */
   async replaced(): Promise<string[]> {
     const paths: string[] = [];
     for (const [path, bytes] of this.contents)
-      if ((await this.files.stat(path)) && !(await holdsBytes(this.files, path, bytes))) paths.push(path);
+      if (!this.madeBefore.has(path) && (await this.files.stat(path)) && !(await holdsBytes(this.files, path, bytes)))
+        paths.push(path);
     return paths;
   }
 
   /** Writes the files, and then the .meta of `output`. */
   async commit(output: string, source: Opened, geometryPath?: string): Promise<Written> {
-    const { files, earlier } = this;
-    // What the same source made, and nobody has touched since, needs no backup.
-    const recordedMs = earlier?.isSameSource ? earlier.recordedMs : -Infinity;
+    const { files, madeBefore } = this;
     const written: Written = { output, files: [], backups: [], diagnostics: this.diagnostics };
     const changed: { path: string; bytes: Uint8Array }[] = [];
     for (const [path, bytes] of this.contents)
@@ -122,12 +122,22 @@ export class ModWriter {
     this.context.task.signal.throwIfAborted();
     for (const { path } of changed) {
       written.files.push(path);
-      if (((await files.stat(path))?.modifiedMs ?? -Infinity) > recordedMs)
-        written.backups.push(await keepBackup(files, path, await readFile(files, path)));
+      const old = (await files.stat(path)) && (await readFile(files, path));
+      // What the same source made, and nobody has changed since, needs no backup.
+      if (old && digestOf(old).sha256 !== madeBefore.get(path))
+        written.backups.push(await keepBackup(files, path, old));
     }
     await writeTogether(files, changed);
-    written.diagnostics.push(...(await record(source, output, this.context, geometryPath)));
+    const made = new Map([
+      ...madeBefore,
+      ...[...this.contents].map(([path, bytes]) => [path, digestOf(bytes).sha256] as const),
+    ]);
+    written.diagnostics.push(...(await record(source, output, this.context, made, geometryPath)));
     return written;
+  }
+
+  private get madeBefore(): EarlierImport['made'] {
+    return this.earlier?.isSameSource ? this.earlier.made : new Map();
   }
 
   /** A link in a mod may lead into the game's folder, or anywhere else. */

@@ -3,16 +3,18 @@ import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { OpenContext } from '../../asset/format';
 import type { Opened } from '../../catalog/open';
 import { recordImport } from '../../cook/imports';
-import { isForeignMeta, META_EXTENSION, readMeta } from '../../cook/meta';
+import { isForeignMeta, META_EXTENSION, metaText, readMeta } from '../../cook/meta';
 import { openWithinProject } from '../../export/source';
 import { hasArchiveName } from '../../formats/zip/archiveNames';
-import { folderOf, follow, nameOf } from '../../io/paths';
+import { writeFile } from '../../io/fileSystem';
+import { folderOf, follow, nameOf, routeTo } from '../../io/paths';
 import { IMPORTS } from './importers';
 
 /** What an output's .meta tells of the last time that it was written. */
 export interface EarlierImport {
   isSameSource: boolean;
-  recordedMs: number;
+  /** The SHA-256 of each file that was written for it, by path. */
+  made: Map<string, unknown>;
   /** Of the geometry file that was made for it. */
   uid?: string;
 }
@@ -36,7 +38,9 @@ export async function earlierImport(
   if (!meta || !Object.values(IMPORTS).some(({ id }) => id === meta.importer.id)) return undefined;
   const isSameSource = await files.isSameFile(source, follow(folderOf(output), meta.source.path));
   const last = meta.dependencies?.at(-1);
-  return { isSameSource, recordedMs: stat.modifiedMs, uid: last && nameOf(last.path) };
+  const routes = Object.entries((Object(meta.imported) as { made?: object }).made ?? {});
+  const made = new Map(routes.map(([route, sha256]): [string, unknown] => [follow(folderOf(output), route), sha256]));
+  return { isSameSource, made, uid: last && nameOf(last.path) };
 }
 
 /** @param geometry The file that was made for a model. It is listed last, so a model without it is stale too. */
@@ -44,6 +48,7 @@ export async function record(
   opened: Opened,
   output: string,
   { files }: OpenContext,
+  made: EarlierImport['made'],
   geometry?: string,
 ): Promise<Diagnostic[]> {
   const file = output + META_EXTENSION;
@@ -60,5 +65,11 @@ export async function record(
     { importer, source: opened.path, output, dependencies, keepsEdits: geometry !== undefined },
     files,
   );
+  const meta = readMeta(file).meta!;
+  const imported = {
+    ...meta.imported,
+    made: Object.fromEntries([...made].map(([path, sha256]) => [routeTo(folderOf(output), path), sha256])),
+  };
+  await writeFile(files, file, metaText({ ...meta, imported }));
   return [];
 }

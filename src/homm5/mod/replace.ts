@@ -65,7 +65,7 @@ async function texturesOf(documents: Documents, node: XdbNode): Promise<Map<stri
   throw failure(documents, node.file, 'This document leads to no texture.');
 }
 
-/** The Texture documents whose `DestName` is this file: the one beside it, or else any in its root. */
+/** The Texture documents whose `DestName` is this file, the one of its own name first. */
 async function documentsOfDds(documents: Documents, dds: GameFile): Promise<XdbNode[]> {
   const { resolver, input } = documents;
   const naming = async (candidates: (GameFile | undefined)[]): Promise<XdbNode[]> => {
@@ -73,14 +73,12 @@ async function documentsOfDds(documents: Documents, dds: GameFile): Promise<XdbN
     for (const file of candidates) {
       const node = file && (await documents.load(file));
       const named = node?.element.name === 'Texture' && (await documents.fileOf(node, 'DestName', 'texture'));
-      if (named && named.path === dds.path) nodes.push(node);
+      if (named && named.path === dds.path && !nodes.includes(node)) nodes.push(node);
     }
     return nodes;
   };
-  const beside = await naming([await resolver.find(`${withoutExtension(nameOf(dds.path))}.xdb`, dds)]);
-  if (beside.length > 0) return beside;
   const clue = /[^/&<>"']*$/.exec(dds.path.toLowerCase())?.[0] ?? '';
-  const found = new Set<string>();
+  const found = new Set([`${withoutExtension(dds.gamePath)}.xdb`]);
   for (const mount of await resolver.modMounts()) {
     await scanDocuments(input.files, mount, {
       wants: (type) => type === 'Texture',
@@ -110,9 +108,9 @@ async function replaceTexture(
       throw new AssetError(`Say with --material which texture to replace: ${[...textures.keys()].join(', ')}.`, {
         file: target.path,
       });
-    nodes = [node];
     dds = await documents.fileOf(node, 'DestName', 'texture');
     if (!dds) throw failure(documents, node.file, 'The Texture document names no .dds in DestName.');
+    nodes = [node, ...(await documentsOfDds(documents, dds)).filter(({ element }) => element !== node.element)];
   }
   const old = await readDdsFacts(documents.input.files, dds.path);
   const premultiply = childText(nodes.at(0)?.element, 'ConversionType') === 'CONVERT_TRANSPARENT';

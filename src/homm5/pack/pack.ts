@@ -100,7 +100,8 @@ export async function pack(request: PackRequest, context: OpenContext): Promise<
   // else: the game's editor saves into a map's.
   const isAsPacked =
     !isMap && before?.reduce((time, { modifiedMs }) => Math.min(time, modifiedMs), Infinity) === old?.modifiedMs;
-  const isLost = old && !isAsPacked && (!changes || changes.changed.length + changes.removed.length > 0);
+  // Members that are gone may be another mod's, whose folder had the same name.
+  const isLost = old && (!changes || changes.removed.length > 0 || (!isAsPacked && changes.changed.length > 0));
   let backup: string | undefined;
   try {
     if (isLost) backup = await keepBackup(files, output, await readFile(files, output));

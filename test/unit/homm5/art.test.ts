@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, utimesSync } from 'node:fs';
 import { basename, join } from 'pathe';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
@@ -95,6 +95,23 @@ describe('replacing a picture', () => {
     };
     await expect(replace(request, testContext())).rejects.toThrow('leads out of the mod');
     expect(readdirSync(join(root, 'else'))).toEqual(['a']);
+  });
+
+  test('again keeps a copy only of what was painted since, whatever its time, and updates every document', async () => {
+    const root = tempFolder({
+      ...modelFiles(),
+      'UI/Other.xdb': xml('<Texture><DestName href="/Textures/Red.dds"/></Texture>'),
+    });
+    const [target, source] = [join(root, 'Textures/Red.dds'), join(root, 'a.png')];
+    const backupsFor = async (side: number) => {
+      writeFiles(root, { 'a.png': png(side, side, [1, 2, 3, 255]) });
+      return (await replace({ target, source }, testContext())).backups.length;
+    };
+    expect([await backupsFor(2), await backupsFor(3)]).toEqual([3, 0]);
+    writeFiles(root, { 'Textures/Red.dds': modelFiles()['Textures/Red.dds'] });
+    utimesSync(target, 1, 1);
+    expect(await backupsFor(5)).toBe(1);
+    expect(readFileSync(join(root, 'UI/Other.xdb'), 'utf8')).toContain('<Width>5<');
   });
 
   test('leaves another program’s .meta alone', async () => {
@@ -205,6 +222,9 @@ describe('importing a model', () => {
     expect((await run(root)).inTheWay).toEqual([join(root, OUTPUT)]);
     expect(readdirSync(join(root, 'mod'))).toEqual(['_(Model)']);
     expect((await run(root, { force: true })).backups).toEqual([join(root, `${OUTPUT}.1.bak`)]);
+    const object = 'mod/MapObjects/Imported/Bush.(AdvMapStaticShared).xdb';
+    writeFiles(root, { [object]: xml('<AdvMapStaticShared/>') });
+    expect((await run(root, { asObject: true })).inTheWay).toEqual([join(root, object)]);
   });
 
   test('goes stale with its source, and a reimport keeps the edits to its documents', async () => {
