@@ -78,7 +78,9 @@ export function listFields(root: XmlElement, rootType: StructType | undefined): 
 function checkedValue({ kind, path, enumName = '' }: SimpleField, { enums }: Fields, typed: string): string {
   const value = typed.trim();
   const refuse = (wanted: string): AssetError => new AssetError(`${path.at(-1)} must be ${wanted}, not “${value}”.`);
-  // Much of the world types a comma.
+  // Much of the world types a decimal comma, but 10,000 may as well mean ten thousand.
+  if ((kind === 'int' || kind === 'float') && /^[-+]?[1-9]\d*,\d{3}$/.test(value))
+    throw refuse('a number without a comma');
   const number = NUMBER.test(value.replace(',', '.')) ? Number(value.replace(',', '.')) : NaN;
   if (kind === 'int' && number !== (number | 0)) throw refuse('a whole number');
   if (kind === 'float' && !Number.isFinite(Math.fround(number))) throw refuse('a number');

@@ -4,8 +4,9 @@ import { formatBytes } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { digestOf } from '../../io/digest';
 import { type FileSystem, readFile, type StagedFile, throughLink, withSource } from '../../io/fileSystem';
-import { routeBelow } from '../../io/paths';
+import { isInside, routeBelow } from '../../io/paths';
 import { readContainerFile } from '../container/read';
+import { keepBackup } from '../mod/backup';
 import { FLOORS } from '../terrain/terrain';
 import { parseExactly } from '../xdb/splice';
 import type { Documents, XdbNode } from '../xdb/documents';
@@ -79,37 +80,44 @@ export async function writeTogether(
   }
 }
 
-/** Writes the files that differ from the disk, unless something else has changed one since it was `known`. */
-export async function saveMap(files: FileSystem, map: MapFiles, known: Digests): Promise<DiskState> {
+/**
+ * Writes the files that differ from the disk, unless something else has changed one since it was `known`.
+ * @param own The files as the editor last read or wrote them. Any other version that is replaced gets a backup.
+ */
+export async function saveMap(files: FileSystem, map: MapFiles, known: Digests, own = known): Promise<DiskState> {
   const wanted = digestsOf(map);
   const found = await diskStateOf(files, Object.keys(wanted), known);
   const differs = (path: string): boolean => found.digests[path] !== wanted[path];
   if (found.changed.some(differs)) return found;
-  await writeTogether(
-    files,
-    Object.values(map).filter(({ path }) => differs(path)),
-    map.descriptor.path,
-  );
+  const outputs = Object.values(map).filter(({ path }) => differs(path));
+  for (const { path } of outputs)
+    if (found.digests[path] && found.digests[path] !== own[path])
+      await keepBackup(files, path, await readFile(files, path));
+  await writeTogether(files, outputs, map.descriptor.path);
   return { digests: wanted, changed: [] };
 }
 
-async function* filesBelow(files: FileSystem, folder: string): AsyncGenerator<string> {
-  for (const { name, type, isLink } of await files.list(folder)) {
-    if (type === 'file') yield join(folder, name);
-    else if (type === 'directory' && !isLink && !name.startsWith('.')) yield* filesBelow(files, join(folder, name));
-  }
-}
-
-/** A map is its folder, so all that is in it goes along. Only the descriptor may replace a file. */
-export async function copyMap(files: FileSystem, map: MapFiles, target: string): Promise<void> {
+/** A map is its folder, so all that is in it goes along. Only the descriptor may replace a file. Gives what is left out. */
+export async function copyMap(files: FileSystem, map: MapFiles, target: string): Promise<string[]> {
   const [from, name] = [dirname(map.descriptor.path), basename(map.descriptor.path)];
   if (basename(target) !== name)
     throw new AssetError(
       `The map’s other files know its descriptor as ${name}. Keep that name, and choose a new folder.`,
     );
   const contents = new Map(Object.values(map).map(({ path, bytes }) => [path, bytes]));
-  for await (const path of filesBelow(files, from))
-    if (!contents.has(path)) contents.set(path, await readFile(files, path));
+  const [realRoot, leftOut]: [string, string[]] = [await files.realPath(from), []];
+  const gather = async (folder: string): Promise<void> => {
+    for (const { name: own, type, isLink } of await files.list(folder)) {
+      const path = join(folder, own);
+      if (contents.has(path)) continue;
+      // The copy may be packed and shared, so a link must not pull in a file from elsewhere.
+      if (type === 'file' && (!isLink || isInside(realRoot, await files.realPath(path))))
+        contents.set(path, await readFile(files, path));
+      else if (type === 'directory' && !isLink && !own.startsWith('.')) await gather(path);
+      else leftOut.push(path);
+    }
+  };
+  await gather(from);
   const outputs = [...contents].map(([path, bytes]) => ({
     path: join(dirname(target), path.slice(from.length)),
     bytes,
@@ -119,4 +127,5 @@ export async function copyMap(files: FileSystem, map: MapFiles, target: string):
       throw new AssetError(`The folder already has a ${basename(path)}. Choose a new folder for the map.`);
   }
   await writeTogether(files, outputs);
+  return leftOut;
 }

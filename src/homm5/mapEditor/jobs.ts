@@ -155,10 +155,12 @@ export const jobs = {
   apply: ({ path, edit }: { path: string; edit: Edit }): Promise<Outcome> => sessionAt(path).apply(edit),
   serialise: (path: string): MapFiles => sessionAt(path).document.serialise(),
 
-  save: ({ path, known }: { path: string; known: Digests }, { files }: JobContext): Promise<DiskState> =>
-    saveMap(files, sessionAt(path).document.serialise(), known),
+  save: (
+    { path, known, own }: { path: string; known: Digests; own?: Digests },
+    { files }: JobContext,
+  ): Promise<DiskState> => saveMap(files, sessionAt(path).document.serialise(), known, own),
 
-  saveAs: ({ path, target }: { path: string; target: string }, { files }: JobContext): Promise<void> =>
+  saveAs: ({ path, target }: { path: string; target: string }, { files }: JobContext): Promise<string[]> =>
     copyMap(files, sessionAt(path).document.serialise(), target),
 
   newMap: (request: Parameters<typeof writeNewMap>[0], { files }: JobContext): Promise<string> =>

@@ -102,17 +102,21 @@ function relink(text: string, root: XmlElement, idAfter: (id: string) => string 
   return splices;
 }
 
-/** Copies get ids of their own and no script names. References among them follow, and those to nothing are emptied. */
+/** Copies get new ids and lose script names in use. References among them follow, and those to nothing are emptied. */
 function copiesOf(document: MapDocument, originals: readonly string[]): string[] {
   const trees = originals.map((text) => parseXml(text).root);
   const ids = new Map(trees.flatMap(idsIn).map((id) => [id, newId()]));
   const isInMap = (id: string): boolean => partsWith(document, `"${id}"`).length > 0;
+  const isInUse = (name: string): boolean =>
+    partsWith(document, escapeText(name)).some(
+      (part) => typeof part === 'number' && namesIn(document.treeOf(part)).includes(name),
+    );
   return originals.map((text, index) => {
     const splices = relink(text, trees[index], (id) => ids.get(id) ?? (isInMap(id) ? id : undefined));
     visitElements(trees[index], (element, parent) => {
       const isObject = parent?.id !== undefined || parent === trees[index];
       const name = isObject ? child(element, 'Name') : undefined;
-      if (name) splices.push(setText(text, name, ''));
+      if (name?.text && isInUse(name.text)) splices.push(setText(text, name, ''));
       if (!isObject && element.id === undefined) return;
       const tag = startTagOf(text, element);
       const renamed = tag
@@ -170,6 +174,8 @@ export function placeObject(
     const [height, lights] = [child(child(body, 'Pos'), 'z'), child(body, 'pointLights')];
     if (height) splices.push(setText(text, height, '0'));
     if (lights) splices.push(setContent(text, lights, ''));
+    const script = child(body, 'CombatScript');
+    if (script) splices.push({ from: script.from, to: script.to, text: '<CombatScript/>' });
     text = spliced(text, splices);
   }
   return appended(document, [movedText(text, at)]);
@@ -219,7 +225,10 @@ export function deleteObjects(document: MapDocument, indices: readonly number[])
 export function namesIn(item: XmlElement | undefined): string[] {
   const names: string[] = [];
   if (item)
-    visitElements(item, (element, parent) => parent?.id !== undefined && names.push(childText(element, 'Name')));
+    visitElements(
+      item,
+      (element, parent) => (parent === item || parent?.id !== undefined) && names.push(childText(element, 'Name')),
+    );
   return names.filter(Boolean);
 }
 

@@ -112,7 +112,11 @@ export class MapSession {
     const before = command.kind === 'delete' || command.kind === 'setField' ? namesInEdit() : [];
     const outcome = await this.apply(edit);
     const kept = before.length > 0 ? namesInEdit() : [];
-    outcome.warning = await this.warnOfLostNames(before.filter((name) => !kept.includes(name)));
+    const lost = before.filter((name) => !kept.includes(name));
+    // The edit is made, so its undo step must reach the host whatever the scripts' state.
+    outcome.warning = await this.warnOfLostNames(lost).catch(
+      () => `The map’s scripts could not be read. Check whether they name “${lost.join('” or “')}”.`,
+    );
     return { edit: edit.terrain || edit.spans.length > 0 ? edit : undefined, outcome };
   }
 

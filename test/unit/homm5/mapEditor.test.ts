@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'pathe';
 import { expect, test } from 'vitest';
 import { Stroke } from '../../../src/homm5/brushes/stroke';
@@ -132,6 +132,19 @@ test('a copy has ids of its own and no names, and its references follow', async 
   await map.expectAllUndone();
 });
 
+test('an object that is cut and pasted keeps its names, and an unreadable script costs no undo step', async () => {
+  const path = join(mapFolder({ [`${FOLDER}/Script.lua`]: '' }), FOLDER, 'map.xdb');
+  const files = { ...disk };
+  const map = await edited(path, { ...testContext(), files });
+  const text = map.session.document.textOf(0);
+  files.list = () => Promise.reject(new Error('locked'));
+  expect((await map.perform({ kind: 'delete', indices: [0] })).warning).toContain('could not be read');
+  files.list = disk.list;
+  await map.perform({ kind: 'paste', text, ...HERE });
+  expect(map.session.document.textOf(2)).toMatch(/<Name>Ёлка &amp; Co<.*<Name>Guard</s);
+  await map.expectAllUndone();
+});
+
 test('without types.xml, scenery gets its own fields and another object those of one of its type', async () => {
   const map = await edited();
   await map.perform({ kind: 'place', href: SIGN, at: HERE });
@@ -149,6 +162,7 @@ test('a field takes only a value of its kind, and text stays text', async () => 
   const set = (path, value: string) => map.perform({ kind: 'setField', target: 0, path, value });
   await expect(set(['Mine'], 'many')).rejects.toThrow('Mine must be a number');
   await expect(set(['PlayerID'], 'PLAYER_9')).rejects.toThrow('one of its list');
+  await expect(set(['Mine'], '10,000')).rejects.toThrow('without a comma');
   await set(['Mine'], '7,5');
   expect((await set(['Name'], '</Name>')).warning).toContain('an objective');
   expect(map.text()).toBe(DESCRIPTOR.replace('>7<', '>7.5<').replace('Ёлка &amp; Co', '&lt;/Name&gt;'));
@@ -198,6 +212,12 @@ test('a save writes only what differs, never over another program’s change, an
   const { ino } = statSync(terrain);
   expect((await jobs.save({ path, known }, context)).changed).toEqual([]);
   expect([statSync(terrain).ino, readFileSync(path, 'utf8').includes('<x>5</x>')]).toEqual([ino, true]);
+
+  writeFileSync(terrain, blankTerrain(13, 'surface'));
+  const own = { ...(await jobs.check({ path, known }, context)).digests, [terrain]: known[terrain] };
+  await jobs.save({ path, known: { ...own, [terrain]: digests[terrain] }, own }, context);
+  expect(readdirSync(folder).sort()).toEqual(['GroundTerrain.bin', 'GroundTerrain.bin.1.bak', 'map.xdb']);
+  expect(Buffer.compare(readFileSync(`${terrain}.1.bak`), blankTerrain(13, 'surface'))).toBe(0);
 });
 
 test('Save As copies the map’s folder with the edits, and replaces none of another map’s files', async () => {
@@ -206,7 +226,9 @@ test('Save As copies the map’s folder with the edits, and replaces none of ano
   await jobs.load(path, context);
   await jobs.perform({ path, command: { kind: 'delete', indices: [1] } });
   await expect(jobs.saveAs({ path, target: join(root, 'Other/map.xdb') }, context)).rejects.toThrow('already has');
-  await jobs.saveAs({ path, target: join(root, 'Copy/map.xdb') }, context);
+  const link = join(root, FOLDER, 'notes.txt');
+  symlinkSync(join(root, 'Other/GroundTerrain.bin'), link);
+  expect(await jobs.saveAs({ path, target: join(root, 'Copy/map.xdb') }, context)).toEqual([link]);
   expect(readFileSync(join(root, 'Copy/Texts/name.txt'), 'utf8')).toBe('Duel');
   expect((await openPath(join(root, 'Copy/map.xdb'))).asset).toMatchObject({ objects: { length: 1 }, tilesX: 12 });
   expect(readFileSync(path, 'utf8')).toBe(DESCRIPTOR);

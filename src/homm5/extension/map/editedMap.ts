@@ -21,6 +21,7 @@ interface State {
 interface Backup {
   files: MapFiles;
   known: Digests;
+  own: Digests;
 }
 
 export const MAP_EDITOR = 'helio.mapEditor';
@@ -45,6 +46,8 @@ export class EditedMap implements vscode.CustomDocument {
   private saved?: State;
   /** The files on disk, as they were last read or written, or as the user has agreed to replace them. */
   private known: Digests = {};
+  /** The same, without those that the user has agreed to replace. */
+  private own: Digests = {};
   private askedAbout = '';
   private isOnWorker = false;
   private latestTurn: Promise<unknown> = Promise.resolve();
@@ -62,8 +65,8 @@ export class EditedMap implements vscode.CustomDocument {
       jobs.onDidRestart(() => (this.isOnWorker = false)),
     );
     if (!backup) return;
-    const { files, known } = deserialize(backup) as Backup;
-    [this.state, this.known] = [{ files }, known];
+    const { files, known, own } = deserialize(backup) as Backup;
+    [this.state, this.known, this.own] = [{ files }, known, own];
   }
 
   /** Runs after all that was asked earlier, with the worker's copy in step. It is tried again if the worker is lost. */
@@ -113,19 +116,28 @@ export class EditedMap implements vscode.CustomDocument {
 
   async save(): Promise<void> {
     const write = async (): Promise<DiskState> => {
-      const result = await this.jobs.run('mapEditor', 'save', { path: this.path, known: this.known });
-      if (result.changed.length === 0) [this.known, this.saved] = [result.digests, this.state];
+      const result = await this.jobs.run('mapEditor', 'save', { path: this.path, known: this.known, own: this.own });
+      if (result.changed.length === 0)
+        [this.known, this.own, this.saved] = [result.digests, result.digests, this.state];
       return result;
     };
     for (let result; (result = await this.inTurn(write)).changed.length > 0; this.known = result.digests) {
       const change = `Something else has changed ${namesOf(result.changed)} since the map was opened.`;
-      if (!(await confirm(change, 'Saving replaces those changes with the map as you see it.', 'Replace')))
+      if (
+        !(await confirm(
+          change,
+          'Saving writes the map as you see it, and keeps what it replaces as a .bak file.',
+          'Replace',
+        ))
+      )
         throw new AssetError(`${change} To take those changes and drop yours, run File: Revert File.`);
     }
   }
 
-  saveAs(target: vscode.Uri): Promise<void> {
-    return this.inTurn(() => this.jobs.run('mapEditor', 'saveAs', { path: this.path, target: toPath(target) }));
+  async saveAs(target: vscode.Uri): Promise<void> {
+    const request = { path: this.path, target: toPath(target) };
+    const leftOut = await this.inTurn(() => this.jobs.run('mapEditor', 'saveAs', request));
+    if (leftOut.length > 0) notify('warning', `Links and hidden folders were not copied: ${namesOf(leftOut)}.`);
   }
 
   /** The steps up to the last save can still be undone, unless the files have changed since. */
@@ -139,7 +151,10 @@ export class EditedMap implements vscode.CustomDocument {
 
   async backup(destination: vscode.Uri): Promise<vscode.CustomDocumentBackup> {
     const files = await this.inTurn(() => this.jobs.run('mapEditor', 'serialise', this.path));
-    await vscode.workspace.fs.writeFile(destination, serialize({ files, known: this.known } satisfies Backup));
+    await vscode.workspace.fs.writeFile(
+      destination,
+      serialize({ files, known: this.known, own: this.own } satisfies Backup),
+    );
     const remove = (): void => void vscode.workspace.fs.delete(destination).then(undefined, () => undefined);
     return { id: destination.toString(), delete: remove };
   }
@@ -163,7 +178,7 @@ export class EditedMap implements vscode.CustomDocument {
   private async load(): Promise<void> {
     const { files, digests } = await this.jobs.run('mapEditor', 'load', this.path);
     this.state = this.saved = { files };
-    [this.known, this.isOnWorker] = [digests, true];
+    [this.known, this.own, this.isOnWorker] = [digests, digests, true];
   }
 
   private async restore(state: State): Promise<void> {
