@@ -17,6 +17,8 @@ interface ViewerProps {
   toolbar: ComponentChildren;
   keys: readonly KeyBinding[];
   panel?: ComponentChildren;
+  /** The tool whose settings the panel holds. Choosing another opens the panel. */
+  panelTool?: string;
   /** The part of the panel that lies over the picture while the panel is closed. */
   withoutPanel?: ComponentChildren;
   /** The line under the picture, for what is under the cursor. */
@@ -55,6 +57,7 @@ function cover({ asset, hasWebgl = true }: ViewerProps): VNode | undefined {
 export function Viewer(props: ViewerProps): VNode {
   const { asset, toolbar, panel, withoutPanel, readout, children } = props;
   const [showsPanel, setShowsPanel] = usePanel();
+  useLayoutEffect(() => void (props.panelTool && setShowsPanel(true)), [props.panelTool]);
   const [showsKeys, setShowsKeys] = useState(false);
   const keys: KeyBinding[] = [
     ...props.keys,
