@@ -57,7 +57,7 @@ function cover({ asset, hasWebgl = true }: ViewerProps): VNode | undefined {
 export function Viewer(props: ViewerProps): VNode {
   const { asset, toolbar, panel, withoutPanel, readout, children } = props;
   const [showsPanel, setShowsPanel] = usePanel();
-  useLayoutEffect(() => void (props.panelTool && setShowsPanel(true)), [props.panelTool]);
+  useLayoutEffect(() => void (props.panelTool && setShowsPanel(true)), [props.panelTool, setShowsPanel]);
   const [showsKeys, setShowsKeys] = useState(false);
   const keys: KeyBinding[] = [
     ...props.keys,
