@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'pathe';
 import { formatBytes } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { digestOf } from '../../io/digest';
-import { type FileSystem, readFile, type StagedFile, throughLink, withSource } from '../../io/fileSystem';
+import { type FileSystem, readFile, throughLink, withSource, writeTogether } from '../../io/fileSystem';
 import { isInside, routeBelow } from '../../io/paths';
 import { readContainerFile } from '../container/read';
 import { keepBackup } from '../mod/backup';
@@ -64,22 +64,6 @@ export async function readMapFiles(documents: Documents, map: XdbNode, descripto
   return found;
 }
 
-/** All are written in full before the first replaces its predecessor, so a full disk changes none. */
-export async function writeTogether(
-  files: FileSystem,
-  outputs: readonly MapFile[],
-  linkFollowed?: string,
-): Promise<void> {
-  const staged: StagedFile[] = [];
-  try {
-    for (const { path, bytes } of outputs)
-      staged.push(await files.stage(path === linkFollowed ? await throughLink(files, path) : path, bytes));
-    while (staged.length > 0) await staged.shift()?.commit();
-  } finally {
-    for (const file of staged) file.discard();
-  }
-}
-
 /**
  * Writes the files that differ from the disk, unless something else has changed one since it was `known`.
  * @param own The files as the editor last read or wrote them. Any other version that is replaced gets a backup.
@@ -93,7 +77,11 @@ export async function saveMap(files: FileSystem, map: MapFiles, known: Digests, 
   for (const { path } of outputs)
     if (found.digests[path] && found.digests[path] !== own[path])
       await keepBackup(files, path, await readFile(files, path));
-  await writeTogether(files, outputs, map.descriptor.path);
+  const linked = await throughLink(files, map.descriptor.path);
+  await writeTogether(
+    files,
+    outputs.map((file) => (file === map.descriptor ? { ...file, path: linked } : file)),
+  );
   return { digests: wanted, changed: [] };
 }
 

@@ -1,7 +1,7 @@
 // A blank map, as the game's editor makes one. It needs none of the game's files.
 import { basename, join } from 'pathe';
 import { AssetError } from '../../asset/diagnostics';
-import type { FileSystem } from '../../io/fileSystem';
+import { type FileSystem, writeTogether } from '../../io/fileSystem';
 import { fileDraft, gridDraft } from '../container/writer';
 import { filledGrid } from '../ground/grid';
 import { ROCK_FLAG, STOCK_TILES } from '../ground/rules';
@@ -11,7 +11,7 @@ import { TAGS } from '../terrain/parse';
 import { type Floor, MAP_SIZES } from '../terrain/terrain';
 import { EMPTY_GRID, writeTerrain } from '../terrain/write';
 import { printDocument, type XmlContent } from '../xdb/write';
-import { TAG_NAME, writeTogether } from './files';
+import { TAG_NAME } from './files';
 
 export interface NewMapRequest {
   folder: string;
