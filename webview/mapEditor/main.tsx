@@ -203,6 +203,7 @@ function Page(): VNode {
       revision={revision}
       keys={keys}
       panel={place ? panelOf(place) : <div />}
+      panelTool={mode === 'select' ? undefined : mode}
       canvas={{
         onPointerDown,
         onPointerMove,

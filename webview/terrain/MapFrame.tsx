@@ -31,6 +31,7 @@ interface MapFrameProps {
   keys: KeyBinding[];
   tools?: ComponentChildren;
   panel: ComponentChildren;
+  panelTool?: string;
   withoutPanel?: ComponentChildren;
   canvas: HTMLAttributes<HTMLCanvasElement>;
   /** Over the picture. */
@@ -84,6 +85,7 @@ export function MapFrame(props: MapFrameProps): VNode {
       toolbar={<Toolbar {...tools}>{props.tools}</Toolbar>}
       keys={[...props.keys, ...toolKeys(tools)]}
       panel={props.panel}
+      panelTool={props.panelTool}
       withoutPanel={props.withoutPanel}
       diagnostics={listsMissing ? [...faults, ...missing] : faults}
       readout={<Readout map={map} scene={sceneRef.current} />}
