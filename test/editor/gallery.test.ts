@@ -28,6 +28,8 @@ test('a folder’s gallery filters by name, kind and state, follows changes, and
 
   await page.getByLabel('Cook state').selectOption('Up to date');
   await expect.poll(names).toEqual(['b.hmesh', 'b.obj']);
+  await page.getByLabel('Sources or cooked files').selectOption('source');
+  await expect.poll(names).toEqual(['b.obj']);
   await page.getByLabel('Cook state').selectOption('');
   await page.getByLabel('Kind').selectOption('texture');
   writeFiles(folder, { 'a.ppm': flat('0 0 255'), 'c.ppm': flat('0 255 0') });

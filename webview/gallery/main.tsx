@@ -21,6 +21,12 @@ const KIND_ICONS: Partial<Record<AssetKind, IconName>> = {
   archive: 'file-zip',
 };
 
+const ORIGINS = [
+  { value: '', label: 'All files' },
+  { value: 'source', label: 'Sources' },
+  { value: 'cooked', label: 'Cooked' },
+];
+
 interface CellProps {
   item: GalleryItem;
   card?: Card;
@@ -29,6 +35,17 @@ interface CellProps {
 }
 
 const open = ({ route }: GalleryItem, isBeside: boolean): void => void call('openItem', { route, isBeside });
+
+/** About as many as fit in a cell's width. */
+const LINE_LENGTH = 18;
+
+/** A long name gets two lines. Only the first is cut short, since the end tells a texture from its siblings. */
+function linesOf(name: string): string[] {
+  if (name.length <= LINE_LENGTH) return [name];
+  const earliest = name.length - LINE_LENGTH;
+  const start = earliest + Math.max(0, name.slice(earliest).search(/[-_ .]/));
+  return [name.slice(0, start), name.slice(start)];
+}
 
 function Cell({ item, card, isSelected, onSelect }: CellProps): VNode {
   const { route, kind } = item;
@@ -51,7 +68,11 @@ function Cell({ item, card, isSelected, onSelect }: CellProps): VNode {
         )}
         {card?.problem && <Icon name={card.problem.severity} />}
       </div>
-      <span class="name">{name}</span>
+      <span class="name">
+        {linesOf(name).map((line, index) => (
+          <span key={index}>{line}</span>
+        ))}
+      </span>
     </div>
   );
 }
@@ -61,6 +82,7 @@ function Page(): VNode {
   const [search, setSearch] = useSavedState('search', '');
   const [kind, setKind] = useSavedState('kind', '');
   const [state, setState] = useSavedState('state', '');
+  const [origin, setOrigin] = useSavedState('origin', '');
   const [chosen, choose] = useSavedState('chosen', '');
   const cook = useCookStates(listing, state !== '');
   const items = useMemo(() => {
@@ -68,10 +90,11 @@ function Page(): VNode {
     return (listing?.items ?? []).filter(
       (item) =>
         (kind === '' || item.kind === kind) &&
+        (origin === '' || item.isCooked === (origin === 'cooked')) &&
         (state === '' || cook.states.get(item.route) === state) &&
         words.every((word) => item.route.toLowerCase().includes(word)),
     );
-  }, [listing, search, kind, state, cook]);
+  }, [listing, search, kind, origin, state, cook]);
   const kinds = useMemo(() => [...new Set(listing?.items.map((item) => item.kind))], [listing]);
   const selected = useMemo(() => items.findIndex(({ route }) => route === chosen), [items, chosen]);
   const grid = useGrid(items.length);
@@ -144,6 +167,9 @@ function Page(): VNode {
               ...kinds.map((value) => ({ value, label: KIND_LABELS[value] })),
             ]}
           />
+          {(origin !== '' || listing?.items.some(({ isCooked }) => isCooked)) && (
+            <Select label="Sources or cooked files" value={origin} onChange={setOrigin} options={ORIGINS} />
+          )}
           {listing && listing.stateLabels.length > 0 && (
             <Select
               label="Cook state"

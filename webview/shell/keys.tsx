@@ -42,7 +42,7 @@ function belongsToControl({ target, key }: KeyboardEvent): boolean {
   return target.matches('select, [type=range]') && /^(Arrow|Page|Home|End|Enter| )/.test(key);
 }
 
-export function useKeys(bindings: readonly KeyBinding[], explain: (whyNot: string) => void): void {
+export function useKeys(bindings: readonly KeyBinding[], explain: (whyNot?: string) => void): void {
   const latest = useRef({ bindings, explain });
   latest.current = { bindings, explain };
   useEffect(() => {
@@ -53,8 +53,8 @@ export function useKeys(bindings: readonly KeyBinding[], explain: (whyNot: strin
       const binding = bound.find(({ whyNot }) => !whyNot) ?? bound.at(0);
       if (!binding) return;
       event.preventDefault();
-      if (binding.whyNot) latest.current.explain(binding.whyNot);
-      else binding.run?.(key);
+      latest.current.explain(binding.whyNot || undefined);
+      if (!binding.whyNot) binding.run?.(key);
     };
     // A select would otherwise take letters as type-ahead after the user has picked from it.
     const releaseSelect = ({ target }: Event): void => {

@@ -44,6 +44,10 @@ export function FiguresTable({ controls, damage }: { controls: Controls; damage:
   const shown = damage.at(options.mip);
   if (!shown) return null;
   const names = namesFor(shown, scene);
+  const { maxValue } = scene.picture;
+  // The legend and the readout are in those.
+  const inStoredUnits =
+    maxValue === 1 ? '' : ` (${valueText(Math.fround(shown.maxError * maxValue), 5)} of ${maxValue})`;
   const isBlocks = isBlockFormat(scene.picture.pixelFormat);
   const link = (mip: number, place?: Point): VNode | undefined =>
     place && (
@@ -64,7 +68,9 @@ export function FiguresTable({ controls, damage }: { controls: Controls; damage:
       ) : (
         <table class="numbers" aria-label="Errors">
           <tbody>
-            {names.map((name) => row(name, textsOf(shown)[name], MEANINGS[name]))}
+            {names.map((name) =>
+              row(name, textsOf(shown)[name] + (name === 'Largest' ? inStoredUnits : ''), MEANINGS[name]),
+            )}
             {shown.notFiniteCount > 0 &&
               row('Not finite', formatCount(shown.notFiniteCount), 'Samples that differ where one is NaN or infinite')}
             {row('Worst pixel', link(options.mip, shown.worstPixel))}

@@ -50,6 +50,7 @@ const CHANNEL_NAMES: Record<string, string> = { R: 'Red', G: 'Green', B: 'Blue',
 export function focusOn({ stage, set }: Omit<Controls, 'view'>, { mip, x, y }: Point & { mip: number }): void {
   const { view } = stage;
   const isBlocks = view !== undefined && isBlockFormat(view.scene.picture.pixelFormat);
+  if (isBlocks) stage.shownBlock = [mip, x, y].join();
   set({ mip, pick: { x, y } });
   // The split goes to the block's left edge, which leaves all of the block on the picture's side.
   if (isBlocks)

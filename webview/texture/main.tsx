@@ -44,6 +44,7 @@ function Page(): VNode {
       toolbar={tools && <Toolbar {...tools} />}
       keys={tools ? keysOf(tools.controls, tools.actions) : []}
       panel={tools ? <Panel {...tools} damage={damage} /> : <></>}
+      panelTool={controls?.stage.shownBlock}
       readout={controls ? <Readout controls={controls} /> : null}
     >
       <canvas ref={canvas} class="picture" role="img" aria-label={settings.fileName} tabIndex={0} />

@@ -29,6 +29,8 @@ export class Stage {
   readonly hasWebgl: boolean;
   /** The last scene whose tiles all arrived. Statistics wait for it, so that they do not hold the picture up. */
   settledVersion?: number;
+  /** The block that the user was last led to, whose details the side panel opens for. */
+  shownBlock?: string;
   private readonly values = new ValueCache(() => this.changed());
   private readonly overlay: Overlay;
   private readonly redraw = frameScheduler(() => this.draw());

@@ -1,4 +1,4 @@
-import { basename, dirname } from 'pathe';
+import { basename, dirname, extname } from 'pathe';
 import * as vscode from 'vscode';
 import type { Comparison } from '../../viewers/texture/messages';
 import { FORMATS } from '../../catalog/formats';
@@ -60,7 +60,9 @@ async function choicesFor(services: Services, uri: vscode.Uri): Promise<Choice[]
     services.jobs.run('inspect', 'isCooked', toPath(uri)),
     vscode.workspace.findFiles(pattern, undefined, MAX_LISTED_FILES),
   ]);
-  found.sort((a, b) => a.path.localeCompare(b.path));
+  const distance = ({ path }: vscode.Uri): number =>
+    2 * Number(dirname(path) !== dirname(uri.path)) + Number(extname(path) !== extname(uri.path));
+  found.sort((a, b) => distance(a) - distance(b) || a.path.localeCompare(b.path));
   const listed = new Set([uri.toString()]);
   const isNew = (other: vscode.Uri): boolean => listed.size < listed.add(other.toString()).size;
   const open = services.editors.all.filter(({ viewer }) => viewer === 'texture').map((editor) => editor.uri);

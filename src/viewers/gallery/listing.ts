@@ -1,6 +1,7 @@
 import type { AssetKind } from '../../asset/description';
 import type { OpenContext } from '../../asset/format';
 import { formatNamed } from '../../catalog/identify';
+import { META_EXTENSION } from '../../cook/meta';
 import { childOf } from '../../io/paths';
 import { paceOf } from '../../io/task';
 import { type GalleryItem, MAX_ITEMS } from './messages';
@@ -23,9 +24,12 @@ export async function listAssets(
     const entries = (await files.list(folder).catch((error: Error) => (prefix ? [] : Promise.reject(error)))).sort(
       (a, b) => compare(a.name, b.name),
     );
+    const names = new Set(entries.map(({ name }) => name));
     for (const { name, type } of entries) {
-      const kind = type === 'file' && formatNamed(childOf(folder, name))?.kind;
-      if (kind && SHOWN_KINDS.includes(kind) && items.length < MAX_ITEMS) items.push({ route: prefix + name, kind });
+      const { kind, output } = (type === 'file' && formatNamed(childOf(folder, name))) || {};
+      const isCooked = output?.isCookedOnly === true || (output?.hasMips === true && names.has(name + META_EXTENSION));
+      if (kind && SHOWN_KINDS.includes(kind) && items.length < MAX_ITEMS)
+        items.push({ route: prefix + name, kind, isCooked });
     }
     for (const { name, type, isLink } of entries) {
       if (type === 'directory' && !isLink && !SKIPPED_FOLDER.test(name) && items.length < MAX_ITEMS)

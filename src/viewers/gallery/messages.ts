@@ -10,6 +10,8 @@ export interface GalleryItem {
   /** From the folder or archive. */
   route: string;
   kind: AssetKind;
+  /** Going by its name, and a `.meta` beside it. */
+  isCooked: boolean;
 }
 
 export interface Listing {
