@@ -162,8 +162,11 @@ export class Plan {
       const cure = CURES[obstacle.cause];
       const message = `Not cooked: ${obstacle.reason}. ${cure}`;
       const diagnostics: Diagnostic[] = cure ? [{ severity: 'error', message }] : [];
+      // Two pictures with one name are no fault until someone cooks them.
+      const isUntried = obstacle.cause === 'twin' && !meta;
       this.results.push({
         ...before,
+        ...(isUntried && { state: 'uncooked' }),
         outcome: 'failed',
         diagnostics,
         causes: obstacle.file === undefined ? [] : [obstacle.file],

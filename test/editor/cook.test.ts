@@ -126,7 +126,7 @@ test('a failed source is listed first with its reason, until the file that cause
   writeFiles(folder, { 'm.obj': texturedTriangle('m.mtl'), 'm.mtl': 'newmtl skin\nmap_Kd gone.ppm\n' });
   await vs.command('helio.cook', { file: folder });
   const rows = await assetRows(vs, folder);
-  await expect.poll(() => rows.first().textContent()).toMatch(/^y\.objFailed: \w/);
+  await expect.poll(() => rows.first().textContent()).toMatch(/^y\.obj.*position/);
   const counts = async () =>
     Promise.all(['y.obj', 'z.ppm', 'm.mtl'].map(async (name) => (await problemsOf(vs, join(folder, name))).length));
   expect(await counts()).toEqual([1, 1, 1]);

@@ -127,5 +127,5 @@ export function findRole(texture: Texture, path: string, slot: Slot | null): Fou
   if (areNormals(samples)) return { name: 'normal', reason: 'its pixels are unit vectors' };
   if (texture.channels === 'l' && (texture.maxValue > 255 || texture.pixelFormat === 'bc4'))
     return { name: 'data', reason: `it stores one channel as ${texture.storedAs}` };
-  return colorOrCutout(samples, 'nothing marks it as data');
+  return colorOrCutout(samples, 'the default');
 }

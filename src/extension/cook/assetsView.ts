@@ -35,9 +35,10 @@ class AssetItem extends vscode.TreeItem {
     const { state, source, output, role, worstBlock } = asset;
     const { icon, color } = STATE_LOOKS[state];
     const folder = dirname(vscode.workspace.asRelativePath(uri));
+    const isFault = state === 'failed' || state === 'blocked';
     const facts = [
       // The side bar is narrow, so the sizes are left to the hover.
-      ...(state === 'fresh' ? figuresOf(asset, 'brief') : [stateText(asset)]),
+      ...(state === 'fresh' ? figuresOf(asset, 'brief') : [isFault ? asset.reason : stateText(asset)]),
       ...(folder === '.' ? [] : [folder]),
     ];
     const hasDamage = worstBlock && source !== undefined && (state === 'fresh' || state === 'stale');

@@ -95,7 +95,7 @@ function tell({ tally, total, results, diagnostics }: CookDigest): void {
   const note = warning ? ` ${diagnosticText(warning)}` : '';
   const only = total === 1 && ['cooked', 'unchanged'].includes(results.at(0)?.outcome ?? '') ? results[0] : undefined;
   if (only?.output === undefined)
-    return notify(severity, summary + note, {
+    return notify(severity, tally.warnings > 1 ? summary : summary + note, {
       ...problems,
       ...(total > 0 && { 'Show Assets': runs('helio.assets.focus') }),
     });

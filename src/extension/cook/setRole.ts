@@ -27,7 +27,7 @@ export function roleLine({ source, part, role, roleReason = '' }: CookState): st
   const links = ROLES.filter((other) => other !== role).map((other) =>
     commandLink(other, SET_ROLE, toUri(inputOf({ source, part })), other),
   );
-  return `Role: **${escapeMarkdown(role)}**, as ${escapeMarkdown(roleReason)}.<br>Make it ${links.join(' · ')}`;
+  return `Role: **${escapeMarkdown(role)}** (${escapeMarkdown(roleReason)})<br>Change to: ${links.join(' · ')}`;
 }
 
 export async function setRole(cooking: Cooking, path: string, named: unknown, current?: Role): Promise<void> {

@@ -220,6 +220,11 @@ test('a .meta leads to a network share only if that was named', async () => {
   expect(readMeta(join(folder, 'a.htex.meta'), ['//nas/art/']).meta).toBeDefined();
 });
 
+test('two new sources with one output are not listed as faults', async () => {
+  const assets = await list(tempFolder({ 'a.ppm': ppm(1), 'a.pnm': ppm(2) }));
+  expect(assets.map(({ state }) => state)).toEqual(['uncooked', 'uncooked']);
+});
+
 test('a source that failed is listed first, with its reason', async () => {
   const folder = tempFolder({ 'a.ppm': ppm(1), 'z.obj': 'f 1 2 3' });
   await cook(folder);
