@@ -11,7 +11,11 @@ export function useAnswer<Name extends 'palette' | 'fields' | 'startFaults'>(
   const [answer, setAnswer] = useState<EditorJobs[Name]['result']>();
   useEffect(() => {
     const stop = new AbortController();
-    if (version !== undefined) void callEditor(job, params as never, stop).then(setAnswer);
+    const fail = (error: unknown): never => {
+      if (!stop.signal.aborted) setAnswer(undefined);
+      throw error;
+    };
+    if (version !== undefined) void callEditor(job, params as never, stop).then(setAnswer, fail);
     return () => stop.abort();
   }, [job, params, version]);
   return answer;

@@ -7,14 +7,13 @@ import { type FileSystem, readFile, throughLink, withSource, writeTogether } fro
 import { isInside, routeBelow } from '../../io/paths';
 import { readContainerFile } from '../container/read';
 import { keepBackup } from '../mod/backup';
+import { TAG_NAME } from '../terrain/names';
 import { FLOORS } from '../terrain/terrain';
 import { parseExactly } from '../xdb/splice';
 import type { Documents, XdbNode } from '../xdb/documents';
 import { findTerrain } from '../xdb/mapDescriptor';
 import { child, MAX_XML_BYTES } from '../xdb/xml';
 import type { MapFile, MapFiles } from './document';
-
-export const TAG_NAME = 'map-tag.xdb';
 
 /** By path, the SHA-256 of a file's content. A file that is missing has none. */
 export type Digests = Partial<Record<string, string>>;

@@ -6,12 +6,11 @@ import { fileDraft, gridDraft } from '../container/writer';
 import { filledGrid } from '../ground/grid';
 import { ROCK_FLAG, STOCK_TILES } from '../ground/rules';
 import { GROUND_FLAG } from '../ground/shape';
-import { TERRAIN_NAMES } from '../terrain/names';
+import { DESCRIPTOR_NAME, TAG_NAME, TERRAIN_NAMES } from '../terrain/names';
 import { TAGS } from '../terrain/parse';
 import { type Floor, MAP_SIZES } from '../terrain/terrain';
 import { EMPTY_GRID, writeTerrain } from '../terrain/write';
 import { printDocument, type XmlContent } from '../xdb/write';
-import { TAG_NAME } from './files';
 
 export interface NewMapRequest {
   folder: string;
@@ -19,7 +18,6 @@ export interface NewMapRequest {
   hasUnderground: boolean;
 }
 
-const DESCRIPTOR_NAME = 'map.xdb';
 const BLANK_GROUND = { surface: { flag: GROUND_FLAG, height: 2 }, underground: { flag: ROCK_FLAG, height: 36 } };
 
 export function blankTerrain(size: number, floor: Floor): Uint8Array {

@@ -1,5 +1,8 @@
-// The names of a map's terrains, and of the files that their planes are exported to.
+// The names of a map's files, and of the files that their planes are exported to.
 import type { Floor } from './terrain';
+
+export const DESCRIPTOR_NAME = 'map.xdb';
+export const TAG_NAME = 'map-tag.xdb';
 
 /** As the game's editor names them. */
 export const TERRAIN_NAMES: Record<Floor, string> = {

@@ -8,7 +8,7 @@ import { expectKind, type Opened } from '../../catalog/open';
 import { referencesOf } from '../../io/references';
 import { bytesOf, mapDeep } from '../../io/rpc/arrays';
 import { versionOf } from '../../io/versions';
-import { FLOOR_IN_NAME } from '../terrain/names';
+import { DESCRIPTOR_NAME, FLOOR_IN_NAME } from '../terrain/names';
 import type { GameMap } from '../terrain/map';
 import { type Floor, FLOORS, type Terrain } from '../terrain/terrain';
 import { findMapDescriptor } from '../xdb/findMapDescriptor';
@@ -106,7 +106,10 @@ export const jobs: ViewerJobs<TerrainJobs> = {
   async map({ known }, context) {
     const { path } = context.document;
     // A descriptor that is being replaced is gone for a moment, so its place stays watched.
-    const usualPlaces = [join(dirname(path), 'map.xdb'), latestMaps.get(context.document)?.descriptorPath ?? path];
+    const usualPlaces = [
+      join(dirname(path), DESCRIPTOR_NAME),
+      latestMaps.get(context.document)?.descriptorPath ?? path,
+    ];
     const opened = await openDescriptor(context);
     if (!opened) return { floors: [], diagnostics: [], version: '', content: null, watch: usualPlaces };
 

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'pathe';
 import type { OpenContext } from '../../asset/format';
 import { withSource } from '../../io/fileSystem';
-import { hasTerrainName } from '../terrain/names';
+import { DESCRIPTOR_NAME, TAG_NAME, hasTerrainName } from '../terrain/names';
 import { documentTypeAt } from './documentHead';
 import { readXmlText } from './xml';
 
@@ -29,11 +29,12 @@ export async function findMapDescriptor(
     const lowered = text?.toLowerCase() ?? '';
     return ['"', "'", '/'].some((before) => lowered.includes(before + name.toLowerCase()));
   };
-  const tag = names.find((name) => name.toLowerCase() === 'map-tag.xdb');
+  const tag = names.find((name) => name.toLowerCase() === TAG_NAME);
   let best = { name: '', score: -1 };
   for (const name of descriptors) {
     const namesTerrain = await refersTo(name, basename(terrainPath));
-    const score = 4 * Number(namesTerrain) + 2 * Number(await refersTo(tag, name)) + Number(/^map\.xdb$/i.test(name));
+    const score =
+      4 * Number(namesTerrain) + 2 * Number(await refersTo(tag, name)) + Number(name.toLowerCase() === DESCRIPTOR_NAME);
     if ((namesTerrain || hasUsualName) && score > best.score) best = { name, score };
   }
   return best.name ? join(folder, best.name) : undefined;
