@@ -89,7 +89,7 @@ export async function extractMembers(
   // Older twins go last, when the disk shows whether their place is the newer one's.
   const ordered = [...members.filter((member) => !newerTwinOf(member)), ...members.filter(newerTwinOf)];
   const displaced: string[] = [];
-  await archive.withBytes(async (bytes) => {
+  const writing = archive.withBytes(async (bytes) => {
     if (members.reduce((sum, { packedSize }) => sum + packedSize, 0) > bytes.size)
       throw new AssetError('The archive is damaged or is a ZIP bomb: its members claim more bytes than it has.');
     const pace = paceOf(task);
@@ -120,13 +120,18 @@ export async function extractMembers(
       } catch (error) {
         const { code } = error as NodeJS.ErrnoException;
         if (code === 'ENOSPC' || code === 'EROFS') throw error;
-        const { message } = toDiagnostic(error);
+        const cause = toDiagnostic(error);
         if (++failures > MAX_LISTED_FAILURES) continue;
-        result.diagnostics.push({ severity: 'error', message: code ? `${name} was not written. ${message}` : message });
+        result.diagnostics.push(
+          code || cause.file ? { severity: 'error', message: `${name}: ${cause.message}` } : cause,
+        );
       }
     }
   });
-  if (noted.size > 0 && !archive.member(NOTED_NAMES)) await noteNames(files, folder, noted);
+  // Also after a cancellation, for the files that are there by then.
+  await writing.finally(() =>
+    noted.size > 0 && !archive.member(NOTED_NAMES) ? noteNames(files, folder, noted) : undefined,
+  );
   if (displaced.length > 0) {
     const total = displaced.length > 1 ? ` ${countOf(displaced.length, 'member')} in all gave way like this.` : '';
     result.diagnostics.push({ severity: 'warning', message: displaced[0] + total });

@@ -63,7 +63,8 @@ async function replace(
   options: DataOptions & { mod?: string; material?: string },
 ): Promise<void> {
   const context = openContext(options);
-  const [replacing, { modAround }] = [await import('../mod/replace'), await import('../mod/modRoots')];
+  const replacing = await import('../mod/replace');
+  const { modAround } = await import('../mod/modRoots');
   const mod =
     options.mod === undefined ? await modAround([resolve(), folderOf(resolve(source))], context) : resolve(options.mod);
   const request = { target: resolve(target), source: resolve(source), mod, material: options.material };

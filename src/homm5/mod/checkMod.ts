@@ -17,6 +17,7 @@ import { NO_SCHEMA, type Schema, SCHEMA_NAME, schemaOf } from '../xdb/schema';
 import { parseXml, readXmlText } from '../xdb/xml';
 import { Checker, type Finding } from './checker';
 import { gameTextFault, isGameText } from './gameText';
+import { hasDocumentName } from '../xdb/documentName';
 
 export interface CheckedFile extends GameFile {
   findings: Finding[];
@@ -50,8 +51,6 @@ export interface CheckResult extends Roots {
   /** What kept the check from being whole. */
   notes: Diagnostic[];
 }
-
-const isDocument = (path: string): boolean => /\.xdb$/i.test(path);
 
 /** Hidden folders are passed over, and links to folders, which may lead in a circle. */
 async function filesBelow(files: FileSystem, top: string, notes: Diagnostic[]): Promise<string[]> {
@@ -110,7 +109,7 @@ class Scope {
 
     // Archives beside a mod's sources are made from them, and would repeat every finding.
     const archives = isTree ? found.filter(hasArchiveName) : [];
-    if (!found.some(isDocument)) for (const inner of archives) await this.addArchive(inner);
+    if (!found.some(hasDocumentName)) for (const inner of archives) await this.addArchive(inner);
     else if (archives.length > 0)
       this.notes.push({
         severity: 'info',
@@ -171,7 +170,7 @@ export async function checkMod({ paths, earlier }: CheckRequest, context: OpenCo
   const total = [...chosen.values()].reduce((sum, { length }) => sum + length, 0);
 
   const checkFile = async (file: GameFile, resolver: Resolver, schema?: Schema): Promise<CheckedFile | undefined> => {
-    if (isDocument(file.path)) {
+    if (hasDocumentName(file.path)) {
       result.documentCount++;
       const tree = parseXml(await withSource(files, file.path, readXmlText));
       const { findings, targets } = await checker.check(tree, file, resolver, schema);

@@ -2,6 +2,7 @@
 // working documents do, such as leaving elements out or changing their order, is not reported.
 import leven from 'leven';
 import type { Severity } from '../../asset/diagnostics';
+import { quoted } from '../../formats/faults';
 import { fragmentType, parseHref } from '../xdb/href';
 import { derivesFrom, type Field, type Schema, SCHEMA_NAME, type StructType } from '../xdb/schema';
 import { visitElements, type XmlElement } from '../xdb/xml';
@@ -12,7 +13,7 @@ export type Report = (severity: Severity, element: XmlElement, message: string, 
 /** Earlier versions of the game wrote these, and it still reads past them. */
 const OLD_ELEMENTS = new Set(['weekIDs', 'Goal', 'RelatedTexts', 'UserMap', 'MapForUserCampaign', 'StrikeEffectID']);
 const UNDECODED = '\ufffd';
-const MAX_QUOTED = 60;
+const MAX_NAME_LENGTH = 60;
 /** Only the first few unknown names of a document get a suggestion, which takes a search. */
 const MAX_SUGGESTIONS = 20;
 
@@ -22,8 +23,6 @@ const VALUE_RULES = {
   bool: { pattern: /^(true|false)$/, expected: 'true or false' },
   guid: { pattern: /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i, expected: 'a GUID of 8-4-4-4-12 hexadecimal digits' },
 };
-
-const quoted = (text: string): string => `"${text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text}"`;
 
 /** The rules of references and ids, which need no schema. */
 export function checkReferenceForms(root: XmlElement, report: Report): void {
@@ -67,7 +66,7 @@ export function checkTypes(root: XmlElement, { classes }: Schema, report: Report
   let suggestions = 0;
   const unknown = new Set<string>();
   const suggest = (name: string, known: Iterable<string>): string => {
-    if (++suggestions > MAX_SUGGESTIONS || name.length > MAX_QUOTED) return '';
+    if (++suggestions > MAX_SUGGESTIONS || name.length > MAX_NAME_LENGTH) return '';
     let best = { name: '', distance: Math.min(3, name.length / 2) };
     for (const candidate of known) {
       const distance = leven(name.toLowerCase(), candidate.toLowerCase());

@@ -9,6 +9,7 @@ import {
   DX10_HEADER_BYTES,
   fourCcOf,
   hasDx10Header,
+  hasFourCc,
   HEADER_BYTES,
   PIXEL_FLAGS,
   u32,
@@ -46,7 +47,8 @@ export interface WrittenDds {
   fields: XmlFields;
 }
 
-const hasFourCc = (head: DataView): boolean => (u32(head, AT.pixelFlags) & PIXEL_FLAGS.RGB) === 0;
+const hasColorMasks = (head: DataView): boolean =>
+  !hasFourCc(head) && (u32(head, AT.pixelFlags) & PIXEL_FLAGS.RGB) !== 0;
 const masksOf = (head: DataView): number[] => [0, 4, 8, 12].map((at) => u32(head, AT.masks + at));
 
 function factsOf(bytes: Uint8Array): DdsFacts {
@@ -54,7 +56,7 @@ function factsOf(bytes: Uint8Array): DdsFacts {
     throw new AssetError('It does not start with a DDS header.');
   const head = dataView(bytes);
   let gameFormat = /^DXT[1345]$/.test(fourCcOf(head)) ? `TF_${fourCcOf(head)}` : undefined;
-  if (!hasFourCc(head))
+  if (hasColorMasks(head))
     gameFormat = u32(head, AT.bitCount) === 32 ? 'TF_8888' : masksOf(head)[1] === 0x7e0 ? 'TF_565' : undefined;
   const [width, height, mipCount] = [AT.width, AT.height, AT.mipCount].map((at) => u32(head, at));
   return { head, width, height, mipCount: Math.max(1, mipCount), gameFormat };
@@ -142,7 +144,7 @@ export function ddsLike(
   const isDx10 = hasDx10Header(head);
   if (u32(head, AT.depth) > 1 || u32(head, AT.caps2) & CAPS2.CUBEMAP || (isDx10 && u32(head, AT.arraySize) > 1))
     throw new AssetError(`${name} has several faces or layers, and one picture cannot replace those.`);
-  const masks = hasFourCc(head) ? DX10_MASKS[/^(.*)_UNORM/.exec(storedAs)?.[1] ?? ''] : masksOf(head);
+  const masks = !hasColorMasks(head) ? DX10_MASKS[/^(.*)_UNORM/.exec(storedAs)?.[1] ?? ''] : masksOf(head);
   const format = masks
     ? 'rgba8'
     : TEXTURE_FORMATS.find((known) => known === pixelFormat && isBlockFormat(pixelFormat) && !convert);

@@ -126,7 +126,7 @@ function groupsOf(model: Model, options: GeometryOptions): Group[] {
   return [...byMaterial.values()].flat();
 }
 
-/** Gives the mean area of the triangles. */
+/** The game's point against u and v, and follow the coordinates as they are written. Gives the mean area of the triangles. */
 function addTangents({ vertices, corners }: Group): number {
   let area = 0;
   for (let at = 0; at < corners.length; at += 3) {

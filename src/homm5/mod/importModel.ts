@@ -5,13 +5,13 @@ import type { OpenContext } from '../../asset/format';
 import type { Bone } from '../../asset/animation';
 import type { Bounds, Model } from '../../asset/model';
 import { expectKind } from '../../catalog/open';
-import { extensionOf, folderOf, nameOf, routeBelow, upwardsFrom } from '../../io/paths';
+import { folderOf, nameOf, routeBelow, upwardsFrom } from '../../io/paths';
 import { appearanceAt } from '../../mesh/draw/appearance';
 import { uvMatrixOf } from '../../mesh/draw/textureUse';
 import { readAnimation } from '../animation/read';
 import { isDataFolder, rootEvidence } from '../resolver/dataRoots';
 import { type GameFile, Resolver, resolverInput } from '../resolver/resolver';
-import { documentName } from '../xdb/documentName';
+import { documentName, hasDocumentName } from '../xdb/documentName';
 import { Documents, type XdbNode } from '../xdb/documents';
 import { elementWithId, parseHref } from '../xdb/href';
 import { readMaterials } from '../xdb/materials';
@@ -241,8 +241,7 @@ export async function importModel(
   { source, output, asObject, force }: ImportRequest,
   context: OpenContext,
 ): Promise<Written & { inTheWay: string[] }> {
-  if (extensionOf(output) !== '.xdb')
-    throw new AssetError('The name of a Model document ends in .xdb.', { file: output });
+  if (!hasDocumentName(output)) throw new AssetError('The name of a Model document ends in .xdb.', { file: output });
   if (nameOf(output).includes('#'))
     throw new AssetError('No reference can lead to a name with # in it.', { file: output });
   if (await belongsToGame(output, context, folderOf(output)))

@@ -15,6 +15,7 @@ import { addModel, importModel } from './importModel';
 import { belongsToGame } from './modRoots';
 import { ModWriter, withFields, type Written } from './modWriter';
 import { earlierImport, openSource } from './records';
+import { hasDocumentName } from '../xdb/documentName';
 
 export interface ReplaceRequest {
   /** A .dds, or a Texture, Material, Model or …Shared document. */
@@ -34,7 +35,7 @@ function failure(documents: Documents, file: GameFile, otherwise: string): Asset
 }
 
 async function load(documents: Documents, file: GameFile): Promise<XdbNode> {
-  if (extensionOf(file.path) !== '.xdb')
+  if (!hasDocumentName(file.path))
     throw new AssetError('Name a .dds, or a Texture, Material or Model document, to be replaced.', { file: file.path });
   const node = await documents.load(file);
   if (node) return node;

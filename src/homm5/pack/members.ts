@@ -10,6 +10,7 @@ import { findRootsBelow, rootEvidence } from '../resolver/dataRoots';
 import { hasTerrainName, PLANE_FILES } from '../terrain/names';
 import { filesToPack, type PackedFile } from './folderFiles';
 import { isMapArchive, type MapMode, modeOfFolder } from './modes';
+import { hasDocumentName } from '../xdb/documentName';
 
 export interface PackRequest {
   /** Data roots or maps' own folders. Where two hold one path, the first wins. */
@@ -56,7 +57,7 @@ async function movedReferenceWarnings(
 ): Promise<Diagnostic[]> {
   const ownNames = new Set(found.map(({ name }) => name.toLowerCase()));
   const warnings: Diagnostic[] = [];
-  for (const { path } of found.filter(({ name }) => /\.xdb$/i.test(name))) {
+  for (const { path } of found.filter(({ name }) => hasDocumentName(name))) {
     const references = decodeText(await readFile(files, path)).matchAll(/href="\/(Maps\/[^/"]+\/[^/"]+)\/([^"#]+)/gi);
     const moved = [...references].find(
       ([, folder, name]) => folder.toLowerCase() !== mapFolder.toLowerCase() && ownNames.has(name.toLowerCase()),
@@ -99,7 +100,7 @@ async function membersOf(
       `A data root is packed as it is laid out. To move ${elsewhere} under Maps/${mode}, pack that folder itself.`,
     );
   if (ownTerrain || (await rootEvidence(files, folder))) return found;
-  if (isMapArchive(output) && mapFolders.length === 0 && !found.some(({ name }) => /\.xdb$/i.test(name)))
+  if (isMapArchive(output) && mapFolders.length === 0 && !found.some(({ name }) => hasDocumentName(name)))
     throw new AssetError('The folder holds no map: there is no GroundTerrain.bin in it or below it.', { file: folder });
   const roots = (await findRootsBelow(files, folder)).filter((root) => root !== folder);
   if (roots.length > 0) {

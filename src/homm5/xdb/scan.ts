@@ -12,12 +12,12 @@ import type { GameFile } from '../resolver/resolver';
 import { readHeadText } from './documentHead';
 import { ROOT_SEARCH_LENGTH, rootElementName } from './documentTypes';
 import { MAX_XML_BYTES } from './xml';
+import { hasDocumentName } from './documentName';
 
 /** Files and folders under one root. The whole game has about 100,000. */
 const MAX_SCANNED_ENTRIES = 1_000_000;
 
 const SLICE_MS = 6;
-const DOCUMENT_NAME = /\.xdb$/i;
 /** Up to this size, reading the whole costs less than a look at the head first. */
 const SMALL_DOCUMENT_BYTES = 16_384;
 const BATCH_MEMBERS = 256;
@@ -45,7 +45,7 @@ export async function scanDocuments(files: FileSystem, mount: Mount, scan: Scan)
   if (archive) {
     const prefix = memberPrefix(mount).toLowerCase();
     const isDocument = ({ name, size }: ZipMember): boolean =>
-      DOCUMENT_NAME.test(name) &&
+      hasDocumentName(name) &&
       size <= MAX_XML_BYTES &&
       name.slice(0, prefix.length).toLowerCase() === prefix &&
       isSafeMemberName(name);
@@ -84,7 +84,7 @@ export async function scanDocuments(files: FileSystem, mount: Mount, scan: Scan)
       // Links are not followed: they may lead in a circle, or out of where references may go.
       if (isLink || name.startsWith('.') || name === 'node_modules') continue;
       if (type === 'directory' && !isLoose) folders.push(`${folder}${name}/`);
-      if (type !== 'file' || !DOCUMENT_NAME.test(name)) continue;
+      if (type !== 'file' || !hasDocumentName(name)) continue;
       const place = { path: `${root}/${folder}${name}`, gamePath: folder + name };
       if ((await scan.needsReading?.(place)) ?? true)
         offer(

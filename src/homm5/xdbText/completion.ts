@@ -1,14 +1,14 @@
 // What may be typed at a place in a document, and what the field there means.
 import { setTimeout as delay } from 'node:timers/promises';
 import { gamePathOf, type Resolver } from '../resolver/resolver';
-import { guidIndexOf } from '../xdb/guidIndex';
+import { type GuidIndex, guidIndexOf } from '../xdb/guidIndex';
 import { defaultContent, derivesFrom, type Field, type FieldType, type Schema, type StructType } from '../xdb/schema';
 import { escapeText, printElement } from '../xdb/write';
 
 /** The game has thousands of documents of one type, so each further letter asks again. */
 const MAX_PATHS = 300;
 /** The game's documents take a second to index. Until then, the paths that are known are offered. */
-const INDEX_PATIENCE_MS = 50;
+const INDEX_PATIENCE_MS = 25;
 
 /** Text that is being typed is not well-formed, so tags are told by a pattern and not by the parser. */
 const TAG = /<!--[^]*?(?:-->|$)|<(\/?)([\w.:-]+)(?:[^<>]*?(\/?)>)?/g;
@@ -109,6 +109,23 @@ export function fieldUnder(text: string, offset: number, schema: Schema): Field 
   return (names && fieldAt(slash ? names : [...names, name], schema)) || undefined;
 }
 
+const refreshing = new WeakMap<GuidIndex, Promise<boolean>>();
+
+/** One index after another, since each scan under way takes its share of the thread from the next completion. */
+function refresh(indices: GuidIndex[]): Promise<boolean> {
+  const updateAll = async (): Promise<boolean> => {
+    for (const index of indices) await index.update();
+    return true;
+  };
+  const done =
+    refreshing.get(indices[0]) ??
+    updateAll()
+      .catch(() => false)
+      .finally(() => refreshing.delete(indices[0]));
+  refreshing.set(indices[0], done);
+  return done;
+}
+
 async function documentPaths(
   resolver: Resolver,
   schema: Schema,
@@ -116,11 +133,7 @@ async function documentPaths(
   typed: string,
 ): Promise<Omit<Completions, 'before' | 'after'>> {
   const indices = (await resolver.allMounts()).map((mount) => guidIndexOf(resolver.input.files, mount));
-  const updated = Promise.all(indices.map((index) => index.update())).then(
-    () => true,
-    () => false,
-  );
-  const isWhole = await Promise.race([updated, delay(INDEX_PATIENCE_MS, false)]);
+  const isWhole = await Promise.race([refresh(indices), delay(INDEX_PATIENCE_MS, false)]);
   const words = typed
     .split('#')[0]
     .toLowerCase()

@@ -9,6 +9,7 @@ import { elementWithId } from '../xdb/href';
 import { textureOf } from '../xdb/materials';
 import { child, type XmlElement } from '../xdb/xml';
 import type { LinkedText, TextLink, TextPosition, TextRange } from './linkedText';
+import { hasDocumentName } from '../xdb/documentName';
 
 /** Past this many links, targets are found on a click, and links to the very next line are left out. */
 const MAX_EAGER_LINKS = 2000;
@@ -105,7 +106,7 @@ export async function previewLink(
   }
   const file = await resolver.find(link.href.name);
   if (!file) return { ...details, copies: [] };
-  const node = /\.xdb$/i.test(file.path) ? await documents.load(file) : undefined;
+  const node = hasDocumentName(file.path) ? await documents.load(file) : undefined;
   const excerpt = await textExcerpt(input.files, file.path);
   return {
     ...details,

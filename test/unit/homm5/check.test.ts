@@ -58,12 +58,12 @@ describe('a planted mistake is found at its line', () => {
     [
       'Model',
       `<Materials>${inline.replaceAll('Skin', 'Item').repeat(2)}</Materials>`,
-      'error The id "a" is already on line 2',
+      'error The id “a” is already on line 2',
     ],
     [
       'Material',
       '<AlphaMode>AM_TRANSPARENCY</AlphaMode>',
-      'error Alpha has no member "AM_TRANSPARENCY" in types.xml. Did you mean AM_TRANSPARENT?',
+      'error Alpha has no member “AM_TRANSPARENCY” in types.xml. Did you mean AM_TRANSPARENT?',
     ],
     ['Texture', '<DestName href="/Textures/Red.dds"/><Width>8</Width>', 'warning Width is 8, but Red.dds has 4'],
     [

@@ -16,6 +16,7 @@ import { withProgress } from '../../../extension/ui/progress';
 import { saveInputs } from '../../../extension/ui/unsavedEdits';
 import type { Written } from '../../mod/modWriter';
 import { placeText } from './xdbDocuments';
+import { hasDocumentName } from '../../xdb/documentName';
 
 const SOURCE_KINDS = { Pictures: 'texture', Models: 'mesh' } as const;
 
@@ -63,8 +64,6 @@ function tell({ log }: Services, { output, files, backups, diagnostics }: Writte
   notify(severity, sentences.filter(Boolean).join(' '), { 'Show Log': () => log.show() });
 }
 
-const isDocument = (path: string): boolean => /\.xdb$/i.test(path);
-
 async function replaceWith(services: Services, argument: unknown, given: unknown): Promise<void> {
   const { jobs, editors } = services;
   const target = toPath(targetUri(argument));
@@ -85,7 +84,7 @@ async function replaceWith(services: Services, argument: unknown, given: unknown
   if (
     (needsMod && mod === undefined) ||
     !(await saveInputs(
-      (path) => isDocument(path) || path === source,
+      (path) => hasDocumentName(path) || path === source,
       (path) => path === target,
     ))
   )
@@ -95,7 +94,7 @@ async function replaceWith(services: Services, argument: unknown, given: unknown
     jobs.runApart('mod', 'replace', { target, source, mod, material }, task),
   );
   tell(services, written);
-  if (isDocument(written.output)) await editors.show(toUri(written.output), 'helio.document');
+  if (hasDocumentName(written.output)) await editors.show(toUri(written.output), 'helio.document');
   else await vscode.commands.executeCommand('helio.compare', toUri(written.output), [toUri(source)]);
 }
 

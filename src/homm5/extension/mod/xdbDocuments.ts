@@ -5,11 +5,12 @@ import type { EditedText, TextPlace } from '../../xdbText/jobs';
 import { AssetError } from '../../../asset/diagnostics';
 import { toPath, toUri } from '../../../extension/locations';
 import { targetUri } from '../../../extension/targets';
+import { hasDocumentName } from '../../xdb/documentName';
 
 /** By name, so that it holds whichever language the user gives these files. */
 export const XDB_SELECTOR: vscode.DocumentSelector = { pattern: '**/*.[xX][dD][bB]' };
 
-export const isXdb = ({ uri }: vscode.TextDocument): boolean => /\.xdb$/i.test(uri.path);
+export const isXdb = ({ uri }: vscode.TextDocument): boolean => hasDocumentName(uri.path);
 
 /** The worker reads a saved document itself, which spares the main thread a copy of megabytes. */
 export function editedText(document: vscode.TextDocument): EditedText {
