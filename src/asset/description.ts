@@ -40,6 +40,12 @@ export function countOf(count: number, singular: string, plural = `${singular}s`
   return `${formatCount(count)} ${count === 1 ? singular : plural}`;
 }
 
+/** "a, b and 7 more". */
+export function firstFew(names: readonly string[], limit: number): string {
+  const rest = names.length - limit;
+  return names.slice(0, limit).join(', ') + (rest > 0 ? ` and ${formatCount(rest)} more` : '');
+}
+
 /** A measured value without float noise: 0.1 rather than 0.10000000149. */
 export function formatNumber(value: number, significantDigits = 6): string {
   return String(Number(value.toPrecision(significantDigits)));

@@ -12,3 +12,7 @@ export function halfToFloat(half: number): number {
     exponent === 31 ? (fraction ? NaN : Infinity) : (exponent ? 1024 + fraction : fraction) * HALF_SCALES[exponent];
   return half & 0x8000 ? -size : size;
 }
+
+export function roundUp(value: number, unit: number): number {
+  return unit * Math.ceil(value / unit);
+}

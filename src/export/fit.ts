@@ -5,6 +5,7 @@ import { AssetError } from '../asset/diagnostics';
 import type { WriteContext } from '../asset/format';
 import type { Model } from '../asset/model';
 import type { RgbaImage, Texture } from '../asset/texture';
+import { withStraightAlpha } from '../texture/rgba';
 import { type ExportFormat, type ExportRequest, isPictureFormat } from './targets';
 
 const MODEL_PICTURE_SIDE = 1024;
@@ -21,28 +22,38 @@ function checkIndex(name: string, index: number, count: number): void {
   throw new AssetError(`There is no ${name} ${index}: the texture has ${countOf(count, name)}, numbered from 0.`);
 }
 
+async function pictureOfTexture(
+  texture: Texture,
+  request: ExportRequest,
+  { diagnostics }: WriteContext,
+): Promise<Texture> {
+  const { surfaces, maxValue, isPremultiplied, profile } = texture;
+  const losses = [
+    surfaces.length > 1 &&
+      request.face === undefined &&
+      `This is the first of ${surfaces.length} faces or layers. Choose another with --face.`,
+    maxValue > 255 && 'The picture has 8 bits a channel, and the source has more.',
+  ];
+  for (const message of losses) if (message) diagnostics.push({ severity: 'warning', message });
+  const image = (await import('../viewers/texture/exposed')).exposedImage(texture, request, diagnostics);
+  return { ...textureOf(isPremultiplied ? withStraightAlpha(image) : image), profile };
+}
+
 async function fitTexture(
   texture: Texture,
   format: ExportFormat,
   request: ExportRequest,
-  { diagnostics }: WriteContext,
+  context: WriteContext,
 ): Promise<Texture> {
   const { mip = 0, face = 0 } = request;
   checkIndex('face', face, texture.surfaces.length);
   checkIndex('mip', mip, texture.surfaces[face].length);
-  if (isPictureFormat(format)) {
-    const image = (await import('../viewers/texture/exposed')).exposedImage(texture, request, diagnostics);
-    return { ...textureOf(image), profile: texture.profile };
-  }
+  if (isPictureFormat(format)) return pictureOfTexture(texture, request, context);
   const isOneFace = request.face !== undefined;
   const surfaces = (isOneFace ? [texture.surfaces[face]] : texture.surfaces).map((mips) => mips.slice(mip));
   const { width, height } = surfaces[0][0];
   const chosen = { ...texture, width, height, surfaces, isCube: texture.isCube && !isOneFace };
-  const [{ cookTexture }, { layerOptions }] = await Promise.all([
-    import('../cook/importers/texture'),
-    import('../cook/options'),
-  ]);
-  return cookTexture(chosen, request.source, layerOptions({ format: request.format }), diagnostics).asset;
+  return (await import('./asCooked')).asCooked(chosen, request, context);
 }
 
 async function inPose(model: Model, { clip: name, time = 0 }: ExportRequest): Promise<Model> {

@@ -65,3 +65,8 @@ export function* upwardsFrom(folder: string): Generator<string> {
   const isTop = (at: string): boolean => at.endsWith('/') || at.length === rootOf(at).length;
   for (let at = folder; at !== '.'; at = isTop(at) ? '.' : folderOf(at)) yield at;
 }
+
+/** A search through folders passes these by. */
+export function isSkippedName(name: string): boolean {
+  return name.startsWith('.') || name === 'node_modules';
+}

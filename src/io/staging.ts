@@ -46,7 +46,9 @@ function writing<Result>(file: string, write: () => Result): Result {
   try {
     return write();
   } catch (error) {
-    throw new AssetError(`It cannot be written. ${toDiagnostic(error).message}`, { file });
+    throw Object.assign(new AssetError(`It cannot be written. ${toDiagnostic(error).message}`, { file }), {
+      cause: error,
+    });
   }
 }
 

@@ -1,6 +1,5 @@
-import { AssetError } from '../asset/diagnostics';
 import type { RgbaImage, Surface, Texture } from '../asset/texture';
-import { loadKernels, loadStrip, strideOf } from './kernels/kernels';
+import { loadKernels, strideOf } from './kernels/kernels';
 import { sumAngles } from './normals';
 
 export interface MipQuality {
@@ -81,21 +80,6 @@ export class ErrorTally {
     const psnrs = psnrsOf(this.errors, 255 ** 2 * texels, this.options, this.usesAlpha);
     return { worstBlock: this.worstBlock, ...psnrs, ...(this.options.isNormalMap && { angle: this.angles / texels }) };
   }
-}
-
-export function compareImages(reference: RgbaImage, other: RgbaImage, options: CompareOptions = {}): MipQuality {
-  const { width, height } = reference;
-  if (other.width !== width || other.height !== height) {
-    throw new AssetError(`A ${width} × ${height} image has no PSNR against one of ${other.width} × ${other.height}.`);
-  }
-  const kernels = loadKernels();
-  const tally = new ErrorTally(reference, options);
-  for (let top = 0; top < height; top += 4) {
-    loadStrip(reference, top, kernels.source);
-    loadStrip(other, top, kernels.other);
-    tally.addStrips(top);
-  }
-  return tally.result();
 }
 
 /** For a reference of 16-bit values or floats. Floats that may pass 1 are first brought below it, as x / (1 + |x|). */

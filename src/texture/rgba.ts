@@ -81,3 +81,9 @@ export function toLight(value: number): number {
 export function toSrgb(light: number): number {
   return light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055;
 }
+
+export function withStraightAlpha({ width, height, data: premultiplied }: RgbaImage): RgbaImage {
+  const data = new Uint8ClampedArray(premultiplied);
+  for (let at = 0; at < data.length; at++) if (at % 4 < 3 && data[at | 3] > 0) data[at] *= 255 / data[at | 3];
+  return { width, height, data: new Uint8Array(data.buffer) };
+}

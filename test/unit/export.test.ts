@@ -284,9 +284,11 @@ describe('helio export', () => {
 
   test.for(['dds', 'ktx2'])('a %s has the bytes of a cook, or the format that is asked for', (container) => {
     const flat = pngOf(Array(4).fill([128, 128, 255, 255]));
-    const cwd = tempFolder({ 'a.ppm': ppm(), 'a_normal.png': flat });
+    const rules = JSON.stringify({ rules: [{ match: 'ruled.ppm', role: 'data' }] });
+    const told = { ...paintedSquares('map_Ns shine.ppm'), 'shine.ppm': ppm(), 'helio.json': rules, 'ruled.ppm': ppm() };
+    const cwd = tempFolder({ 'a.ppm': ppm(), 'a_normal.png': flat, ...told });
     expect(helio(['cook', '.', '--container', container, '--out', 'cooked'], { cwd }).status).toBe(0);
-    for (const source of ['a.ppm', 'a_normal.png']) {
+    for (const source of ['a.ppm', 'a_normal.png', 'shine.ppm', 'ruled.ppm']) {
       const name = source.replace(/\w+$/, container);
       expect(helio(['export', source, name], { cwd }).status).toBe(0);
       expect(readFileSync(join(cwd, name))).toEqual(readFileSync(join(cwd, 'cooked', name)));
@@ -303,6 +305,19 @@ describe('helio export', () => {
     const { stderr } = helio(['export', 'a.pfm', 'a.png', '--exposure', '-1'], { cwd });
     expect([pixels(cwd, 'a.png'), stderr]).toEqual([[0, 188, 255, 255], expect.stringMatching(/warning.*clip/i)]);
     expect(JSON.parse(helio(['info', '--json', '--stats', 'a.pfm'], { cwd }).stdout).mean).toEqual([0, 1, 4]);
+  });
+
+  test('a picture has straight alpha, and says which faces and bits it lacks', async () => {
+    const layers = ddsFile({ width: 1, height: 1, dxgi: 28, arraySize: 2 }, [64, 32, 0, 128, ...GREEN]);
+    layers[144] = 2; // DDS_ALPHA_MODE_PREMULTIPLIED
+    const folder = tempFolder({ 'a.dds': layers, 'b.pgm': 'P2 1 1 65535 300\n' });
+    const said = async (source: string) =>
+      (await run(join(folder, source), join(folder, 'c.png'))).diagnostics.at(-1)?.message;
+    expect([await said('a.dds'), pixels(folder, 'c.png')]).toEqual([
+      expect.stringContaining('first of 2'),
+      [128, 64, 0, 128],
+    ]);
+    expect(await said('b.pgm')).toContain('8 bits');
   });
 
   test('a creature is exported in the pose of a clip', async () => {

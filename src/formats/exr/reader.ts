@@ -1,4 +1,4 @@
-import type { Fact } from '../../asset/description';
+import { type Fact, firstFew } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { Texture } from '../../asset/texture';
 import { type ImageHeader, type Pixels, readerOf, textureOf } from '../imageCodec';
@@ -18,10 +18,7 @@ const MAX_LISTED_LAYERS = 12;
 /** The x and y of red, green, blue and white. */
 const REC_709 = [0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.3127, 0.329];
 
-function listText(names: string[]): string {
-  const more = names.length - MAX_LISTED_LAYERS;
-  return names.slice(0, MAX_LISTED_LAYERS).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}
+const listText = (names: string[]): string => firstFew(names, MAX_LISTED_LAYERS);
 
 function windowFacts(part: Part): Fact[] {
   const stored = findAttribute(part, 'displayWindow')?.value;

@@ -1,3 +1,4 @@
+import { roundUp } from '../../asset/numbers';
 import type { FormatWriter } from '../../asset/format';
 import type { Texture, TextureFormat } from '../../asset/texture';
 import { canBeSrgb, CODECS, storedFormatOf } from '../../texture/codecs';
@@ -51,7 +52,6 @@ function descriptorWords(format: TextureFormat, isSrgb: boolean, isPremultiplied
   return [4 + size, 0, VERSION | (size << 16), colour, 0x101 * (blockSide - 1), blockBytes, 0, ...samples];
 }
 
-const roundUp = (value: number, unit: number): number => unit * Math.ceil(value / unit);
 const u64 = (value: number): number[] => [value % 2 ** 32, Math.floor(value / 2 ** 32)];
 
 function encodeBytes(texture: Texture): Uint8Array {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compareImages } from '../../../src/texture/metrics';
+import { compareImages } from '../../support/compare';
 import { anyImage, imageOf } from './images';
 
 test('PSNR follows its formula, over alpha too only when alpha is used', () => {
