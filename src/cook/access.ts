@@ -35,13 +35,13 @@ export class Access {
     this.confinedTo = environment.confinedTo;
   }
 
-  /** Whether a cook may write beside a path that `file` gave us. */
-  isInProjectOf(file: string, path: string): boolean {
+  /** Whether a cook may copy from, or write beside, a path that `file` gave us. It may also in `namedRoot`. */
+  isInProjectOf(file: string, path: string, namedRoot?: string): boolean {
     const isTop = (folder: string): boolean =>
       PROJECT_MARKS.some((name) => this.folders.entries(folder).has(name)) ||
       !!this.environment.workspaceFolders?.includes(folder);
-    const project = projectOf(file, isTop);
-    return isInside(project, path) && isInside(this.realPath(project), this.realPath(path));
+    const holds = (root: string): boolean => isInside(root, path) && isInside(this.realPath(root), this.realPath(path));
+    return holds(projectOf(file, isTop)) || (namedRoot !== undefined && holds(namedRoot));
   }
 
   referencesOf(file: string): ReferenceSearch {

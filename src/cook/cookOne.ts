@@ -90,7 +90,7 @@ async function importAgain(
 
 /** Never throws. Unless the outcome is `cooked`, the previous output is intact. */
 async function cookOne(snapshot: Snapshot, job: CookJob): Promise<JobResult> {
-  const reading = new Reading(snapshot, job.source);
+  const reading = new Reading(snapshot, job.source, job.placement.mirror?.root);
   const result = await (
     job.importId === undefined ? cook(snapshot, job, reading) : importAgain(snapshot, job.importId, job)
   ).catch((error: unknown): JobResult => ({ outcome: 'failed', diagnostics: [importFailure(error)] }));

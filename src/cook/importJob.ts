@@ -8,7 +8,7 @@ import { BuiltInImporter, wholeAsset } from './importers/builtIn';
 import { textureImporter } from './importers/texture';
 import { slotOptionsOf, usesIn } from './materialSlots';
 import { META_EXTENSION, META_VERSION, type MetaFile } from './meta';
-import { layerOptions } from './options';
+import { differingOptions, layerOptions, pickOptions } from './options';
 import { cookedPathOf, importerOf, type Place, type Placement } from './places';
 import { Reading, readWhole } from './reading';
 import type { Snapshot } from './snapshot';
@@ -60,10 +60,12 @@ async function runImporter(
     const model = await readModel(snapshot, reading);
     const bytes = model.images?.get(path);
     if (!bytes) throw new AssetError(`The model no longer holds the image ${job.part}. Cook the model.`);
-    const { slot, alphaCutoff } =
-      slotOptionsOf(usesIn(model.materials, job.source).filter(({ image }) => image === path))?.options ?? {};
-    const isCutoffSet = context.alphaCutoff !== layerOptions().alphaCutoff;
-    const options = { ...context, slot, cube: false, ...(!isCutoffSet && { alphaCutoff }) };
+    const slot = slotOptionsOf(usesIn(model.materials, job.source).filter(({ image }) => image === path));
+    const project = snapshot.projectOf(folderOf(job.source));
+    const [plain, slotted] = [undefined, slot?.options].map((layer) =>
+      layerOptions(project?.defaults, layer, ...(project?.rulesFor(path) ?? []), job.flags),
+    );
+    const options = { ...context, ...pickOptions(slotted, differingOptions(plain, slotted)), cube: false };
     return [
       textureImporter,
       textureImporter.convert(await reading.decodeEmbedded(path, bytes), options),

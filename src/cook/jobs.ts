@@ -4,7 +4,7 @@ import type { Report } from '../asset/report';
 import { looksLikeAsset } from '../catalog/identify';
 import { peekReport } from '../catalog/open';
 import { readFile, throughLink, writeFile } from '../io/fileSystem';
-import { childOf, folderOf, routeTo } from '../io/paths';
+import { childOf, folderOf, nameOf, routeTo } from '../io/paths';
 import { decodeText } from '../io/text';
 import { CONFIG_NAME, parseConfig, withRoleRule } from './config/projects';
 import { isEmbedded } from './places';
@@ -18,6 +18,7 @@ import { PATIENCE_MS, stateIn } from './stateOfFile';
 import { type CookState, pathOf } from './status';
 import { type Tally, tallyOf } from './summary';
 import { Snapshot } from './snapshot';
+import { metaOf } from './target';
 import type { JobContext } from '../catalog/job';
 
 /** A run of thousands of assets, cut down to what the host's main thread needs of it. */
@@ -113,11 +114,15 @@ export const jobs = {
     context: JobContext,
   ): Promise<void> {
     const snapshot = new Snapshot({ ...context, importerModules });
+    const edited: string[] = [];
     for (const output of outputs) {
       if ((await stateIn(snapshot, output))?.state !== 'orphan')
         throw new AssetError('It is no longer an orphan, so it was kept.', { file: output });
-      await context.files.remove(output);
-      await context.files.remove(output + META_EXTENSION);
+      const { meta } = metaOf(snapshot, output);
+      if (meta && (await snapshot.hasContent(output, meta.output)))
+        for (const file of [output, output + META_EXTENSION]) await context.files.remove(file);
+      else edited.push(nameOf(output));
     }
+    if (edited.length > 0) throw new AssetError(`Kept what was edited after it was cooked: ${edited.join(', ')}.`);
   },
 };

@@ -8,7 +8,7 @@ import { readOnDisk, statOnDisk } from '../io/disk';
 import { memoised } from '../io/memoised';
 import { childOf, extensionOf, folderOf, upwardsFrom } from '../io/paths';
 import { versionIn } from '../io/versions';
-import type { Folders } from './folders';
+import { type Folders, statIfAllowed } from './folders';
 import { type CookOptions, type Slot, SLOTS } from './importer';
 import type { Access } from './access';
 
@@ -17,7 +17,8 @@ const FOLDERS_ABOVE = 3;
 /** A folder with more is no model's own, and listing them all would slow a single cook. */
 const MAX_SIBLINGS = 64;
 
-const MAX_LIBRARY_BYTES = 64_000_000;
+/** A larger one counts when it is cooked or in the project, but is not read just for lying near an image. */
+const MAX_NEARBY_BYTES = 64_000_000;
 
 const LIBRARY_FORMATS = new Map(
   FORMATS.flatMap((format) => format.materialExtensions?.map((extension) => [extension, format] as const) ?? []),
@@ -119,7 +120,8 @@ export class MaterialSlots {
 
   private readonly addLibrariesIn = memoised((folder) => {
     for (const { name, type } of this.folders.entries(folder).values())
-      if (type === 'file' && isLibrary(name)) this.addLibrary(childOf(folder, name));
+      if (type === 'file' && isLibrary(name) && (statIfAllowed(childOf(folder, name))?.size ?? 0) <= MAX_NEARBY_BYTES)
+        this.addLibrary(childOf(folder, name));
   });
 
   private readonly addLibrariesBelow = memoised((folder) => {
@@ -131,7 +133,7 @@ export class MaterialSlots {
 
   private usesOf(path: string): Use[] {
     const stat = this.access.allowsReading(path) ? statOnDisk(path) : undefined;
-    if (!stat || stat.size > MAX_LIBRARY_BYTES) return [];
+    if (!stat) return [];
     const references = this.access.referencesOf(path);
     libraries ??= new LRUCache({ max: 10_000 });
     const [known, version] = [libraries.get(path), versionIn(stat)];

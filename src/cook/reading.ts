@@ -10,7 +10,7 @@ import { type ByteSource, memorySource, readRange } from '../io/byteSource';
 import { type Digest, digestOf } from '../io/digest';
 import { disk, readOnDisk, statOnDisk } from '../io/disk';
 import { withSource } from '../io/fileSystem';
-import { folderOf, nameOf, resolve } from '../io/paths';
+import { folderOf, nameOf, resolve, routeTo } from '../io/paths';
 import { UNWATCHED_TASK } from '../io/task';
 import { digestOfSource } from './digests';
 import type { Decoded } from './importers/builtIn';
@@ -43,6 +43,8 @@ export class Reading {
   constructor(
     private readonly snapshot: Snapshot,
     readonly source: string,
+    /** The tree that `--out` mirrors, which the user has named. */
+    private readonly namedRoot?: string,
   ) {}
 
   /** The files whose change, arrival or removal may change the result. */
@@ -81,15 +83,29 @@ export class Reading {
   decodeSource(): Promise<[Decoded, Digest]> {
     return withSource(disk, this.source, async (file) => {
       const head = await readRange(file, 0, file.size <= SMALL_BYTES ? file.size : HEAD_BYTES);
-      const reader = identify(head.subarray(0, HEAD_BYTES), this.source).reader();
+      const format = identify(head.subarray(0, HEAD_BYTES), this.source);
+      const reader = format.reader();
       const bytes = head.length === file.size ? head : reader.decode ? undefined : readWhole(this.source);
       const digest = bytes ? digestOf(bytes) : await digestOfSource(file);
-      return [await this.decode(reader, this.source, bytes ? memorySource(bytes) : file, bytes), digest];
+      const decoded = await this.decode(reader, this.source, bytes ? memorySource(bytes) : file, bytes);
+      if (!format.hasOwnRoots) this.checkDependencies();
+      return [decoded, digest];
     });
   }
 
   decodeEmbedded(path: string, bytes: Uint8Array): Promise<Decoded> {
     return this.decode(identify(bytes.subarray(0, HEAD_BYTES), path).reader(), path, memorySource(bytes), bytes);
+  }
+
+  /** What was read goes into the output, so a stranger's file must not lead us to one of the user's own. */
+  private checkDependencies(): void {
+    for (const file of this.dependencies.keys()) {
+      if (this.snapshot.access.isInProjectOf(resolve(this.source), file, this.namedRoot)) continue;
+      const name = routeTo(folderOf(this.source), file);
+      throw new AssetError(
+        `It needs ${name}, which lies outside the project. Move that in, or put a helio.json in a folder above both.`,
+      );
+    }
   }
 
   /** As the viewers do, but with no game folder, so that every machine cooks the same bytes. */

@@ -24,7 +24,7 @@ const KIND_OF_WORD = new Map(
 const AFTERWORD = /^(\d+k?|gl|dx|ogl|opengl|directx|map|tex|texture|png|jpg|lod|var|v)$/;
 
 /** The words that tell a use, the last first. */
-function tellingWords(path: string): { word: string; kind: WordKind }[] {
+function tellingWords(path: string): { word: string; kind: WordKind; isLast: boolean }[] {
   const words = (withoutExtension(nameOf(path)).match(/\d+[kK]?|[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? [])
     .map((word) => word.toLowerCase())
     .filter((word) => !AFTERWORD.test(word))
@@ -32,11 +32,13 @@ function tellingWords(path: string): { word: string; kind: WordKind }[] {
   return words.flatMap((word, fromEnd) => {
     const kind = KIND_OF_WORD.get(word);
     const isOrdinary = kind === 'grey' || kind === 'mask' || kind === 'packed' || word.length === 1;
-    return kind && (!isOrdinary || (fromEnd === 0 && (word.length > 1 || words.length > 1))) ? { word, kind } : [];
+    return kind && (!isOrdinary || (fromEnd === 0 && (word.length > 1 || words.length > 1)))
+      ? { word, kind, isLast: fromEnd === 0 }
+      : [];
   });
 }
 
-/** Enough where a name or a slot suggests it. Many tools write vectors that are short, or off centre. A blue picture has more green than red. */
+/** Enough where a name or a slot suggests it: many tools write short or leaning vectors. A blue sky has x below y. */
 function mayBeNormals({ mean: [x, y, z], outward }: Samples): boolean {
   const lean = Math.max(Math.abs(x), Math.abs(y));
   return outward > 0.9 && lean < 0.35 && Math.abs(x - y) < 0.3 && z - lean > 0.3;
@@ -75,7 +77,7 @@ function roleInSlot(slot: Slot, samples: Samples): FoundRole {
         ? { name: 'data', reason: 'it is a material’s normal map, but not in tangent space' }
         : { name: 'normal', reason: 'it is a material’s normal map' };
     case 'bump':
-      return mayBeNormals(samples)
+      return mayBeNormals(samples) || lacksBlue(samples)
         ? { name: 'normal', reason: 'it is a material’s bump map, and its pixels are vectors' }
         : { name: 'data', reason: 'it is a material’s bump map' };
     case 'data':
@@ -105,9 +107,11 @@ function roleByName(path: string, samples: Samples): FoundRole | undefined {
     return { name: 'normal', reason: `${says(normal.word)}, and its pixels are vectors` };
   if (normal && areObjectNormals(samples) && samples.unitLength > 0.95)
     return { name: 'data', reason: `${says(normal.word)}, but it is not in tangent space` };
-  for (const { word, kind } of words) {
+  for (const { word, kind, isLast } of words) {
     if (kind === 'color') return colorOrCutout(samples, says(word));
-    if (kind === 'data') return { name: 'data', reason: says(word) };
+    // A whole word may describe a picture, as in "metallic_door", but an abbreviation does not.
+    if (kind === 'data' && (isLast || word.length <= 4 || words.length > 1 || samples.isGrey))
+      return { name: 'data', reason: says(word) };
     if (kind === 'grey' && samples.isGrey) return { name: 'data', reason: `${says(word)}, and it is grey` };
     if (kind === 'mask' && (samples.isGrey || samples.extremeBlue > 0.8)) return { name: 'data', reason: says(word) };
     // Occlusion is mostly bright, and a surface is mostly either metal or not.
@@ -118,9 +122,17 @@ function roleByName(path: string, samples: Samples): FoundRole | undefined {
 }
 
 export function findRole(texture: Texture, path: string, slot: Slot | null): FoundRole {
-  if (texture.isNormalMap || texture.channels === 'rg') return { name: 'normal', reason: 'it stores two channels' };
   const samples = sampleOf(texture);
   const found = slot ? roleInSlot(slot, samples) : roleByName(path, samples);
+  if (texture.isNormalMap || texture.channels === 'rg') {
+    const fits = !samples.isFloat && isCentred(samples) && samples.withinCircle > 0.97;
+    return (
+      found ?? {
+        name: texture.isNormalMap || fits ? 'normal' : 'data',
+        reason: `it stores two channels as ${texture.storedAs}`,
+      }
+    );
+  }
   const isLight = !found || found.name === 'color' || found.name === 'cutout';
   if (isLight && samples.isFloat) return { name: 'hdr', reason: 'it stores floating-point values' };
   if (found) return found;

@@ -17,7 +17,9 @@ export interface Samples {
   /** The shares of texels that, read as vectors, are of unit length and point out of the surface. */
   unitLength: number;
   outward: number;
-  /** The share whose blue is nearly off or nearly full. */
+  /** The share whose red and green could be the x and y of a unit vector. */
+  withinCircle: number;
+  /** The share that is visible, and whose blue is nearly off or nearly full. */
   extremeBlue: number;
   clear: number;
   solid: number;
@@ -48,7 +50,20 @@ export function sampleOf(texture: Texture): Samples {
   const rows = image.height;
   // An odd step does not keep to one phase of a pattern.
   const step = Math.floor(image.width / MAX_COLUMNS) | 1;
-  const sums = { x: 0, y: 0, z: 0, tint: 0, unit: 0, outward: 0, extreme: 0, clear: 0, solid: 0, edges: 0, detail: 0 };
+  const sums = {
+    x: 0,
+    y: 0,
+    z: 0,
+    tint: 0,
+    unit: 0,
+    outward: 0,
+    circle: 0,
+    extreme: 0,
+    clear: 0,
+    solid: 0,
+    edges: 0,
+    detail: 0,
+  };
   for (let index = 0; index < rows; index++) {
     readRow(image, index, row);
     for (let at = 0, before = row[0]; at < row.length; before = row[at], at += step) {
@@ -66,7 +81,8 @@ export function sampleOf(texture: Texture): Samples {
       sums.tint += Math.max(red, green, blue) - Math.min(red, green, blue);
       if (Math.abs(x * x + y * y + z * z - 1) < 0.2) sums.unit++;
       if (z > -0.05) sums.outward++;
-      if (Math.abs(z) > 0.85) sums.extreme++;
+      if (x * x + y * y < 1.05) sums.circle++;
+      if (alpha >= 8 && Math.abs(z) > 0.85) sums.extreme++;
       if (alpha > 247) sums.solid++;
       if (alpha < 8) sums.clear++;
       if (alpha < 8 && before >>> 24 < 8 && ((texel ^ before) & 0xffffff) !== 0) sums.detail++;
@@ -80,6 +96,7 @@ export function sampleOf(texture: Texture): Samples {
     mean: [sums.x / count, sums.y / count, sums.z / count],
     unitLength: sums.unit / count,
     outward: sums.outward / count,
+    withinCircle: sums.circle / count,
     extremeBlue: sums.extreme / count,
     clear: sums.clear / count,
     solid: sums.solid / count,

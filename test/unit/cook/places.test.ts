@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import { join } from 'pathe';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ROOT } from '../../../scripts/project';
+import { jobs } from '../../../src/cook/jobs';
+import { disk } from '../../../src/io/disk';
 import { listAssets } from '../../../src/cook/listing';
 import { MemoryBudget } from '../../../src/cook/memory';
 import { readMeta } from '../../../src/cook/meta';
@@ -112,7 +114,7 @@ test('a model’s embedded images are cooked in their roles, follow it, and are 
       images: [{ uri: png([red, 0, 0, 255]) }, { uri: png([128, 128, 255, 255]) }],
     });
   const painted = { pbrMetallicRoughness: { baseColorTexture: { index: 0 } }, normalTexture: { index: 1 } };
-  const folder = tempFolder({ 'm.gltf': gltf(painted) });
+  const folder = tempFolder({ 'm.gltf': gltf(painted), 'helio.json': '{"colorSpace":"srgb"}' });
   const { results } = await cook(folder);
   expect(results.flatMap(({ role }) => role ?? [])).toEqual(['color', 'normal']);
   const { asset } = await openPath(join(folder, 'm.hmesh'));
@@ -169,6 +171,25 @@ describe('a model’s texture stays uncooked, with a warning that a check repeat
     ]);
     expect(contentsOf(folder)['a/b/m.hmesh.meta']).not.toContain(folder);
   });
+});
+
+test('a model that would take content from outside its project fails', async () => {
+  const folder = tempFolder({ 'a/b/m.obj': texturedTriangle('../../own.mtl'), 'own.mtl': 'newmtl skin\n' });
+  expect((await cook(folder, { paths: ['a'] })).results).toMatchObject([
+    { outcome: 'failed', diagnostics: [{ message: expect.stringContaining('outside the project') }] },
+  ]);
+  writeFiles(folder, { 'helio.json': '{}' });
+  expect((await cook(folder, { paths: ['a'] })).outcomes).toEqual({ 'a/b/m.obj': 'cooked' });
+});
+
+test('an orphan that was edited is not deleted with the others', async () => {
+  const folder = tempFolder({ 'a.ppm': ppm(1), 'b.ppm': ppm(2) });
+  await cook(folder);
+  for (const name of ['a.ppm', 'b.ppm']) fs.rmSync(join(folder, name));
+  fs.appendFileSync(join(folder, 'a.htex'), 'mine');
+  const outputs = ['a.htex', 'b.htex'].map((name) => join(folder, name));
+  await expect(jobs.deleteOrphans({ outputs }, { files: disk })).rejects.toThrow('a.htex');
+  expect(filesIn(folder)).toEqual(['a.htex', 'a.htex.meta']);
 });
 
 test('the folder in which a missing texture would appear is watched', async () => {

@@ -44,12 +44,23 @@ test.for([
   ['rough_plaster_diff_1k', 'grey', 'color'],
   ['ground_mask', 'zones', 'data'],
   ['hero_mask', 'rust', 'color'],
+  ['metallic_door', 'rust', 'color'],
+  ['crate_orm_final', 'rust', 'data'],
+  ['gas_mask', 'leaves', 'cutout'],
   ['robot_arm', 'rust', 'color'],
   ['h', 'grey', 'color'],
   ['bush', 'leaves', 'cutout'],
   ['puff', 'smoke', 'color'],
 ])('%s with the pixels of %s is %s', ([name, pixels, role]) => {
   expect(findRole(decodeImage(PIXELS[pixels], 'a.pam'), `/art/${name}.pam`, null).name).toBe(role);
+});
+
+test('two channels are normals only if they could be', () => {
+  const roleOf = (pixels) => findRole({ ...decodeImage(pixels, 'a.pam'), channels: 'rg' }, '/a.dds', null).name;
+  expect([pam((x, y) => vector(wave(x), wave(y), -1)), pam((x, y) => [x * 8, y * 8, 0])].map(roleOf)).toEqual([
+    'normal',
+    'data',
+  ]);
 });
 
 describe('a material', () => {
