@@ -70,8 +70,11 @@ function Page(): VNode {
           <span class="archive-search" onKeyDown={onSearchKey}>
             <SearchBox label="Search by words of the path" value={search} onChange={searchFor} />
           </span>
-          <button class="button secondary" onClick={() => void call('showGallery', undefined)}>
+          <button class="button archive-action" onClick={() => void call('runOnArchive', 'showGallery')}>
             Gallery
+          </button>
+          <button class="button archive-action" onClick={() => void call('runOnArchive', 'extract')}>
+            Extract...
           </button>
           <ToolButton
             label="Reset the folding"
@@ -89,9 +92,7 @@ function Page(): VNode {
         <>
           <span class="grow">{row?.member}</span>
           {listing?.isIndexing && <span class="muted">Looking for models…</span>}
-          <span role="status">
-            {listing && isSearch ? countOf(listing.matchCount, 'match', 'matches') : asset.report?.description?.summary}
-          </span>
+          <span role="status">{listing && isSearch && countOf(listing.matchCount, 'match', 'matches')}</span>
         </>
       }
     >

@@ -36,7 +36,7 @@ export function registerArchives(services: Services): void {
       async runOnMember({ member, command }) {
         await vscode.commands.executeCommand(`helio.${command}`, uriOf(member));
       },
-      showGallery: () => void vscode.commands.executeCommand('helio.showGallery', toUri(path)),
+      runOnArchive: (command) => void vscode.commands.executeCommand(`helio.${command}`, toUri(path)),
       async copyText(text) {
         await vscode.env.clipboard.writeText(text);
         tellInStatusBar('Copied the path');

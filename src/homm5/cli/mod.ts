@@ -1,8 +1,6 @@
 import type { Command } from 'commander';
 import { countOf, formatTime } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
-import type { OpenContext } from '../../asset/format';
-import { openAsset, reportOf } from '../../catalog/open';
 import { type DataOptions, openContext, withDataOption } from '../../cli/context';
 import { EXIT_FAILED, printDiagnostics, printJson, printLines, printMessage, shortPath } from '../../cli/output';
 import { folderOf, resolve } from '../../io/paths';
@@ -48,11 +46,10 @@ async function check(
     process.exitCode = EXIT_FAILED;
 }
 
-async function printWritten({ output, files, backups, diagnostics }: Written, context: OpenContext): Promise<void> {
+async function printWritten({ output, summary, files, backups, diagnostics }: Written): Promise<void> {
   printDiagnostics(undefined, diagnostics);
   await printLines(files.map(shortPath));
-  const { description } = reportOf(await openAsset(output, context));
-  if (description) printMessage(`${shortPath(output)}: ${description.summary}`);
+  if (summary) printMessage(`${shortPath(output)}: ${summary}`);
   printMessage(files.length > 0 ? `Wrote ${countOf(files.length, 'file')}.` : `${shortPath(output)} is up to date.`);
   if (backups.length > 0) printMessage(`What it replaced is in ${backups.map(shortPath).join(', ')}.`);
 }
@@ -68,7 +65,7 @@ async function replace(
   const mod =
     options.mod === undefined ? await modAround([resolve(), folderOf(resolve(source))], context) : resolve(options.mod);
   const request = { target: resolve(target), source: resolve(source), mod, material: options.material };
-  await printWritten(await replacing.replace(request, context), context);
+  await printWritten(await replacing.replace(request, context));
 }
 
 async function importModel(
@@ -81,7 +78,7 @@ async function importModel(
     await import('../mod/importModel')
   ).importModel(request, openContext(options));
   const message = 'This file exists, so nothing was written. Add --force to replace it and keep a backup.';
-  if (inTheWay.length === 0) await printWritten(written, openContext(options));
+  if (inTheWay.length === 0) await printWritten(written);
   printDiagnostics(
     undefined,
     inTheWay.map((file) => ({ severity: 'error', file, message })),

@@ -7,7 +7,7 @@ import { hasArchiveName } from '../../formats/zip/archiveNames';
 import { readRange } from '../../io/byteSource';
 import { type FileSystem, withSource } from '../../io/fileSystem';
 import { foldName } from '../../io/folderListing';
-import { childOf, routeBelow } from '../../io/paths';
+import { childOf, isSkippedName, routeBelow } from '../../io/paths';
 import { paceOf } from '../../io/task';
 import { rootsAt } from '../resolver/dataRoots';
 import { listedRootsIn } from '../resolver/listedRoots';
@@ -61,7 +61,7 @@ async function filesBelow(files: FileSystem, top: string, notes: Diagnostic[]): 
       .catch((error: unknown) => void notes.push({ ...toDiagnostic(error), file: folder }));
     for (const { name, type, isLink } of entries ?? []) {
       if (type === 'file') found.push(childOf(folder, name));
-      if (type !== 'directory' || /^(\.|node_modules$)/.test(name)) continue;
+      if (type !== 'directory' || isSkippedName(name)) continue;
       if (isLink)
         notes.push({
           severity: 'warning',

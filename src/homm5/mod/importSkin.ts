@@ -1,6 +1,6 @@
 // Binds a new mesh to the skeleton of the model that it replaces.
 import type { Bone } from '../../asset/animation';
-import { countOf } from '../../asset/description';
+import { countOf, firstFew } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { Model } from '../../asset/model';
 import type { Influences } from './geometryWriter';
@@ -35,7 +35,7 @@ export function influencesFor(
   });
   const used = new Set(skin.bones.filter((_, slot) => skin.weights[slot] > 0));
   const unknown = [...used].filter((joint) => own[joint] < 0).map((joint) => joints[joint].name);
-  const listed = unknown.slice(0, NAMES_SHOWN).join(', ') + (unknown.length > NAMES_SHOWN ? ', …' : '');
+  const listed = firstFew(unknown, NAMES_SHOWN);
   if (unknown.length > 0 && unknown.length === used.size)
     throw new AssetError(
       `The model’s skeleton has none of the source’s joints (${listed}). Start from a GLB exported from this model.`,

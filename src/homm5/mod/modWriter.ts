@@ -2,7 +2,7 @@
 import { dirname } from 'pathe';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { OpenContext } from '../../asset/format';
-import type { Opened } from '../../catalog/open';
+import { openAsset, type Opened, reportOf } from '../../catalog/open';
 import { digestOf } from '../../io/digest';
 import { type FileSystem, holdsBytes, readFile, writeTogether } from '../../io/fileSystem';
 import { childOf, isInside, routeBelow } from '../../io/paths';
@@ -20,6 +20,8 @@ import { type EarlierImport, record } from './records';
 export interface Written {
   /** The .dds or the Model document. */
   output: string;
+  /** What it is now, in a line. */
+  summary?: string;
   /** Every file that is new or changed. */
   files: string[];
   backups: string[];
@@ -132,7 +134,7 @@ export class ModWriter {
       ...[...this.contents].map(([path, bytes]) => [path, digestOf(bytes).sha256] as const),
     ]);
     written.diagnostics.push(...(await record(source, output, this.context, made, geometryPath)));
-    return written;
+    return { ...written, summary: reportOf(await openAsset(output, this.context)).description?.summary };
   }
 
   private get madeBefore(): EarlierImport['made'] {

@@ -2,7 +2,7 @@
 import { basename, dirname, join } from 'pathe';
 import { hasArchiveName } from '../../formats/zip/archiveNames';
 import type { FileSystem } from '../../io/fileSystem';
-import { childOf } from '../../io/paths';
+import { childOf, isSkippedName } from '../../io/paths';
 
 /** These occur at a data root and hardly anywhere else. */
 const SURE_SIGNS = /^(mapobjects|_\(model\))$/i;
@@ -82,7 +82,7 @@ export async function findRootsBelow(files: FileSystem, top: string): Promise<st
     if (evidence || names.some((name) => WEAK_HINTS.test(name))) roots.push(folder);
     if (evidence === 'sure' || depth === MAX_ROOT_DEPTH) continue;
     for (const name of names) {
-      if (queue.length < MAX_SEARCHED_FOLDERS && !isDataFolder(name) && !/^(\.|node_modules$)/.test(name))
+      if (queue.length < MAX_SEARCHED_FOLDERS && !isDataFolder(name) && !isSkippedName(name))
         queue.push({ folder: childOf(folder, name), depth: depth + 1 });
     }
   }

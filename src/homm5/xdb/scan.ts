@@ -5,6 +5,7 @@ import type { ZipMember } from '../../formats/zip/zipDirectory';
 import { readMember, readMemberHead } from '../../formats/zip/zipMember';
 import { type ByteSource, readAll } from '../../io/byteSource';
 import { type FileSystem, withSource } from '../../io/fileSystem';
+import { isSkippedName } from '../../io/paths';
 import { paceOf, UNWATCHED_TASK } from '../../io/task';
 import { decodeText } from '../../io/text';
 import { memberPrefix, type Mount } from '../resolver/mounts';
@@ -82,7 +83,7 @@ export async function scanDocuments(files: FileSystem, mount: Mount, scan: Scan)
     for (const { name, type, isLink } of await files.list(`${root}/${folder}`.slice(0, -1)).catch(() => [])) {
       if (++entryCount > MAX_SCANNED_ENTRIES) return;
       // Links are not followed: they may lead in a circle, or out of where references may go.
-      if (isLink || name.startsWith('.') || name === 'node_modules') continue;
+      if (isLink || isSkippedName(name)) continue;
       if (type === 'directory' && !isLoose) folders.push(`${folder}${name}/`);
       if (type !== 'file' || !hasDocumentName(name)) continue;
       const place = { path: `${root}/${folder}${name}`, gamePath: folder + name };

@@ -64,6 +64,6 @@ export interface ArchiveHostCalls {
   openMember: Method<{ member: string; kind: RowKind; isBeside: boolean }>;
   /** Runs a command on a member, or on a folder of members. */
   runOnMember: Method<{ member: string; command: 'extract' | 'showHexDump' | 'showCopies' }>;
-  showGallery: Method;
+  runOnArchive: Method<'showGallery' | 'extract'>;
   copyText: Method<string>;
 }

@@ -47,16 +47,15 @@ async function askForMod(services: Services): Promise<string | undefined> {
   return chosen && toPath(chosen[0]);
 }
 
-function tell({ log }: Services, { output, files, backups, diagnostics }: Written): void {
+function tell({ log }: Services, { output, summary, files, backups, diagnostics }: Written): void {
   const notes = diagnostics.map(diagnosticText);
   for (const line of [...files.map((file) => `Wrote ${file}`), ...backups.map((file) => `Kept ${file}`), ...notes])
     log.info(line);
-  const others = files.filter((file) => file !== output).length;
   const sentences = [
     files.length === 0
-      ? `${placeText(output)} is up to date.`
-      : `Wrote ${placeText(output)}${others > 0 ? ` and ${countOf(others, 'more file')}` : ''}.`,
-    backups.length > 0 && `Backup: ${backups.map((file) => basename(file)).join(', ')}.`,
+      ? `${basename(output)} is up to date.`
+      : `Wrote ${basename(output)}${summary ? `: ${summary}` : ''}.`,
+    backups.length > 0 && `Kept ${countOf(backups.length, 'backup')}.`,
     ...notes.slice(0, 2),
     notes.length > 2 && `${countOf(notes.length - 2, 'more note')}.`,
   ];

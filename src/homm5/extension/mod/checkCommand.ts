@@ -168,18 +168,25 @@ export function registerCheck(services: Services, problems: XdbProblems): void {
     const result = await check.run(pathsToCheck(argument, selection));
     const notes = result.notes.map(diagnosticText);
     for (const note of notes) services.log.warn(note);
+    const lacksGame = currentEnvironment().gameData.length === 0;
+    const lacksTypes = result.notes.some(
+      ({ message, needsGameData }) => needsGameData && message.includes('types.xml'),
+    );
+    const told = lacksGame
+      ? [`References${lacksTypes ? ' and types' : ''} were not checked, since no game folder is set.`]
+      : notes.slice(0, 1);
     const found = [...result.notes, ...result.files.flatMap(({ findings }) => findings)];
     if (result.files.some(({ findings }) => findings.length > 0))
       await vscode.commands.executeCommand('workbench.actions.view.problems');
     notify(
       found.some(({ severity }) => severity !== 'info') ? 'warning' : 'info',
-      [checkSummary(result), ...notes.slice(0, 2)].join(' '),
+      [checkSummary(result), ...told].join(' '),
       {
         ...(result.overrides.length > 0 && {
           'Show Overrides': () => vscode.commands.executeCommand('helio.showOverrides'),
         }),
         ...(result.notes.some(({ needsGameData }) => needsGameData) && chooseGameFolder),
-        ...(notes.length > 2 && { 'Show Log': () => services.log.show() }),
+        ...(notes.length > 1 && { 'Show Log': () => services.log.show() }),
       },
     );
   });

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'pathe';
 import * as vscode from 'vscode';
-import { countOf } from '../../../asset/description';
+import { countOf, firstFew } from '../../../asset/description';
 import { AssetError } from '../../../asset/diagnostics';
 import { isInside } from '../../../io/paths';
 import { hasTerrainName } from '../../terrain/names';
@@ -81,8 +81,7 @@ async function packAndTell({ jobs, log }: Services, request: PackRequest): Promi
   );
   const notes = [
     result.backup && `Backup: ${basename(result.backup)}.`,
-    leftOut.length > 0 &&
-      `Left out: ${leftOut.slice(0, 3).join(', ')}${leftOut.length > 3 ? ` and ${leftOut.length - 3} more` : ''}.`,
+    leftOut.length > 0 && `Left out: ${firstFew(leftOut, 3)}.`,
     warnings[0],
     warnings.length > 1 && `${countOf(warnings.length - 1, 'more warning')}.`,
   ];
