@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { type AssetKind, countOf, formatCount, KIND_LABELS } from '../../src/asset/description';
 import { clamp } from '../../src/asset/numbers';
-import { type Card, type GalleryItem, MAX_ITEMS } from '../../src/viewers/gallery/messages';
+import type { Card, GalleryItem } from '../../src/viewers/gallery/messages';
 import { Icon, SearchBox, Select } from '../shell/controls';
 import { settings } from '../shell/host';
 import type { IconName } from '../shell/icons';
@@ -30,6 +30,7 @@ const ORIGINS = [
 interface CellProps {
   item: GalleryItem;
   card?: Card;
+  detailsOf: (card: Card) => string[];
   isSelected: boolean;
   onSelect: () => void;
 }
@@ -47,10 +48,10 @@ function linesOf(name: string): string[] {
   return [name.slice(0, start), name.slice(start)];
 }
 
-function Cell({ item, card, isSelected, onSelect }: CellProps): VNode {
+function Cell({ item, card, detailsOf, isSelected, onSelect }: CellProps): VNode {
   const { route, kind } = item;
   const name = route.slice(route.lastIndexOf('/') + 1);
-  const title = [route, card?.summary, card?.cookState, card?.problem?.message].filter(Boolean).join('\n');
+  const title = [route, ...(card ? detailsOf(card) : [])].join('\n');
   return (
     <div
       class="cell"
@@ -136,12 +137,9 @@ function Page(): VNode {
 
   const total = listing?.items.length ?? 0;
   const card = selected < 0 ? undefined : cardOf(chosen);
-  const cut = `Only the first ${formatCount(MAX_ITEMS)} files are listed. Show the gallery of a subfolder for the rest.`;
-  const report = listing && {
-    path: settings.fileName,
-    size: 0,
-    diagnostics: total < MAX_ITEMS ? [] : [{ severity: 'warning' as const, message: cut }],
-  };
+  const report = listing && { path: settings.fileName, size: 0, diagnostics: listing.warnings };
+  const detailsOf = ({ summary, cookState, problem }: Card): string[] =>
+    [summary, cookState && listing?.stateLabels?.[cookState], problem?.message].flatMap((text) => text || []);
   const progress = state === '' ? undefined : cook.progress;
   return (
     <Viewer
@@ -170,14 +168,16 @@ function Page(): VNode {
           {(origin !== '' || listing?.items.some(({ isCooked }) => isCooked)) && (
             <Select label="Sources or cooked files" value={origin} onChange={setOrigin} options={ORIGINS} />
           )}
-          {listing && listing.stateLabels.length > 0 && (
+          {listing?.stateLabels && (
             <Select
               label="Cook state"
               value={state}
               onChange={setState}
               options={[
                 { value: '', label: 'Any state' },
-                ...listing.stateLabels.map((label) => ({ value: label, label })),
+                ...Object.entries(listing.stateLabels).flatMap(([value, label]) =>
+                  value === 'checking' ? [] : { value, label },
+                ),
               ]}
             />
           )}
@@ -190,9 +190,7 @@ function Page(): VNode {
             {countOf(total, 'file')}
           </span>
           {selected >= 0 && <span>{chosen}</span>}
-          <span class="muted grow">
-            {[card?.summary, card?.cookState, card?.problem?.message].filter(Boolean).join(' · ')}
-          </span>
+          <span class="muted grow">{card && detailsOf(card).join(' · ')}</span>
         </>
       }
     >
@@ -210,6 +208,7 @@ function Page(): VNode {
               key={item.route}
               item={item}
               card={cardOf(item.route)}
+              detailsOf={detailsOf}
               isSelected={item.route === chosen}
               onSelect={() => choose(item.route)}
             />

@@ -38,10 +38,10 @@ export function useCookStates(
       const { items } = listing;
       for (let done = 0; done < items.length;) {
         const routes = items.slice(done, (done += STATES_IN_A_CALL)).map(({ route }) => route);
-        const labels = await call('cookStates', routes, stop);
+        const found = await call('cookStates', routes, stop);
         const progress = done < items.length ? done / items.length : undefined;
         setState(({ states }) => {
-          routes.forEach((route, index) => states.set(route, labels[index]));
+          routes.forEach((route, index) => states.set(route, found[index]));
           return { states, progress };
         });
       }

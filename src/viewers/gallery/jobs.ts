@@ -6,7 +6,7 @@ import type { OpenDocument, ViewerContext, ViewerJobs } from '../../catalog/job'
 import { openAsset, peekReport, reportOf } from '../../catalog/open';
 import { Snapshot } from '../../cook/snapshot';
 import { stateIn } from '../../cook/stateOfFile';
-import { type Failures, STATE_LABELS, withFailure } from '../../cook/status';
+import { type Failures, type State, STATE_LABELS, withFailure } from '../../cook/status';
 import { childOf } from '../../io/paths';
 import { versionOf } from '../../io/versions';
 import { thumbnailPng } from '../thumbnail/thumbnail';
@@ -56,12 +56,10 @@ async function drawCard(path: string, context: OpenContext): Promise<KeptCard> {
 async function cookStates(
   paths: string[],
   { confinedTo, workspaceFolders, document }: ViewerContext,
-): Promise<(string | null)[]> {
+): Promise<(State | null)[]> {
   const snapshot = new Snapshot({ confinedTo, workspaceFolders, trustsVersions: true });
   const states = await Promise.all(paths.map((path) => stateIn(snapshot, path)));
-  return states.map((cook) =>
-    cook ? STATE_LABELS[withFailure(cook, listed.get(document)?.failures ?? {}).state] : null,
-  );
+  return states.map((cook) => (cook ? withFailure(cook, listed.get(document)?.failures ?? {}).state : null));
 }
 
 export const jobs: ViewerJobs<GalleryJobs> = {
@@ -69,11 +67,10 @@ export const jobs: ViewerJobs<GalleryJobs> = {
     const { files, document } = context;
     const stat = await files.stat(document.path);
     if (!stat) throw new AssetError('It does not exist any more.');
-    const { items, folders } = await listAssets(document.path, context);
+    const { items, folders, warnings } = await listAssets(document.path, context);
     const isFolder = stat.type === 'directory';
     listed.set(document, { folders: isFolder ? folders.slice(0, MAX_WATCHED_FOLDERS) : [], failures });
-    const labels = Object.values(STATE_LABELS).filter((label) => label !== STATE_LABELS.checking);
-    return { items, stateLabels: isFolder ? labels : [] };
+    return { items, warnings, stateLabels: isFolder ? STATE_LABELS : undefined };
   },
 
   async card(route, context) {

@@ -1,29 +1,35 @@
-import type { AssetKind } from '../../asset/description';
+import { type AssetKind, formatCount } from '../../asset/description';
+import { type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
 import type { OpenContext } from '../../asset/format';
 import { formatNamed } from '../../catalog/identify';
 import { META_EXTENSION } from '../../cook/meta';
-import { childOf } from '../../io/paths';
+import { childOf, isSkippedName } from '../../io/paths';
 import { paceOf } from '../../io/task';
-import { type GalleryItem, MAX_ITEMS } from './messages';
+import type { GalleryItem } from './messages';
 
+const MAX_ITEMS = 100_000;
 const SHOWN_KINDS: readonly AssetKind[] = ['texture', 'mesh', 'terrain', 'map', 'archive'];
-const SKIPPED_FOLDER = /^\.|^node_modules$/;
 
 /** The assets in a folder or an archive and below it, by their names alone. Links to folders are not followed. */
 export async function listAssets(
   root: string,
   { files, task }: OpenContext,
-): Promise<{ items: GalleryItem[]; folders: string[] }> {
+): Promise<{ items: GalleryItem[]; folders: string[]; warnings: Diagnostic[] }> {
   const { compare } = new Intl.Collator('en', { numeric: true });
   const pace = paceOf(task);
   const items: GalleryItem[] = [];
   const folders: string[] = [];
+  const warnings: Diagnostic[] = [];
+  const warn = (message: string): void => void warnings.push({ severity: 'warning', message });
   const visit = async (folder: string, prefix: string): Promise<void> => {
     await pace(0);
     folders.push(folder);
-    const entries = (await files.list(folder).catch((error: Error) => (prefix ? [] : Promise.reject(error)))).sort(
-      (a, b) => compare(a.name, b.name),
-    );
+    const entries = await files.list(folder).catch((error: unknown) => {
+      if (prefix === '') throw error;
+      warn(`The folder ${prefix} is left out. ${toDiagnostic(error).message}`);
+      return [];
+    });
+    entries.sort((a, b) => compare(a.name, b.name));
     const names = new Set(entries.map(({ name }) => name));
     for (const { name, type } of entries) {
       const { kind, output } = (type === 'file' && formatNamed(childOf(folder, name))) || {};
@@ -32,10 +38,12 @@ export async function listAssets(
         items.push({ route: prefix + name, kind, isCooked });
     }
     for (const { name, type, isLink } of entries) {
-      if (type === 'directory' && !isLink && !SKIPPED_FOLDER.test(name) && items.length < MAX_ITEMS)
+      if (type === 'directory' && !isLink && !isSkippedName(name) && items.length < MAX_ITEMS)
         await visit(childOf(folder, name), `${prefix}${name}/`);
     }
   };
   await visit(root, '');
-  return { items, folders };
+  if (items.length === MAX_ITEMS)
+    warn(`Only the first ${formatCount(MAX_ITEMS)} files are listed. Show the gallery of a subfolder for the rest.`);
+  return { items, folders, warnings };
 }

@@ -1,10 +1,10 @@
 import type { AssetKind } from '../../asset/description';
-import type { Failures } from '../../cook/status';
+import type { Diagnostic } from '../../asset/diagnostics';
+import type { Failures, State } from '../../cook/status';
 import type { Method } from '../../io/rpc/peer';
 
 /** In pixels of the PNG. */
 export const THUMBNAIL_SIDE = 128;
-export const MAX_ITEMS = 100_000;
 
 export interface GalleryItem {
   /** From the folder or archive. */
@@ -15,10 +15,12 @@ export interface GalleryItem {
 }
 
 export interface Listing {
-  /** At most `MAX_ITEMS`, with those of a folder before those of its subfolders. */
+  /** Those of a folder come before those of its subfolders. */
   items: GalleryItem[];
-  /** The words that `cookStates` may give. None where nothing can be cooked. */
-  stateLabels: string[];
+  /** What is left out, and why. */
+  warnings: Diagnostic[];
+  /** Absent where nothing can be cooked. */
+  stateLabels?: Record<State, string>;
 }
 
 export interface Card {
@@ -27,14 +29,14 @@ export interface Card {
   summary: string;
   /** The first error or warning. */
   problem?: { severity: 'error' | 'warning'; message: string };
-  cookState?: string;
+  cookState?: State;
 }
 
 /** Answered on the worker. */
 export interface GalleryJobs {
   list: Method<Failures, Listing>;
   card: Method<string, Card>;
-  cookStates: Method<string[], (string | null)[]>;
+  cookStates: Method<string[], (State | null)[]>;
   /** The paths whose change alters the list or these cards. */
   watchList: Method<string[], string[]>;
 }
