@@ -176,7 +176,10 @@ function Page(): VNode {
     if (mode === 'place') {
       const chosen = settings.object && keyOfObject(settings.object);
       return (
-        <Palette noun="objects" entries={objectEntries} chosen={chosen} onChoose={(object) => change({ object })} />
+        <>
+          <p class="note muted">Choose an object, then click the ground to place it. R turns it.</p>
+          <Palette noun="objects" entries={objectEntries} chosen={chosen} onChoose={(object) => change({ object })} />
+        </>
       );
     }
     if (brush) {
