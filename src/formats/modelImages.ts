@@ -2,6 +2,7 @@
 import type { WriteContext } from '../asset/format';
 import type { MapSlot, Model, TextureMap } from '../asset/model';
 import type { RgbaImage } from '../asset/texture';
+import { withStraightAlpha } from '../texture/rgba';
 import { loadMaterialImages } from './materialImages';
 import { encodePng } from './png/writer';
 import { readFile } from '../io/fileSystem';
@@ -61,7 +62,6 @@ function retouch({ data }: RgbaImage, { alpha, fillsBlue, isMask }: Recipe): voi
   for (let at = 0; at < pixels.length; at += 4) {
     const opacity = pixels[at + 3];
     if (alpha === 'drop') pixels[at + 3] = 255;
-    if (alpha === 'unmultiply' && opacity > 0) for (let c = at; c < at + 3; c++) pixels[c] *= 255 / opacity;
     if (isMask) pixels[at] = pixels[at + 1] = pixels[at + 2] = opacity;
     if (fillsBlue)
       pixels[at + 2] =
@@ -114,6 +114,7 @@ export class ModelImages {
   async image(recipe: Recipe): Promise<RgbaImage> {
     const { path, copies = [] } = recipe;
     let image = path ? await this.pixels(path) : { width: 1, height: 1, data: new Uint8Array(4).fill(255) };
+    if (recipe.alpha === 'unmultiply') image = withStraightAlpha(image);
     retouch(image, recipe);
     for (const copy of copies) image = withChannel(image, await this.pixels(copy.path), copy);
     return image;

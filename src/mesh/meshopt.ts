@@ -1,5 +1,6 @@
 // Calls meshoptimizer's WebAssembly directly: its own scripts start only asynchronously, and an importer cannot wait.
 import { AssetError } from '../asset/diagnostics';
+import { roundUp } from '../asset/numbers';
 import { instancesOf } from '../texture/kernels/wasm';
 
 /** An instance's memory never shrinks, so one that has grown past this is not kept. */
@@ -22,7 +23,7 @@ class Meshopt {
   }
 
   reserve(byteLength: number): number {
-    const place = this.exports.sbrk(Math.ceil(byteLength / 16) * 16) >>> 0;
+    const place = this.exports.sbrk(roundUp(byteLength, 16)) >>> 0;
     if (place + byteLength > this.memory.byteLength)
       throw new AssetError('There is not enough memory for this model. Split it into several files.');
     return place;

@@ -2,6 +2,7 @@
 import { formatBytes } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { SPACE } from '../ascii';
+import { roundUp } from '../../asset/numbers';
 import { grown } from '../../mesh/arrays';
 import {
   type AccessorType,
@@ -18,7 +19,7 @@ const TARGETS = { vertices: 34962, indices: 34963, matrices: undefined, keys: un
 const MAX_GLB_BYTES = 2 ** 32 - 1;
 const ITEMS_PER_PIECE = 4096;
 
-const padded = (length: number): number => Math.ceil(length / 4) * 4;
+const padded = (length: number): number => roundUp(length, 4);
 
 interface View {
   json: { byteStride?: number; target?: number };

@@ -1,3 +1,4 @@
+import { roundUp } from '../../asset/numbers';
 import { WASM_BASE64 } from '../../mesh/generated/meshoptDecoderWasm';
 import { meshoptModule } from '../../mesh/meshopt';
 
@@ -22,7 +23,7 @@ export function decodeMeshopt(
   const fits = mode === 'ATTRIBUTES' ? byteStride % 4 === 0 : byteStride === 2 || byteStride === 4;
   if (!fits || (mode === 'TRIANGLES' && count % 3 !== 0)) return undefined;
   // Filters work on four elements at a time.
-  const paddedCount = Math.ceil(count / 4) * 4;
+  const paddedCount = roundUp(count, 4);
   try {
     return withDecoder((meshopt) => {
       const [target, source] = [meshopt.reserve(paddedCount * byteStride), meshopt.put(packed)];

@@ -1,4 +1,4 @@
-import { type Fact, formatCount } from '../../asset/description';
+import { type Fact, firstFew, formatCount } from '../../asset/description';
 import type { Diagnostic } from '../../asset/diagnostics';
 import type { DecodeContext, FormatInput, FormatReader } from '../../asset/format';
 import type { Model } from '../../asset/model';
@@ -30,7 +30,7 @@ const DRAWN_EXTENSIONS = new Set([
 const OF_THE_LOOK = /_(materials|lights|texture|animation|xmp)(_|$)/;
 const LISTED_EXTENSIONS = 12;
 
-const listed = (names: string[]): string => names.slice(0, LISTED_EXTENSIONS).map(quoted).join(', ');
+const listed = (names: string[]): string => firstFew(names.map(quoted), LISTED_EXTENSIONS);
 
 /** What is in the file but not in the model. */
 function leftOut(gltf: Gltf, nodes: readonly SceneNode[]): Diagnostic[] {
@@ -67,7 +67,7 @@ function factsOf({ json }: Gltf, { nodes = [] }: Model): Fact[] {
   };
   return [
     ...Object.entries(counts).map(([label, count]) => ({ label, value: count > 0 ? formatCount(count) : '' })),
-    { label: 'Extensions', value: json.extensionsUsed.slice(0, LISTED_EXTENSIONS).join(', ') },
+    { label: 'Extensions', value: firstFew(json.extensionsUsed, LISTED_EXTENSIONS) },
     { label: 'Made by', value: json.asset.generator.slice(0, 200) },
   ].filter(({ value }) => value !== '');
 }

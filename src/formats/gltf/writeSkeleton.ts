@@ -1,6 +1,7 @@
 // A model's bones as nodes and one skin, and its clips as animations.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
 import type { Clip, Curve, Quaternion } from '../../asset/animation';
+import { firstFew } from '../../asset/description';
 import type { Diagnostic } from '../../asset/diagnostics';
 import type { Model, Vec3 } from '../../asset/model';
 import { sampleCurve, worldMatrices } from '../../mesh/pose';
@@ -200,7 +201,7 @@ export function writeSkeleton(
   const sheared = clips.filter((clip) => writeClip(file, clip, root)).map(({ name }) => `the clip ${quoted(name)}`);
   if (skeleton.some(({ scale }) => hasShear(scale))) sheared.unshift('the rest pose');
   if (sheared.length > 0) {
-    const where = sheared.slice(0, LISTED_CLIPS).join(', ') + (sheared.length > LISTED_CLIPS ? ' and more' : '');
+    const where = firstFew(sheared, LISTED_CLIPS);
     diagnostics.push({
       severity: 'warning',
       message: `GLB has no shear, so some bones are stretched a little differently in ${where}.`,

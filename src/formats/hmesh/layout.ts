@@ -2,6 +2,7 @@
 import { countOf, formatCount } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { MAX_MODEL_TRIANGLES, MAX_MODEL_VERTICES } from '../../asset/model';
+import { roundUp } from '../../asset/numbers';
 import { dataView } from '../../io/byteSource';
 
 export const HEADER_BYTES = 12;
@@ -33,7 +34,7 @@ export interface Chunk {
 }
 
 export function alignedForChunk(offset: number): number {
-  return Math.ceil(offset / 4) * 4;
+  return roundUp(offset, 4);
 }
 
 export function headerFor(magic: Header['magic'], vertexCount: number, triangleCount: number): Header {

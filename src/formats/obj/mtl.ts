@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../../asset/diagnostics';
 import { colorBesideMap, defaultMaterial, type MapSlot, type Material, type Vec3 } from '../../asset/model';
+import { clamp } from '../../asset/numbers';
 import { FaultLog, quoted } from '../faults';
 import { parseMapArgument, splitStatement } from './names';
 
@@ -55,20 +56,18 @@ interface Draft extends MtlMaterial {
   colors: Set<ColorName>;
 }
 
-const clamp = (value: number, max: number): number => Math.min(Math.max(value, 0), max);
-
 function finish({ material, key, line, mapLines, scalars, colors }: Draft): MtlMaterial {
   const { d, tr, ns, illum, pr, pm } = scalars;
   // MeshLab and others write "Tr 1" for opaque, and nobody exports a surface that cannot be seen.
-  material.opacity = clamp(d ?? (tr === undefined || tr >= 1 ? 1 : 1 - tr), 1);
-  if (ns !== undefined) material.shininess = clamp(ns, 1e4);
+  material.opacity = clamp(d ?? (tr === undefined || tr >= 1 ? 1 : 1 - tr), 0, 1);
+  if (ns !== undefined) material.shininess = clamp(ns, 0, 1e4);
   if (illum !== undefined && illum < 2) material.lighting = illum < 1 ? 'unlit' : 'diffuse';
   const { roughness, metallic } = material.maps;
   // A map is multiplied by its number, which Blender leaves out beside one.
   if (pr !== undefined || pm !== undefined || roughness || metallic)
     material.pbr = {
-      metallic: clamp(pm ?? (metallic ? 1 : 0), 1),
-      roughness: clamp(pr ?? (roughness ? 1 : DEFAULT_ROUGHNESS), 1),
+      metallic: clamp(pm ?? (metallic ? 1 : 0), 0, 1),
+      roughness: clamp(pr ?? (roughness ? 1 : DEFAULT_ROUGHNESS), 0, 1),
     };
   if (material.maps.diffuse) material.diffuse = colorBesideMap(material.diffuse);
   for (const name of COLORS.values()) if (material.maps[name] && !colors.has(name)) material[name] = [1, 1, 1];
@@ -93,7 +92,7 @@ function applyStatement(draft: Draft, keyword: string, argument: string, line: n
     const numbers = numbersOf(argument);
     if (!numbers || numbers.length === 2) return 'is not a colour of one or three numbers with decimal points';
     const [red, green = red, blue = red] = numbers;
-    draft.material[color] = [red, green, blue].map((channel) => clamp(channel, 1)) as Vec3;
+    draft.material[color] = [red, green, blue].map((channel) => clamp(channel, 0, 1)) as Vec3;
     draft.colors.add(color);
   } else if (SCALARS.has(keyword)) {
     const value = numbersOf(argument)?.[0];
