@@ -47,7 +47,7 @@ function writing<Result>(file: string, write: () => Result): Result {
     return write();
   } catch (error) {
     throw Object.assign(new AssetError(`It cannot be written. ${toDiagnostic(error).message}`, { file }), {
-      cause: error,
+      code: codeOf(error),
     });
   }
 }
