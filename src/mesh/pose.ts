@@ -1,4 +1,6 @@
 // From a clip and a time to bones and vertices. The player, exports and maps all pose through this.
+import { Matrix4 } from 'three/src/math/Matrix4.js';
+import { Quaternion as Rotation } from 'three/src/math/Quaternion.js';
 import type { Bone, Clip, Curve, Quaternion, Transform } from '../asset/animation';
 import { AssetError } from '../asset/diagnostics';
 import type { Model, Skin, Vec3 } from '../asset/model';
@@ -19,12 +21,8 @@ function spanAt(times: Float32Array, time: number, last: number): number {
 const mix = (from: number[], to: number[], share: number): number[] =>
   from.map((value, at) => value + (to[at] - value) * share);
 
-function slerp(from: number[], to: number[], share: number): number[] {
-  const cosine = from.reduce((sum, value, at) => sum + value * to[at], 0);
-  const angle = Math.acos(Math.min(Math.abs(cosine), 1));
-  const weight = (part: number): number => (angle < 1e-4 ? part : Math.sin(part * angle) / Math.sin(angle));
-  return from.map((value, at) => value * weight(1 - share) + to[at] * weight(share) * (cosine < 0 ? -1 : 1));
-}
+const slerp = (from: number[], to: number[], share: number): number[] =>
+  new Rotation().fromArray(from).slerp(new Rotation().fromArray(to), share).toArray();
 
 function valueAt({ interpolation, times, values }: Curve, wanted: number): number[] {
   const last = times.length - 1;
@@ -78,28 +76,17 @@ export function localPose(skeleton: readonly Bone[], clip?: Pick<Clip, 'tracks'>
   return pose;
 }
 
-function multiply(a: ArrayLike<number>, b: ArrayLike<number>): number[] {
-  const product: number[] = [];
-  for (let column = 0; column < 16; column += 4) {
-    for (let row = 0; row < 4; row++)
-      product.push(
-        a[row] * b[column] + a[row + 4] * b[column + 1] + a[row + 8] * b[column + 2] + a[row + 12] * b[column + 3],
-      );
-  }
-  return product;
-}
+const matrixFrom = (elements: readonly number[]): Matrix4 => new Matrix4().fromArray(elements);
 
-export const translation = ([x, y, z]: readonly number[]): number[] => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1];
+export const translation = ([x, y, z]: readonly number[]): number[] => new Matrix4().makeTranslation(x, y, z).elements;
 
-function matrixOf({ position, rotation: [x, y, z, w], scale }: Transform): number[] {
+function matrixOf({ position, rotation, scale }: Transform): Matrix4 {
   const s = scale.length === 9 ? scale : [scale[0], 0, 0, 0, scale[1], 0, 0, 0, scale[2]];
-  const turned = [
-    ...[1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w), 0],
-    ...[2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w), 0],
-    ...[2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y), 0],
-    ...[...position, 1],
-  ];
-  return multiply(turned, [s[0], s[3], s[6], 0, s[1], s[4], s[7], 0, s[2], s[5], s[8], 0, 0, 0, 0, 1]);
+  const scaling = new Matrix4().set(s[0], s[1], s[2], 0, s[3], s[4], s[5], 0, s[6], s[7], s[8], 0, 0, 0, 0, 1);
+  return new Matrix4()
+    .makeRotationFromQuaternion(new Rotation(...rotation).normalize())
+    .setPosition(...position)
+    .multiply(scaling);
 }
 
 /** From each bone's space to the model's. */
@@ -107,17 +94,20 @@ export function worldMatrices(skeleton: readonly Bone[], clip?: Pick<Clip, 'trac
   const world: number[][] = [];
   localPose(skeleton, clip, time).forEach((local, bone) => {
     const { parent } = skeleton[bone];
-    world.push(parent < 0 ? matrixOf(local) : multiply(world[parent], matrixOf(local)));
+    world.push((parent < 0 ? matrixOf(local) : matrixFrom(world[parent]).multiply(matrixOf(local))).elements);
   });
   return world;
 }
 
 /** Sixteen numbers for each bone, which move positions that are relative to `origin`. */
 export function skinMatrices(skeleton: readonly Bone[], world: readonly number[][], origin: Vec3): Float32Array {
-  const [toModel, fromModel] = [translation(origin), translation(origin.map((value) => -value))];
+  const [toModel, fromModel] = [origin, origin.map((value) => -value)].map(translation).map(matrixFrom);
   const matrices = new Float32Array(skeleton.length * 16);
   skeleton.forEach(({ inverseBind }, bone) =>
-    matrices.set(multiply(multiply(fromModel, world[bone]), multiply(inverseBind, toModel)), bone * 16),
+    matrices.set(
+      matrixFrom(world[bone]).premultiply(fromModel).multiply(matrixFrom(inverseBind).multiply(toModel)).elements,
+      bone * 16,
+    ),
   );
   return matrices;
 }

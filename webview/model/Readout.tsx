@@ -19,6 +19,8 @@ const LEGENDS: Partial<Record<ViewOptions['shading'], string>> = {
 interface ReadoutProps {
   mesh: DrawMesh;
   bounds: Bounds;
+  /** The bounds are those of the first clip. */
+  isPosed: boolean;
   view: ViewOptions;
   pick?: TrianglePick;
   /** The two points of a measurement. */
@@ -26,7 +28,7 @@ interface ReadoutProps {
   onReveal: () => void;
 }
 
-export function Readout({ mesh, bounds, view, pick, ruler, onReveal }: ReadoutProps): VNode {
+export function Readout({ mesh, bounds, isPosed, view, pick, ruler, onReveal }: ReadoutProps): VNode {
   if (ruler) {
     const offset = ruler[1].map((value, axis) => value - ruler[0][axis]);
     return (
@@ -43,8 +45,10 @@ export function Readout({ mesh, bounds, view, pick, ruler, onReveal }: ReadoutPr
       : LEGENDS[view.shading];
     return (
       <>
-        <span>{size}</span>
-        {view.showsGrid && !view.isUvLayout && <span class="muted">Grid {formatNumber(gridStep(bounds))}</span>}
+        <span>
+          {isPosed ? 'Posed size' : 'Size'} {size}
+        </span>
+        {view.showsGrid && !view.isUvLayout && <span class="muted">Grid step {formatNumber(gridStep(bounds))}</span>}
         <span class="muted grow">{hint ?? (mesh.triangles.length > 0 && 'Click a triangle to pick it')}</span>
       </>
     );

@@ -39,6 +39,7 @@ type Shown = ModelScene['findings'] & {
   model: LoadedModel;
   outline: PartRows;
   bounds: Bounds | null;
+  isPosed: boolean;
   warnings: Diagnostic[];
 };
 
@@ -90,6 +91,7 @@ function Page(): VNode {
         model,
         outline,
         bounds,
+        isPosed: start !== undefined,
         warnings: [...(findings.isRevealed ? [REVEALED] : []), ...failures],
       });
     },
@@ -209,6 +211,7 @@ function Page(): VNode {
           <Readout
             mesh={shown.model.mesh}
             bounds={shown.bounds}
+            isPosed={shown.isPosed}
             view={view}
             pick={pick}
             ruler={ruler}

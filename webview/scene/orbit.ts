@@ -22,7 +22,7 @@ import { boxOf } from './meshBuffers';
 const FIELD_OF_VIEW = 30;
 const HALF_VIEW = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
 /** In perspective a box's near corners stand far out, so they need less. */
-const PERSPECTIVE_MARGIN = 1.04;
+const PERSPECTIVE_MARGIN = 1.08;
 const ORTHOGRAPHIC_MARGIN = 1.15;
 /** The depth range reaches this many of the subject's radii from its centre, which leaves room for a grid. */
 const DEPTH_REACH = 4;

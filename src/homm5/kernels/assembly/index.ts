@@ -16,7 +16,7 @@ export const FREE: i32 = (HIGH + 1) * MODEL_BYTES + 16400 * 4;
 let output: usize = 0;
 let streamEnd: usize = 0;
 
-@inline function modelAt(index: i32): Model {
+function modelAt(index: i32): Model {
   return changetype<Model>(index * MODEL_BYTES);
 }
 
@@ -35,40 +35,40 @@ function reset(isOodle0: bool, index: i32, alphabet: i32, distinct: i32): void {
   else oodle1.reset(modelAt(index), alphabet, min(distinct, 256));
 }
 
-@inline function read(isOodle0: bool, index: i32, choices: i32): i32 {
-  return isOodle0 ? oodle0.read(modelAt(index), choices) : oodle1.read(modelAt(index), choices);
+function read(isOodle0: bool, index: i32, choices: i32): i32 {
+  return isOodle0 ? oodle0.read(modelAt(index), choices) : inline.always(oodle1.read(modelAt(index), choices));
 }
 
-@inline function copyMatch(to: usize, distance: i32, length: i32): void {
+function copyMatch(to: usize, distance: i32, length: i32): void {
   if (distance >= 16) for (let at = 0; at < length; at += 16) v128.store(to + at, v128.load(to + at - distance));
   else for (let at = 0; at < length; at++) store<u8>(to + at, load<u8>(to + at - distance));
 }
 
 /** Inlined once for each scheme. */
-@inline function run(isOodle0: bool, from: i32, to: i32, literals: i32, window: i32): i32 {
+function run(isOodle0: bool, from: i32, to: i32, literals: i32, window: i32): i32 {
   let at = from;
   let middlesMade = 0;
-  for (let code = 0; at < to; ) {
+  for (let code = 0; at < to;) {
     if (isDamaged || (isOodle0 ? oodle0.cursor : oodle1.cursor) < streamEnd) return at;
-    code = read(isOodle0, code, LENGTH_CODES);
-    if (code == 0) {
-      store<u8>(output + at, read(isOodle0, LITERALS + (isOodle0 ? 0 : (at - from) & 3), literals));
+    code = inline.always(read(isOodle0, code, LENGTH_CODES));
+    if (code === 0) {
+      store<u8>(output + at, inline.always(read(isOodle0, LITERALS + (isOodle0 ? 0 : (at - from) & 3), literals)));
       at++;
       continue;
     }
-    const length = code <= 60 ? code + 1 : code == 64 ? 512 : (code - 59) * 64;
+    const length = code <= 60 ? code + 1 : code === 64 ? 512 : (code - 59) * 64;
     const reach = min(at - from, window);
-    let distance = read(isOodle0, LOW, 4) + 1;
-    const high = read(isOodle0, HIGH, (reach >> (isOodle0 ? 2 : 10)) + 1);
+    let distance = inline.always(read(isOodle0, LOW, 4)) + 1;
+    const high = inline.always(read(isOodle0, HIGH, (reach >> (isOodle0 ? 2 : 10)) + 1));
     if (isOodle0) {
       distance += 4 * high;
     } else {
       while (middlesMade <= high) reset(false, MIDDLES + middlesMade++, 256, 256);
-      distance += 1024 * high + 4 * read(false, MIDDLES + high, min(256, (reach >> 2) + 1));
+      distance += 1024 * high + 4 * inline.always(read(false, MIDDLES + high, min(256, (reach >> 2) + 1)));
     }
     // A match may reach into an earlier part.
     if (distance > at || length > to - at) return at;
-    copyMatch(output + at, distance, length);
+    inline.always(copyMatch(output + at, distance, length));
     at += length;
   }
   return isDamaged ? at - 1 : at;
@@ -83,5 +83,7 @@ export function decodePart(isOodle0: bool, from: i32, to: i32, sizes: u32, used:
   for (let index = LITERALS; index < LOW; index++) reset(isOodle0, index, literals, min(used & 511, 256));
   reset(isOodle0, LOW, 4, 4);
   reset(isOodle0, HIGH, (window >> 10) + 1, isOodle0 ? used >> 9 : (used >> 19) + 1);
-  return isOodle0 ? run(true, from, to, literals, window) : run(false, from, to, literals, window);
+  return isOodle0
+    ? inline.always(run(true, from, to, literals, window))
+    : inline.always(run(false, from, to, literals, window));
 }

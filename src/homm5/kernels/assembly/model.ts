@@ -70,7 +70,7 @@ export class Model {
     }
     store<u32>(this.slot(++this.last), (value << 16) | 2);
     this.total += 2;
-    if (this.last == this.distinct) this.add(0, -this.count(0));
+    if (this.last === this.distinct) this.add(0, -this.count(0));
     return value;
   }
 
@@ -81,15 +81,15 @@ export class Model {
     this.total = this.count(0);
     for (let index = 1; index <= this.last;) {
       const count = this.count(index);
-      if (count == 0) {
+      if (count === 0) {
         store<u32>(this.slot(index), load<u32>(this.slot(this.last--)));
         continue;
       }
-      if (best == 0 || count > this.count(best)) best = index;
+      if (best === 0 || count > this.count(best)) best = index;
       this.total += count;
       index++;
     }
-    if (this.last != this.distinct && this.count(0) == 0) this.add(0, revivedEscape);
+    if (this.last !== this.distinct && this.count(0) === 0) this.add(0, revivedEscape);
     return best;
   }
 

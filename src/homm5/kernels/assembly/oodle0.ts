@@ -13,7 +13,7 @@ export let cursor: usize = 0;
 function nextBit(): u64 {
   const bit = (load<u8>(cursor) >> (<u8>bitsTaken)) & 1;
   bitsTaken = (bitsTaken + 1) & 7;
-  if (bitsTaken == 0) cursor--;
+  if (bitsTaken === 0) cursor--;
   return bit;
 }
 

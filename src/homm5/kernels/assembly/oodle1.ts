@@ -16,7 +16,7 @@ export function start(first: usize): void {
 }
 
 /** Takes in bytes until the range is above 2^23. */
-@inline function refill(): void {
+function refill(): void {
   const bits = (clz(range - 1) - 1) & 24;
   const next: u32 = load<u32>(cursor - 3) << 7;
   code = (code << bits) | ((next >> 8) >> (24 - bits));
@@ -25,7 +25,7 @@ export function start(first: usize): void {
 }
 
 function uniform(choices: u32): i32 {
-  refill();
+  inline.always(refill());
   const step = range / choices;
   const value = min(code / step, choices - 1);
   code -= value * step;
@@ -67,29 +67,29 @@ function adapt(model: Model): void {
 }
 
 function escape(model: Model, choices: i32): i32 {
-  if (model.last == model.active || uniform(2) == 0) return model.learn(uniform(choices));
+  if (model.last === model.active || uniform(2) === 0) return model.learn(uniform(choices));
   const index = model.active + 1 + uniform(model.last - model.active);
   model.add(index, 2);
   return model.value(index);
 }
 
 /** How many of the sixteen rising edges at `at` are at most `place`. */
-@inline function countPassed(at: usize, place: v128): i32 {
+function countPassed(at: usize, place: v128): i32 {
   const above = i8x16.narrow_i16x8_s(i16x8.gt_s(v128.load(at), place), i16x8.gt_s(v128.load(at, 16), place));
   return ctz(i8x16.bitmask(above) | 0x10000);
 }
 
-@inline export function read(model: Model, choices: i32): i32 {
+export function read(model: Model, choices: i32): i32 {
   if (model.total >= model.due) adapt(model);
-  refill();
+  inline.always(refill());
   const step = range >> SCALE_BITS;
   const place = i16x8.splat(<i16>min<u32>(code / step, SCALE - 1));
-  let index = model.active <= 16 ? 0 : countPassed(model.coarseEdges, place) << 4;
-  index += countPassed(model.edges + (index << 1) + 2, place);
+  let index = model.active <= 16 ? 0 : inline.always(countPassed(model.coarseEdges, place)) << 4;
+  index += inline.always(countPassed(model.edges + (index << 1) + 2, place));
   const from = <u32>load<u16>(model.edges + (index << 1)) * step;
   const to = <u32>load<u16>(model.edges + (index << 1), 2) * step;
   code -= from;
-  range = select(range, to, index == model.active) - from;
+  range = select(range, to, index === model.active) - from;
   model.add(index, 1);
   return index > 0 ? model.value(index) : escape(model, choices);
 }
