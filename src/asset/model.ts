@@ -171,6 +171,11 @@ export function defaultMaterial(name: string): Material {
   };
 }
 
+/** A vector or a colour, as "1, 0.5, 0". */
+export function numbersText(values: readonly number[], digits = 4): string {
+  return values.map((value) => formatNumber(value, digits)).join(', ');
+}
+
 /** The part of a description that a header can give. */
 export function describeCounts(triangleCount: number, vertexCount: number): Description {
   const vertices = countOf(vertexCount, 'vertex', 'vertices');

@@ -1,11 +1,10 @@
 import type { VNode } from 'preact';
 import { formatCount, formatNumber } from '../../src/asset/description';
-import type { Bounds, Vec3 } from '../../src/asset/model';
+import { type Bounds, numbersText, type Vec3 } from '../../src/asset/model';
 import { longestSide } from '../../src/mesh/bounds';
 import type { DrawMesh } from '../../src/mesh/draw/layout';
 import { gridStep } from './overlays';
 import type { TrianglePick } from './picking';
-import { numbersText } from './sections';
 import type { ViewOptions } from './viewOptions';
 
 const LEGENDS: Partial<Record<ViewOptions['shading'], string>> = {

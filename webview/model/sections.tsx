@@ -2,7 +2,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { countOf, type Fact, formatCount, formatNumber } from '../../src/asset/description';
-import type { Material } from '../../src/asset/model';
+import { type Material, numbersText } from '../../src/asset/model';
 import { localPose } from '../../src/mesh/pose';
 import type { ModelJobs } from '../../src/viewers/model/sceneMessages';
 import { Checkbox, FactList, Section } from '../shell/controls';
@@ -10,10 +10,6 @@ import { DEFECTS } from './overlays';
 import { call, type LoadedModel } from './loadModel';
 import type { Moment } from './skinPose';
 import { TexturePicture } from './TexturePicture';
-
-export function numbersText(values: readonly number[], digits: number): string {
-  return values.map((value) => formatNumber(value, digits)).join(', ');
-}
 
 export function MaterialSection({ material, model }: { material: Material; model: LoadedModel }): VNode {
   const { diffuse, specular, emissive, shininess, opacity, alphaMode, twoSided, lighting, maps, pbr } = material;

@@ -1,6 +1,7 @@
-import { countOf, formatNumber } from '../../asset/description';
+import { countOf } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import type { Located, PicturePick, Region } from '../../asset/links';
+import { numbersText } from '../../asset/model';
 import { type Field, fieldChildren, type RecordNode, scalarsText } from '../../asset/records';
 import type { Items, RecordRule, RecordTable } from '../container/rules';
 import {
@@ -25,7 +26,6 @@ function layoutOf(bytes: Uint8Array): GeometryMesh[] {
   }
 }
 
-const numbersText = (values: number[]): string => values.map((value) => formatNumber(value, 4)).join(', ');
 const uvText = (view: DataView, at: number): string => numbersText([uvAt(view, at), uvAt(view, at + 2)]);
 const directionText = (view: DataView, at: number): string => numbersText(directionAt(view, at));
 
