@@ -39,7 +39,11 @@ test('Check Mod fills Problems, follows a change, and shows an override beside t
   await vs.page.locator('.tab', { hasText: 'game ↔ mod' }).waitFor();
   await vs.command('workbench.action.closeAllEditors');
   await vs.inHost(
-    (vscode, file) => vscode.workspace.fs.writeFile(vscode.Uri.file(file), Buffer.from('<Texture/>')),
+    (vscode, file) => {
+      const edit = new vscode.WorkspaceEdit();
+      edit.createFile(vscode.Uri.file(file), { contents: Buffer.from('<Texture/>') });
+      return vscode.workspace.applyEdit(edit);
+    },
     join(folder, 'mod/b/Textures/New.xdb'),
   );
   await expect.poll(problems).toEqual([]);
@@ -98,7 +102,7 @@ test('a game’s texture is replaced in the mod, shown against its source, and p
   await vs.pick(join(folder, 'mod'));
   await replaced;
   expect([...readFileSync(join(folder, 'mod/Textures/Red.dds')).subarray(128)]).toEqual([0, 0, 255, 255]);
-  await (await vs.viewer({ fileName: 'Red.dds' })).getByText('Identical').first().waitFor();
+  await (await vs.viewer({ fileName: 'Red.dds' })).getByText('blue.ppm').first().waitFor();
 
   const packed = vs.command('helio.packMod', { file: join(folder, 'mod') });
   await vs.pick('UserMODs');

@@ -118,7 +118,7 @@ export async function extractMembers(
         await writeFile(files, join(folder, name), memberChunks(bytes, member), { modifiedMs: member.modifiedMs });
         result.written++;
       } catch (error) {
-        const { code } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+        const { code } = error as NodeJS.ErrnoException;
         if (code === 'ENOSPC' || code === 'EROFS') throw error;
         const cause = toDiagnostic(error);
         if (++failures > MAX_LISTED_FAILURES) continue;

@@ -81,7 +81,17 @@ class ModCheck {
       this.timer = setTimeout(() => this.followChanges(), SETTLE_MS);
     };
     for (const onEvent of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete]) onEvent(notice);
-    return watcher;
+    // A watcher misses folders that are new or excluded, so what the editor itself does is heard directly.
+    const { workspace } = vscode;
+    return vscode.Disposable.from(
+      watcher,
+      workspace.onDidSaveTextDocument(({ uri }) => notice(uri)),
+      workspace.onDidCreateFiles(({ files }) => files.forEach(notice)),
+      workspace.onDidDeleteFiles(({ files }) => files.forEach(notice)),
+      workspace.onDidRenameFiles(({ files }) =>
+        files.flatMap(({ oldUri, newUri }) => [oldUri, newUri]).forEach(notice),
+      ),
+    );
   }
 
   private followChanges(): void {
