@@ -53,7 +53,7 @@ export const run: Suite = async function* () {
     const input = countOf(2 * side * side, 'triangle');
     for (const [format, { name, convert }] of Object.entries(PEERS)) {
       const target = join(dirname(source), `exported.${format}`);
-      const value = await bestOf(runs, () => exportAsset({ source, target }, testContext()));
+      const value = await bestOf(runs, () => exportAsset({ source, target, force: true }, testContext()));
       const peer = await bestOf(runs, async () => writeFileSync(target, await convert(source)));
       yield {
         work: `Export OBJ as ${format.toUpperCase()}`,
