@@ -22,9 +22,13 @@ const SETTLE_MS = 65_000;
 async function settledMemory(vs: Workbench): Promise<NodeJS.MemoryUsage> {
   await vs.reset();
   await sleep(SETTLE_MS);
-  return vs.inHost((_vscode, _, { require }) => {
+  return vs.inHost(async (_vscode, _, { require }) => {
     require('node:v8').setFlagsFromString('--expose-gc');
-    require('node:vm').runInNewContext('gc')();
+    const collect = require('node:vm').runInNewContext('gc');
+    collect();
+    // Dead buffers are freed in the background, after the collection that finds them.
+    await new Promise((done) => setTimeout(done, 1000));
+    collect();
     return process.memoryUsage();
   });
 }
