@@ -82,6 +82,7 @@ test('a document is completed and checked as it is typed, and its references fol
   await vs.page.getByRole('button', { name: 'OK', exact: true }).click();
   await renamed;
   await expect.poll(text).toContain('<Skin href="/Textures/Paint.xdb#xpointer(/Material)"/>');
+  await vs.inHost((vscode) => vscode.workspace.saveAll());
 });
 
 test('a game’s texture is replaced in the mod, shown against its source, and packed into UserMODs', async ({
