@@ -30,6 +30,7 @@ const TERRAIN = named(...formatsOf('terrain'));
 const ARCHIVE = named(...formatsOf('archive'));
 const EXPORTABLE = named(...formatsOf(...EXPORTED_KINDS));
 const COOKABLE = any(named(...formatsOf('texture', 'mesh')), 'resourceExtname in helio.importerExtensions');
+const SOURCE = named(...formatsOf('texture', 'mesh').filter((format) => !cookedOnly.includes(format)));
 const COOKED = named(...cookedOnly);
 const COOKED_TEXTURE = named(...formatsOf('texture').filter(({ output }) => output?.hasMips));
 const DOCUMENT = 'helio.previewableDocument';
@@ -98,7 +99,7 @@ export const MENUS = {
     ...group(
       'navigation',
       ['preview', all('!activeCustomEditorId', any(withExtension('textExtensions'), DOCUMENT))],
-      ['cook', all(ON_DISK, COOKABLE, `!(${COOKED})`, any(IN_VIEWER, withExtension('textExtensions')))],
+      ['cook', all(ON_DISK, any(all(IN_VIEWER, SOURCE), withExtension('textExtensions')))],
       ['reimport', all(ON_DISK, COOKED)],
       ['compareWithSource', all(ON_DISK, COOKED_TEXTURE)],
       ['reimportTerrain', PLANES_LIST],
@@ -112,7 +113,7 @@ export const MENUS = {
       ['openAsText', IN_VIEWER],
       ['export', any(all(IN_VIEWER, showing(...EXPORTED_KINDS)), all('!activeCustomEditorId', DOCUMENT))],
       ['compare', all(IN_VIEWER, showing('texture'))],
-      ['reimport', all(ON_DISK, IN_VIEWER, COOKABLE, `!(${COOKED})`)],
+      ['reimport', all(ON_DISK, IN_VIEWER, SOURCE)],
       ['exportTerrainPlanes', all(IN_VIEWER, SHOWS_MAP)],
       ['reimportTerrain', all(IN_VIEWER, SHOWS_MAP)],
       ['packMap', all(ON_DISK, IN_VIEWER, SHOWS_MAP)],
