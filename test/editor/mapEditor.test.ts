@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { join } from 'pathe';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { blankTerrain } from '../../src/homm5/mapEditor/newMap';
 import { parseTerrain } from '../../src/homm5/terrain/parse';
 import { writeFiles } from '../support/files';
@@ -148,6 +148,43 @@ test('a clean editor follows another program, and one with edits asks before it 
   await vs.page.getByRole('button', { name: 'Load From Disk' }).click();
   await page.getByText('No object matches.').waitFor();
   expect(await isDirty(vs)).toBe(false);
+});
+
+test('unsaved edits and their undo steps outlast the worker, and auto save writes them', async ({ vs, folder }) => {
+  const editor = await edit(vs, folder);
+  const { path, terrainPath, choose, slide, drag, save } = editor;
+  const flagAt = (x: number, y: number) =>
+    parseTerrain(readFileSync(terrainPath), terrainPath).flags.cells[y * (TILES + 1) + x];
+  const land = flagAt(6, 6);
+  await drag([8.5, 18.5], [12.5, 18.5]);
+  await choose('Height');
+  await choose('Lower');
+  await slide('Size', 5);
+  await drag([6.5, 6.5]);
+  await expect.poll(() => isSeaAt(editor, [6.5, 6.5])).toBe(true);
+  await vs.inHost(
+    (_vscode, _, { require }) =>
+      new Promise((done) => {
+        // The worker is caught as the editor polls it.
+        const { prototype } = require('node:worker_threads').Worker;
+        const { postMessage } = prototype;
+        prototype.postMessage = function (message, ...rest) {
+          if (message?.method !== 'versions') return postMessage.call(this, message, ...rest);
+          prototype.postMessage = postMessage;
+          this.terminate().then(done);
+        };
+      }),
+  );
+  await save();
+  expect([flagAt(6, 6), readFileSync(path, 'utf8')]).toEqual([0, DESCRIPTOR.replace('<x>8</x>', '<x>12</x>')]);
+
+  onTestFinished(() => vs.setSetting('files.autoSave', 'off'));
+  await vs.setSetting('files.autoSave', 'afterDelay');
+  await vs.page.keyboard.press('Control+z');
+  await expect.poll(() => flagAt(6, 6)).toBe(land);
+  await drag([18.5, 6.5]);
+  await expect.poll(() => flagAt(18, 6)).toBe(0);
+  await expect.poll(() => isDirty(vs)).toBe(false);
 });
 
 test('the pencil offers to extract a map from its archive, and keeps the camera', async ({ vs, folder }) => {
