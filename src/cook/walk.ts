@@ -1,7 +1,7 @@
 // What a folder holds for cooking.
 import { type Diagnostic, toDiagnostic } from '../asset/diagnostics';
 import { FORMATS } from '../catalog/formats';
-import { childOf, extensionOf, withoutExtension } from '../io/paths';
+import { childOf, extensionOf, isSkippedName, withoutExtension } from '../io/paths';
 import type { Pace } from '../io/task';
 import { GitIgnore } from './gitIgnore';
 import { isLibrary } from './materialSlots';
@@ -34,10 +34,6 @@ export interface Findings {
   /** The folders that were entered. */
   folders: string[];
   diagnostics: Diagnostic[];
-}
-
-function isSkippedName(name: string): boolean {
-  return name.startsWith('.') || name === 'node_modules';
 }
 
 /** Links to folders are not followed. `root` itself is entered even if it is hidden or ignored. */
