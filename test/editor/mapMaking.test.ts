@@ -68,7 +68,8 @@ test('export, paint, reimport and pack: the open viewer follows, and the archive
 
   await vs.viewer({ fileName: 'GroundTerrain.bin' });
 
-  rmSync(terrain); // The archive was extracted over the first map's folder.
+  // The archive was extracted over the first map's folder.
+  for (const path of [terrain, join(folder, 'Island/script.lua')]) rmSync(path);
   // As if the archive had come with a model of its own.
   writeFiles(folder, { 'Island/MapObjects/tower.xdb': '<Model/>' });
   await Promise.all([
