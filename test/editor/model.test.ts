@@ -388,7 +388,9 @@ test('Export As writes the chosen format beside the source', async ({ vs, folder
   const model = vs.command('helio.export', { file: join(folder, 'model.obj') });
   await vs.pick('OBJ');
   await Promise.all([model, accept('model-export.obj')]);
-  await Promise.all([vs.command('helio.export', { file: join(folder, 'a.dds') }, { mip: 1 }), accept('a-mip1.png')]);
+  const texture = vs.command('helio.export', { file: join(folder, 'a.dds') }, { mip: 1 });
+  await vs.pick('PNG');
+  await Promise.all([texture, accept('a-mip1.png')]);
   expect(['model-export.obj', 'model-export.mtl', 'a.png'].filter((file) => !existsSync(join(folder, file)))).toEqual(
     [],
   );
