@@ -1,5 +1,5 @@
 // A packed colour is a texel as an Int32Array sees it: red in the low byte, alpha in the high one.
-import type { RgbaImage, Surface } from '../asset/texture';
+import type { RgbaImage, Surface, Texture } from '../asset/texture';
 
 export type Rgba = [red: number, green: number, blue: number, alpha: number];
 
@@ -86,4 +86,9 @@ export function withStraightAlpha({ width, height, data: premultiplied }: RgbaIm
   const data = new Uint8ClampedArray(premultiplied);
   for (let at = 0; at < data.length; at++) if (at % 4 < 3 && data[at | 3] > 0) data[at] *= 255 / data[at | 3];
   return { width, height, data: new Uint8Array(data.buffer) };
+}
+
+export function textureOfImage(image: RgbaImage): Texture {
+  const layout = { pixelFormat: 'rgba8', storedAs: 'RGBA8', channels: 'rgba', maxValue: 255, linear: false } as const;
+  return { kind: 'texture', width: image.width, height: image.height, ...layout, surfaces: [[image]] };
 }
