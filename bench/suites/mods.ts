@@ -4,8 +4,8 @@ import which from 'which';
 import { openAsset } from '../../src/catalog/open';
 import { jobs } from '../../src/homm5/xdbText/jobs';
 import { encodeTexture } from '../../src/texture/encode';
+import { textureOfImage } from '../../src/texture/rgba';
 import { testContext } from '../../test/support/assets';
-import { textureOf } from '../../src/export/fit';
 import { writeDds } from '../../src/formats/dds/writer';
 import { ROOT } from '../../scripts/project';
 import { helioPeak } from '../memory';
@@ -49,7 +49,7 @@ async function* checking(): AsyncGenerator<Row> {
 async function* packing(): AsyncGenerator<Row> {
   const mod = await cached('mod-with-textures', (path) => {
     writeFolder(path, modFiles(20_000, 1));
-    const { texture } = encodeTexture(textureOf(photoLike(1024, 1024)), { format: 'bc2' });
+    const { texture } = encodeTexture(textureOfImage(photoLike(1024, 1024)), { format: 'bc2' });
     const dds = writeDds(texture);
     writeFolder(
       path,

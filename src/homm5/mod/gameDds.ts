@@ -2,7 +2,6 @@
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import { startsWith } from '../../asset/format';
 import { isBlockFormat, mipSide, type Texture, TEXTURE_FORMATS } from '../../asset/texture';
-import { textureOf } from '../../export/fit';
 import {
   AT,
   CAPS2,
@@ -20,6 +19,7 @@ import { dataView, readRange } from '../../io/byteSource';
 import { type FileSystem, withSource } from '../../io/fileSystem';
 import { Content } from '../../texture/content';
 import { encodeTexture } from '../../texture/encode';
+import { textureOfImage } from '../../texture/rgba';
 import type { EncodeSettings } from '../../texture/settings';
 import { decodedTexture, toRgba8 } from '../../texture/pixels';
 import type { XmlFields } from '../xdb/write';
@@ -111,7 +111,7 @@ export function modelDds(
 function premultiplied(source: Texture): Texture {
   if (source.isPremultiplied) return { ...source, isPremultiplied: false };
   const { width, height, data } = toRgba8(source);
-  return textureOf({
+  return textureOfImage({
     width,
     height,
     data: data.map((value, at) => ((at & 3) === 3 ? value : Math.round((value * data[at | 3]) / 255))),

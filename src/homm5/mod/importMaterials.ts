@@ -5,13 +5,12 @@ import type { Model } from '../../asset/model';
 import type { Texture } from '../../asset/texture';
 import { formatWithId } from '../../catalog/identify';
 import { expectKind, openAsset } from '../../catalog/open';
-import { textureOf } from '../../export/fit';
 import { withImages } from '../../formats/embeddedImages';
 import { ModelImages, type Recipe } from '../../formats/modelImages';
 import { digestOf } from '../../io/digest';
 import { nameOf } from '../../io/paths';
 import { type Appearance, CUTOUT_THRESHOLD } from '../../mesh/draw/appearance';
-import { blankImage } from '../../texture/rgba';
+import { blankImage, textureOfImage } from '../../texture/rgba';
 import type { GameFile } from '../resolver/resolver';
 import type { XmlFields } from '../xdb/write';
 import { modelDds } from './gameDds';
@@ -120,6 +119,6 @@ export class MaterialWriter {
     const isPlain = !recipe.path && !recipe.copies;
     const source = isPlain ? blankImage(PLAIN_SIDE, PLAIN_SIDE) : await this.images.image(recipe);
     const data = source.data.map((value, at) => Math.min(255, Math.round((isPlain ? 255 : value) * factors[at & 3])));
-    return textureOf({ width: source.width, height: source.height, data });
+    return textureOfImage({ width: source.width, height: source.height, data });
   }
 }

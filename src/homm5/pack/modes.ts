@@ -1,7 +1,7 @@
 // What the commands need without loading the work of packing.
 import { basename, dirname } from 'pathe';
 import { countOf, formatBytes, formatCount } from '../../asset/description';
-import type { PackResult } from './pack';
+import type { Diagnostic } from '../../asset/diagnostics';
 
 export const MAP_MODES = ['SingleMissions', 'Multiplayer'] as const;
 
@@ -10,6 +10,19 @@ export type MapMode = (typeof MAP_MODES)[number];
 /** The mode that a map folder's place gives it, if any. */
 export function modeOfFolder(folder: string): MapMode | undefined {
   return MAP_MODES.find((mode) => mode.toLowerCase() === basename(dirname(folder)).toLowerCase());
+}
+
+/** Members' names, against the archive that was replaced. */
+export type Changes = Record<'added' | 'changed' | 'removed', string[]>;
+
+export interface PackResult {
+  /** Such as `Maps/Multiplayer/Duel`. */
+  mapFolders: string[];
+  memberCount: number;
+  bytes: number;
+  changes?: Changes;
+  backup?: string;
+  diagnostics: Diagnostic[];
 }
 
 export const isMapArchive = (path: string): boolean => /\.h5m$/i.test(path);

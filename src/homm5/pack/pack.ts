@@ -1,5 +1,5 @@
 import { formatBytes } from '../../asset/description';
-import { AssetError, type Diagnostic, toDiagnostic } from '../../asset/diagnostics';
+import { AssetError, toDiagnostic } from '../../asset/diagnostics';
 import type { OpenContext } from '../../asset/format';
 import { openArchive } from '../../formats/zip/archiveIndex';
 import { hasArchiveName } from '../../formats/zip/archiveNames';
@@ -16,23 +16,10 @@ import { gameTextFault } from '../mod/gameText';
 import { listedRootsIn } from '../resolver/listedRoots';
 import { Resolver, resolverInput } from '../resolver/resolver';
 import { layOut, type PackRequest } from './members';
-import { isMapArchive } from './modes';
+import { type Changes, isMapArchive, type PackResult } from './modes';
 
 /** A ZIP tells time in steps of two seconds. */
 const TICK_MS = 2000;
-
-/** Members' names, against the archive that was replaced. */
-export type Changes = Record<'added' | 'changed' | 'removed', string[]>;
-
-export interface PackResult {
-  /** Such as `Maps/Multiplayer/Duel`. */
-  mapFolders: string[];
-  memberCount: number;
-  bytes: number;
-  changes?: Changes;
-  backup?: string;
-  diagnostics: Diagnostic[];
-}
 
 function readMember(source: ByteSource): Promise<Uint8Array> {
   if (source.size <= MAX_INFLATED_BYTES) return readAll(source);
