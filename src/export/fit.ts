@@ -4,18 +4,13 @@ import { countOf, formatNumber } from '../asset/description';
 import { AssetError } from '../asset/diagnostics';
 import type { WriteContext } from '../asset/format';
 import type { Model } from '../asset/model';
-import type { RgbaImage, Texture } from '../asset/texture';
-import { withStraightAlpha } from '../texture/rgba';
+import type { Texture } from '../asset/texture';
+import { textureOfImage, withStraightAlpha } from '../texture/rgba';
 import { type ExportFormat, type ExportRequest, isPictureFormat } from './targets';
 
 const MODEL_PICTURE_SIDE = 1024;
 const PIXELS_PER_TILE = 8;
 const MAX_TOP_VIEW_SIDE = 8192;
-
-export function textureOf(image: RgbaImage): Texture {
-  const layout = { pixelFormat: 'rgba8', storedAs: 'RGBA8', channels: 'rgba', maxValue: 255, linear: false } as const;
-  return { kind: 'texture', width: image.width, height: image.height, ...layout, surfaces: [[image]] };
-}
 
 function checkIndex(name: string, index: number, count: number): void {
   if (Number.isInteger(index) && index >= 0 && index < count) return;
@@ -36,7 +31,7 @@ async function pictureOfTexture(
   ];
   for (const message of losses) if (message) diagnostics.push({ severity: 'warning', message });
   const image = (await import('../viewers/texture/exposed')).exposedImage(texture, request, diagnostics);
-  return { ...textureOf(isPremultiplied ? withStraightAlpha(image) : image), profile };
+  return { ...textureOfImage(isPremultiplied ? withStraightAlpha(image) : image), profile };
 }
 
 async function fitTexture(
@@ -76,7 +71,7 @@ async function drawn(asset: Asset, context: WriteContext): Promise<Texture> {
   const { pictureOf } = await import('../viewers/thumbnail/thumbnail');
   const image = await pictureOf(asset, side, context, context.diagnostics);
   if (!image) throw new AssetError('There is nothing to draw, so there is no picture to export.');
-  return textureOf(image);
+  return textureOfImage(image);
 }
 
 export async function fitted(
