@@ -210,6 +210,9 @@ export class Workbench {
     if (await this.page.locator('.monaco-dialog-box').count()) await this.page.keyboard.press('Escape');
     return this.inHost(async (vscode, _, { faults }) => {
       await vscode.commands.executeCommand('workbench.action.closeQuickOpen');
+      // A document that was edited in the background gets its tab only after a delay.
+      for (const document of vscode.workspace.textDocuments)
+        if (document.isDirty) await vscode.window.showTextDocument(document);
       while (vscode.window.tabGroups.all.some(({ tabs }) => tabs.some(({ isDirty }) => isDirty))) {
         await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
       }
