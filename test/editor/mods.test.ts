@@ -82,7 +82,14 @@ test('a document is completed and checked as it is typed, and its references fol
   await vs.page.getByRole('button', { name: 'OK', exact: true }).click();
   await renamed;
   await expect.poll(text).toContain('<Skin href="/Textures/Paint.xdb#xpointer(/Material)"/>');
-  await vs.inHost((vscode) => vscode.workspace.saveAll());
+  // A document that the rename edited gets its tab only later, so neither Save All nor the clean-up would reach it.
+  const saved = await vs.inHost(async (vscode) => {
+    const edited = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty);
+    for (const document of edited) await document.save();
+    return edited.map(({ uri }) => uri.path.split('/').at(-1)).sort();
+  });
+  expect(saved).toEqual(['Hero.xdb', 'Sign.xdb']);
+  expect(readFileSync(join(folder, 'mod/Characters/Sign/Sign.xdb'), 'utf8')).toContain('"/Textures/Paint.xdb#');
 });
 
 test('a game’s texture is replaced in the mod, shown against its source, and packed into UserMODs', async ({
