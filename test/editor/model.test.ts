@@ -391,7 +391,7 @@ test('Export As writes the chosen format beside the source', async ({ vs, folder
   const texture = vs.command('helio.export', { file: join(folder, 'a.dds') }, { mip: 1 });
   await vs.pick('PNG');
   await Promise.all([texture, accept('a-mip1.png')]);
-  expect(['model-export.obj', 'model-export.mtl', 'a.png'].filter((file) => !existsSync(join(folder, file)))).toEqual(
+  expect(['model-export.obj', 'model-export.mtl', 'a-2.png'].filter((file) => !existsSync(join(folder, file)))).toEqual(
     [],
   );
   expect(readFileSync(join(folder, 'model.mtl'), 'utf8')).toContain('# edited');
