@@ -40,6 +40,9 @@ for (const [name, content] of orbFiles()) await write(join('pbr', name), content
 
 for (const [name, content] of [...gameData(), ...creatureFiles()]) await write(join('homm5', name), content);
 
+// The game reads its own DDS files, and sun.dds would cook to the output of sun.pam.
+await write('helio.json', '{ "exclude": ["homm5", "pictures/sun.dds"] }\n');
+
 // sun.pam stays uncooked, for the walkthrough to cook.
 helio('cook', 'pictures/spheres.ppm', 'models');
 helio('pack', 'homm5', 'homm5/Maps/Island.h5m');
