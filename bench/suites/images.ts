@@ -60,8 +60,9 @@ async function againstLibrary(
   decode: (file: Uint8Array<ArrayBuffer>) => unknown,
 ): Promise<Row> {
   const bytes = new Uint8Array(readFileSync(path));
+  // WebAssembly is optimised in the background, which takes longer than a few runs on a small file.
   const [value, peerValue] = await bestOfBoth(
-    RUNS,
+    bytes.length < 1e6 ? 10 * RUNS : RUNS,
     () => decodeWhole(bytes, path),
     () => decode(bytes),
   );
@@ -144,14 +145,10 @@ async function* ktx2Rows(): AsyncIterable<Row> {
   }
   const zstd = new ZSTDDecoder();
   await zstd.init();
-  yield againstLibrary(
-    'KTX2 decode, ETC2 with zstd',
-    join(folder, 'Ryfjallet_cubemap_etc2.ktx2'),
-    'zstddec',
-    (bytes) => {
-      const [{ offset, size, unpackedSize }] = readHeader(Buffer.from(bytes.buffer)).levels;
-      return zstd.decode(bytes.subarray(offset, offset + size), unpackedSize);
-    },
+  yield againstLibrary('KTX2 decode, ETC2 with zstd', join(folder, 'Ryfjallet_cubemap_etc2.ktx2'), 'zstddec', (bytes) =>
+    readHeader(Buffer.from(bytes.buffer)).levels.map(({ offset, size, unpackedSize }) =>
+      zstd.decode(bytes.subarray(offset, offset + size), unpackedSize),
+    ),
   );
 }
 
