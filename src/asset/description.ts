@@ -40,6 +40,11 @@ export function countOf(count: number, singular: string, plural = `${singular}s`
   return `${formatCount(count)} ${count === 1 ? singular : plural}`;
 }
 
+/** "a, b or c". Not Intl.ListFormat, whose first call costs more than the command's start. */
+export function oneOf(words: readonly string[]): string {
+  return words.length > 1 ? `${words.slice(0, -1).join(', ')} or ${words.at(-1)}` : words.join('');
+}
+
 /** "a, b and 7 more". */
 export function firstFew(names: readonly string[], limit: number): string {
   const rest = names.length - limit;

@@ -1,4 +1,5 @@
 // The options of a cook. helio.json, the command line and the library all go by this table.
+import { oneOf } from '../asset/description';
 import { AssetError } from '../asset/diagnostics';
 import { FORMATS } from '../catalog/formats';
 import { TEXTURE_FORMATS } from '../asset/texture';
@@ -66,7 +67,7 @@ export function isValidOption(name: string, value: unknown): boolean {
 /** "desktop or mobile", "a number from 0 to 1". */
 export function expectedOf({ choices = ['true', 'false'], range, isWhole }: OptionKind): string {
   if (range) return `a ${isWhole ? 'whole ' : ''}number from ${range[0]} to ${range[1]}`;
-  return `${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}`;
+  return oneOf(choices);
 }
 
 export function checkOptions(options: Partial<CookOptions>): void {

@@ -1,6 +1,6 @@
 // Behind `helio export` and Export As: a format's reader, the transforms that make its asset fit, and a format's writer.
 import type { Asset } from '../asset/asset';
-import { KIND_LABELS } from '../asset/description';
+import { KIND_LABELS, oneOf } from '../asset/description';
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
 import type { OpenContext, WriteContext } from '../asset/format';
 import { formatWithId } from '../catalog/identify';
@@ -16,7 +16,6 @@ import {
   exportFormatsOf,
   type ExportRequest,
   isPictureFormat,
-  oneOf,
   shortName,
 } from './targets';
 

@@ -1,5 +1,5 @@
 // What can be exported as what, going by the table of formats.
-import { type AssetKind, KIND_LABELS } from '../asset/description';
+import { type AssetKind, KIND_LABELS, oneOf } from '../asset/description';
 import { AssetError } from '../asset/diagnostics';
 import type { Format, FormatOutput } from '../asset/format';
 import type { TextureFormat } from '../asset/texture';
@@ -43,11 +43,6 @@ export const shortName = ({ output }: ExportFormat): string => output.extension.
 
 export const endingsOf = (formats: readonly ExportFormat[]): string =>
   oneOf(formats.map(({ output }) => output.extension));
-
-/** Not Intl.ListFormat, whose first call costs more than the command's start. */
-export function oneOf(words: readonly string[]): string {
-  return words.length > 1 ? `${words.slice(0, -1).join(', ')} or ${words.at(-1)}` : words.join('');
-}
 
 export function exportFormatsOf(kind: AssetKind): ExportFormat[] {
   if (EXPORTED_KINDS.includes(kind))

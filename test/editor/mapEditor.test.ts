@@ -162,19 +162,7 @@ test('unsaved edits and their undo steps outlast the worker, and auto save write
   await slide('Size', 5);
   await drag([6.5, 6.5]);
   await expect.poll(() => isSeaAt(editor, [6.5, 6.5])).toBe(true);
-  await vs.inHost(
-    (_vscode, _, { require }) =>
-      new Promise((done) => {
-        // The worker is caught as the editor polls it.
-        const { prototype } = require('node:worker_threads').Worker;
-        const { postMessage } = prototype;
-        prototype.postMessage = function (message, ...rest) {
-          if (message?.method !== 'versions') return postMessage.call(this, message, ...rest);
-          prototype.postMessage = postMessage;
-          this.terminate().then(done);
-        };
-      }),
-  );
+  await vs.killWorker();
   await save();
   expect([flagAt(6, 6), readFileSync(path, 'utf8')]).toEqual([0, DESCRIPTOR.replace('<x>8</x>', '<x>12</x>')]);
 

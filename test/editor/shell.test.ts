@@ -84,19 +84,7 @@ test('every viewer loads again after the worker has died', async ({ vs }) => {
       if (data.name === 'fileChanged') window.answers = [];
       else window.answers?.push(data.type);
     })`);
-    await vs.inHost(
-      (_vscode, _, { require }) =>
-        new Promise((done) => {
-          // The worker is caught as the editor polls it.
-          const { prototype } = require('node:worker_threads').Worker;
-          const { postMessage } = prototype;
-          prototype.postMessage = function (message, ...rest) {
-            if (message?.method !== 'versions') return postMessage.call(this, message, ...rest);
-            prototype.postMessage = postMessage;
-            this.terminate().then(done);
-          };
-        }),
-    );
+    await vs.killWorker();
     await expect
       .poll(() => page.evaluate('window.answers?.filter((type) => type === "result").length ?? 0'), { message: name })
       .toBeGreaterThan(1);

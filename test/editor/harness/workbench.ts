@@ -205,6 +205,22 @@ export class Workbench {
     return texts.join('\n');
   }
 
+  /** Ends the shared worker as a crash would. It is caught as an open editor polls it. */
+  async killWorker(): Promise<void> {
+    await this.inHost(
+      (_vscode, _, { require }) =>
+        new Promise((done) => {
+          const { prototype } = require('node:worker_threads').Worker;
+          const { postMessage } = prototype;
+          prototype.postMessage = function (message, ...rest) {
+            if (message?.method !== 'versions') return postMessage.call(this, message, ...rest);
+            prototype.postMessage = postMessage;
+            this.terminate().then(done);
+          };
+        }),
+    );
+  }
+
   /** Closes whatever a test left open, and gives the page faults since the last reset. */
   async reset(): Promise<string[]> {
     if (await this.page.locator('.monaco-dialog-box').count()) await this.page.keyboard.press('Escape');
