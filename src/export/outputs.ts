@@ -26,11 +26,13 @@ function cookedFrom(path: string): string[] {
 /** The files of one export. All are written in full before any of them takes its name. */
 export class Outputs {
   private readonly staged = new Map<string, StagedFile>();
+  /** The `nameKey` of each file that is beside the target, or that the source looks for there. */
+  private taken?: Set<string>;
 
-  /** @param taken The `nameKey` of each file that is beside the target, or that the source looks for there. */
+  /** @param inputs The source and every path that it looks at or was cooked from. */
   private constructor(
     readonly target: string,
-    private readonly taken: Set<string>,
+    private readonly inputs: readonly string[],
     private readonly files: FileSystem,
   ) {}
 
@@ -55,10 +57,7 @@ export class Outputs {
         throw refusal(`The export would replace a file that may be the source of ${basename(source)}.`);
       if (!force) throw refusal('This file exists already, and only --force replaces it.');
     }
-    const folder = folderOf(target);
-    const wanted = [target, ...inputs].filter((path) => foldName(folderOf(path)) === foldName(folder)).map(nameOf);
-    const present = (await files.list(folder)).map(({ name }) => name);
-    return new Outputs(target, new Set([...wanted, ...present].map(nameKey)), files);
+    return new Outputs(target, inputs, files);
   }
 
   async addTarget(content: FileContent): Promise<void> {
@@ -67,16 +66,18 @@ export class Outputs {
 
   /**
    * Adds a file beside the target, and gives the name that it got. A file that is there already is used if it has the
-   * same bytes, and else the new one gets a number, as it does where both would cook to one output. The name has nothing that OBJ readers trip over.
+   * same bytes, and else the new one gets a number, as it does where both would cook to one output. The name has
+   * nothing that OBJ readers trip over.
    */
   async addBeside(stem: string, extension: string, bytes: Uint8Array): Promise<string> {
     const plain = [...stem.replace(/^[-.]|[^\p{L}\p{N}._-]/gu, '_')].slice(0, MAX_STEM_LENGTH).join('');
+    const taken = (this.taken ??= await this.takenNames());
     for (let number = 1; ; number++) {
       const path = join(dirname(this.target), `${plain}${number > 1 ? `-${number}` : ''}${extension}`);
       const isSame = await holdsBytes(this.files, path, bytes);
-      if (!isSame && this.taken.has(nameKey(basename(path)))) continue;
+      if (!isSame && taken.has(nameKey(basename(path)))) continue;
       if (!isSame) this.staged.set(path, await this.files.stage(path, bytes));
-      this.taken.add(nameKey(basename(path)));
+      taken.add(nameKey(basename(path)));
       return basename(path);
     }
   }
@@ -90,5 +91,13 @@ export class Outputs {
   /** Removes whatever was not committed. */
   discard(): void {
     for (const file of this.staged.values()) file.discard();
+  }
+
+  /** Only an export with files beside its target needs the folder's listing. */
+  private async takenNames(): Promise<Set<string>> {
+    const folder = folderOf(this.target);
+    const wanted = [this.target, ...this.inputs].filter((path) => foldName(folderOf(path)) === foldName(folder));
+    const present = (await this.files.list(folder)).map(({ name }) => name);
+    return new Set([...wanted.map(nameOf), ...present].map(nameKey));
   }
 }
