@@ -12,10 +12,16 @@ function demandExplained(diagnostics: Diagnostic[]): void {
 
 /** Decodes `bytes` in the seed's place. When thorough, it also peeks, draws and walks the records. Gives the asset's kind. */
 export async function exercise(
-  { name, opened = name, neighbours }: Seed,
+  { name, opened = name, neighbours, use }: Seed,
   bytes: Uint8Array,
   isThorough = true,
 ): Promise<string | undefined> {
+  try {
+    use?.(bytes);
+  } catch (error) {
+    return void demandExplained([toDiagnostic(error)]);
+  }
+  if (use) return name;
   const files = Object.entries({ ...neighbours, [name]: bytes }).map(([file, content]) => [`/memory/${file}`, content]);
   const context = testContext({ files: memoryFiles(Object.fromEntries(files)) });
   const path = `/memory/${opened}`;

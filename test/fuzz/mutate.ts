@@ -40,6 +40,35 @@ const place = fc.tuple(fc.boolean(), fc.nat()).map(
       number % (Math.min(bytes.length, isEarly ? 160 : Infinity) + 1),
 );
 
+/** The first number or name from `at` on that is a value, and not a key of JSON or a tag of XML. */
+function wordAt(bytes: Uint8Array, at: number): [start: number, end: number] {
+  const word = /(?<![\w.</-])[\w.-]+(?![\w.-]|":)/g;
+  word.lastIndex = at;
+  const found = word.exec(Buffer.from(bytes).toString('latin1'));
+  return found ? [found.index, word.lastIndex] : [at, at];
+}
+
+const NUMBERS = ['0', '1', '2', '3', '4', '7', '-1', '0.5', '255', '65536', '4294967295', '1e30', 'null'];
+
+const replacedWord = (bytes: Uint8Array, at: number, word: Uint8Array) => {
+  const [start, end] = wordAt(bytes, at);
+  return spliced(bytes, start, end - start, word);
+};
+
+/** These leave JSON and XML well-formed far more often, and so reach the code behind the parser. */
+const wordEdit: fc.Arbitrary<Edit> = fc.oneof(
+  fc.tuple(fc.nat(), fc.constantFrom(...NUMBERS)).map(
+    ([at, number]): Edit =>
+      (bytes) =>
+        replacedWord(bytes, at % (bytes.length + 1), Buffer.from(number)),
+  ),
+  fc.tuple(fc.nat(), fc.nat()).map(
+    ([at, from]): Edit =>
+      (bytes) =>
+        replacedWord(bytes, at % (bytes.length + 1), bytes.subarray(...wordAt(bytes, from % (bytes.length + 1)))),
+  ),
+);
+
 const edit: fc.Arbitrary<Edit> = fc.oneof(
   fc.tuple(place, fc.nat(255)).map(
     ([at, byte]): Edit =>
@@ -80,7 +109,9 @@ const edit: fc.Arbitrary<Edit> = fc.oneof(
 
 /** `seed` after one to four edits. */
 export function mutated(seed: Uint8Array): fc.Arbitrary<Uint8Array> {
+  const editsOf = (one: fc.Arbitrary<Edit>) => fc.array(one, { minLength: 1, maxLength: 4 });
+  const isText = !seed.includes(0);
   return fc
-    .noBias(fc.array(edit, { minLength: 1, maxLength: 4 }))
+    .noBias(isText ? fc.oneof(editsOf(edit), editsOf(wordEdit)) : editsOf(edit))
     .map((edits) => edits.reduce((bytes, apply) => apply(bytes), seed));
 }

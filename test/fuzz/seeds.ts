@@ -8,7 +8,14 @@ import { PAINTS, rasterise, sunDecal } from '../../scripts/samples/paint';
 import { SHAPES } from '../../scripts/samples/shapes';
 import { encodePng } from '../../src/formats/png/writer';
 import { newFileDraft, RecordDraft, u32Draft } from '../../src/homm5/container/writer';
+import { checkTypes } from '../../src/homm5/mod/documentRules';
+import { defaultContent, parseSchema, SCHEMA_NAME } from '../../src/homm5/xdb/schema';
+import { printDocument } from '../../src/homm5/xdb/write';
+import { parseXml } from '../../src/homm5/xdb/xml';
+import { typeText } from '../../src/homm5/xdbText/completion';
 import { defaultRegistry } from '../../src/index';
+import { decodeText } from '../../src/io/text';
+import { typesXml } from '../support/homm5';
 import { binaryPly, binaryStl, packedGlb, richGltf, TEXT_OFF, TEXT_PLY, TEXT_STL } from '../support/modelSamples';
 import { imageSeeds } from '../support/imageFiles';
 import { ANIMATION, creatureFiles, SKELETON, withCompressedSection } from '../support/creature';
@@ -20,6 +27,8 @@ export interface Seed {
   /** The file that is opened, where that is another. */
   opened?: string;
   neighbours?: Record<string, Uint8Array>;
+  /** For a file that is no asset: takes the place of opening it. */
+  use?(bytes: Uint8Array): void;
 }
 
 const text = (content: string) => new Uint8Array(Buffer.from(content, 'latin1'));
@@ -82,6 +91,16 @@ function maskedDds(): Uint8Array {
   const bytes = ddsAs('\0\0\0\0');
   bytes.set(new Uint8Array(Uint32Array.of(0x41, 0, 16, 0x7c00, 0x3e0, 0x1f, 0x8000).buffer), 80);
   return bytes;
+}
+
+/** All that is done with a types.xml: checking documents, and making and describing fields. */
+function useSchema(bytes: Uint8Array): void {
+  const schema = parseSchema(decodeText(bytes));
+  checkTypes(parseXml(decodeText(MODEL)).root, schema, () => {});
+  for (const type of schema.classes.values()) {
+    for (const field of type.fields.values()) typeText(field.type);
+    checkTypes(parseXml(printDocument(type.name, defaultContent(type))).root, schema, () => {});
+  }
 }
 
 export async function seedsByFormat(): Promise<Record<string, Seed[]>> {
@@ -172,6 +191,7 @@ export async function seedsByFormat(): Promise<Record<string, Seed[]>> {
       ]).serialise(),
     ),
     xdb: [MODEL, MAP].map((bytes) => ({ name: 'a.xdb', bytes, neighbours: root })),
+    types: [{ name: SCHEMA_NAME, bytes: text(typesXml().replace(/\r\n\t*/g, '')), use: useSchema }],
     zip: archives.flatMap((bytes) => [
       { name: 'a.h5m', bytes },
       { name: 'a.h5m', bytes, opened: 'a.h5m/Maps/a.ppm' },
