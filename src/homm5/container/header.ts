@@ -1,7 +1,6 @@
 // A record is a tag byte, a length and a payload. The length is one byte, or four if the low bit of its first is set,
 // and is stored shifted left by one.
 import { startsWith } from '../../asset/format';
-import { dataView } from '../../io/byteSource';
 
 export interface RecordHeader {
   tag: number;
@@ -12,12 +11,17 @@ export interface RecordHeader {
   end: number;
 }
 
+/** Making a DataView for each number would be a third of the time that a geometry's records take. */
+export function u32At(bytes: Uint8Array, at: number): number {
+  return (bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24)) >>> 0;
+}
+
 /** Undefined where the tag and length do not fit before `limit`. */
 export function headerAt(bytes: Uint8Array, offset: number, limit = bytes.length): RecordHeader | undefined {
   const lengthSize = bytes[offset + 1] & 1 ? 4 : 1;
   const start = offset + 1 + lengthSize;
   if (start > limit) return undefined;
-  const stored = lengthSize === 1 ? bytes[offset + 1] : dataView(bytes).getUint32(offset + 1, true);
+  const stored = lengthSize === 1 ? bytes[offset + 1] : u32At(bytes, offset + 1);
   return { tag: bytes[offset], offset, lengthSize, start, end: start + (stored >>> 1) };
 }
 

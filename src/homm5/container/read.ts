@@ -1,8 +1,8 @@
 import { countOf, formatBytes, formatCount } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import type { Grid } from '../terrain/terrain';
-import { type ByteSource, dataView, readAll } from '../../io/byteSource';
-import { BODY_OFFSET, containerKind, headerAt, headersIn, type RecordHeader } from './header';
+import { type ByteSource, readAll } from '../../io/byteSource';
+import { BODY_OFFSET, containerKind, headerAt, headersIn, type RecordHeader, u32At } from './header';
 
 /** The game's largest terrain, with every layer, is about 8 MB. */
 const MAX_CONTAINER_BYTES = 256_000_000;
@@ -37,18 +37,21 @@ export class ContainerRecord {
 
   /** The children with this tag. Throws on reaching one, of any tag, that does not fit. */
   *all(tag: number): Generator<ContainerRecord> {
-    const { file, header, path } = this;
-    let at = header.start;
-    for (const child of headersIn(file, at, header.end)) {
-      if (child.tag === tag) yield new ContainerRecord(file, child, `${path}/${tag}`);
-      at = child.end;
-    }
-    if (at === header.end) return;
-    throw new AssetError(`Record ${path}/${file[at]} ${overrunText(file, at, header.end)}. ${DAMAGED}`, { offset: at });
+    for (let child = this.find(tag); child; child = this.find(tag, child.header.end)) yield child;
   }
 
-  find(tag: number): ContainerRecord | undefined {
-    for (const child of this.all(tag)) return child;
+  /** The first of them from this offset on. */
+  find(tag: number, from = this.header.start): ContainerRecord | undefined {
+    const { file, header, path } = this;
+    for (let at = from; at < header.end;) {
+      const child = headerAt(file, at, header.end);
+      if (!child || child.end > header.end)
+        throw new AssetError(`Record ${path}/${file[at]} ${overrunText(file, at, header.end)}. ${DAMAGED}`, {
+          offset: at,
+        });
+      if (child.tag === tag) return new ContainerRecord(file, child, `${path}/${tag}`);
+      at = child.end;
+    }
     return undefined;
   }
 
@@ -60,15 +63,15 @@ export class ContainerRecord {
   }
 
   u32(): number {
-    const { payload } = this;
-    if (payload.length !== 4) throw this.fault(`has ${countOf(payload.length, 'byte')} where a 4-byte number belongs`);
-    return dataView(payload).getUint32(0, true);
+    const { start, end } = this.header;
+    if (end - start !== 4) throw this.fault(`has ${countOf(end - start, 'byte')} where a 4-byte number belongs`);
+    return u32At(this.file, start);
   }
 
   /** An Array: a count, then the packed elements, which start at `offset` in the file. */
   array(stride: number): { count: number; bytes: Uint8Array; offset: number } {
     const count = this.child(1, 'element count').u32();
-    return { count, ...this.packed(2, count * stride, countOf(count, 'element')) };
+    return { count, ...this.packed(2, count * stride, () => countOf(count, 'element')) };
   }
 
   /** A List: a count, then one container per item. */
@@ -86,14 +89,14 @@ export class ContainerRecord {
   grid(cellBytes: number): Grid<Uint8Array> & { offset: number } {
     const width = this.child(1, 'width').u32();
     const height = this.child(2, 'height').u32();
-    const { bytes, offset } = this.packed(3, width * height * cellBytes, `${width} × ${height} cells`);
+    const { bytes, offset } = this.packed(3, width * height * cellBytes, () => `${width} × ${height} cells`);
     return { width, height, cells: bytes, offset };
   }
 
-  private packed(tag: number, size: number, declared: string): { bytes: Uint8Array; offset: number } {
+  private packed(tag: number, size: number, declared: () => string): { bytes: Uint8Array; offset: number } {
     const data = this.find(tag);
     const bytes = data?.payload ?? new Uint8Array();
-    if (bytes.length !== size) throw this.fault(`declares ${declared}, but holds ${countOf(bytes.length, 'byte')}`);
+    if (bytes.length !== size) throw this.fault(`declares ${declared()}, but holds ${countOf(bytes.length, 'byte')}`);
     return { bytes, offset: data?.header.start ?? this.header.end };
   }
 }

@@ -58,7 +58,8 @@ function checkIndices({ view, offset }: PackedArray, limit: number, what: string
   }
 }
 
-function parseGroup(record: ContainerRecord): Record<keyof typeof ARRAYS, PackedArray> {
+function parseGroup(record: ContainerRecord, firstVertex: number, firstTriangle: number): GeometryGroup {
+  const bone = (record.find(12)?.u32() ?? -1) | 0;
   const read = (name: keyof typeof ARRAYS, what: string): PackedArray => {
     const { count, bytes, offset } = record.child(ARRAYS[name].tag, what).array(ARRAYS[name].stride);
     return { count, view: dataView(bytes), offset };
@@ -72,7 +73,8 @@ function parseGroup(record: ContainerRecord): Record<keyof typeof ARRAYS, Packed
     throw record.fault(`has ${vertices.count} render vertices, but ${positionIndices.count} position indices`);
   if (skin.count !== 0 && skin.count !== positions.count)
     throw record.fault(`has ${positions.count} positions, but skin for ${skin.count}`);
-  return { positions, vertices, skin, positionIndices, triangles };
+  // One literal: a spread gives each group a shape of its own, which slows every loop that reads one.
+  return { positions, vertices, skin, positionIndices, triangles, bone, firstVertex, firstTriangle };
 }
 
 /** The meshes as views of `bytes`, with their indices unchecked. */
@@ -81,8 +83,7 @@ export function readMeshLayout(bytes: Uint8Array, diagnostics?: Diagnostic[]): G
   const meshes = readBody(bytes, diagnostics).child(2, 'list of meshes').list(MAX_MESHES);
   return meshes.map((mesh) =>
     mesh.list(MAX_MESHES).map((record) => {
-      const bone = (record.find(12)?.u32() ?? -1) | 0;
-      const group = { ...parseGroup(record), bone, firstVertex: vertexCount, firstTriangle: triangleCount };
+      const group = parseGroup(record, vertexCount, triangleCount);
       vertexCount += group.vertices.count;
       triangleCount += group.triangles.count;
       return group;

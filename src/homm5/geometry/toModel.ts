@@ -54,9 +54,10 @@ function copyVertices(group: GeometryGroup, stored: Float32Array, { positions, n
     const z = (packed & 255) - 128;
     const length = Math.sqrt(x * x + y * y + z * z);
     if (length < MIN_NORMAL_LENGTH) continue;
-    normals[vertex * 3] = x / length;
-    normals[vertex * 3 + 1] = y / length;
-    normals[vertex * 3 + 2] = z / length;
+    const scale = 1 / length;
+    normals[vertex * 3] = x * scale;
+    normals[vertex * 3 + 1] = y * scale;
+    normals[vertex * 3 + 2] = z * scale;
   }
 }
 
@@ -64,20 +65,25 @@ function copyTriangles(
   { triangles: { view, count }, firstTriangle, firstVertex }: GeometryGroup,
   triangles: Uint32Array,
 ): void {
-  for (let corner = 0; corner < count * 3; corner++)
-    triangles[firstTriangle * 3 + corner] = firstVertex + view.getUint16(corner * 2, true);
+  for (let from = 0, to = firstTriangle * 3, end = to + count * 3; to < end; from += 6, to += 3) {
+    triangles[to] = firstVertex + view.getUint16(from, true);
+    triangles[to + 1] = firstVertex + view.getUint16(from + 2, true);
+    triangles[to + 2] = firstVertex + view.getUint16(from + 4, true);
+  }
 }
 
 /** Marks the bones that have weight in `isUsed`. */
 function copySkin(group: GeometryGroup, { bones, weights }: Skin, isUsed: Uint8Array): void {
   const { view } = group.skin;
   const indices = group.positionIndices.view;
-  for (let index = 0, to = group.firstVertex * 4; index < group.vertices.count; index++, to += 4) {
-    const entry = indices.getUint16(index * 2, true) * ARRAYS.skin.stride;
+  const { count } = group.vertices;
+  const [{ stride }, { weights: weightsAt, bones: bonesAt }] = [ARRAYS.skin, SKIN_FIELDS];
+  for (let index = 0, to = group.firstVertex * 4; index < count; index++, to += 4) {
+    const entry = indices.getUint16(index * 2, true) * stride;
     for (let slot = 0; slot < 4; slot++) {
-      const weight = view.getFloat32(entry + SKIN_FIELDS.weights + slot * 4, true);
+      const weight = view.getFloat32(entry + weightsAt + slot * 4, true);
       if (!(weight > 0)) continue; // Its bone index is garbage.
-      const bone = view.getUint8(entry + SKIN_FIELDS.bones + slot);
+      const bone = view.getUint8(entry + bonesAt + slot);
       weights[to + slot] = weight < 1 ? weight : 1;
       bones[to + slot] = bone;
       isUsed[bone] = 1;
@@ -160,7 +166,7 @@ export function toModel(meshes: GeometryMesh[], path: string, diagnostics: Diagn
     const message = `MaterialQuantities leaves ${countOf(undrawn, 'group')} without a material, which the game does not draw.`;
     diagnostics.push({ severity: 'info', message });
   }
-  const bonesUsed = isUsed.reduce((sum, one) => sum + one, 0);
+  const bonesUsed = skin ? isUsed.reduce((sum, one) => sum + one, 0) : 0;
   return {
     kind: 'mesh',
     upAxis: 'z',
