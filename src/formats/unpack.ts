@@ -67,26 +67,51 @@ export function unpackIndices(bits: number, palette: Int32Array): Unpack {
   };
 }
 
-/** Little-endian pixels whose R, G, B and A are bit fields. Without a mask, alpha is opaque. */
-export function unpackMasks(pixelBytes: number, masks: readonly number[]): Unpack {
-  const shifts = masks.map((mask) => 31 - Math.clz32(mask & -mask));
+export const shiftOf = (mask: number): number => (mask === 0 ? 0 : 31 - Math.clz32(mask & -mask));
+
+/** Moves a signed number whose `top` is all ones from -1..1 to 0..maxValue, which is how normal maps are looked at. */
+export function toUnsigned(value: number, top: number, maxValue: number): number {
+  const one = top >> 1;
+  return Math.round(((value > one ? Math.max(0, value - top - 1 + one) : value + one) * maxValue) / (2 * one));
+}
+
+/** For each value of a field, that value scaled to `maxValue`. */
+function scaleTable(top: number, maxValue: number, whenAbsent: number, isSigned: boolean): Uint16Array {
+  if (top === 0) return Uint16Array.of(whenAbsent);
+  return new Uint16Array(top + 1).map((_, value) =>
+    isSigned && top > 1 ? toUnsigned(value, top, maxValue) : Math.round((value * maxValue) / top),
+  );
+}
+
+/**
+ * Little-endian pixels whose R, G, B and A are bit fields, of which the first `signedCount` are signed. Without a mask,
+ * alpha is opaque. A `maxValue` above 255 gives 16-bit samples.
+ */
+export function unpackMasks(pixelBytes: number, masks: readonly number[], maxValue = 255, signedCount = 0): Unpack {
+  // Only the highest 16 bits of a wider field count, which keeps its table small.
+  const shifts = masks.map((mask) => Math.max(shiftOf(mask), 16 - Math.clz32(mask)));
   const tops = masks.map((mask, channel) => mask >>> shifts[channel]);
   const isByte = (top: number, channel: number): boolean =>
     top === 0 ? channel === 3 : top === 255 && shifts[channel] % 8 === 0 && shifts[channel] < 8 * pixelBytes;
-  if (tops.every(isByte))
+  if (maxValue === 255 && signedCount === 0 && tops.every(isByte))
     return unpackBytes(
       pixelBytes,
-      shifts.map((shift) => shift >> 3),
+      tops.map((top, channel) => (top === 0 ? -1 : shifts[channel] >> 3)),
     );
-  const scales = tops.map((top) => top && 255 / top);
-  return (stored, target, count) => {
-    for (let x = 0, at = 0; x < count; x++) {
+  const [redShift, greenShift, blueShift, alphaShift] = shifts;
+  const [redMask, greenMask, blueMask, alphaMask] = masks;
+  const [reds, greens, blues, alphas] = tops.map((top, channel) =>
+    scaleTable(top, maxValue, channel === 3 ? maxValue : 0, channel < signedCount),
+  );
+  return (stored, { buffer, byteOffset }, count) => {
+    const samples = new (maxValue > 255 ? Uint16Array : Uint8Array)(buffer as ArrayBuffer, byteOffset, 4 * count);
+    for (let from = 0, to = 0; to < samples.length; to += 4) {
       let word = 0;
-      for (let byte = 0; byte < pixelBytes; byte++) word |= stored[at++] << (8 * byte);
-      let colour = masks[3] === 0 ? OPAQUE : 0;
-      for (let channel = 0; channel < 4; channel++)
-        colour |= (((word & masks[channel]) >>> shifts[channel]) * scales[channel] + 0.5) << (8 * channel);
-      target[x] = colour;
+      for (let byte = 0; byte < pixelBytes; byte++) word |= stored[from++] << (8 * byte);
+      samples[to] = reds[(word & redMask) >>> redShift];
+      samples[to + 1] = greens[(word & greenMask) >>> greenShift];
+      samples[to + 2] = blues[(word & blueMask) >>> blueShift];
+      samples[to + 3] = alphas[(word & alphaMask) >>> alphaShift];
     }
   };
 }

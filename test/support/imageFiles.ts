@@ -60,7 +60,7 @@ export function ktx2(
   vkFormat: number,
   [width, height]: number[],
   mips: number[][],
-  { supercompression = 0, colourModel = 1, faces = 1 } = {},
+  { supercompression = 0, colourModel = 1, faces = 1, depth = 0 } = {},
 ) {
   const descriptor = [44, 0, 2 | (40 << 16), colourModel | 0x20100, 0x303, 16, 0, 0x037f0000, 0, 0, -1].flatMap(u32);
   const start = 80 + 24 * mips.length;
@@ -72,7 +72,25 @@ export function ktx2(
     length,
     0,
   ]);
-  const header = [vkFormat, 1, width, height, 0, 0, faces, mips.length, supercompression, start, 44, 0, 0, 0, 0, 0, 0];
+  const header = [
+    vkFormat,
+    1,
+    width,
+    height,
+    depth,
+    0,
+    faces,
+    mips.length,
+    supercompression,
+    start,
+    44,
+    0,
+    0,
+    0,
+    0,
+    0,
+    0,
+  ];
   const magic = Buffer.from('\xabKTX 20\xbb\r\n\x1a\n', 'latin1');
   return Uint8Array.of(...magic, ...[...header, ...index].flatMap(u32), ...descriptor, ...mips.toReversed().flat());
 }

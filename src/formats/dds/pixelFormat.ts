@@ -23,8 +23,8 @@ import {
   paletteStorage,
   R11G11B10,
   SHARED_EXPONENT,
-  toUnsigned,
 } from '../surfaces/uncompressed';
+import { toUnsigned } from '../unpack';
 
 /** The DXGI format that a FourCC, or the number of a Direct3D 9 format, stands for. */
 const FOUR_CCS: Record<string, string | undefined> = {

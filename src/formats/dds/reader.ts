@@ -1,7 +1,7 @@
-import { countOf, type Fact, formatCount } from '../../asset/description';
-import { AssetError, type Diagnostic } from '../../asset/diagnostics';
-import { checkTextureSize, fullMipCount, MAX_TEXTURE_PIXELS } from '../../asset/texture';
-import { type Layout, measureMip, PREMULTIPLIED } from '../surfaces/layout';
+import { countOf, type Fact } from '../../asset/description';
+import type { Diagnostic } from '../../asset/diagnostics';
+import { checkTextureSize, fullMipCount } from '../../asset/texture';
+import { checkLayers, type Layout, measureMip, PREMULTIPLIED, VOLUME_WITHOUT_MIPS } from '../surfaces/layout';
 import { requireHeader, surfaceReader } from '../surfaces/reader';
 import {
   AT,
@@ -19,11 +19,6 @@ import {
   u32,
 } from './header';
 import { storageOf } from './pixelFormat';
-
-/** Direct3D's own limit on the layers of an array and the slices of a volume. */
-const MAX_LAYERS = 2048;
-/** Over all layers. It leaves room for a cube of 8192 x 8192 faces. */
-const MAX_LAYERED_PIXELS = 2 * MAX_TEXTURE_PIXELS;
 
 const VOLUME_DIMENSION = 4;
 
@@ -54,7 +49,7 @@ function shapeOf(head: DataView): Shape {
 function mipCountOf(head: DataView, most: number, { kind }: Shape, diagnostics: Diagnostic[]): number {
   const declared = Math.max(1, u32(head, AT.mipCount));
   if (kind === 'volume' && declared > 1) {
-    diagnostics.push({ severity: 'info', message: 'The slices of this volume are shown without their mips.' });
+    diagnostics.push(VOLUME_WITHOUT_MIPS);
     return 1;
   }
   if (declared > most) {
@@ -76,11 +71,7 @@ function layout(head: DataView): Layout {
   offset += paletteBytesOf(head);
   storage.linear ||= u32(head, AT.reserved) === LINEAR_MARK;
   const shape = shapeOf(head);
-  if (shape.count > MAX_LAYERS || shape.count * top.width * top.height > MAX_LAYERED_PIXELS) {
-    const limits = `The limit is ${formatCount(MAX_LAYERS)} layers and ${formatCount(MAX_LAYERED_PIXELS)} pixels in all.`;
-    const message = `The header declares ${countOf(shape.count, 'layer')} of ${top.width} × ${top.height}. ${limits}`;
-    throw new AssetError(message, { offset: shape.kind === 'volume' ? AT.depth : isDx10 ? AT.arraySize : AT.caps2 });
-  }
+  checkLayers(shape.count, top, shape.kind === 'volume' ? AT.depth : isDx10 ? AT.arraySize : AT.caps2);
   const mipCount = mipCountOf(head, fullMipCount(top), shape, diagnostics);
   const surfaces = Array.from({ length: shape.count }, (_, face) =>
     Array.from({ length: mipCount }, (_, mip) => {

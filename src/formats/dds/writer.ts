@@ -2,7 +2,7 @@ import type { FormatWriter } from '../../asset/format';
 import { isBlockFormat, type Texture, type TextureFormat } from '../../asset/texture';
 import { dataView } from '../../io/byteSource';
 import { canBeSrgb } from '../../texture/codecs';
-import { swapRedAndBlue } from '../surfaces/uncompressed';
+import { fieldStorage } from '../surfaces/uncompressed';
 import { storedBytes, writableFormat } from '../surfaces/writer';
 import { DXGI_NAMES } from './dxgiNames';
 import {
@@ -91,7 +91,8 @@ export function writeDds(texture: Texture, { isBare }: DdsOptions = {}): Uint8Ar
     file.set(mip, offset);
     offset += mip.length;
   }
-  if (classic && format === 'rgba8') swapRedAndBlue(file.subarray(start), 0);
+  // Reading BGRA swaps red and blue in place, and so does writing it.
+  if (classic && format === 'rgba8') fieldStorage('B8G8R8A8').convert!(file.subarray(start));
   return file;
 }
 

@@ -1,11 +1,18 @@
 // A KTX2 file is a header, an index of its mips, a format descriptor, keys with values, and the mips, smallest first.
-import { countOf, type Fact, formatCount } from '../../asset/description';
+import { countOf, type Fact } from '../../asset/description';
 import { AssetError } from '../../asset/diagnostics';
 import { checkTextureSize, fullMipCount, isBlockFormat } from '../../asset/texture';
 import type { ImageHeader } from '../imageCodec';
 import { damaged, withinChunkLimit } from '../imageFaults';
 import { readStruct, sizeOf, textPreview } from '../struct';
-import { measureMip, plainStorage, type Storage, type StoredSurface } from '../surfaces/layout';
+import {
+  checkLayers,
+  measureMip,
+  plainStorage,
+  PREMULTIPLIED,
+  type Storage,
+  type StoredSurface,
+} from '../surfaces/layout';
 import { storageOf, VK_FORMATS } from './vkFormats';
 
 export const MAGIC_BYTES = 12;
@@ -45,8 +52,6 @@ export const SUPERCOMPRESSIONS = ['none', 'BasisLZ', 'zstd', 'zlib'];
 const BASIS_MODELS: Partial<Record<number, string>> = { 163: 'ETC1S', 166: 'UASTC' };
 const [SRGB_TRANSFER, PREMULTIPLIED_FLAG] = [2, 1];
 const AT = { vkFormat: 12, width: 20, layerCount: 32, faceCount: 36, levelCount: 40, supercompression: 44 };
-/** Direct3D's own limit on the layers of an array and the slices of a volume. */
-const MAX_LAYERS = 2048;
 
 export type Fields = Record<keyof typeof HEADER, number>;
 export type Level = Record<keyof typeof LEVEL, number>;
@@ -85,17 +90,9 @@ function layoutText({ depth, layerCount, faceCount }: Fields): string {
   return layerCount > 1 ? `Array of ${layerCount} cube maps` : 'Cube map';
 }
 
-function countFaces({ depth, layerCount, faceCount }: Fields): number {
-  if (faceCount !== 1 && faceCount !== 6) throw damaged('KTX2', `it has ${faceCount} faces`, AT.faceCount);
-  const count = (layerCount || 1) * faceCount * (depth || 1);
-  if (count <= MAX_LAYERS) return count;
-  const message = `The header declares ${countOf(count, 'layer')}, and the limit is ${formatCount(MAX_LAYERS)}.`;
-  throw new AssetError(message, { offset: AT.layerCount });
-}
-
 export function readHeader(file: Buffer): Ktx2Header {
   const fields = readStruct(file, MAGIC_BYTES, HEADER);
-  const { vkFormat, width, depth, levelCount } = fields;
+  const { vkFormat, width, depth, layerCount, faceCount, levelCount } = fields;
   // A texture of one dimension has a height of 0.
   const height = fields.height || 1;
   checkTextureSize(width, height, { offset: AT.width });
@@ -116,13 +113,15 @@ export function readHeader(file: Buffer): Ktx2Header {
   if (!supercompression || (supercompression === 'BasisLZ') !== (basis === 'ETC1S'))
     throw damaged('KTX2', `its supercompression is number ${fields.supercompression}`, AT.supercompression);
 
-  const faces = countFaces(fields);
+  if (faceCount !== 1 && faceCount !== 6) throw damaged('KTX2', `it has ${faceCount} faces`, AT.faceCount);
+  const faces = (layerCount || 1) * faceCount * (depth || 1);
+  checkLayers(faces, { width, height }, AT.layerCount);
   const linear = transfer !== SRGB_TRANSFER;
   const isPremultiplied = (flags & PREMULTIPLIED_FLAG) !== 0;
   const facts: Fact[] = [{ label: 'Values', value: linear ? 'Linear data' : 'sRGB colour' }];
   if (faces > 1) facts.push({ label: 'Layout', value: layoutText(fields) });
   if (supercompression !== 'none') facts.push({ label: 'Supercompression', value: supercompression });
-  if (isPremultiplied) facts.push({ label: 'Alpha', value: 'Premultiplied, shown as stored' });
+  if (isPremultiplied) facts.push(PREMULTIPLIED);
   const keys = new Map(Array.from(withinChunkLimit(keysOf(file, fields)), ({ key, value }) => [key, value]));
   if (/^(l|.u)/.test(keys.get('KTXorientation') ?? ''))
     facts.push({ label: 'Orientation', value: `${keys.get('KTXorientation')}, shown as stored` });

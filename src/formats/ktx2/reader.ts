@@ -7,6 +7,7 @@ import { OPAQUE, packedTexels } from '../../texture/rgba';
 import { type Pixels, readerOf, readImageHead } from '../imageCodec';
 import { checkDecodedSize, damaged, endsEarly } from '../imageFaults';
 import { inflate } from '../inflate';
+import { VOLUME_WITHOUT_MIPS } from '../surfaces/layout';
 import { locatePixel } from '../surfaces/reader';
 import { SAMPLES } from '../unpack';
 import { cLibrary, reusing } from '../wasmLibrary';
@@ -89,10 +90,14 @@ export const reader: FormatReader = {
       const { pixelFormat, unitBytes } = storage;
       const pixelBytes = isBlockFormat(pixelFormat) ? unitBytes / 16 : 4 * SAMPLES[pixelFormat].words;
       checkDecodedSize(faces * width * height * pixelBytes * (mipCount > 1 ? 4 / 3 : 1), file);
-      if (mipCount < levels.length)
-        diagnostics.push({ severity: 'info', message: 'The slices of this volume are shown without their mips.' });
+      if (mipCount < levels.length) diagnostics.push(VOLUME_WITHOUT_MIPS);
       const pixels = (header.isBasis ? transcode : readLevels)(file, header);
-      return { ...pixels, isCube: fields.faceCount === 6, isPremultiplied: header.isPremultiplied || undefined };
+      return {
+        ...pixels,
+        isCube: fields.faceCount === 6,
+        isVolume: fields.depth > 1,
+        isPremultiplied: header.isPremultiplied || undefined,
+      };
     },
   }),
 

@@ -1,11 +1,13 @@
-// What DDS and .htex have in common: a header, then raw surfaces at known offsets.
-import type { Fact } from '../../asset/description';
-import type { Diagnostic, Severity } from '../../asset/diagnostics';
+// What DDS, KTX2 and .htex have in common: a header, then raw surfaces at known offsets.
+import { countOf, type Fact, formatCount } from '../../asset/description';
+import { AssetError, type Diagnostic, type Severity } from '../../asset/diagnostics';
 import {
   type BlockFormat,
   isBlockFormat,
+  MAX_TEXTURE_PIXELS,
   mipSide,
   type PixelFormat,
+  type Size,
   type Surface,
   type Texture,
 } from '../../asset/texture';
@@ -45,6 +47,23 @@ export interface Layout extends Pick<Texture, 'isCube' | 'isVolume' | 'isPremult
 }
 
 export const PREMULTIPLIED: Fact = { label: 'Alpha', value: 'Premultiplied, shown as stored' };
+
+export const VOLUME_WITHOUT_MIPS: Diagnostic = {
+  severity: 'info',
+  message: 'The slices of this volume are shown without their mips.',
+};
+
+/** Direct3D's own limit on the layers of an array and the slices of a volume. */
+const MAX_LAYERS = 2048;
+/** Over all layers. It leaves room for a cube of 8192 x 8192 faces. */
+const MAX_LAYERED_PIXELS = 2 * MAX_TEXTURE_PIXELS;
+
+/** @param count Of layers, faces or slices. */
+export function checkLayers(count: number, { width, height }: Size, offset: number): void {
+  if (count <= MAX_LAYERS && count * width * height <= MAX_LAYERED_PIXELS) return;
+  const limits = `The limit is ${formatCount(MAX_LAYERS)} layers and ${formatCount(MAX_LAYERED_PIXELS)} pixels in all.`;
+  throw new AssetError(`The header declares ${countOf(count, 'layer')} of ${width} × ${height}. ${limits}`, { offset });
+}
 
 export function plainStorage(pixelFormat: BlockFormat | 'rgba8', storedAs = formatLabel(pixelFormat)): Storage {
   const { channels, maxValue, blockBytes: unitBytes } = CODECS[pixelFormat];

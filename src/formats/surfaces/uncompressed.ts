@@ -1,13 +1,12 @@
 // Uncompressed pixels, as bit fields in a word of up to 32 bits or as a row of 16- or 32-bit numbers.
 import { halfToFloat } from '../../asset/numbers';
 import type { Texture } from '../../asset/texture';
-import { OPAQUE } from '../../texture/rgba';
+import { shiftOf, unpackMasks } from '../unpack';
 import type { Storage } from './layout';
 
 /** A channel that the pixel lacks has the mask 0. */
 export type Masks = [red: number, green: number, blue: number, alpha: number];
 
-const shiftOf = (mask: number): number => (mask === 0 ? 0 : 31 - Math.clz32(mask & -mask));
 const widthOf = (mask: number): number => 32 - Math.clz32(mask) - shiftOf(mask);
 
 /** "B5G6R5" lists the fields from the lowest bit up. X is unused and L is luminance. */
@@ -36,46 +35,12 @@ export function nameOfMasks(masks: Masks, bitCount: number): string | undefined 
   return at < bitCount ? `${name}X${bitCount - at}` : name;
 }
 
-export function swapRedAndBlue(bytes: Uint8Array<ArrayBuffer>, fill: number): Uint8Array {
-  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
-  for (let at = 0; at < words.length; at++) {
-    const word = words[at];
-    words[at] = (word & 0xff00ff00) | ((word >> 16) & 255) | ((word & 255) << 16) | fill;
-  }
-  return bytes;
-}
-
-/** Moves a signed number whose `top` is all ones from -1..1 to 0..maxValue, which is how normal maps are looked at. */
-export function toUnsigned(value: number, top: number, maxValue: number): number {
-  const one = top >> 1;
-  return Math.round(((value > one ? Math.max(0, value - top - 1 + one) : value + one) * maxValue) / (2 * one));
-}
-
-/** For each value of a field, that value scaled to `maxValue`. */
-function scaleTable(mask: number, maxValue: number, whenAbsent: number, isSigned: boolean): Uint16Array {
-  const top = mask >>> shiftOf(mask);
-  if (top === 0) return Uint16Array.of(whenAbsent);
-  return new Uint16Array(top + 1).map((_, value) =>
-    isSigned && top > 1 ? toUnsigned(value, top, maxValue) : Math.round((value * maxValue) / top),
-  );
-}
-
 function fieldConverter(masks: Masks, unitBytes: number, maxValue: number, signedCount: number): Storage['convert'] {
-  const [redShift, greenShift, blueShift, alphaShift] = masks.map(shiftOf);
-  const [redMask, greenMask, blueMask, alphaMask] = masks;
-  const [reds, greens, blues, alphas] = masks.map((mask, channel) =>
-    scaleTable(mask, maxValue, channel === 3 ? maxValue : 0, channel < signedCount),
-  );
+  const unpack = unpackMasks(unitBytes, masks, maxValue, signedCount);
   return (bytes) => {
-    const data = new (maxValue > 255 ? Uint16Array : Uint8Array)((bytes.length / unitBytes) * 4);
-    for (let from = 0, to = 0; to < data.length; to += 4) {
-      let word = 0;
-      for (let byte = 0; byte < unitBytes; byte++) word |= bytes[from++] << (8 * byte);
-      data[to] = reds[(word & redMask) >>> redShift];
-      data[to + 1] = greens[(word & greenMask) >>> greenShift];
-      data[to + 2] = blues[(word & blueMask) >>> blueShift];
-      data[to + 3] = alphas[(word & alphaMask) >>> alphaShift];
-    }
+    const count = bytes.length / unitBytes;
+    const data = maxValue > 255 ? new Uint16Array(4 * count) : unitBytes === 4 ? bytes : new Uint8Array(4 * count);
+    unpack(bytes, new Int32Array(data.buffer, data.byteOffset, data.byteLength / 4), count);
     return data;
   };
 }
@@ -102,8 +67,6 @@ export function fieldStorage(layout: string, signedCount = 0): Storage {
     unitBytes,
   };
   if (signedCount === 0 && layout === 'R8G8B8A8') return storage;
-  if (signedCount === 0 && /^B8G8R8[AX]8$/.test(layout))
-    return { ...storage, convert: (bytes) => swapRedAndBlue(bytes, alpha ? 0 : OPAQUE) };
   return {
     ...storage,
     convert: fieldConverter(channels[0] === 'l' ? [red, red, red, alpha] : masks, unitBytes, maxValue, signedCount),

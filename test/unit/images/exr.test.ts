@@ -44,6 +44,12 @@ test('a file that is still being written shows its whole chunks', () => {
   expect(diagnostics).toMatchObject([{ severity: 'error', unfinished: true }]);
 });
 
+test.each([1, 2, 4, 5, 6, 7, 8, 9])('chunks that are not of compression %i are called damaged', (method) => {
+  const file = Buffer.from(exr('zip'));
+  file[file.indexOf('compression\0compression\0') + 28] = method;
+  expect(() => decodeImage(file, 'a.exr')).toThrow(/damaged|ends/);
+});
+
 test('a compression that is not read is refused by name', () => {
   const file = Buffer.from(exr('zip'));
   file[file.indexOf('compression\0compression\0') + 28] = 10;

@@ -148,6 +148,10 @@ test.each([
   );
 });
 
+test('a KTX2 volume is known as one, so that a cook can say what becomes of its slices', () => {
+  expect(decodeImage(ktx2(37, [1, 1], [[...RED, ...RED]], { depth: 2 }), 'a.ktx2').isVolume).toBe(true);
+});
+
 test('a colour that the palette lacks is black, with an error', () => {
   const diagnostics: Diagnostic[] = [];
   const texture = decodeImage(png([1, 2], [8, 3], [0, 0, 0, 1], { PLTE: [255, 0, 0] }), 'a.png', diagnostics);
