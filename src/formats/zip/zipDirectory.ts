@@ -1,6 +1,7 @@
 // The central directory of a ZIP file. It is walked to its last byte rather than by its member count, which wraps at
 // 65,536 in the game's data.pak. The libraries that cope with that need seconds for it.
 import { isUtf8 } from 'node:buffer';
+import { crc32 } from 'node:zlib';
 import type { ArchiveMember } from '../../asset/archive';
 import { countOf, formatBytes, formatCount } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
@@ -118,8 +119,9 @@ function applyExtraFields(member: ZipMember, bytes: Buffer, view: DataView, star
     } else if (id === EXTRA_FIELDS.unixTime && at + 5 <= next && bytes[at] & 1) {
       member.modifiedMs = view.getUint32(at + 1, true) * 1000;
     } else if (id === EXTRA_FIELDS.unicodeName && at + 5 < next && isUtf8(bytes.subarray(at + 5, next))) {
-      member.name = bytes.toString('utf8', at + 5, next);
-      hasName = true;
+      // A tool that renames a member may leave this field as it was. Its checksum of the stored name then tells.
+      hasName = crc32(Buffer.from(member.storedName?.bytes ?? member.name, 'latin1')) === view.getUint32(at + 1, true);
+      if (hasName) member.name = bytes.toString('utf8', at + 5, next);
     }
     at = next;
   }

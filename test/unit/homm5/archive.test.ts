@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
 import {
   TextReader,
   Uint8ArrayReader,
@@ -97,6 +98,17 @@ describe('reading', () => {
     zip.writeUInt16LE(flags, entryOffset(zip) + 8);
     zip.set([0x8c, 0xa8, 0xe0], entryOffset(zip) + 46);
     expect(await memoryFiles({ '/a.pak': zip }).list('/a.pak')).toEqual([{ name: 'Мир.txt', type: 'file' }]);
+  });
+
+  test.for([
+    ['a.txt', 'é.txt'],
+    ['before.txt', 'a.txt'],
+  ])('takes a Unicode name that was made for %s only if the member still has that name', async ([madeFor, name]) => {
+    const field = Buffer.concat([Buffer.of(1, 0, 0, 0, 0), Buffer.from('é.txt')]);
+    field.writeUInt32LE(crc32(madeFor), 1);
+    const zip = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false });
+    await zip.add('a.txt', new TextReader(''), { extraField: new Map([[0x7075, field]]) });
+    expect(await memoryFiles({ '/a.pak': await zip.close() }).list('/a.pak')).toEqual([{ name, type: 'file' }]);
   });
 
   test('reads by position, keeps no file open, and lists again only when the archive changes', async () => {
