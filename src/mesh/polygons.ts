@@ -2,8 +2,9 @@
 import { formatCount } from '../asset/description';
 import type { Diagnostic } from '../asset/diagnostics';
 import type { Material, Model, ModelPart } from '../asset/model';
-import { bucketsByKey, gather, IntList, sequence } from './arrays';
+import { bucketsByKey, gather, grown, IntList, sequence } from './arrays';
 import { boundsOf, originFor, relativePositions } from './bounds';
+import { colorBytes } from './colors';
 import { Fans } from './triangulate';
 import { normalise, selectVertices, splitByCorner } from './vertices';
 
@@ -11,14 +12,15 @@ export class Polygons {
   /** Per vertex. */
   normals?: Float32Array;
   uvs?: Float32Array;
-  colors?: Uint8Array;
+  /** Floats are read as `colorBytes` does. */
+  colors?: Uint8Array | Float32Array;
   /** The vertices of every face of three corners or more, and how many each has. */
   readonly corners = new IntList();
   readonly sizes = new IntList();
   /** u and v for each of `corners`. */
   cornerUvs?: Float32Array;
-  /** For each of `sizes`: RGBA8 with red in the lowest byte, and an index into `materials`. */
-  readonly faceColors = new IntList();
+  /** For each of `sizes`: RGBA as the file counts it or NaN, and an index into `materials`. */
+  faceColors = new Float32Array(0);
   readonly faceMaterials = new IntList();
   materials: Material[] = [];
   readonly lines = new IntList();
@@ -35,19 +37,27 @@ export class Polygons {
         (size === 2 ? this.lines : this.points).push(vertex);
     return size >= 3;
   }
+
+  /** For the face that has just ended. Alpha may be missing. */
+  colorFace(color: ArrayLike<number>): void {
+    const [end, known] = [4 * this.sizes.length, this.faceColors.length];
+    if (end > known) this.faceColors = grown(this.faceColors, end).fill(NaN, known);
+    this.faceColors.set(color, end - 4);
+  }
 }
 
 /** The same value for each of `count(face)` in a row. */
-function spread(values: IntList, length: number, count: (face: number) => number): Uint32Array {
+function spread(values: Uint32Array, length: number, count: (face: number) => number): Uint32Array {
   const all = new Uint32Array(length);
   for (let face = 0, at = 0; face < values.length; face++)
-    for (const end = at + count(face); at < end;) all[at++] = values.data[face];
+    for (const end = at + count(face); at < end;) all[at++] = values[face];
   return all;
 }
 
 /** What belongs to a face or a corner gets vertices of its own. Gives the corners' new vertices. */
 function withCornerValues(model: Model, { corners, sizes, cornerUvs, faceColors }: Polygons): [Model, Uint32Array] {
-  const colors = faceColors.length > 0 ? spread(faceColors, corners.length, (face) => sizes.data[face]) : undefined;
+  const packed = faceColors.length > 0 && colorBytes(faceColors.subarray(0, 4 * sizes.length), 4 * sizes.length);
+  const colors = packed && spread(new Uint32Array(packed.buffer), corners.length, (face) => sizes.data[face]);
   if (corners.length === 0 || (!cornerUvs && !colors)) return [model, corners.unsigned()];
   const values = new Int32Array(corners.length * 3);
   const floats = new Float32Array(values.buffer);
@@ -90,7 +100,7 @@ function addParts(model: Model, { faceMaterials, sizes, materials }: Polygons): 
   let faces = [part('triangles', triangleCount, Math.min(materials.length, 1) - 1)];
   if (materials.length > 1 && faceMaterials.length > 0) {
     const { starts, members } = bucketsByKey(
-      spread(faceMaterials, triangleCount, (face) => sizes.data[face] - 2),
+      spread(faceMaterials.unsigned(), triangleCount, (face) => sizes.data[face] - 2),
       materials.length,
     );
     model.triangles = gather(model.triangles, 3, members);
@@ -130,7 +140,7 @@ export function modelOf(polygons: Polygons, diagnostics: Diagnostic[]): Model | 
     origin,
     normals,
     uvs,
-    colors,
+    colors: colors instanceof Float32Array ? colorBytes(colors) : colors,
     triangles: new Uint32Array(0),
     lines: lines.unsigned(),
     points,

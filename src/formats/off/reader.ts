@@ -15,8 +15,6 @@ interface Header {
   faceCount: number;
 }
 
-const WHITE = -1;
-
 function readHeader(lines: NumberLines): Header {
   if (!lines.next()) throw lines.cutShort('before its counts');
   const keyword = /^(\w*?)OFF(.*)/.exec(lines.text.split('#')[0]);
@@ -30,17 +28,6 @@ function readHeader(lines: NumberLines): Header {
   checkModelSize(vertexCount, faceCount, { line: lines.line });
   if (vertexCount * 3 > lines.room) throw lines.cutShort(`before its ${countOf(vertexCount, 'vertex', 'vertices')}`);
   return { prefix, vertexCount, faceCount };
-}
-
-/** Colours count to 1, or to 255 when any in the file is above 1. NaN stands for none. */
-function bytesOf(colors: ArrayLike<number>): Uint8Array {
-  const values = Float32Array.from(colors);
-  const scale = values.some((value, at) => value > 1 && at % 4 < 3) ? 1 : 255;
-  // An alpha of 1 beside colours that count to 255 means opaque.
-  const scaled = values.map((value, at) =>
-    Number.isNaN(value) ? 255 : value * (at % 4 === 3 && value <= 1 ? 255 : scale),
-  );
-  return new Uint8Array(new Uint8ClampedArray(scaled).buffer);
 }
 
 function readVertices(lines: NumberLines, { prefix, vertexCount }: Header): Polygons {
@@ -61,11 +48,10 @@ function readVertices(lines: NumberLines, { prefix, vertexCount }: Header): Poly
       colors?.set(numbers.subarray(colorStart, colorStart + Math.min(4, count - needed)), vertex * 4);
     uvs?.set([numbers[count - 2], 1 - numbers[count - 1]], vertex * 2);
   }
-  return Object.assign(polygons, { normals, uvs, colors: colors && bytesOf(colors) });
+  return Object.assign(polygons, { normals, uvs, colors });
 }
 
 function readFaces(lines: NumberLines, { vertexCount, faceCount }: Header, polygons: Polygons): void {
-  const colors: number[] = [];
   for (let face = 0; face < faceCount; face++) {
     if (!lines.next()) throw lines.cutShort(`after ${formatCount(face)} of its ${formatCount(faceCount)} faces`);
     const { numbers, count } = lines;
@@ -79,13 +65,9 @@ function readFaces(lines: NumberLines, { vertexCount, faceCount }: Header, polyg
       polygons.corners.push(vertex);
     }
     // One number after the corners is an index into a colour map, which the file does not have.
-    if (!polygons.endFace(size) || count < size + 4 || polygons.colors) continue;
-    while (colors.length < (polygons.sizes.length - 1) * 4) colors.push(NaN);
-    for (let at = size + 1; at < size + 5; at++) colors.push(at < count ? numbers[at] : NaN);
+    if (polygons.endFace(size) && count >= size + 4 && !polygons.colors)
+      polygons.colorFace(numbers.subarray(size + 1, Math.min(count, size + 5)));
   }
-  const packed = new Int32Array(bytesOf(colors).buffer);
-  for (let face = 0; packed.length > 0 && face < polygons.sizes.length; face++)
-    polygons.faceColors.push(packed[face] ?? WHITE);
 }
 
 function parse(bytes: Uint8Array, sections: Sections, diagnostics: Diagnostic[] = []): Model {

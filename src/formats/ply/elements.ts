@@ -29,8 +29,8 @@ const NAMES = {
 const FIRST_HARMONIC = 0.2820948;
 const FLOAT32_MAX = 3.4028234e38;
 
-const isFloat = (type: Type): boolean => type >= Type.Float32;
-const byteScale = ({ type }: Property): number => (isFloat(type) ? 255 : type === Type.Uint16 ? 1 / 257 : 1);
+/** What counts as full intensity. A float may count to 1 or to 255, which only all values together tell. */
+const fullValue = ({ type }: Property): number => (type >= Type.Float32 ? 1 : type === Type.Uint16 ? 65_535 : 255);
 
 function scalarsOf({ properties }: Element, spellings: string[]): Property[] | undefined {
   const named = (name: string): Property | undefined =>
@@ -135,13 +135,18 @@ export class ElementReader {
   }
 
   /** With a `width` of 0, the colour of the row in hand. */
-  private routeColors(element: Element, width: 0 | 4): Uint8Array | undefined {
+  private routeColors(element: Element, width: 0 | 4): Uint8Array | Float32Array | undefined {
     const [color, splat] = [scalarsOf(element, NAMES.color), scalarsOf(element, NAMES.splatColor)];
-    if (this.textureCount > 0 || !(color ?? splat)) return undefined;
-    const target = new Uint8ClampedArray(width ? element.count * 4 : 4).fill(255);
-    if (color) this.route([...color, ...(scalarsOf(element, ['alpha']) ?? [])], target, width, byteScale);
-    else if (splat) this.route(splat, target, width, () => 255 * FIRST_HARMONIC, [127.5, 127.5, 127.5]);
-    return new Uint8Array(target.buffer);
+    const channels = color ? [...color, ...(scalarsOf(element, ['alpha']) ?? [])] : splat;
+    if (this.textureCount > 0 || !channels) return undefined;
+    const length = width ? element.count * 4 : 4;
+    if (color && (width === 0 || fullValue(color[0]) === 1))
+      return this.route(channels, new Float32Array(length).fill(NaN), width, (channel) => 1 / fullValue(channel));
+    // A cloud of many millions is spared the floats.
+    const bytes = new Uint8ClampedArray(length).fill(255);
+    if (color) this.route(channels, bytes, width, (channel) => 255 / fullValue(channel));
+    else this.route(channels, bytes, width, () => 255 * FIRST_HARMONIC, [127.5, 127.5, 127.5]);
+    return new Uint8Array(bytes.buffer);
   }
 
   private planVertices(element: Element): void {
@@ -193,13 +198,12 @@ export class ElementReader {
       });
     }
     const color = polygons.colors ? undefined : this.routeColors(element, 0);
-    const packed = color && new Int32Array(color.buffer);
     const number = this.textureCount > 1 ? scalarsOf(element, ['texnumber']) : undefined;
     const texture = number && this.route(number, new Float64Array(1), 0);
     this.afterRow.set(element, () => {
       const isFace = polygons.endFace(size);
       first = corners.length;
-      if (isFace && packed) polygons.faceColors.push(packed[0]);
+      if (isFace && color) polygons.colorFace(color);
       if (isFace && texture) polygons.faceMaterials.push(texture[0] >>> 0 < this.textureCount ? texture[0] : 0);
     });
   }

@@ -3,6 +3,7 @@ import { countOf, formatCount } from '../../asset/description';
 import { AssetError, type Diagnostic } from '../../asset/diagnostics';
 import { array, type Field, fieldChildren, scalarsText } from '../../asset/records';
 import { dataView } from '../../io/byteSource';
+import { OPAQUE } from '../../texture/rgba';
 import { checkModelSize } from '../faults';
 import type { Sections } from '../sections';
 import type { Facets } from './text';
@@ -15,7 +16,7 @@ const FACET_FIELDS: Field[] = [
   { name: 'Attribute', type: 'u16' },
 ];
 /** For a facet without a colour among others that have one. */
-const GREY = [204, 204, 204];
+const GREY = 204;
 
 const countIn = (bytes: Uint8Array): number =>
   bytes.length < FACETS_OFFSET ? 0 : dataView(bytes).getUint32(COUNT_OFFSET, true);
@@ -29,21 +30,20 @@ export const hasBinarySize = (bytes: Uint8Array): boolean =>
  */
 function colorsOf(view: DataView, count: number, header: string): Uint8Array | undefined {
   const mark = header.indexOf('COLOR=');
-  const plain = mark < 0 ? GREY : [6, 7, 8].map((at) => header.charCodeAt(mark + at));
-  let colors: Uint8Array | undefined;
+  const packed = (channelAt: (channel: number) => number): number =>
+    channelAt(0) | (channelAt(1) << 8) | (channelAt(2) << 16) | OPAQUE;
+  const plain = packed((channel) => (mark < 0 ? GREY : header.charCodeAt(mark + 6 + channel)));
+  let colors: Int32Array | undefined;
   for (let facet = 0; facet < count; facet++) {
     const bits = view.getUint16(FACETS_OFFSET + (facet + 1) * FACET_BYTES - 2, true);
     // Autodesk writes COLOR= and leaves these bytes zero, which does not mean black.
     const isOwn = bits !== 0 && bits >> 15 === (mark < 0 ? 1 : 0);
-    if (!isOwn && mark < 0) continue;
-    colors ??= new Uint8Array(count * 12).map((_, at) => plain[at & 3] ?? 255);
-    for (let at = 0; isOwn && at < 12; at++) {
-      const channel = at & 3;
-      if (channel < 3)
-        colors[facet * 12 + at] = Math.round((((bits >> (5 * (mark < 0 ? 2 - channel : channel))) & 31) * 255) / 31);
-    }
+    if (isOwn || mark >= 0) colors ??= new Int32Array(count * 3).fill(plain);
+    if (!isOwn) continue;
+    const own = packed((channel) => Math.round((((bits >> (5 * (mark < 0 ? 2 - channel : channel))) & 31) * 255) / 31));
+    colors?.fill(own, facet * 3, facet * 3 + 3);
   }
-  return colors;
+  return colors && new Uint8Array(colors.buffer);
 }
 
 function coordinatesOf(view: DataView, count: number): Float32Array {

@@ -105,6 +105,24 @@ describe('PLY', () => {
     expect(asset).toMatchObject({ points: Uint32Array.of(0, 2), bounds: { min: [500000.001, 0, 0] } });
   });
 
+  test.each([
+    ['float', '1 0.2 0', '0 0 0.004'],
+    ['float', '255 51 0', '0 0 1'],
+    ['uchar', '255 51 0', '0 0 1'],
+    ['ushort', '65535 13107 0', '0 0 257'],
+  ])('%s colours such as %s are scaled alike on vertices and on faces', async (type, bright, dark) => {
+    const rgb = ['red', 'green', 'blue'].map((name) => `property ${type} ${name}\n`).join('');
+    const cloud = ply(`element vertex 2\n${XYZ}${rgb}`, `0 0 0 ${bright}\n1 0 0 ${dark}\n`);
+    const faces = ply(
+      `element vertex 4\n${XYZ}element face 2\n${FACES}${rgb}`,
+      `${SQUARE}3 0 1 2 ${bright}\n3 0 2 3 ${dark}\n`,
+    );
+    const expected = [255, 51, 0, 255, 0, 0, 1, 255];
+    expect([...(await cleanModel('a.ply', cloud)).colors!]).toEqual(expected);
+    const { colors, triangles } = await cleanModel('a.ply', faces);
+    expect([0, 3].flatMap((corner) => row(colors, 4, triangles[corner]))).toEqual(expected);
+  });
+
   test('a splat has the colour of its first harmonic', async () => {
     const header = `element vertex 1\n${XYZ}${[0, 1, 2].map((index) => `property float f_dc_${index}\n`).join('')}`;
     expect([...(await cleanModel('a.ply', ply(header, '0 0 0 1.7725 0 -9\n'))).colors!]).toEqual([255, 128, 0, 255]);
