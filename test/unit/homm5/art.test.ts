@@ -11,12 +11,13 @@ import { readBody } from '../../../src/homm5/container/read';
 import { directionAt, parseGeometry } from '../../../src/homm5/geometry/parse';
 import { bindPlacement } from '../../../src/homm5/mod/bindPlacement';
 import { checkMod } from '../../../src/homm5/mod/checkMod';
+import { writeGeometry } from '../../../src/homm5/mod/geometryWriter';
 import { importModel } from '../../../src/homm5/mod/importModel';
 import { replace } from '../../../src/homm5/mod/replace';
 import { dataView } from '../../../src/io/byteSource';
 import { posed } from '../../../src/mesh/pose';
 import { toRgba8 } from '../../../src/texture/pixels';
-import { openPath, testContext } from '../../support/assets';
+import { openBytes, openPath, testContext } from '../../support/assets';
 import { corpusFiles, corpusPath, describeCorpus } from '../../support/corpus';
 import { ddsFile } from '../../support/dds';
 import { helio, tempFolder, writeFiles } from '../../support/files';
@@ -36,6 +37,20 @@ const firstTexel = async (path: string) => [...toRgba8(await textureAt(path)).da
 const headerOf = (path: string) => [...new Uint32Array(new Uint8Array(readFileSync(path).subarray(0, 128)).buffer)];
 const findingsIn = async (path: string, gameData: string[] = []) =>
   (await checkMod({ paths: [path] }, testContext({ gameData }))).files.flatMap(({ findings }) => findings);
+
+test('a mirrored texture gets tangents of each hand, against u and against v', async () => {
+  const obj = 'v 0 0 0\nv 0 1 0\nv 1 0 0\nv -1 0 0\nvt 0 0\nvt 0 1\nvt 1 0\nf 1/1 3/3 2/2\nf 1/1 2/2 4/3\n';
+  const model = expectKind(await openBytes('a.obj', obj), 'mesh');
+  const [[{ vertices, triangles }]] = parseGeometry(
+    writeGeometry(model, { uvMatrixOf: () => [1, 0, 0, 0, 1, 0] }).bytes,
+  );
+  const framesOf = (triangle: number) =>
+    [0, 2, 4].map((corner) => {
+      const at = 20 * triangles.view.getUint16(6 * triangle + corner, true);
+      return [...directionAt(vertices.view, at + 12), ...directionAt(vertices.view, at + 16)];
+    });
+  expect([0, 1].map(framesOf)).toEqual([-1, 1].map((x) => Array(3).fill([x, 0, 0, 0, 0, 1])));
+});
 
 describe('replacing a picture', () => {
   test.each(['Textures/Red.dds', 'Textures/Red.xdb', MODEL, 'MapObjects/Sign.(AdvMapStaticShared).xdb'])(
