@@ -4,6 +4,8 @@ import { faceNormals, nextCorner } from './faces';
 import { TripleTable } from './tripleTable';
 import { isZeroVector } from './vertices';
 
+type Shape = Pick<Model, 'positions' | 'triangles'>;
+
 /** Edges are pairs of vertices of one triangle, ready to draw as lines. */
 export interface Topology {
   counts: { degenerateTriangles: number; openEdges: number; nonManifoldEdges: number };
@@ -27,7 +29,7 @@ function weldByPosition(positions: Float32Array): Uint32Array {
   return welded;
 }
 
-function degenerateTrianglesOf({ positions, triangles }: Model): Uint32Array {
+function degenerateTrianglesOf({ positions, triangles }: Shape): Uint32Array {
   const normals = faceNormals(positions, triangles);
   const found = new IntList();
   for (let triangle = 0; triangle * 3 < triangles.length; triangle++) {
@@ -51,7 +53,7 @@ function edgeEnds(corners: Uint32Array, none: number): { lower: Uint32Array; upp
 }
 
 /** Vertices at one place count as one, so a seam in the UVs or normals is not a hole. Takes linear time. */
-export function analyseTopology(model: Model): Topology {
+export function analyseTopology(model: Shape): Topology {
   const vertexCount = model.positions.length / 3;
   const { lower, upper } = edgeEnds(gather(weldByPosition(model.positions), 1, model.triangles), vertexCount);
   const { starts, members } = bucketsByKey(lower, vertexCount + 1);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { defaultMaterial, type Material, type Model } from '../../src/asset/model';
 import { expectKind, openAsset } from '../../src/catalog/open';
 import { appearancesOf, type ImageTraits, traitsOf } from '../../src/mesh/draw/appearance';
@@ -127,20 +127,41 @@ test('a normal map is told from grey heights', () => {
   expect(traitsOf(Uint8Array.of(201, 201, 201, 255, 200, 200, 202, 255)).isNormalMap).toBe(false);
 });
 
-test('alpha that hides whole triangles is no opacity, while a leaf on a card is cut out', async () => {
-  // The left half is clear.
-  const traits = traitsOf(Uint8Array.from([...CLEAR, ...RED]), 2);
-  const looks = async (obj: string, choice?: 'use') => {
-    const model = await modelOf(obj);
+describe('alpha that its material does not explain', () => {
+  const imageOf = (isSolid: (u: number, v: number) => boolean) => {
+    const texels = Array.from({ length: 64 * 64 }, (_, at) => (isSolid((at % 64) / 64, (at >> 6) / 64) ? RED : CLEAR));
+    return traitsOf(Uint8Array.from(texels.flat()), 64);
+  };
+  const images = {
+    half: imageOf((u) => u > 0.5),
+    leaf: imageOf((u, v) => Math.hypot(u - 0.5, v - 0.5) < 0.35),
+    grass: imageOf((u, v) => Math.abs(u - 0.5) < 0.4 * v - 0.1),
+  };
+  /** A sheet that is bent around an axis, by this share of a full turn. */
+  const modeOf = async (image: keyof typeof images, side: number, turn: number, choice?: 'use') => {
+    const model = await modelOf(sheetObj(side));
+    for (let at = 0; turn > 0 && at < model.positions.length; at += 3) {
+      const angle = 2 * Math.PI * ((turn * model.positions[at]) % 1);
+      [model.positions[at], model.positions[at + 2]] = [Math.cos(angle), Math.sin(angle)];
+    }
     const materials = [{ ...defaultMaterial(''), maps: { diffuse: { name: '', path: '/a' } } }];
     const parts = model.parts.map((part) => ({ ...part, material: 0 }));
-    return appearancesOf({ ...model, materials, parts }, () => traits, choice)[0].alphaMode;
+    return appearancesOf({ ...model, materials, parts }, () => images[image], choice)[0].alphaMode;
   };
-  expect([await looks(sheetObj(1)), await looks(sheetObj(8)), await looks(sheetObj(8), 'use')]).toEqual([
-    'cutout',
-    'opaque',
-    'cutout',
-  ]);
+
+  test.each([1, 8, 64])('cuts out a card of %i squares a side, flat or bent', async (side) => {
+    for (const [image, turn] of [
+      ['half', 0],
+      ['leaf', 0],
+      ['leaf', 0.5],
+      ['grass', 0.5],
+    ] as const)
+      expect(await modeOf(image, side, turn), `${image} ${turn}`).toBe('cutout');
+  });
+
+  test('is no opacity where it would hide half of a tube, unless the user says so', async () => {
+    expect([await modeOf('half', 16, 1), await modeOf('half', 16, 1, 'use')]).toEqual(['opaque', 'cutout']);
+  });
 });
 
 test('a wireframe of polygons leaves out the edges that triangulation added', async () => {

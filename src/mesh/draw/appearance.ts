@@ -9,7 +9,8 @@ import {
   type TextureMap,
   type Vec3,
 } from '../../asset/model';
-import { hidesWholeTriangles, type ImageTraits } from './textureUse';
+import { isAlphaOpacity } from './alphaGuess';
+import type { ImageTraits } from './textureUse';
 
 export { type ImageTraits, traitsOf } from './textureUse';
 
@@ -75,14 +76,14 @@ function appearanceOf(material: Material, lookUp: TraitsLookup, isOpacity: (map:
 }
 
 type Painted = Pick<Model, 'materials' | 'colors' | 'uvs'> &
-  Partial<Pick<Model, 'triangles'>> & {
+  Partial<Pick<Model, 'positions' | 'triangles'>> & {
     /** `start`, where a part has one, is its place in `triangles`. */
     parts: readonly (ModelPart & { start?: number })[];
   };
 
 /** By material index. The last is for parts without a material. */
 export function appearancesOf(model: Painted, lookUp: TraitsLookup, choice: AlphaChoice = 'auto'): Appearance[] {
-  const { materials, colors, uvs, parts, triangles } = model;
+  const { materials, colors, positions, uvs, parts, triangles } = model;
   const plain = { ...defaultMaterial(''), specular: [0.25, 0.25, 0.25] as Vec3, ...(colors && { diffuse: WHITE }) };
   const runs = materials.map((): Uint32Array[] => []);
   for (const { material, primitive, first, start = first, count } of parts)
@@ -91,7 +92,9 @@ export function appearancesOf(model: Painted, lookUp: TraitsLookup, choice: Alph
   const isOpacity = (material: number, map: TextureMap): boolean => {
     if (choice !== 'auto') return choice === 'use';
     const { clearCells } = lookUp(map.path!) ?? {};
-    return !(clearCells && uvs && hidesWholeTriangles(map, clearCells, uvs, runs[material]));
+    return (
+      !clearCells || !positions || !uvs || isAlphaOpacity(map, clearCells, { positions, uvs, runs: runs[material] })
+    );
   };
   return [...materials, plain].map((material, index) =>
     appearanceOf(material, uvs ? lookUp : () => undefined, (map) => isOpacity(index, map)),

@@ -12,7 +12,7 @@ export interface ImageTraits {
 
 const MAX_SAMPLED_PIXELS = 1 << 16;
 const SOFT_EDGE_SHARE = 0.25;
-const CELLS = 128;
+export const CELLS = 128;
 const CLEAR = 8;
 
 function clearCellsOf(rgba: Uint8Array | Uint8ClampedArray, width: number): Uint8Array {
@@ -57,45 +57,4 @@ export function uvMatrixOf(map: TextureMap): number[] {
   const [scaleU, scaleV, offsetU, offsetV] = uvTransformOf(map);
   const [cosine, sine] = [Math.cos(map.rotation ?? 0), Math.sin(map.rotation ?? 0)];
   return [cosine * scaleU, sine * scaleV, offsetU, -sine * scaleU, cosine * scaleV, offsetV];
-}
-
-const MAX_SAMPLED_TRIANGLES = 512;
-/** The points that are looked at in a triangle lie this many steps apart along each side. */
-const STEPS = 6;
-const HIDDEN_SHARE = 0.15;
-const CUT_SHARE = 0.5;
-
-/**
- * Whether a texture's alpha is a mask for something other than opacity, on the triangles that use it. A cut-out's edge
- * runs through most of its triangles, while nobody models triangles only to hide them whole.
- */
-export function hidesWholeTriangles(
-  map: TextureMap,
-  clearCells: Uint8Array,
-  uvs: Float32Array,
-  runs: readonly Uint32Array[],
-): boolean {
-  const [xu, xv, x0, yu, yv, y0] = uvMatrixOf(map);
-  const cellOf = (place: number, axis: number): number =>
-    Math.floor(CELLS * (map.clamp?.[axis] ? Math.max(0, Math.min(place, 0.999)) : place)) & (CELLS - 1);
-  const stride = 3 * Math.ceil(runs.reduce((sum, { length }) => sum + length / 3, 0) / MAX_SAMPLED_TRIANGLES);
-  let [at, count, hidden, cut] = [0, 0, 0, 0];
-  for (const corners of runs) {
-    for (; at < corners.length; at += stride, count++) {
-      const [a, b, c] = [corners[at] * 2, corners[at + 1] * 2, corners[at + 2] * 2];
-      let [points, clear] = [0, 0];
-      for (let toB = 1 / 3; toB < STEPS; toB++) {
-        for (let toC = 1 / 3; toB + toC < STEPS; toC++, points++) {
-          const u = uvs[a] + ((uvs[b] - uvs[a]) * toB + (uvs[c] - uvs[a]) * toC) / STEPS;
-          const v = uvs[a + 1] + ((uvs[b + 1] - uvs[a + 1]) * toB + (uvs[c + 1] - uvs[a + 1]) * toC) / STEPS;
-          const cell = cellOf(yu * u + yv * v + y0, 1) * CELLS + cellOf(xu * u + xv * v + x0, 0);
-          clear += (clearCells[cell >> 3] >> (cell & 7)) & 1;
-        }
-      }
-      if (clear === points) hidden++;
-      else if (clear > 0) cut++;
-    }
-    at -= corners.length;
-  }
-  return hidden > HIDDEN_SHARE * count && cut < CUT_SHARE * count;
 }
