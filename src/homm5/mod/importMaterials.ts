@@ -41,6 +41,8 @@ export function loadImages(model: Model, context: OpenContext, diagnostics: Diag
 
 export class MaterialWriter {
   private readonly stems = new Set<string>();
+  /** Thousands of materials may have one name. */
+  private readonly lastNumbers = new Map<string, number>();
   /** Materials that look alike share a picture, which is known by its recipe and by its bytes. */
   private readonly pictures = new Map<string, { name: string; fields: XmlFields }>();
   private readonly textures = new Map<string, GameFile>();
@@ -56,9 +58,9 @@ export class MaterialWriter {
   async add(look: Appearance, repeats: boolean): Promise<string> {
     const { name, maps, alphaMode, emissive } = look;
     const plain = `${this.prefix}-${name.replace(/[^\w-]+/g, '_').slice(0, 60) || 'material'}`;
-    let stem = plain;
-    for (let number = 2; this.stems.size === this.stems.add(stem.toLowerCase()).size; number++)
-      stem = `${plain}-${number}`;
+    let [stem, number] = [plain, this.lastNumbers.get(plain) ?? 1];
+    while (this.stems.size === this.stems.add(stem.toLowerCase()).size) stem = `${plain}-${++number}`;
+    this.lastNumbers.set(plain, number);
     const lost = Object.keys(maps).flatMap((slot) => (slot === 'diffuse' || slot === 'opacity' ? [] : `${slot} map`));
     if (!maps.emissive && emissive.some((channel) => channel > 0)) lost.push('glow');
     if (repeats && maps.diffuse?.mirror?.some(Boolean)) lost.push('mirrored repeats');

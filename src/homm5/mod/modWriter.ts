@@ -5,6 +5,7 @@ import type { OpenContext } from '../../asset/format';
 import { openAsset, type Opened, reportOf } from '../../catalog/open';
 import { digestOf } from '../../io/digest';
 import { type FileSystem, holdsBytes, readFile, writeTogether } from '../../io/fileSystem';
+import { memoised } from '../../io/memoised';
 import { childOf, isInside, routeBelow } from '../../io/paths';
 import { textLayout } from '../../io/text';
 import { FolderListing } from '../../io/folderListing';
@@ -49,6 +50,8 @@ export class ModWriter {
   earlier?: EarlierImport;
   private readonly files: FileSystem;
   private readonly contents = new Map<string, Uint8Array>();
+  /** Nothing is written before the commit, so a folder is listed once for all of its files. */
+  private readonly listingOf = memoised(async (folder) => new FolderListing(await this.files.list(folder)));
 
   /** @param root The data root that new files and overrides go into. */
   constructor(
@@ -61,8 +64,7 @@ export class ModWriter {
   /** With the folders that exist spelt as they are, so that no `bin` appears beside a `Bin`. */
   async fileInRoot(gamePath: string): Promise<GameFile> {
     let path = this.root;
-    for (const step of gamePath.split('/'))
-      path = childOf(path, new FolderListing(await this.files.list(path)).spell(step) ?? step);
+    for (const step of gamePath.split('/')) path = childOf(path, (await this.listingOf(path)).spell(step) ?? step);
     if (gamePath.startsWith('../'))
       throw new AssetError('This lies outside the mod, so nothing is written there.', { file: path });
     return { path, gamePath };

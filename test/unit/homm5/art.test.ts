@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, utimesSync } from 'node:fs';
 import { basename, join } from 'pathe';
 import { PNG } from 'pngjs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import type { Bone } from '../../../src/asset/animation';
 import type { Diagnostic } from '../../../src/asset/diagnostics';
 import type { Model } from '../../../src/asset/model';
@@ -240,6 +240,23 @@ describe('importing a model', () => {
     const object = 'mod/MapObjects/Imported/Bush.(AdvMapStaticShared).xdb';
     writeFiles(root, { [object]: xml('<AdvMapStaticShared/>') });
     expect((await run(root, { asObject: true })).inTheWay).toEqual([join(root, object)]);
+  });
+
+  test('numbers materials whose names would clash, and lists no more folders for many than for few', async () => {
+    const listingsFor = async (count: number) => {
+      const names = Array.from({ length: count }, (_, index) => `paint${'!'.repeat(index + 1)}`);
+      const root = tempFolder({
+        'art/a.obj': `mtllib a.mtl\n${SQUARE}${names.map((name) => `usemtl ${name}\nf 1 2 3\n`).join('')}`,
+        'art/a.mtl': names.map((name) => `newmtl ${name}\nKd 0 0 1\n`).join(''),
+      });
+      const context = testContext();
+      const list = vi.spyOn(context.files, 'list');
+      const { files } = await importModel({ source: join(root, 'art/a.obj'), output: join(root, OUTPUT) }, context);
+      const numbers = files.flatMap((path) => /paint_(?:-(\d+))?\.\(Material/.exec(path)?.slice(1) ?? []);
+      expect(numbers.map((number = '1') => Number(number))).toEqual(names.map((_, index) => index + 1));
+      return list.mock.calls.length;
+    };
+    expect(await listingsFor(30)).toBe(await listingsFor(3));
   });
 
   test('goes stale with its source, and a reimport keeps the edits to its documents', async () => {
