@@ -50,17 +50,22 @@ interface Vertex {
 }
 
 interface Group {
-  material: number;
   surface: Surface;
   vertices: Vertex[];
   corners: number[];
 }
 
+interface SharedPositions {
+  positions: Float32Array;
+  /** These two have an entry for each position. */
+  skins: Influences[];
+  firstVertices: number[];
+  /** For each vertex. */
+  positionIndices: Uint16Array;
+}
+
 /** The game has z up, and its creatures face -y, which is +z where y is up. */
 const Y_TO_Z = new Matrix4(1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1);
-
-const vectorAt = (values: Float32Array, index: number, width = 3): Vector3 =>
-  new Vector3().fromArray(values, index * width);
 
 /** Its `positionIndices` are the model's vertices. */
 function surfaceOf(model: Model, parts: ModelPart[], numbers: LocalNumbers, options: GeometryOptions): Surface {
@@ -77,22 +82,28 @@ function surfaceOf(model: Model, parts: ModelPart[], numbers: LocalNumbers, opti
   if (model.upAxis === 'y') matrix.multiply(Y_TO_Z);
   matrix.multiply(new Matrix4().makeTranslation(...model.origin));
   const [xu, xv, x0, yu, yv, y0] = options.uvMatrixOf(parts[0].material);
+  const vector = new Vector3();
   for (let vertex = 0; vertex < sources.length; vertex++) {
-    vectorAt(positions, vertex)
+    vector
+      .fromArray(positions, 3 * vertex)
       .applyMatrix4(matrix)
       .toArray(positions, 3 * vertex);
-    vectorAt(normals!, vertex)
+    vector
+      .fromArray(normals!, 3 * vertex)
       .transformDirection(matrix)
       .toArray(normals!, 3 * vertex);
-    const [u, v] = [uvs[2 * vertex] || 0, uvs[2 * vertex + 1] || 0];
-    uvs.set([u * xu + v * xv + x0, u * yu + v * yv + y0], 2 * vertex);
+    const u = uvs[2 * vertex] || 0;
+    const v = uvs[2 * vertex + 1] || 0;
+    uvs[2 * vertex] = u * xu + v * xv + x0;
+    uvs[2 * vertex + 1] = u * yu + v * yv + y0;
   }
   return withTangents({ ...own, uvs, triangles }) as Surface;
 }
 
 /** The whole repeats by which one triangle's coordinates must move to fit. */
-function shiftFor(values: number[]): number {
-  const [low, high] = [Math.min(...values), Math.max(...values)];
+function shiftFor(a: number, b: number, c: number): number {
+  const low = Math.min(a, b, c);
+  const high = Math.max(a, b, c);
   const shift = low >= -16 && high <= MAX_UV ? 0 : -Math.round((low + high) / 2);
   if (low + shift >= -16 && high + shift <= MAX_UV) return shift;
   throw new AssetError(
@@ -100,54 +111,60 @@ function shiftFor(values: number[]): number {
   );
 }
 
-function groupsOf(surface: Surface, material: number): Group[] {
+/** One at a time, since a vertex takes several times the memory here that it does once it is packed. */
+function* groupsOf(surface: Surface): Generator<Group> {
   const { triangles, uvs } = surface;
-  const groups: Group[] = [];
-  let indices = new TripleTable();
-  for (let at = 0; at < triangles.length; at += 3) {
-    if ((groups.at(-1)?.vertices.length ?? Infinity) + 3 > MAX_GROUP_VERTICES) {
-      groups.push({ material, surface, vertices: [], corners: [] });
-      indices = new TripleTable();
+  for (let at = 0; at < triangles.length;) {
+    const vertices: Vertex[] = [];
+    const corners: number[] = [];
+    const indices = new TripleTable();
+    for (; at < triangles.length && vertices.length + 3 <= MAX_GROUP_VERTICES; at += 3) {
+      const du = shiftFor(uvs[2 * triangles[at]], uvs[2 * triangles[at + 1]], uvs[2 * triangles[at + 2]]);
+      const dv = shiftFor(uvs[2 * triangles[at] + 1], uvs[2 * triangles[at + 1] + 1], uvs[2 * triangles[at + 2] + 1]);
+      for (let slot = 0; slot < 3; slot++) {
+        const index = triangles[at + slot];
+        const corner = indices.intern(index, du | 0, dv | 0, vertices.length + 1) - 1;
+        corners.push(corner);
+        vertices[corner] ??= { index, uv: [uvs[2 * index] + du, uvs[2 * index + 1] + dv] };
+      }
     }
-    const { vertices, corners } = groups[groups.length - 1];
-    const triangle = [...triangles.subarray(at, at + 3)];
-    const [du, dv] = [0, 1].map((axis) => shiftFor(triangle.map((index) => uvs[2 * index + axis])));
-    for (const index of triangle) {
-      const corner = indices.intern(index, du | 0, dv | 0, vertices.length + 1) - 1;
-      corners.push(corner);
-      vertices[corner] ??= { index, uv: [uvs[2 * index] + du, uvs[2 * index + 1] + dv] };
-    }
+    yield { surface, vertices, corners };
   }
-  return groups;
 }
 
 function meanAreaOf({ surface, vertices, corners }: Group): number {
+  const [a, b, c] = [new Vector3(), new Vector3(), new Vector3()];
+  const place = (corner: number): number => 3 * vertices[corners[corner]].index;
   let area = 0;
   for (let at = 0; at < corners.length; at += 3) {
-    const [a, b, c] = corners.slice(at, at + 3).map((corner) => vectorAt(surface.positions, vertices[corner].index));
+    a.fromArray(surface.positions, place(at));
+    b.fromArray(surface.positions, place(at + 1));
+    c.fromArray(surface.positions, place(at + 2));
     area += b.sub(a).cross(c.sub(a)).length() / 2;
   }
   return area / (corners.length / 3);
 }
 
+function packDirection(bytes: Uint8Array, at: number, direction: Vector3): void {
+  for (let axis = 0; axis < 3; axis++) bytes[at + 2 - axis] = Math.round(127 * direction.getComponent(axis)) + 128;
+  bytes[at + 3] = 255;
+}
+
 function packVertices({ surface: { normals, tangents }, vertices }: Group): Uint8Array {
   const bytes = new Uint8Array(vertices.length * ARRAYS.vertices.stride);
   const view = dataView(bytes);
-  for (const [row, { index, uv }] of vertices.entries()) {
+  const [normal, tangent, across] = [new Vector3(), new Vector3(), new Vector3()];
+  vertices.forEach(({ index, uv }, row) => {
     const at = row * ARRAYS.vertices.stride;
     uv.forEach((value, axis) => view.setInt16(at + VERTEX_FIELDS.uv + 2 * axis, Math.round(value * UV_SCALE), true));
-    const normal = vectorAt(normals, index);
+    packDirection(bytes, at + VERTEX_FIELDS.normal, normal.fromArray(normals, 3 * index));
     // Where the UVs give no direction, the tangent is the x axis, along which the normal may lie too.
-    const across = new Vector3().crossVectors(normal, vectorAt(tangents, index, 4));
-    if (across.length() < 1e-4) across.crossVectors(normal, new Vector3(0, 1, 0));
+    across.crossVectors(normal, tangent.fromArray(tangents, 4 * index));
+    if (across.length() < 1e-4) across.crossVectors(normal, tangent.set(0, 1, 0));
     // The game's point against u and against v.
-    const tangent = new Vector3().crossVectors(normal, across.normalize());
-    const directions = { normal, tangent, binormal: across.multiplyScalar(tangents[4 * index + 3]) };
-    for (const name of ['normal', 'tangent', 'binormal'] as const) {
-      const { x, y, z } = directions[name];
-      bytes.set([...[z, y, x].map((value) => Math.round(127 * value) + 128), 255], at + VERTEX_FIELDS[name]);
-    }
-  }
+    packDirection(bytes, at + VERTEX_FIELDS.tangent, tangent.crossVectors(normal, across.normalize()));
+    packDirection(bytes, at + VERTEX_FIELDS.binormal, across.multiplyScalar(tangents[4 * index + 3]));
+  });
   return bytes;
 }
 
@@ -171,23 +188,38 @@ function arrayDraft(tag: number, count: number, elements: ArrayBufferView): Reco
   return new RecordDraft(tag, [u32Draft(1, count), ...packedDraft(2, elements)]);
 }
 
-function groupDraft(group: Group, { influencesOf }: GeometryOptions): RecordDraft[] {
-  const { surface, vertices, corners } = group;
-  const positionOf = (vertex: number): number[] => vectorAt(surface.positions, vertices[vertex].index).toArray();
-  // The skin belongs to a position, so two vertices at one place share it only if they move alike.
-  const indexByKey = new Map<string, number>();
+/** The skin belongs to a position, so two vertices at one place share it only if they move alike. */
+function sharePositions({ surface, vertices }: Group, { influencesOf }: GeometryOptions): SharedPositions {
+  const positions = new Float32Array(vertices.length * 3);
+  const bits = new Int32Array(positions.buffer);
+  const [places, shared] = [new TripleTable(vertices.length), new TripleTable(vertices.length)];
+  const skinNumbers = new Map<string | undefined, number>();
   const firstVertices: number[] = [];
   const skins: Influences[] = [];
-  const positionIndices = Uint16Array.from(vertices, ({ index }, vertex) => {
-    const influences = influencesOf?.(surface.positionIndices[index]);
-    const key = `${positionOf(vertex).join()} ${influences?.join()}`;
-    if (indexByKey.has(key)) return indexByKey.get(key)!;
+  const positionIndices = new Uint16Array(vertices.length).map((_, vertex) => {
+    const source = vertices[vertex].index;
+    const at = firstVertices.length * 3;
+    // Adding 0 gives -0 the bits of 0.
+    for (let axis = 0; axis < 3; axis++) positions[at + axis] = surface.positions[3 * source + axis] + 0;
+    const place = places.intern(bits[at], bits[at + 1], bits[at + 2], vertex + 1);
+    const influences = influencesOf?.(surface.positionIndices[source]);
+    const skin = influences?.join();
+    if (!skinNumbers.has(skin)) skinNumbers.set(skin, vertex);
+    const index = shared.intern(place, skinNumbers.get(skin)!, 0, firstVertices.length + 1) - 1;
+    if (index < firstVertices.length) return index;
     if (influences) skins.push(influences);
-    indexByKey.set(key, firstVertices.length);
     return firstVertices.push(vertex) - 1;
   });
+  return { positions: positions.slice(0, firstVertices.length * 3), skins, firstVertices, positionIndices };
+}
+
+function groupDraft(
+  group: Group,
+  { positions, skins, firstVertices, positionIndices }: SharedPositions,
+): RecordDraft[] {
+  const { vertices, corners } = group;
   return [
-    arrayDraft(ARRAYS.positions.tag, firstVertices.length, Float32Array.from(firstVertices.flatMap(positionOf))),
+    arrayDraft(ARRAYS.positions.tag, firstVertices.length, positions),
     arrayDraft(ARRAYS.vertices.tag, vertices.length, packVertices(group)),
     arrayDraft(ARRAYS.skin.tag, skins.length, packSkin(skins)),
     arrayDraft(ARRAYS.positionIndices.tag, vertices.length, positionIndices),
@@ -211,24 +243,29 @@ export function writeGeometry(source: Model, options: GeometryOptions): WrittenG
       `The model is over the limit of ${formatCount(MAX_TRIANGLES)} triangles for the game. Simplify it.`,
     );
   const model = withNormals(source);
-  const drawn = model.parts.filter(
+  const byMaterial = new Map<number, ModelPart[]>();
+  for (const part of model.parts.filter(
     ({ primitive, count, undrawn }) => primitive === 'triangles' && count > 0 && !undrawn,
-  );
+  ))
+    if (!byMaterial.get(part.material)?.push(part)) byMaterial.set(part.material, [part]);
   const numbers = new LocalNumbers();
-  const groups = [...new Set(drawn.map(({ material }) => material))].flatMap((material) => {
-    const parts = drawn.filter((part) => part.material === material);
-    return groupsOf(surfaceOf(model, parts, numbers, options), material);
-  });
-  const bounds = unionOf([...new Set(groups.map(({ surface }) => surface.positions))].map(boundsOf));
+  const leavesUnit = ({ uv }: Vertex): boolean => uv.some((value) => Math.abs(value - 0.5) > 0.5 + 1 / UV_SCALE);
+  const groups = [...byMaterial].flatMap(([material, parts]) =>
+    Array.from(groupsOf(surfaceOf(model, parts, numbers, options)), (group) => {
+      const shared = sharePositions(group, options);
+      const repeats = group.vertices.some(leavesUnit);
+      return { material, repeats, bounds: boundsOf(shared.positions), records: groupDraft(group, shared) };
+    }),
+  );
+  const bounds = unionOf(groups.map((group) => group.bounds));
   if (!bounds) throw new AssetError('The model has no triangles, and the game draws nothing else.');
   const mesh = listDraft(
     1,
-    groups.map((group) => groupDraft(group, options)),
+    groups.map(({ records }) => records),
   );
-  const leavesUnit = ({ uv }: Vertex): boolean => uv.some((value) => Math.abs(value - 0.5) > 0.5 + 1 / UV_SCALE);
   return {
     bytes: newFileDraft([listDraft(2, [mesh.children]), new RecordDraft(3, Uint8Array.of(1))]).serialise(),
-    groups: groups.map(({ material, vertices }) => ({ material, repeats: vertices.some(leavesUnit) })),
+    groups: groups.map(({ material, repeats }) => ({ material, repeats })),
     bounds,
   };
 }
