@@ -17,15 +17,15 @@ Error.stackTraceLimit = 0;
 const input = fc.oneof(...files.map((file, index) => mutated(file.bytes).map((bytes) => ({ index, bytes }))));
 let [decoded, slowestMs] = [0, 0];
 const property = fc.asyncProperty(input, fc.noBias(fc.nat(THOROUGH_EVERY - 1)), async ({ index, bytes }, turn) => {
-  const isTooSlow = async () => {
-    const before = process.cpuUsage();
-    if (await exercise(files[index], bytes, turn === 0)) decoded++;
-    const { user, system } = process.cpuUsage(before);
-    slowestMs = Math.max(slowestMs, (user + system) / 1000);
-    return user + system > HANG_MS * 1000;
-  };
-  // Twice, since a virtual machine's pause is charged to whatever was running.
-  if ((await isTooSlow()) && (await isTooSlow())) throw new Error('Too slow');
+  const start = performance.now();
+  if (await exercise(files[index], bytes, turn === 0)) decoded++;
+  if (performance.now() - start <= slowestMs) return;
+  // The clock also counts other programs, and asking for processor time costs a good part of a case.
+  const before = process.cpuUsage();
+  await exercise(files[index], bytes, turn === 0);
+  const { user, system } = process.cpuUsage(before);
+  if (user + system > HANG_MS * 1000) throw new Error('Too slow');
+  slowestMs = Math.max(slowestMs, (user + system) / 1000);
 });
 const { numRuns, counterexample, errorInstance } = await fc.check(property, {
   numRuns: Number(cases),

@@ -1,5 +1,6 @@
 // ETC1S and UASTC, which Basis Universal's transcoder turns into RGBA.
-import { mipSide } from '../../asset/texture';
+import { AssetError } from '../../asset/diagnostics';
+import { mipSide, type Surface } from '../../asset/texture';
 import { blankImage } from '../../texture/rgba';
 import type { Pixels } from '../imageCodec';
 import { damaged } from '../imageFaults';
@@ -32,32 +33,38 @@ export const withTranscoder = reusing(() => {
   return transcoder;
 });
 
+/** Gives a refusal instead of throwing it, so that the transcoder is kept: starting one takes 30 ms. */
 function transcodeWith(
-  { KTX2File }: Transcoder,
-  file: Buffer,
+  basis: InstanceType<Transcoder['KTX2File']>,
   { width, height, faces, levels, fields }: Ktx2Header,
-): Pixels {
-  // The library calls its argument's constructor, and a Buffer's prints a warning.
-  const basis = new KTX2File(new Uint8Array(file.buffer, file.byteOffset, file.length));
+): Pixels | AssetError {
   if (!basis.isValid() || !basis.startTranscoding())
-    throw damaged('KTX2', 'the Basis transcoder refuses its header or codebooks', fields.globalDataOffset);
-  const surfaces = Array.from({ length: faces }, (_, index) =>
-    levels.map(({ offset }, mip) => {
+    return damaged('KTX2', 'the Basis transcoder refuses its header or codebooks', fields.globalDataOffset);
+  const surfaces = Array.from({ length: faces }, (): Surface[] => []);
+  for (const [index, mips] of surfaces.entries()) {
+    const [layer, face] = [Math.floor(index / fields.faceCount), index % fields.faceCount];
+    for (const [mip, { offset }] of levels.entries()) {
       const image = blankImage(mipSide(width, mip), mipSide(height, mip));
-      const [layer, face] = [Math.floor(index / fields.faceCount), index % fields.faceCount];
-      if (basis.transcodeImage(image.data, mip, layer, face, RGBA32, 0, -1, -1)) return image;
-      throw damaged('KTX2', `mip ${mip} cannot be transcoded`, offset);
-    }),
-  );
-  const channels = basis.getHasAlpha() ? 'rgba' : 'rgb';
-  basis.delete();
-  return { surfaces, channels };
+      if (!basis.transcodeImage(image.data, mip, layer, face, RGBA32, 0, -1, -1))
+        return damaged('KTX2', `mip ${mip} cannot be transcoded`, offset);
+      mips.push(image);
+    }
+  }
+  return { surfaces, channels: basis.getHasAlpha() ? 'rgba' : 'rgb' };
 }
 
 export function transcode(file: Buffer, header: Ktx2Header): Pixels {
   const { width, height, levels } = header;
   try {
-    return withTranscoder(4 * width * height + file.length, (transcoder) => transcodeWith(transcoder, file, header));
+    const result = withTranscoder(4 * width * height + file.length, ({ KTX2File }) => {
+      // The library calls its argument's constructor, and a Buffer's prints a warning.
+      const basis = new KTX2File(new Uint8Array(file.buffer, file.byteOffset, file.length));
+      const transcoded = transcodeWith(basis, header);
+      basis.delete();
+      return transcoded;
+    });
+    if (result instanceof AssetError) throw result;
+    return result;
   } catch (error) {
     if (!(error instanceof WebAssembly.RuntimeError)) throw error;
     throw damaged('KTX2', 'the Basis transcoder failed on it', levels.at(-1)!.offset);
