@@ -1,16 +1,17 @@
 // The transforms of an export, which make an asset fit the format that it is written in.
 import type { Asset } from '../asset/asset';
-import { countOf, formatNumber } from '../asset/description';
+import { countOf, firstFew, formatNumber } from '../asset/description';
 import { AssetError } from '../asset/diagnostics';
 import type { WriteContext } from '../asset/format';
 import type { Model } from '../asset/model';
 import type { Texture } from '../asset/texture';
 import { textureOfImage, withStraightAlpha } from '../texture/rgba';
-import { type ExportFormat, type ExportRequest, isPictureFormat } from './targets';
+import { type ExportFormat, type ExportRequest, isPictureFormat, shortName } from './targets';
 
 const MODEL_PICTURE_SIDE = 1024;
 const PIXELS_PER_TILE = 8;
 const MAX_TOP_VIEW_SIDE = 8192;
+const LISTED_MATERIALS = 5;
 
 function checkIndex(name: string, index: number, count: number): void {
   if (Number.isInteger(index) && index >= 0 && index < count) return;
@@ -43,6 +44,11 @@ async function fitTexture(
   const { mip = 0, face = 0 } = request;
   checkIndex('face', face, texture.surfaces.length);
   checkIndex('mip', mip, texture.surfaces[face].length);
+  if (texture.layers) {
+    const { names, shown } = texture.layers;
+    const message = `This is ${names[shown]}, one of ${names.length} layers. The texture viewer shows and saves the others.`;
+    context.diagnostics.push({ severity: 'info', message });
+  }
   if (isPictureFormat(format)) return pictureOfTexture(texture, request, context);
   const isOneFace = request.face !== undefined;
   const surfaces = (isOneFace ? [texture.surfaces[face]] : texture.surfaces).map((mips) => mips.slice(mip));
@@ -84,6 +90,10 @@ export async function fitted(
   if (asset.kind !== 'mesh') return drawn(asset, context);
   const model = await inPose(asset, request);
   if (isPictureFormat(format)) return drawn(model, context);
-  if (model.parts.some(({ count }) => count > 0)) return model;
-  throw new AssetError('The model has no triangles, lines or points, so there is nothing to export.');
+  if (!model.parts.some(({ count }) => count > 0))
+    throw new AssetError('The model has no triangles, lines or points, so there is nothing to export.');
+  const additive = model.materials.filter(({ alphaMode }) => alphaMode === 'additive').map(({ name }) => name);
+  const message = `${shortName(format)} has no additive blending. Set it in your program for ${firstFew(additive, LISTED_MATERIALS)}.`;
+  if (additive.length > 0) context.diagnostics.push({ severity: 'warning', message });
+  return model;
 }

@@ -20,7 +20,8 @@ import { creatureFiles } from '../support/creature';
 import { corpusFiles, corpusPath, describeCorpus, expected } from '../support/corpus';
 import { ddsFile } from '../support/dds';
 import { helio, tempFolder, writeFiles } from '../support/files';
-import { modelFiles, terrainFile } from '../support/homm5';
+import { modelFiles, terrainFile, xml } from '../support/homm5';
+import { exr } from '../support/imageFiles';
 import { BLACK, BLUE, GREEN, paintedSquares, pngOf, RED, sheetObj, square, WHITE } from '../support/models';
 
 const run = (source: string, target: string, options = {}) =>
@@ -383,4 +384,14 @@ describeCorpus('export of the corpus', () => {
         .digest('hex'),
     ).toBe(surfaceSha256[3][0]);
   });
+});
+
+test('an export names the layers and the blending that it leaves out', async () => {
+  const paint = xml('<Material><AddPlaced>true</AddPlaced></Material>');
+  const root = tempFolder({ ...modelFiles(), 'Characters/Sign/Paint.(Material).xdb': paint, 'a.exr': exr('zip') });
+  const messages = async (source: string, target: string) =>
+    (await run(join(root, source), join(root, target))).diagnostics.map(({ message }) => message).join();
+  expect(await messages('a.exr', 'b.dds')).toContain('one of 4 layers');
+  for (const target of ['b.glb', 'b.obj'])
+    expect(await messages('Characters/Sign/Sign.xdb', target)).toContain('no additive blending');
 });
