@@ -122,6 +122,12 @@ function measure({ width, height, pixelBits, pixelBytes, isRunLength }: BmpHeade
   return { stride, size: stride * (height - 1) + rowBytes };
 }
 
+/** Photoshop keeps alpha there. Other programs leave rubbish, so it cannot be trusted. */
+function hasUnevenFourthBytes(pixels: Uint8Array, size: number): boolean {
+  for (let at = 7; at < size; at += 4) if (pixels[at] !== pixels[3]) return true;
+  return false;
+}
+
 export const reader = readerOf({
   readHeader,
 
@@ -137,6 +143,11 @@ export const reader = readerOf({
       return { surfaces: [[surfaceOfRows(header, readRow)]] };
     }
     const masks = masksOf(file, header);
+    if (pixelBits === 32 && header.compression === 0 && hasUnevenFourthBytes(pixels, size)) {
+      const message =
+        'The fourth byte of each pixel looks like alpha, but the header says that it is unused. To keep it, save as PNG or TGA.';
+      diagnostics.push({ severity: 'warning', message, offset: AT.compression });
+    }
     const hasAlpha = masks[3] !== 0 && hasAnyAlpha(header, rowsWith(unpackMasks(pixelBits / 8, masks)));
     const readRow = rowsWith(unpackMasks(pixelBits / 8, hasAlpha ? masks : masks.with(3, 0)));
     return { surfaces: [[surfaceOfRows(header, readRow)]], channels: hasAlpha ? 'rgba' : 'rgb' };

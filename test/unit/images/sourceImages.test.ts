@@ -152,6 +152,12 @@ test('a KTX2 volume is known as one, so that a cook can say what becomes of its 
   expect(decodeImage(ktx2(37, [1, 1], [[...RED, ...RED]], { depth: 2 }), 'a.ktx2').isVolume).toBe(true);
 });
 
+test('alpha that a BMP’s header does not declare is named as unused', () => {
+  const diagnostics: Diagnostic[] = [];
+  expect(decodeImage(bmp([2, 1], 32, [...RED, 0, 0, 0, 9]), 'a.bmp', diagnostics).channels).toBe('rgb');
+  expect(diagnostics).toMatchObject([{ severity: 'warning', message: expect.stringContaining('alpha') }]);
+});
+
 test('a colour that the palette lacks is black, with an error', () => {
   const diagnostics: Diagnostic[] = [];
   const texture = decodeImage(png([1, 2], [8, 3], [0, 0, 0, 1], { PLTE: [255, 0, 0] }), 'a.png', diagnostics);
