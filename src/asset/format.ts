@@ -63,7 +63,7 @@ export interface FormatReader {
   decodeBytes?(bytes: Uint8Array, context: DecodeContext): Asset;
   /** For a file that is streamed, or whose libraries or references must be waited for. */
   decode?(input: FormatInput): Promise<Asset>;
-  /** Of a file with one of the `materialExtensions`. It reads no geometry. */
+  /** Of a file with one of the `materialExtensions`. It reads no geometry, and may give none if no map is a file. */
   materials?(bytes: Uint8Array, context: DecodeContext): Material[];
   /** What the header alone tells, at once however large the file is. */
   peek?(input: FormatInput): Promise<Description>;

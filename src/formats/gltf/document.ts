@@ -64,6 +64,12 @@ function unpackGlb(bytes: Uint8Array): { json: Uint8Array; bin?: Uint8Array } {
   return { json: payloadOf(chunks[0]), bin: bin && payloadOf(bin) };
 }
 
+/** Whether an image may be a file of its own. A look at the text costs far less than checking the JSON. */
+export function mayNameImageFiles(bytes: Uint8Array): boolean {
+  const text = decodeText(startsWith(bytes, 'glTF') ? unpackGlb(bytes).json : bytes);
+  return text.includes('"images"') && /"uri"\s*:\s*"(?!data:)/.test(text);
+}
+
 function pathTo(wanted: object, from: unknown): JsonPath | undefined {
   if (from === wanted) return [];
   if (typeof from !== 'object' || from === null) return undefined;

@@ -45,8 +45,9 @@ function surfaceOf(json: Item<'materials'>, index: number): Material {
     lighting: unlit ? 'unlit' : 'specular',
     alphaMode: ALPHA_MODES[json.alphaMode],
     twoSided: json.doubleSided,
+    // A map of gloss is not read, and counts as half: its factor alone would make every such surface a mirror.
     pbr: glossy
-      ? { metallic: 0, roughness: unit(1 - glossy.glossinessFactor) }
+      ? { metallic: 0, roughness: unit(1 - glossy.glossinessFactor * (glossy.specularGlossinessTexture ? 0.5 : 1)) }
       : { metallic: unit(metallicFactor), roughness: unit(roughnessFactor) },
     ...(json.alphaMode === 'MASK' && json.alphaCutoff !== undefined && { alphaCutoff: json.alphaCutoff }),
     ...(glow?.emissiveStrength !== undefined && { emissiveStrength: glow.emissiveStrength }),
@@ -59,8 +60,8 @@ function texturesOf(json: Item<'materials'>): [MapSlot, TextureInfo][] {
   const slots: [MapSlot, TextureInfo | undefined][] = [
     ['diffuse', glossy?.diffuseTexture ?? baseColorTexture],
     ['normal', json.normalTexture],
-    ['roughness', metallicRoughnessTexture],
-    ['metallic', metallicRoughnessTexture],
+    ['roughness', glossy ? undefined : metallicRoughnessTexture],
+    ['metallic', glossy ? undefined : metallicRoughnessTexture],
     ['emissive', json.emissiveTexture],
     ['occlusion', json.occlusionTexture],
   ];

@@ -6,7 +6,7 @@ import { readWhole, withDependencies } from '../dependencies';
 import { quoted } from '../faults';
 import { Accessors, readBufferFiles } from './accessors';
 import { assembleScene } from './assemble';
-import { Gltf } from './document';
+import { Gltf, mayNameImageFiles } from './document';
 import { readMaterials, type SceneMaterials } from './materials';
 import { records } from './records';
 import { nodesOf, type SceneNode } from './scene';
@@ -133,6 +133,6 @@ async function decode(input: FormatInput): Promise<Model> {
 export const reader: FormatReader = {
   decodeBytes,
   decode,
-  materials: (bytes, context) => new Reading(bytes).materials(context).materials,
+  materials: (bytes, context) => (mayNameImageFiles(bytes) ? new Reading(bytes).materials(context).materials : []),
   records,
 };

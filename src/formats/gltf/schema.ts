@@ -60,6 +60,7 @@ const material = {
           diffuseFactor: vec4.default([1, 1, 1, 1]),
           diffuseTexture: textureInfo,
           glossinessFactor: number.default(1),
+          specularGlossinessTexture: textureInfo,
         })
         .optional(),
     })

@@ -91,3 +91,11 @@ test('OBJ keeps the colours of two faces that share a position', async () => {
   const { model } = await exported({ 'a.off': TEXT_OFF }, 'a.obj');
   expect([0, 12].map((corner) => row(model.colors, 4, model.triangles[corner])[1])).toEqual([0, 255]);
 });
+
+test('specular-glossiness with a map is no mirror', async () => {
+  const own = richGltf();
+  const KHR_materials_pbrSpecularGlossiness = { specularGlossinessTexture: { index: 0 } };
+  Object.assign(own.json.materials[0], { extensions: { KHR_materials_pbrSpecularGlossiness } });
+  const { pbr, maps } = (await exported({ 'a.glb': own.draft.glb(own.json) }, 'b.glb')).model.materials[1];
+  expect([pbr, maps.roughness]).toEqual([{ metallic: 0, roughness: 0.5 }, undefined]);
+});
