@@ -3,7 +3,6 @@ import { grown } from '../../mesh/arrays';
 import type { Kernels } from '../kernels/kernels';
 import { CORNER_COUNT, FACE_COUNT, NORMAL_COUNT, POSITION_COUNT, UV_COUNT } from '../kernels/layout';
 import type { ObjContents } from './contents';
-import type { VertexTable } from './vertexTable';
 
 /** `array`, or a larger copy, with its elements from `start` to `end` set to the first of `values`. */
 function filled<T extends Float32Array | Float64Array>(
@@ -29,13 +28,6 @@ function addAttributes(contents: ObjContents, { counts, positions, uvs, normals 
   contents.vertices.reserve(contents.positionCount);
 }
 
-/** `target` may be `corners` itself. */
-function findVertices(table: VertexTable, corners: Int32Array, count: number, target: Int32Array, first: number): void {
-  for (let corner = 0, at = 0; corner < count; corner++, at += 3) {
-    target[first + corner] = table.vertexOf(corners[at] - 1, corners[at + 1], corners[at + 2]);
-  }
-}
-
 function addFaces(contents: ObjContents, { counts, corners, faceSizes }: Kernels): void {
   const { vertices, triangles } = contents;
   const faceCount = counts[FACE_COUNT];
@@ -43,9 +35,9 @@ function addFaces(contents: ObjContents, { counts, corners, faceSizes }: Kernels
   contents.faceCount += faceCount;
   if (cornerCount === 3 * faceCount) {
     const first = triangles.extend(cornerCount);
-    return findVertices(vertices, corners, cornerCount, triangles.data, first);
+    return vertices.findAll(corners, cornerCount, triangles.data, first);
   }
-  findVertices(vertices, corners, cornerCount, corners, 0);
+  vertices.findAll(corners, cornerCount, corners, 0);
   for (let face = 0, first = 0; face < faceCount; first += faceSizes[face++])
     contents.addFan(corners, first, faceSizes[face]);
 }

@@ -32,15 +32,25 @@ export class VertexTable {
 
   /** `position` counts from 0 and has been reserved. `uv` and `normal` count from 1, with 0 for none. */
   vertexOf(position: number, uv: number, normal: number): number {
+    return this.vertexIn(this.firsts, position, uv, normal);
+  }
+
+  /** The same for `count` corners, each with its position counted from 1. `target` may be `corners` itself. */
+  findAll(corners: Int32Array, count: number, target: Int32Array, first: number): void {
     const { firsts } = this;
-    const at = position * 3;
+    for (let to = first, at = 0; to < first + count; to++, at += 3)
+      target[to] = this.vertexIn(firsts, (corners[at] - 1) | 0, corners[at + 1], corners[at + 2]);
+  }
+
+  private vertexIn(firsts: Int32Array, position: number, uv: number, normal: number): number {
+    const at = Math.imul(position, 3);
     if (firsts[at + 2] === UNUSED) {
       firsts[at] = uv;
       firsts[at + 1] = normal;
       firsts[at + 2] = LAST;
       return position;
     }
-    return firsts[at] === uv && firsts[at + 1] === normal ? position : -this.extraOf(position, uv, normal);
+    return firsts[at] === uv && firsts[at + 1] === normal ? position : -this.extraOf(position, uv, normal) | 0;
   }
 
   private extraOf(position: number, uv: number, normal: number): number {

@@ -17,7 +17,8 @@ export function isLineBreak(byte: i32): bool {
 
 export function skipBlanks(start: i32): i32 {
   let at = start;
-  while (byteAt(at) <= SPACE && !isLineBreak(byteAt(at))) at++;
+  // With no &&, of which V8 makes a number before it branches.
+  for (; byteAt(at) <= SPACE; at++) if (isLineBreak(byteAt(at))) break;
   return at;
 }
 
@@ -40,11 +41,15 @@ export function valueOf(digits: u64, count: i32): i32 {
   return <i32>((fours * (((<u64>10_000) << 32) + 1)) >> 32);
 }
 
-/** The numbers that each half's eight digits spell, in the first two 32-bit lanes. */
-export function valuesOf(digits: v128): v128 {
+function foursOf(digits: v128): v128 {
   const pairs = i16x8.shr_u(i16x8.mul(digits, i16x8.splat(2561)), 8);
-  const fours = i32x4.dot_i16x8_s(pairs, i32x4.splat((1 << 16) | 100));
-  return i32x4.dot_i16x8_s(i16x8.narrow_i32x4_u(fours, fours), i32x4.splat((1 << 16) | 10_000));
+  return i32x4.dot_i16x8_s(pairs, i32x4.splat((1 << 16) | 100));
+}
+
+/** The numbers that each half's eight digits spell, in four 32-bit lanes. */
+export function valuesOf(first: v128, second: v128 = first): v128 {
+  const fours = i16x8.narrow_i32x4_u(inline.always(foursOf(first)), inline.always(foursOf(second)));
+  return i32x4.dot_i16x8_s(fours, i32x4.splat((1 << 16) | 10_000));
 }
 
 export function getCount(index: i32): i32 {

@@ -1,7 +1,7 @@
 // The numbers of an OBJ statement. The input ends with a line break, so no loop checks for its end.
 import { DOT, HASH, LOWER_CASE_BIT, LOWER_E, MINUS, PLUS, SPACE, ZERO } from '../../ascii';
-import { INPUT, LINE_NUMBERS, NUMBER_COUNT, NUMBERS, POWERS } from '../layout';
-import { byteAt, digitCount, digitsAt, isLineBreak, setCount, skipBlanks, valueOf, valuesOf } from './input';
+import { INPUT, LINE_NUMBERS, NUMBER_COUNT, NUMBER_SHAPES, NUMBERS, POWERS } from '../layout';
+import { byteAt, digitCount, digitsAt, isLineBreak, setCount, valueOf, valuesOf } from './input';
 
 const MAX_EXACT_POWER = 22;
 const FLOAT32_MAX = 3.4028235e38;
@@ -73,34 +73,44 @@ function scanNumber(start: i32, slot: i32): i32 {
   return at;
 }
 
-/** The fast path, for a word such as -12.345678 of up to 15 characters after its sign. Gives its end, or else 0. */
-function scanShortDecimal(start: i32, slot: i32): i32 {
-  const isNegative = byteAt(start) === MINUS;
-  const first = start + <i32>isNegative;
-  const characters = i8x16.sub(v128.load(first, INPUT), i8x16.splat(<i8>ZERO));
-  const others = i8x16.bitmask(i8x16.add_sat_u(characters, i8x16.splat(<i8>(0x80 - 10))));
-  const point = ctz(others);
-  const length = ctz(others & (others - 1));
-  if (<u32>(length - 2) >= 14) return 0;
-  if (byteAt(first + point) !== DOT) return 0;
-  if (byteAt(first + length) > SPACE) return 0;
-  // Moves the digits to the last lanes, closing the gap that the point leaves.
-  const lanes = i8x16(-15, -14, -13, -12, -11, -10, -9, -8, -7, -6, -5, -4, -3, -2, -1, 0);
-  const sources = i8x16.add(lanes, i8x16.splat(<i8>(length - 1)));
-  const order = i8x16.add(sources, i8x16.ge_s(i8x16.splat(<i8>point), sources));
-  const halves = inline.always(valuesOf(i8x16.swizzle(characters, order)));
-  const mantissa = <i64>i32x4.extract_lane(halves, 0) * 100_000_000 + i32x4.extract_lane(halves, 1);
-  setNumber(slot, <f64>mantissa / powerOfTen(length - point - 1), isNegative);
-  return first + length;
+function shapeAt(signLength: i32, length: i32, point: i32): i32 {
+  return 32 * (2 * (16 * length + point) + signLength);
 }
 
-/** The same for an index: up to eight digits. */
-function scanShortInteger(start: i32, slot: i32): i32 {
-  const digits = digitsAt(start);
-  const count = digitCount(digits);
-  if (byteAt(start + count) > SPACE) return 0;
-  store<f64>(8 * slot, <f64>inline.always(valueOf(digits, count)), NUMBERS);
-  return start + count;
+/**
+ * A shape has 16 bytes that move the digits to the last lanes and leave zeros before them, and the number to divide by.
+ * For a word with no digit it picks the blank that follows, which is then refused.
+ */
+function storeShape(signLength: i32, length: i32, point: i32): void {
+  const shape = shapeAt(signLength, length, point);
+  let lane = 16;
+  v128.store(shape, i8x16.splat(-1), NUMBER_SHAPES);
+  for (let from = length - 1; from >= signLength; from--)
+    if (from !== point) store<i8>(shape + --lane, from, NUMBER_SHAPES);
+  if (lane === 16) store<i8>(shape, length, NUMBER_SHAPES);
+  const divisor = powerOfTen(max(0, length - point - 1));
+  store<f64>(shape + 16, signLength ? -divisor : divisor, NUMBER_SHAPES);
+}
+
+for (let length = 0; length < 16; length++)
+  for (let shape = 0; shape < 2 * (length + 1); shape++) storeShape(shape & 1, length, shape >> 1);
+
+/**
+ * The fast path, for a word such as -12.345678 or 42 of up to 15 characters. Gives its end, or else 0. The end comes
+ * from the blanks alone, so that the CPU can start on the next word while it converts this one.
+ */
+function scanShortNumber(start: i32, slot: i32): i32 {
+  const text = v128.load(start, INPUT);
+  const ends = i8x16.bitmask(i8x16.le_u(text, i8x16.splat(<i8>SPACE)));
+  if (ends === 0) return 0;
+  const point = ctz(i8x16.bitmask(i8x16.eq(text, i8x16.splat(<i8>DOT))) | ends);
+  const shape = inline.always(shapeAt(<i32>(byteAt(start) === MINUS), ctz(ends), point));
+  const digits = i8x16.swizzle(i8x16.sub(text, i8x16.splat(<i8>ZERO)), v128.load(shape, NUMBER_SHAPES));
+  if (v128.any_true(i8x16.sub_sat_u(digits, i8x16.splat(9)))) return 0;
+  const halves = inline.always(valuesOf(digits));
+  const mantissa = <i64>i32x4.extract_lane(halves, 0) * 100_000_000 + i32x4.extract_lane(halves, 1);
+  store<f64>(8 * slot, <f64>mantissa / load<f64>(shape, NUMBER_SHAPES + 16), NUMBERS);
+  return start + ctz(ends);
 }
 
 export function numberAt(slot: i32): f64 {
@@ -110,13 +120,17 @@ export function numberAt(slot: i32): f64 {
 /** Reads the words from `start` to the end of the statement into NUMBERS, and gives where it stopped. */
 export function scanNumbers(start: i32): i32 {
   let count = 0;
-  let at = inline.always(skipBlanks(start));
-  while (count < LINE_NUMBERS && !isLineBreak(byteAt(at)) && byteAt(at) !== HASH) {
-    let end = inline.always(scanShortDecimal(at, count));
-    if (end === 0) end = inline.always(scanShortInteger(at, count));
-    at = end > 0 ? end : scanNumber(at, count);
-    count++;
-    at = inline.always(skipBlanks(at));
+  let at = start;
+  for (; ; at++) {
+    if (byteAt(at) > SPACE) {
+      if (count === LINE_NUMBERS) break;
+      const end = inline.always(scanShortNumber(at, count));
+      if (end === 0 && byteAt(at) === HASH) break;
+      at = end > 0 ? end : scanNumber(at, count);
+      count++;
+    }
+    if (byteAt(at) === SPACE) continue;
+    if (isLineBreak(byteAt(at)) || byteAt(at) === HASH) break;
   }
   setCount(NUMBER_COUNT, count);
   return at;
