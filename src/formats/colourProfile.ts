@@ -1,8 +1,10 @@
 // Embedded ICC profiles, which Little CMS converts. A texture keeps its stored values, since paint programs tag normal
 // maps and masks too, and only the caller knows whether the picture is colour.
+import { LRUCache } from 'lru-cache';
 import type { Fact } from '../asset/description';
 import type { Diagnostic } from '../asset/diagnostics';
 import type { ColourProfile, Texture } from '../asset/texture';
+import { changedCopy } from '../texture/rgba';
 import { WASM_BASE64 } from './generated/lcmsWasm';
 import { textPreview } from './struct';
 import { cLibrary } from './wasmLibrary';
@@ -21,6 +23,12 @@ const LAYOUTS: Partial<Record<string, number>> = {
   CMYK: (6 << 16) | (1 << 13) | (4 << 3),
 };
 
+/** Converts pixels in place. */
+type Converter = (pixels: ArrayBufferView) => void;
+
+/** A folder's pictures mostly share one profile, and making a converter takes longer than cooking a small one. */
+let converters: LRUCache<string, Converter> | undefined;
+
 function nameOf(profile: Buffer): string {
   const word = (at: number): number => (at + 4 <= profile.length ? profile.readUInt32BE(at) : 0);
   const entry = profile.subarray(0, AT.tags + 12 * word(AT.tagCount)).indexOf('desc', AT.tags);
@@ -36,14 +44,7 @@ export function profileFact(profile: Buffer): Fact {
   return { label: 'Colour profile', value: nameOf(profile) };
 }
 
-/** A function that converts pixels in place. Undefined for a profile that is damaged or not of one of `spaces`. */
-export function converterToSrgb(
-  profile: Buffer,
-  spaces: readonly string[],
-  sampleBytes: number,
-): ((pixels: ArrayBufferView) => void) | undefined {
-  const space = profile.toString('latin1', AT.space, AT.space + 4);
-  if (!spaces.includes(space)) return undefined;
+function newConverter(profile: Buffer, space: string, sampleBytes: number): Converter | undefined {
   const { functions: lcms, memory, allocate, put } = newLcms();
   const source = lcms.cmsOpenProfileFromMem(put(profile), profile.length);
   const [from, to] = [LAYOUTS[space]! | sampleBytes, LAYOUTS['RGB ']! | sampleBytes];
@@ -60,11 +61,22 @@ export function converterToSrgb(
   };
 }
 
+/** Undefined for a profile that is damaged or not of one of `spaces`. */
+export function converterToSrgb(
+  profile: Buffer,
+  spaces: readonly string[],
+  sampleBytes: number,
+): Converter | undefined {
+  const space = profile.toString('latin1', AT.space, AT.space + 4);
+  if (!spaces.includes(space)) return undefined;
+  const key = sampleBytes + profile.toString('latin1');
+  converters ??= new LRUCache({ max: 4 });
+  if (!converters.has(key)) converters.set(key, newConverter(profile, space, sampleBytes));
+  return converters.get(key);
+}
+
 /** Most profiles are sRGB under one of many names, and converting those would only add rounding. */
-function changesColours(
-  convert: (pixels: ArrayBufferView) => void,
-  { pixelFormat, maxValue, channels }: Texture,
-): boolean {
+function changesColours(convert: Converter, { pixelFormat, maxValue, channels }: Texture): boolean {
   const probes = new (pixelFormat === 'rgba8' ? Uint8Array : Uint16Array)(4 * 6 ** 3).map((_, at) => {
     const level = Math.floor((at >> 2) / 6 ** (channels.startsWith('l') ? 0 : at & 3)) % 6;
     return (level * maxValue) / 5;
@@ -84,10 +96,7 @@ function toSrgb(profile: Buffer, stored: Texture, diagnostics: Diagnostic[]): Te
     diagnostics.push({ severity: 'warning', message });
   }
   if (!convert || !changesColours(convert, texture)) return texture;
-  const { width, height, data } = texture.surfaces[0][0];
-  const surface = { width, height, data: data.slice() };
-  convert(surface.data);
-  return { ...texture, surfaces: [[surface]] };
+  return { ...texture, surfaces: [[changedCopy(texture.surfaces[0][0], texture.pixelFormat === 'rgba8', convert)]] };
 }
 
 export function profileOf(bytes: Buffer, texture: Texture): ColourProfile {

@@ -7,7 +7,7 @@ import { type FilterOptions, Shrinker } from './mips';
 import { normalise } from './normals';
 import { toRgba8 } from './pixels';
 import { resample } from './resample';
-import { imageOfRows, readRow, toLight, toSrgb } from './rgba';
+import { changedCopy, toLight, toSrgb } from './rgba';
 import { type EncodeSettings, isColour } from './settings';
 
 /** The size of the result. Rounding a side up never takes it past `maxSize`. */
@@ -84,18 +84,8 @@ export class MipSource {
     this.filter = { linear: this.linear, normalMap: role === 'normal', isAlphaWeighted };
   }
 
-  /** A changed copy. One of bytes is made a row at a time, when it is read. */
   private changed(surface: Surface, change: (texels: Surface['data']) => void): Surface {
-    const { width, height } = surface;
-    if (this.pixelFormat === 'rgba8') {
-      return imageOfRows(width, height, (y, target) => {
-        readRow(surface as RgbaImage, y, target);
-        change(new Uint8Array(target.buffer, target.byteOffset, 4 * width));
-      });
-    }
-    const data = surface.data.slice();
-    change(data);
-    return { width, height, data };
+    return changedCopy(surface, this.pixelFormat === 'rgba8', change);
   }
 
   private read(face: number, mip: number): Surface {

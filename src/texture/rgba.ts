@@ -56,6 +56,20 @@ export function readRow(image: RgbaImage, y: number, target: Int32Array): void {
   new Uint8Array(target.buffer, target.byteOffset, rowBytes).set(image.data.subarray(y * rowBytes, (y + 1) * rowBytes));
 }
 
+/** A copy of bytes is made a row at a time, when it is read. */
+export function changedCopy(surface: Surface, hasBytes: boolean, change: (texels: Surface['data']) => void): Surface {
+  const { width, height } = surface;
+  if (hasBytes) {
+    return imageOfRows(width, height, (y, target) => {
+      readRow(surface as RgbaImage, y, target);
+      change(new Uint8Array(target.buffer, target.byteOffset, 4 * width));
+    });
+  }
+  const data = surface.data.slice();
+  change(data);
+  return { width, height, data };
+}
+
 /** Each row's samples in turn, valid until the next is asked for. An image of rows stays one. */
 export function* readSamples(surface: Surface): Generator<Surface['data']> {
   const { width, height } = surface;

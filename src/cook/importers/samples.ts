@@ -44,52 +44,57 @@ function someRowsOf(texture: Texture): RgbaImage {
   return rescale({ width, height, data }, texture.maxValue, 255) as RgbaImage;
 }
 
+class Sums {
+  x = 0;
+  y = 0;
+  z = 0;
+  tint = 0;
+  unit = 0;
+  outward = 0;
+  circle = 0;
+  extreme = 0;
+  clear = 0;
+  solid = 0;
+  edges = 0;
+  detail = 0;
+
+  /** With no branches: V8 would compile it anew for the first picture that took each. */
+  add(texel: number, before: number): void {
+    const red = texel & 255;
+    const green = (texel >> 8) & 255;
+    const blue = (texel >> 16) & 255;
+    const alpha = texel >>> 24;
+    const x = red / 127.5 - 1;
+    const y = green / 127.5 - 1;
+    const z = blue / 127.5 - 1;
+    const clear = +(alpha < 8);
+    this.x += x;
+    this.y += y;
+    this.z += z;
+    this.tint += Math.max(red, green, blue) - Math.min(red, green, blue);
+    this.unit += +(Math.abs(x * x + y * y + z * z - 1) < 0.2);
+    this.outward += +(z > -0.05);
+    this.circle += +(x * x + y * y < 1.05);
+    this.extreme += +(Math.abs(z) > 0.85) & ~clear;
+    this.solid += +(alpha > 247);
+    this.clear += clear;
+    this.detail += clear & +(before >>> 24 < 8) & +(((texel ^ before) & 0xffffff) !== 0);
+    this.edges += (texel ^ before) >>> 31;
+  }
+
+  addRow(row: Int32Array, step: number): void {
+    for (let at = 0, before = row[0]; at < row.length; before = row[at], at += step) this.add(row[at], before);
+  }
+}
+
 export function sampleOf(texture: Texture): Samples {
   const image = someRowsOf(texture);
-  const row = new Int32Array(image.width);
-  const rows = image.height;
+  const { width, height: rows } = image;
   // An odd step does not keep to one phase of a pattern.
-  const step = Math.floor(image.width / MAX_COLUMNS) | 1;
-  const sums = {
-    x: 0,
-    y: 0,
-    z: 0,
-    tint: 0,
-    unit: 0,
-    outward: 0,
-    circle: 0,
-    extreme: 0,
-    clear: 0,
-    solid: 0,
-    edges: 0,
-    detail: 0,
-  };
-  for (let index = 0; index < rows; index++) {
-    readRow(image, index, row);
-    for (let at = 0, before = row[0]; at < row.length; before = row[at], at += step) {
-      const texel = row[at];
-      const red = texel & 255;
-      const green = (texel >> 8) & 255;
-      const blue = (texel >> 16) & 255;
-      const alpha = texel >>> 24;
-      const x = red / 127.5 - 1;
-      const y = green / 127.5 - 1;
-      const z = blue / 127.5 - 1;
-      sums.x += x;
-      sums.y += y;
-      sums.z += z;
-      sums.tint += Math.max(red, green, blue) - Math.min(red, green, blue);
-      if (Math.abs(x * x + y * y + z * z - 1) < 0.2) sums.unit++;
-      if (z > -0.05) sums.outward++;
-      if (x * x + y * y < 1.05) sums.circle++;
-      if (alpha >= 8 && Math.abs(z) > 0.85) sums.extreme++;
-      if (alpha > 247) sums.solid++;
-      if (alpha < 8) sums.clear++;
-      if (alpha < 8 && before >>> 24 < 8 && ((texel ^ before) & 0xffffff) !== 0) sums.detail++;
-      if ((texel ^ before) < 0) sums.edges++;
-    }
-  }
-  const count = rows * Math.ceil(row.length / step);
+  const step = Math.floor(width / MAX_COLUMNS) | 1;
+  const sums = new Sums();
+  for (let y = 0; y < rows; y++) sums.addRow(packedTexels(image).subarray(y * width, (y + 1) * width), step);
+  const count = rows * Math.ceil(width / step);
   return {
     isFloat: isFloatFormat(texture.pixelFormat),
     isGrey: sums.tint / count < GREY_TINT,

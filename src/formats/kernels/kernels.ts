@@ -10,7 +10,7 @@ const USUAL_INPUT_BYTES = 1 << 20;
 interface Exports {
   memory: WebAssembly.Memory;
   reorder(length: number, step: number, a: number, b: number, c: number, d: number): void;
-  unfilter(count: number, rowBytes: number, pixelBytes: number): number;
+  unfilter(count: number, rowBytes: number, pixelBytes: number, scratch: number): number;
   readSamples(length: number, wanted: number, maxval: number): number;
   scanNumbers(start: number): number;
   readRun(start: number, length: number): number;
@@ -55,9 +55,8 @@ function instantiate(inputBytes: number): Kernels {
 let shared: Kernels | undefined;
 
 /** The kernels with `input` in their memory, until the next call. Memory never shrinks, so a large input gets its own. */
-export function kernelsOn(input: Uint8Array): Kernels {
-  const kernels =
-    input.length > USUAL_INPUT_BYTES ? instantiate(input.length) : (shared ??= instantiate(USUAL_INPUT_BYTES));
+export function kernelsOn(input: Uint8Array, room = input.length): Kernels {
+  const kernels = room > USUAL_INPUT_BYTES ? instantiate(room) : (shared ??= instantiate(USUAL_INPUT_BYTES));
   kernels.input.set(input);
   return kernels;
 }

@@ -2,8 +2,8 @@
 
 /** The most bytes of a raster that are made at once. With their input they stay in the CPU's cache. */
 export const OUTPUT_BYTES = 96 << 10;
-/** Keeps the whole vectors that finish a PNG's row clear of the bytes that are still to be read. */
-export const ROW_GAP = 16;
+/** Between the rows that are unfiltered side by side, each of which writes up to three pixels past either end. */
+export const SCRATCH_GAP = 64;
 /** The most lines in one run of an OBJ, and the most numbers that are read of one line. */
 export const RUN_LINES = 1024;
 export const LINE_NUMBERS = 8;

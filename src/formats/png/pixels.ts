@@ -4,7 +4,7 @@ import type { Diagnostic } from '../../asset/diagnostics';
 import { damaged } from '../imageFaults';
 import { inflate } from '../inflate';
 import { kernelsOn } from '../kernels/kernels';
-import { OUTPUT_BYTES, ROW_GAP } from '../kernels/layout';
+import { OUTPUT_BYTES, SCRATCH_GAP } from '../kernels/layout';
 import { type Raster, type RowsWith, SAMPLES } from '../unpack';
 
 export interface PngRaster extends Raster {
@@ -20,12 +20,14 @@ const MAX_SPARE_BYTES = 1 << 20;
 /** In place. The rows close up, as each loses the byte that named its filter. */
 function unfilter(rows: Uint8Array, rowBytes: number, pixelBytes: number, offset: number): void {
   const height = rows.length / (rowBytes + 1);
-  const step = Math.ceil(OUTPUT_BYTES / rowBytes);
+  const step = 4 * Math.ceil(OUTPUT_BYTES / 4 / rowBytes);
+  const scratch = (step + 1) * (rowBytes + 1);
+  const kernels = kernelsOn(new Uint8Array(rowBytes), scratch + 5 * (rowBytes + SCRATCH_GAP));
   for (let y = 0; y < height; y += step) {
     const count = Math.min(step, height - y);
-    const kernels = kernelsOn(y > 0 ? rows.subarray((y - 1) * rowBytes, y * rowBytes) : new Uint8Array(rowBytes));
-    kernels.input.set(rows.subarray(y * (rowBytes + 1), (y + count) * (rowBytes + 1)), rowBytes + ROW_GAP);
-    const done = kernels.unfilter(count, rowBytes, pixelBytes);
+    if (y > 0) kernels.input.copyWithin(0, step * rowBytes, (step + 1) * rowBytes);
+    kernels.input.set(rows.subarray(y * (rowBytes + 1), (y + count) * (rowBytes + 1)), rowBytes);
+    const done = kernels.unfilter(count, rowBytes, pixelBytes, scratch);
     if (done < count) throw damaged('PNG', `row ${y + done} has no known filter`, offset);
     rows.set(kernels.input.subarray(rowBytes, (count + 1) * rowBytes), y * rowBytes);
   }

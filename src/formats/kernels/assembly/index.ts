@@ -1,5 +1,6 @@
 // The parsing kernels. Each reads the bytes at INPUT, and positions count from there.
 export { readSamples } from './netpbm';
-export { reorder, unfilter } from './pixels';
+export { reorder } from './pixels';
+export { unfilter } from './pngFilters';
 export { scanNumbers } from './objNumbers';
 export { readRun } from './objRun';
