@@ -141,7 +141,12 @@ export async function bundle(isRelease: boolean): Promise<Metafile[]> {
     build({ ...own, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
     build({
       ...own,
-      entryPoints: { index: 'src/index.ts', worker: 'src/worker/main.ts', 'cook-worker': 'src/cook/worker.ts' },
+      entryPoints: {
+        index: 'src/index.ts',
+        worker: 'src/worker/main.ts',
+        'cook-worker': 'src/cook/worker.ts',
+        'band-worker': 'src/texture/blocks/worker.ts',
+      },
     }),
     build({
       ...common,

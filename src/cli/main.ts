@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { toDiagnostic } from '../asset/diagnostics';
+import { useCores } from '../io/spareCores';
 import { discardStagedFilesOnSignal } from '../io/staging';
 import { openContext } from './context';
 import { lacksAddressSpace, rerunInSmallAddressSpace } from './addressSpace';
@@ -45,5 +46,6 @@ function fail(error: unknown): void {
 }
 
 discardStagedFilesOnSignal();
+useCores();
 if (lacksAddressSpace()) rerunInSmallAddressSpace();
 else program.parseAsync().catch(fail);

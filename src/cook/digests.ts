@@ -5,7 +5,8 @@ import { type ByteSource, readChunks } from '../io/byteSource';
 import type { Digest } from '../io/digest';
 import { disk, readStartOnDisk, statOnDisk } from '../io/disk';
 import { withSource } from '../io/fileSystem';
-import { cachedByVersion, type Versioned } from '../io/versions';
+import type { Method } from '../io/rpc/peer';
+import { cachedByVersion, type Versioned, versionOf } from '../io/versions';
 
 const CHUNKS_BETWEEN_PAUSES = 8;
 
@@ -29,6 +30,25 @@ export async function digestOfSource(source: ByteSource): Promise<Digest> {
     if (++chunks % CHUNKS_BETWEEN_PAUSES === 0) await setImmediate();
   }
   return { bytes: source.size, sha256: hash.digest('hex') };
+}
+
+export interface DigestCalls {
+  digest: Method<string, Digest>;
+}
+
+/** Hashes a file on another thread while `work` runs. Undefined if the file changed meanwhile, or that thread failed. */
+export async function digestDuring<Result>(
+  path: string,
+  work: () => Promise<Result>,
+): Promise<[Result, Digest] | undefined> {
+  const version = await versionOf(disk, [path]);
+  const thread = (await import('./thread')).newCookThread<DigestCalls>();
+  try {
+    const [digest, result] = await Promise.all([thread.call('digest', path).catch(() => undefined), work()]);
+    return digest && version === (await versionOf(disk, [path])) ? [result, digest] : undefined;
+  } finally {
+    void thread.stop();
+  }
 }
 
 /** Whether a regular file has this content. Throws when it cannot be read. */

@@ -1,12 +1,12 @@
 // Carries out a plan, on as many threads as it is worth.
 import { availableParallelism } from 'node:os';
-import { join } from 'pathe';
 import { toDiagnostic } from '../asset/diagnostics';
 import { disk } from '../io/disk';
 import { memoised } from '../io/memoised';
 import { nameOf } from '../io/paths';
-import { dispatchTo, type Method } from '../io/rpc/peer';
+import type { Method } from '../io/rpc/peer';
 import type { WorkerHandle } from '../io/rpc/threads';
+import { useCores } from '../io/spareCores';
 import { paceOf, type Task } from '../io/task';
 import { cookEach, type JobResult } from './cookOne';
 import { statIfAllowed } from './folders';
@@ -38,7 +38,7 @@ interface Execution {
 }
 
 export interface CookWorkerCalls {
-  cook: Method<{ jobs: CookJob[]; settings: SnapshotSettings }, JobResult[]>;
+  cook: Method<{ jobs: CookJob[]; settings: SnapshotSettings; cores: number }, JobResult[]>;
 }
 
 const isInTheWay = ({ state }: CookState): boolean => state === 'edited' || state === 'foreign';
@@ -78,15 +78,17 @@ export async function execute(
   const sizeOf = memoised((source) => statIfAllowed(source)?.size ?? 0);
   const budget = new MemoryBudget();
   const threads: WorkerHandle<CookWorkerCalls>[] = [];
+  const allCores = workers ?? availableParallelism();
+  /** Of each lane. A job spreads over those that have no job of their own. */
+  let cores = allCores;
 
   /** Its death fails only these jobs. */
   const cookOnThread = async (lane: number, jobs: CookJob[]): Promise<JobResult[]> => {
-    const { WorkerHandle } = await import('../io/rpc/threads');
+    const { newCookThread } = await import('./thread');
     task.signal.throwIfAborted();
-    // The bundles lie side by side in dist.
-    threads[lane] ??= new WorkerHandle(join(__dirname, 'cook-worker.js'), dispatchTo({}));
+    threads[lane] ??= newCookThread();
     try {
-      return await threads[lane].call('cook', { jobs, settings }, { signal: task.signal });
+      return await threads[lane].call('cook', { jobs, settings, cores }, { signal: task.signal });
     } catch (error) {
       task.signal.throwIfAborted();
       return jobs.map(() => ({ outcome: 'failed', diagnostics: [toDiagnostic(error)] }));
@@ -114,10 +116,14 @@ export async function execute(
       .sort((a, b) => a.weight - b.weight);
     const total = queue.reduce((sum, { weight }) => sum + weight, 0);
     const isSmall = steps.length === 1 || (workers === undefined && total < WORTH_A_THREAD);
-    const laneCount = isSmall ? 1 : (workers ?? availableParallelism());
+    const laneCount = isSmall ? 1 : Math.min(allCores, steps.length);
+    cores = Math.floor(allCores / laneCount);
     // Another program's importer may crash or never end.
     const isOurs = !settings.importerModules?.length;
-    const cookHere = (_: number, jobs: CookJob[]): Promise<JobResult[]> => cookEach(snapshot, jobs);
+    const cookHere = (_: number, jobs: CookJob[]): Promise<JobResult[]> => {
+      useCores(cores);
+      return cookEach(snapshot, jobs);
+    };
     const cook = laneCount > 1 ? cookWithinBudget : mayBlock && isOurs ? cookHere : cookOnThread;
 
     let doneWeight = 0;

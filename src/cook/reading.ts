@@ -6,13 +6,14 @@ import { AssetError, type Diagnostic } from '../asset/diagnostics';
 import { type FormatReader, HEAD_BYTES } from '../asset/format';
 import { identify } from '../catalog/identify';
 import { isRemoteReference, referencesOf } from '../io/references';
-import { type ByteSource, memorySource, readRange } from '../io/byteSource';
+import { type ByteSource, memorySource, readAll, readRange } from '../io/byteSource';
 import { type Digest, digestOf } from '../io/digest';
 import { disk, readOnDisk, statOnDisk } from '../io/disk';
 import { withSource } from '../io/fileSystem';
 import { folderOf, nameOf, resolve, routeTo } from '../io/paths';
+import { spareCores } from '../io/spareCores';
 import { UNWATCHED_TASK } from '../io/task';
-import { digestOfSource } from './digests';
+import { digestDuring, digestOfSource } from './digests';
 import type { Decoded } from './importers/builtIn';
 import { shareOf } from './meta';
 import type { Snapshot } from './snapshot';
@@ -22,6 +23,9 @@ const MAX_SOURCE_BYTES = 4_000_000_000;
 
 /** Up to this size a source is read once, even if its reader could stream it. */
 const SMALL_BYTES = 4_000_000;
+
+/** Hashing less than this takes no longer than starting a thread for it. */
+const WORTH_A_THREAD = 64_000_000;
 
 export function readWhole(path: string): Uint8Array {
   if ((statOnDisk(path)?.size ?? 0) <= MAX_SOURCE_BYTES) return readOnDisk(path);
@@ -79,18 +83,27 @@ export class Reading {
     return bytes;
   };
 
-  /** The digest is taken first, so that a source which changes meanwhile is stale. */
-  decodeSource(): Promise<[Decoded, Digest]> {
-    return withSource(disk, this.source, async (file) => {
-      const head = await readRange(file, 0, file.size <= SMALL_BYTES ? file.size : HEAD_BYTES);
-      const format = identify(head.subarray(0, HEAD_BYTES), this.source);
-      const reader = format.reader();
-      const bytes = head.length === file.size ? head : reader.decode ? undefined : readWhole(this.source);
-      const digest = bytes ? digestOf(bytes) : await digestOfSource(file);
-      const decoded = await this.decode(reader, this.source, bytes ? memorySource(bytes) : file, bytes);
-      if (!format.hasOwnRoots) this.checkDependencies();
-      return [decoded, digest];
+  async decodeSource(): Promise<[Decoded, Digest]> {
+    const { source } = this;
+    const isLarge = spareCores() > 0 && (statOnDisk(source)?.size ?? 0) > WORTH_A_THREAD;
+    const both =
+      isLarge && (await digestDuring(source, () => withSource(disk, source, (file) => this.decodeFile(file))));
+    if (both) return both;
+    return withSource(disk, source, async (file) => {
+      const whole = file.size <= SMALL_BYTES ? await readAll(file) : undefined;
+      // The digest is taken first, so that a source which changes meanwhile is stale.
+      const digest = whole ? digestOf(whole) : await digestOfSource(file);
+      return [await this.decodeFile(file, whole), digest];
     });
+  }
+
+  private async decodeFile(file: ByteSource, whole?: Uint8Array): Promise<Decoded> {
+    const format = identify(whole?.subarray(0, HEAD_BYTES) ?? (await readRange(file, 0, HEAD_BYTES)), this.source);
+    const reader = format.reader();
+    const bytes = whole ?? (reader.decode ? undefined : readWhole(this.source));
+    const decoded = await this.decode(reader, this.source, bytes ? memorySource(bytes) : file, bytes);
+    if (!format.hasOwnRoots) this.checkDependencies();
+    return decoded;
   }
 
   decodeEmbedded(path: string, bytes: Uint8Array): Promise<Decoded> {

@@ -5,7 +5,6 @@ import {
   checkTextureSize,
   isBlockFormat,
   isFloatFormat,
-  type RgbaImage,
   type Surface,
   type Texture,
   type TextureFormat,
@@ -96,7 +95,7 @@ function encodeMip(
   let tally: ErrorTally | undefined;
   const isDeep = mips.pixelFormat !== 'rgba8';
   if (isBlockFormat(pixelFormat)) {
-    if (maxValue === 255 && (!isDeep || options.isNormalMap)) tally = new ErrorTally(stored as RgbaImage, options);
+    if (maxValue === 255 && (!isDeep || options.isNormalMap)) tally = new ErrorTally(stored, options);
     const data = encodeBlocks(stored, pixelFormat, { isBest: request.quality === 'best', tally, shrinker, ...options });
     stored = { width: surface.width, height: surface.height, data };
   }

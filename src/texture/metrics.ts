@@ -1,4 +1,4 @@
-import type { RgbaImage, Surface, Texture } from '../asset/texture';
+import type { Size, Surface, Texture } from '../asset/texture';
 import { loadKernels, strideOf } from './kernels/kernels';
 import { sumAngles } from './normals';
 
@@ -13,7 +13,7 @@ export interface MipQuality {
   angle?: number;
 }
 
-interface CompareOptions {
+export interface CompareOptions {
   /** Counts no colour error where the reference is fully transparent. */
   skipHidden?: boolean;
   /** Those that the result keeps. All four by default. */
@@ -33,16 +33,25 @@ function psnrsOf(errors: ArrayLike<number>, peak: number, options: CompareOption
   return { psnr: 10 * Math.log10((peak * kept.length) / sum), channelPsnr: 10 * Math.log10(peak / Math.max(...kept)) };
 }
 
+/** All that is known of some rows' errors. They add up to the same in any order. */
+export interface ErrorSums {
+  /** Each channel's sum of squares. */
+  errors: number[] | Float64Array;
+  angles: number;
+  usesAlpha: boolean;
+  worstError: number;
+  worstBlock?: MipQuality['worstBlock'];
+}
+
+/** Whole multiples of it add up exactly. */
+const ANGLE_UNIT = 2 ** -12;
+
 /** Adds up the differences between the kernels' two strips, one row of blocks after another. */
 export class ErrorTally {
-  private readonly errors = [0, 0, 0, 0];
-  private angles = 0;
-  private usesAlpha = false;
-  private worstError = 0;
-  private worstBlock: MipQuality['worstBlock'];
+  readonly sums: ErrorSums = { errors: [0, 0, 0, 0], angles: 0, usesAlpha: false, worstError: 0 };
 
   constructor(
-    private readonly reference: RgbaImage,
+    private readonly reference: Size,
     readonly options: CompareOptions,
   ) {}
 
@@ -60,25 +69,36 @@ export class ErrorTally {
       this.options.skipHidden ?? false,
       -1 >>> (32 - 8 * channelCount(this.options)),
     );
+    let angles = 0;
     for (let y = 0; this.options.isNormalMap && y < rows; y++)
-      this.angles += sumAngles(source, other, y * strideOf(width), width, this.options.channels === 'rg');
-    this.addMeasuredRow(top);
+      angles += sumAngles(source, other, y * strideOf(width), width, this.options.channels === 'rg');
+    this.addMeasuredRow(top, Math.round(angles / ANGLE_UNIT) * ANGLE_UNIT);
   }
 
   /** Takes the errors that a kernel has left. */
-  addMeasuredRow(top: number): void {
-    const kernels = loadKernels();
-    for (let channel = 0; channel < 4; channel++) this.errors[channel] += kernels.rowErrors[channel];
-    this.usesAlpha ||= kernels.rowUsesAlpha.value !== 0;
-    if (kernels.rowWorstError.value <= this.worstError) return;
-    this.worstError = kernels.rowWorstError.value;
-    this.worstBlock = { x: 4 * kernels.rowWorstBlock.value, y: top };
+  addMeasuredRow(top: number, angles = 0): void {
+    const { rowErrors: errors, rowUsesAlpha, rowWorstError, rowWorstBlock } = loadKernels();
+    const worstBlock = { x: 4 * rowWorstBlock.value, y: 0 };
+    this.add({ errors, angles, usesAlpha: rowUsesAlpha.value !== 0, worstError: rowWorstError.value, worstBlock }, top);
+  }
+
+  /** Of rows that start at `top`. Of blocks that are equally bad, the first is the worst. */
+  add({ errors, angles, usesAlpha, worstError, worstBlock }: ErrorSums, top: number): void {
+    const { sums } = this;
+    for (let channel = 0; channel < 4; channel++) sums.errors[channel] += errors[channel];
+    sums.angles += angles;
+    sums.usesAlpha ||= usesAlpha;
+    const order = worstError - sums.worstError || (sums.worstBlock?.y ?? 0) - top;
+    if (!worstBlock || order <= 0) return;
+    sums.worstError = worstError;
+    sums.worstBlock = { x: worstBlock.x, y: worstBlock.y + top };
   }
 
   result(): MipQuality {
+    const { errors, angles, usesAlpha, worstBlock } = this.sums;
     const texels = this.reference.width * this.reference.height;
-    const psnrs = psnrsOf(this.errors, 255 ** 2 * texels, this.options, this.usesAlpha);
-    return { worstBlock: this.worstBlock, ...psnrs, ...(this.options.isNormalMap && { angle: this.angles / texels }) };
+    const psnrs = psnrsOf(errors, 255 ** 2 * texels, this.options, usesAlpha);
+    return { worstBlock, ...psnrs, ...(this.options.isNormalMap && { angle: angles / texels }) };
   }
 }
 

@@ -27,7 +27,7 @@ export function png(
     const named = Buffer.from([...Buffer.from(name), ...data]);
     return [...big32(data.length), ...named, ...big32(crc32(named))];
   });
-  return Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 10, ...body);
+  return Uint8Array.from([0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 10, ...body]);
 }
 
 export function bmp(

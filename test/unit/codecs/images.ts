@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { type BlockFormat, mipSide, type RgbaImage, type Texture } from '../../../src/asset/texture';
 import { decodeBlocks } from '../../../src/texture/blocks/decode';
-import { encodeBlocks, type EncodeOptions } from '../../../src/texture/blocks/encode';
+import type { EncodeOptions } from '../../../src/texture/blocks/band';
+import { encodeBlocks } from '../../../src/texture/blocks/encode';
 import { type FilterOptions, shrink } from '../../../src/texture/mips';
 
 /** Alpha is 255 where `colour` gives three channels. */

@@ -1,4 +1,4 @@
-import { deflateSync } from 'node:zlib';
+import { crc32, deflateSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import jpeg from 'jpeg-js';
 import { PNG } from 'pngjs';
@@ -104,6 +104,20 @@ test('an encoded PNG decodes to the same pixels, hidden colours included', () =>
       expect(pixelsOf('a.png', encodePng({ width: 3, height: 2, data }))).toEqual([...data]);
     }),
   );
+});
+
+test.for([
+  [700, 150, 8, 2, 3],
+  [65_535, 6, 16, 6, 8],
+])('a PNG of %i × %i is unfiltered in pieces, as pngjs does it whole', ([width, height, depth, type, pixelBytes]) => {
+  const rowBytes = 1 + width * pixelBytes;
+  const rows = Array.from({ length: rowBytes * height }, (_, at) =>
+    at % rowBytes === 0 ? (at / rowBytes + 1) % 5 : Math.imul(at, at * 40_503) >>> 24,
+  );
+  const bytes = png([width, height], [depth, type], rows);
+  const digest = ({ buffer, byteOffset, byteLength }) => crc32(new Uint8Array(buffer, byteOffset, byteLength));
+  const { data } = PNG.sync.read(Buffer.from(bytes), { skipRescale: depth === 16 });
+  expect(digest(decodeImage(bytes, 'a.png').surfaces[0][0].data)).toBe(digest(data));
 });
 
 test('any rows of a PNG, with any filter, give what pngjs gives', () => {

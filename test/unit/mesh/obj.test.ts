@@ -63,7 +63,7 @@ test('runs of plain lines give what reading them one by one gives', () => {
     return { ...contents, faults: faults.diagnostics(), line: parser.line };
   };
   const number = fc.stringMatching(/^(-?\d\.\d{1,9}|\d|[-+.\de#]{1,3})$/);
-  const corner = fc.stringMatching(/^([1-3]|-[1-3]|0{6,8}2)(\/[1-3]?(\/-?[1-3])?)?[-/#0]{0,1}$/);
+  const corner = fc.stringMatching(/^([1-3]|-[1-3]|0{6,8}2)(\/-?[0-2]?(\/-?(0{6,8})?[0-2]?)?)?[-/#0]{0,1}$/);
   const statement = (keywords: string[], word: fc.Arbitrary<string>, most: number) =>
     fc
       .tuple(fc.constantFrom(...keywords), fc.array(word, { maxLength: most }), fc.constantFrom('\n', '\r\n', ' \r'))
@@ -75,6 +75,7 @@ test('runs of plain lines give what reading them one by one gives', () => {
     statement(['v', 'vt', 'vn'], number, 7),
     statement(['f'], corner, 4),
     statement(['f', '\tf'], plainCorner, 18),
+    corner.map((word) => `f 1 2 ${word}\n`),
   );
   fc.assert(
     fc.property(fc.array(lines), (statements) => {
