@@ -14,7 +14,6 @@ type Unpacker = (packed: Uint8Array, block: Block, offset: number) => Uint8Array
 
 /** No compression here packs tighter: DWA can make one coefficient of 64 floats, and zlib then packs those. */
 const MAX_RATIO = 1 << 17;
-const MAX_BLOCK_BYTES = 1 << 29;
 /** Where a DWA chunk's header has the sizes that the library allocates. */
 const DWA_SIZES = [56, 64, 72];
 
@@ -92,7 +91,7 @@ export function unpackBlock({ compression }: Part, packed: Uint8Array, block: Bl
   // What compression would not shrink is stored as it is.
   if (packed.length === block.size) return packed;
   const unpack = UNPACKERS[compression];
-  if (!unpack || block.size > Math.min(MAX_BLOCK_BYTES, MAX_RATIO * packed.length))
+  if (!unpack || block.size > MAX_RATIO * packed.length)
     throw damaged('EXR', `a chunk has ${packed.length} bytes for ${block.size} of samples`, offset);
   try {
     return unpack(packed, block, offset);
