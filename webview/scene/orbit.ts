@@ -17,13 +17,9 @@ import type { Bounds, Model, Vec3 } from '../../src/asset/model';
 import { HOME_VIEW } from '../../src/mesh/draw/studio';
 import { isDrag } from '../shell/clicks';
 import { loadState, saveState } from '../shell/savedState';
+import { FIELD_OF_VIEW, fitCorners, HALF_VIEW } from './framing';
 import { boxOf } from './meshBuffers';
 
-const FIELD_OF_VIEW = 30;
-const HALF_VIEW = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
-/** In perspective a box's near corners stand far out, so they need less. */
-const PERSPECTIVE_MARGIN = 1.08;
-const ORTHOGRAPHIC_MARGIN = 1.15;
 /** The depth range reaches this many of the subject's radii from its centre, which leaves room for a grid. */
 const DEPTH_REACH = 4;
 /** A subject that grew, shrank or moved by this many times its size is another subject, and is framed anew. */
@@ -47,6 +43,8 @@ export interface OrbitOptions {
 interface Fit {
   size: Vec3;
   aspect: number;
+  /** From the box's centre to the target. */
+  offset?: Vec3;
 }
 
 interface SavedCamera {
@@ -107,7 +105,7 @@ export class Orbit {
 
   /** Up to date with the canvas's shape, and with a depth range that suits the subject. */
   get camera(): PerspectiveCamera | OrthographicCamera {
-    if (this.fit && this.fit.aspect !== this.aspect) this.fitTo(this.fit.size);
+    if (this.fit && this.fit.aspect !== this.aspect) this.fitTo(this.fit);
     const { perspective, orthographic, aspect, distance } = this;
     const { center, radius } = this.subject ? sphereOf(this.subject) : new Sphere(undefined, 1);
     const depth = center.sub(perspective.position).dot(perspective.getWorldDirection(new Vector3()));
@@ -187,7 +185,7 @@ export class Orbit {
     if (!bounds || !this.subject) return;
     const box = boxOf(bounds);
     box.getCenter(this.target);
-    this.fitTo(box.getSize(new Vector3()).toArray());
+    this.fitTo({ size: box.getSize(new Vector3()).toArray() });
     this.controls?.update();
   }
 
@@ -250,23 +248,27 @@ export class Orbit {
     return loadState(this.options.stateKey ?? 'camera');
   }
 
-  private fitTo(size: Vec3): void {
-    const { perspective, aspect, subject } = this;
-    const toView = perspective.quaternion.clone().invert();
-    let distance = 0;
-    for (let corner = 0; corner < 8; corner++) {
-      const point = new Vector3(...size.map((side, axis) => side * (((corner >> axis) & 1) - 0.5)));
-      const { x, y, z } = point.applyQuaternion(toView);
-      const across = Math.max(Math.abs(x) / aspect, Math.abs(y)) / HALF_VIEW;
-      distance = Math.max(
-        distance,
-        this.isOrthographic ? across * ORTHOGRAPHIC_MARGIN : across * PERSPECTIVE_MARGIN + z,
-      );
-    }
+  private fitTo({ size, offset }: Omit<Fit, 'aspect'>): void {
+    const { perspective, aspect, subject, target, isOrthographic } = this;
+    const { quaternion } = perspective;
+    const toView = quaternion.clone().invert();
+    const corners = Array.from({ length: 8 }, (_, corner) =>
+      new Vector3(...size.map((side, axis) => side * (((corner >> axis) & 1) - 0.5))).applyQuaternion(toView),
+    );
+    // A model turns about its own centre, which therefore stays the target.
+    const isCentred = this.options.motion === 'ground' && !isOrthographic;
+    const ahead = new Vector3(0, 1, 0).applyQuaternion(quaternion).projectOnPlane(perspective.up).normalize();
+    const { distance, shift } = fitCorners(
+      corners,
+      aspect,
+      isOrthographic,
+      isCentred ? ahead.clone().applyQuaternion(toView) : undefined,
+    );
+    target.sub(new Vector3(...(offset ?? []))).add(ahead.multiplyScalar(shift));
     perspective.position.set(0, 0, distance || (subject ? sphereOf(subject).radius : 1));
-    perspective.position.applyQuaternion(perspective.quaternion).add(this.target);
+    perspective.position.applyQuaternion(quaternion).add(target);
     perspective.updateMatrixWorld();
-    this.fit = { size, aspect };
+    this.fit = { size, aspect, offset: ahead.toArray() };
   }
 
   /** The controls' own events would count a click with a shaky hand as a move. */
