@@ -32,7 +32,10 @@ const EXPORTABLE = named(...formatsOf(...EXPORTED_KINDS));
 const COOKABLE = any(named(...formatsOf('texture', 'mesh')), 'resourceExtname in helio.importerExtensions');
 const SOURCE = named(...formatsOf('texture', 'mesh').filter((format) => !cookedOnly.includes(format)));
 const COOKED = named(...cookedOnly);
-const COOKED_TEXTURE = named(...formatsOf('texture').filter(({ output }) => output?.hasMips));
+const COOKED_TEXTURE = any(
+  named(...cookedOnly.filter(({ kind }) => kind === 'texture')),
+  'resourcePath in helio.cookedTextures',
+);
 const DOCUMENT = 'helio.previewableDocument';
 const REPLACEABLE = named(xdbFormat, { extensions: ['.dds'] });
 const SHOWS_MAP = showing('terrain', 'map');

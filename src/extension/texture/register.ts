@@ -13,9 +13,11 @@ import { targetUri } from '../targets';
 import { tellInStatusBar } from '../ui/dialogs';
 import { labelText } from '../ui/plainText';
 import { chooseComparison, comparisonWith } from './chooseComparison';
+import { trackCookedTextures } from './cookedTextures';
 
 export function registerTextureTools(services: Services): void {
   const { editors } = services;
+  trackCookedTextures(services);
   const compare = async (uri: vscode.Uri, request: TextureRequest): Promise<void> => {
     const path = toPath(uri);
     const isShowing = (editor: Editor): boolean => editor.viewer === 'texture' && editor.path === path;
