@@ -23,17 +23,23 @@ async function rootOf(argument: unknown): Promise<vscode.Uri | undefined> {
 }
 
 export function registerGallery(services: Services): void {
-  const { editors } = services;
-  editors.setViewerHost('gallery', (editor): Handlers<GalleryHostCalls> => ({
-    cookFailures: () => editors.cookFailures,
-    async openItem({ route, isBeside }) {
-      const path = childOf(editor.path, route);
-      await editors.show(toUri(path), viewTypeFor(path), {
-        viewColumn: isBeside ? vscode.ViewColumn.Beside : undefined,
-        preserveFocus: isBeside,
-      });
-    },
-  }));
+  const { editors, extension } = services;
+  const icon = (theme: string): vscode.Uri =>
+    vscode.Uri.joinPath(extension.extensionUri, `media/files/gallery-${theme}.svg`);
+  editors.setViewerHost('gallery', (editor): Handlers<GalleryHostCalls> => {
+    // A folder's tab would get the icon of a text file.
+    editor.panel.iconPath = { light: icon('light'), dark: icon('dark') };
+    return {
+      cookFailures: () => editors.cookFailures,
+      async openItem({ route, isBeside }) {
+        const path = childOf(editor.path, route);
+        await editors.show(toUri(path), viewTypeFor(path), {
+          viewColumn: isBeside ? vscode.ViewColumn.Beside : undefined,
+          preserveFocus: isBeside,
+        });
+      },
+    };
+  });
   registerCommand(services, 'helio.showGallery', async (argument?: unknown) => {
     const root = await rootOf(argument);
     // Not as a preview tab, which the first file that is opened from it would replace.
