@@ -81,6 +81,7 @@ function mapDocument(): string {
     GroundTerrainFileName: { href: 'GroundTerrain.bin' },
     UndergroundTerrainFileName: { href: 'UndergroundTerrain.bin' },
     tiles: (Object.keys(TILE_KINDS) as PaintName[]).map((name) => link(tilePath(name), 'AdvMapTile')),
+    players: Array.from({ length: 8 }, () => ({ ActivePlayer: false, Team: 0, CanBeHumanPlayer: true, CanBeComputerPlayer: true, Colour: 'PCOLOR_NEUTRAL' })),
   });
 }
 
