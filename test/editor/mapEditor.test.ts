@@ -122,6 +122,28 @@ test('objects are dragged, placed, boxed, copied and deleted, and a move changes
   );
 });
 
+test('the panel edits a reference, and the toolbar undoes, redoes and saves that', async ({ vs, folder }) => {
+  const { page, path } = await edit(vs, folder);
+  const button = (name: string) => page.getByRole('toolbar').getByRole('button', { name, exact: true });
+  const enabled = () => Promise.all(['Undo', 'Redo', 'Save'].map((name) => button(name).isEnabled()));
+  await page.getByLabel('Search objects').fill('tree');
+  await page.getByRole('option', { name: /4, 18/ }).click();
+  expect(await enabled()).toEqual([false, false, false]);
+  const shared = page.getByRole('textbox', { name: 'Shared' });
+  await shared.click();
+  await expect.poll(() => shared.inputValue()).toBe(TREE);
+  await shared.fill(SIGN.split('#')[0]);
+  await shared.press('Enter');
+  await expect.poll(enabled).toEqual([true, false, true]);
+  await button('Undo').click();
+  await expect.poll(enabled).toEqual([false, true, false]);
+  await button('Redo').click();
+  await expect.poll(enabled).toEqual([true, false, true]);
+  await button('Save').click();
+  await expect.poll(enabled).toEqual([true, false, false]);
+  expect(readFileSync(path, 'utf8')).toBe(DESCRIPTOR.replace(TREE, SIGN));
+});
+
 test('a clean editor follows another program, and one with edits asks before it overwrites', async ({ vs, folder }) => {
   const editor = await edit(vs, folder);
   const { page, path, drag } = editor;
@@ -175,7 +197,7 @@ test('unsaved edits and their undo steps outlast the worker, and auto save write
   await expect.poll(() => isDirty(vs)).toBe(false);
 });
 
-test('the pencil offers to extract a map from its archive, and keeps the camera', async ({ vs, folder }) => {
+test('the Edit button offers to extract a map from its archive, and keeps the camera', async ({ vs, folder }) => {
   writeFiles(folder, { 'Duel.h5m': zipOf(MAP) });
   await vs.inHost(
     (vscode, uri) => vscode.commands.executeCommand('vscode.open', vscode.Uri.parse(uri)),

@@ -18,6 +18,26 @@ test('a compiler’s .obj is named as such, with a way out to the text editor', 
     .toBe(false);
 });
 
+test('a toolbar keeps to one row at any width, and what does not fit works from its menu', async ({ vs, folder }) => {
+  writeFiles(folder, { 'a.ppm': 'P3 1 1 255 30 0 0\n' });
+  const page = await vs.open(join(folder, 'a.ppm'));
+  const [toolbar, more] = [page.getByRole('toolbar'), page.getByRole('button', { name: 'More tools' })];
+  const resize = (width: string) => toolbar.evaluate(({ style }, value) => void (style.width = value), width);
+  const isCutOff = () => page.locator('.tools').evaluate((row) => row.scrollWidth > row.clientWidth);
+  const { height } = await toolbar.boundingBox();
+  for (const width of ['520px', '380px', '220px']) {
+    await resize(width);
+    await expect.poll(isCutOff).toBe(false);
+    expect((await toolbar.boundingBox()).height).toBe(height);
+  }
+  await more.click();
+  expect(await page.getByRole('button', { name: 'Zoom out' }).innerText()).toBe('Zoom out');
+  await page.getByRole('button', { name: 'Red alone' }).click();
+  await resize('2000px');
+  await more.waitFor({ state: 'detached' });
+  await page.getByRole('button', { name: 'Red alone', pressed: true }).waitFor();
+});
+
 test('a viewer that is hidden at once still lists its problem, until the file is mended', async ({ vs, folder }) => {
   writeFiles(folder, { 'a.ppm': 'P3 1 1 255 300 0 0\n', 'notes.txt': '' });
   const path = join(folder, 'a.ppm');

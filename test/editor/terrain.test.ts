@@ -91,7 +91,8 @@ test('a terrain on its own is drawn north up, with its views, readout, bytes and
 
   await page.getByRole('button', { name: 'Underground' }).click();
   await expect.poll(() => huesAt([4, 12], [20, 12])).toEqual(['green', 'grey']);
-  await page.locator('.facts').getByText('Cave floor').waitFor();
+  await vs.page.locator('.statusbar-item', { hasText: ' tiles · ' }).hover();
+  await vs.page.locator('.monaco-hover').getByText('Cave floor').waitFor();
   await page.getByRole('button', { name: 'Surface' }).click();
   await page.getByRole('button', { name: 'Surface', pressed: true }).waitFor();
 
@@ -115,16 +116,6 @@ test('a terrain on its own is drawn north up, with its views, readout, bytes and
   await canvasOf(page).press('+');
   await page.locator('.stage').evaluate(({ style }) => (style.marginRight = '4px'));
   await expect.poll(isWholeInView).toBe(false);
-
-  const toolbarAt = (width: number) =>
-    page.getByRole('toolbar').evaluate((toolbar, pixels) => {
-      toolbar.style.width = `${pixels}px`;
-      const tops = [...toolbar.querySelectorAll<HTMLElement>('.tools .tool')].map(({ offsetTop }) => offsetTop);
-      return { rows: new Set(tops).size, floorsTogether: tops.at(-1) === tops.at(-2) };
-    }, width);
-  // A map with objects has two more buttons, for which this is 460.
-  expect((await toolbarAt(408)).rows).toBe(1);
-  for (const width of [380, 340, 300]) expect((await toolbarAt(width)).floorsTogether).toBe(true);
 });
 
 test('a map follows its descriptor and terrain, and draws nothing for a rewrite of the same content', async ({

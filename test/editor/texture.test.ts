@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'pathe';
 import type { Frame } from 'playwright-core';
 import { expect } from 'vitest';
@@ -262,7 +262,7 @@ test('a cube shows its faces and its mips at one size, tiles, and is copied and 
   await expect.poll(async () => Math.round((await covered()) / alone)).toBeGreaterThanOrEqual(9);
 
   await press(page, 'c');
-  await expect.poll(() => badges(page)).toContain('Copied as PNG');
+  await page.getByText('Copied as PNG').waitFor();
   await press(page, 'Shift+S');
   const fileName = vs.page.locator('.quick-input-box input');
   await expect.poll(() => fileName.inputValue()).toMatch(/sky-face1-mip1\.png$/);
@@ -314,7 +314,13 @@ test('a cooked texture opens against its source, and its worst block is taken ap
   expect(await page.getByRole('slider', { name: 'Split position' }).innerText()).toMatch(/art\.png\s+art\.htex/);
   await vs.command('helio.compareWithSource', { file: join(folder, 'art.htex') }, { mip: 0, x: 20, y: 8 });
   await expect.poll(() => zoomText(page)).toMatch(/^\d+800%|^9600%/);
-  await press(page, 'v', 'h');
+  await press(page, 'v');
+  // Each half has the block at its centre, so the same pixel shows in both.
+  const stored = [...cooked.data.subarray((10 * 64 + 22) * 4)].slice(0, 3);
+  await expectColours(page, [0.26, 0.52, BLUE], [0.76, 0.52, stored]);
+  await picture(page).hover(await pointAt(page, 0.26, 0.52));
+  await expect.poll(() => page.locator('.readout').innerText()).toContain('22, 10');
+  await press(page, 'h');
   await expectColours(page, [0.52, 0.52, [252, 255, 164]], [0.1, 0.52, [0, 0, 4]]);
   if (!(await page.locator('.panel').count())) await press(page, '\\');
   await expect
@@ -323,6 +329,24 @@ test('a cooked texture opens against its source, and its worst block is taken ap
   expect(await page.locator('.change [aria-label="art.png"] span').nth(5).getAttribute('title')).toContain('0, 255, 0');
   await press(page, 'Enter');
   await vs.viewer({ viewer: 'hex' });
+});
+
+test('only a DDS that Helio cooked offers its source, and a filtered source reads in few digits', async ({
+  vs,
+  folder,
+}) => {
+  writeFiles(folder, { 'art.png': encodePng(photoLike(64, 64)) });
+  expect(helio(['cook', join(folder, 'art.png'), '--container', 'dds']).status).toBe(0);
+  copyFileSync(join(folder, 'art.dds'), join(folder, 'other.dds'));
+  const button = vs.page.locator('.editor-actions').getByRole('button', { name: /Compare With Source/i });
+  const page = await vs.open(join(folder, 'art.dds'));
+  await button.waitFor();
+  await press(page, ']');
+  await picture(page).hover(await pointAt(page, 0.6, 0.5));
+  await expect.poll(() => page.locator('.readout').innerText()).toContain('against');
+  expect(await page.locator('.readout').innerText()).not.toMatch(/\.\d{6}/);
+  await vs.open(join(folder, 'other.dds'));
+  await button.waitFor({ state: 'detached' });
 });
 
 test('any two textures are compared, and a change to either is followed', async ({ vs, folder }) => {

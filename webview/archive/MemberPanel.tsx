@@ -4,7 +4,7 @@ import { type Fact, formatBytes, formatCount, formatTime } from '../../src/asset
 import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
 import { factsOf, type Report } from '../../src/asset/report';
 import type { ArchiveHostCalls, ArchiveRow, MemberPreview } from '../../src/viewers/archive/messages';
-import { FactList, FileSection, Icon, Section, ToolButton } from '../shell/controls';
+import { FactList, Icon, Section, ToolButton } from '../shell/controls';
 import { call, isOpenable, openRow } from './calls';
 
 /** A held arrow key passes many rows, none of which is worth decoding. */
@@ -83,10 +83,6 @@ function Selected({ row, member, archive }: { row: ArchiveRow; member: string; a
 }
 
 export function MemberPanel({ row, archive }: { row?: ArchiveRow; archive: Report }): VNode {
-  return (
-    <>
-      {row?.member && row.kind !== 'refused' && <Selected row={row} member={row.member} archive={archive} />}
-      <FileSection report={archive} />
-    </>
-  );
+  if (row?.member && row.kind !== 'refused') return <Selected row={row} member={row.member} archive={archive} />;
+  return <p class="note muted">Select a file to preview it here. A double click opens it.</p>;
 }

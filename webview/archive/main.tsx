@@ -7,6 +7,7 @@ import { SearchBox, ToolButton } from '../shell/controls';
 import type { KeyBinding } from '../shell/keys';
 import { useSavedState } from '../shell/savedState';
 import { startPage } from '../shell/start';
+import type { ToolGroups } from '../shell/Toolbar';
 import { useAsset } from '../shell/useAsset';
 import { Viewer } from '../shell/Viewer';
 import { VirtualList } from '../shell/VirtualList';
@@ -38,6 +39,10 @@ function Page(): VNode {
     // The first row is a section's title, and the one after it the best match.
     select(text.trim() === '' ? undefined : 1);
   };
+  const resetFolding = (): void => {
+    setExpanded({});
+    select(undefined);
+  };
   const onSearchKey = (event: KeyboardEvent): void => {
     if (event.key === 'Enter' && listing?.query.search === search) activate(row);
     if (event.key !== 'ArrowDown') return;
@@ -60,33 +65,53 @@ function Page(): VNode {
     { keys: ['S'], label: 'Open to the side', run: () => openRow(row, true) },
     { keys: ['C'], label: 'Copy the path', run: () => row?.member && void call('copyText', row.member) },
   ];
+  const toolbar: ToolGroups = [
+    {
+      name: 'search',
+      grows: true,
+      tools: (
+        <SearchBox label="Search by words of the path" value={search} onChange={searchFor} onKeyDown={onSearchKey} />
+      ),
+    },
+    {
+      name: 'folding',
+      priority: 1,
+      tools: (
+        <ToolButton
+          label="Reset the folding"
+          icon="collapse-all"
+          disabled={Object.keys(expanded).length === 0}
+          onClick={resetFolding}
+        />
+      ),
+    },
+    {
+      name: 'archive',
+      priority: 2,
+      tools: (
+        <>
+          <ToolButton
+            label="Gallery"
+            icon="file-media"
+            text="Gallery"
+            onClick={() => void call('runOnArchive', 'showGallery')}
+          />
+          <ToolButton
+            label="Extract…"
+            icon="desktop-download"
+            text="Extract…"
+            onClick={() => void call('runOnArchive', 'extract')}
+          />
+        </>
+      ),
+    },
+  ];
   const isSearch = Boolean(listing?.query.search.trim());
   return (
     <Viewer
       asset={asset}
       keys={keys}
-      toolbar={
-        <>
-          <span class="archive-search" onKeyDown={onSearchKey}>
-            <SearchBox label="Search by words of the path" value={search} onChange={searchFor} />
-          </span>
-          <button class="button archive-action" onClick={() => void call('runOnArchive', 'showGallery')}>
-            Gallery
-          </button>
-          <button class="button archive-action" onClick={() => void call('runOnArchive', 'extract')}>
-            Extract...
-          </button>
-          <ToolButton
-            label="Reset the folding"
-            icon="collapse-all"
-            disabled={Object.keys(expanded).length === 0}
-            onClick={() => {
-              setExpanded({});
-              select(undefined);
-            }}
-          />
-        </>
-      }
+      toolbar={toolbar}
       panel={asset.report?.description && <MemberPanel row={row} archive={asset.report} />}
       readout={
         <>

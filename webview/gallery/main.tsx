@@ -1,82 +1,22 @@
 import './gallery.css';
 import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
-import { type AssetKind, countOf, formatCount, KIND_LABELS } from '../../src/asset/description';
+import { countOf, formatCount, KIND_LABELS } from '../../src/asset/description';
 import { clamp } from '../../src/asset/numbers';
-import type { Card, GalleryItem } from '../../src/viewers/gallery/messages';
-import { Icon, SearchBox, Select } from '../shell/controls';
+import type { Card } from '../../src/viewers/gallery/messages';
+import { optionsOf, SearchBox, Select } from '../shell/controls';
 import { settings } from '../shell/host';
-import type { IconName } from '../shell/icons';
 import type { KeyBinding } from '../shell/keys';
 import { setPageState } from '../shell/pageState';
 import { useSavedState } from '../shell/savedState';
 import { startPage } from '../shell/start';
+import type { ToolGroup, ToolGroups } from '../shell/Toolbar';
 import { Viewer } from '../shell/Viewer';
-import { call, useCards, useCookStates, useListing } from './useGallery';
+import { Cell } from './Cell';
+import { openItem, useCards, useCookStates, useListing } from './useGallery';
 import { CELL_HEIGHT, useGrid } from './useGrid';
 
-const KIND_ICONS: Partial<Record<AssetKind, IconName>> = {
-  texture: 'file-media',
-  mesh: 'symbol-method',
-  archive: 'file-zip',
-};
-
-const ORIGINS = [
-  { value: '', label: 'All files' },
-  { value: 'source', label: 'Sources' },
-  { value: 'cooked', label: 'Cooked' },
-];
-
-interface CellProps {
-  item: GalleryItem;
-  card?: Card;
-  detailsOf: (card: Card) => string[];
-  isSelected: boolean;
-  onSelect: () => void;
-}
-
-const open = ({ route }: GalleryItem, isBeside: boolean): void => void call('openItem', { route, isBeside });
-
-/** About as many as fit in a cell's width. */
-const LINE_LENGTH = 18;
-
-/** A long name gets two lines. Only the first is cut short, since the end tells a texture from its siblings. */
-function linesOf(name: string): string[] {
-  if (name.length <= LINE_LENGTH) return [name];
-  const earliest = name.length - LINE_LENGTH;
-  const start = earliest + Math.max(0, name.slice(earliest).search(/[-_ .]/));
-  return [name.slice(0, start), name.slice(start)];
-}
-
-function Cell({ item, card, detailsOf, isSelected, onSelect }: CellProps): VNode {
-  const { route, kind } = item;
-  const name = route.slice(route.lastIndexOf('/') + 1);
-  const title = [route, ...(card ? detailsOf(card) : [])].join('\n');
-  return (
-    <div
-      class="cell"
-      role="option"
-      aria-selected={isSelected}
-      title={title}
-      onClick={onSelect}
-      onDblClick={({ altKey }) => open(item, altKey)}
-    >
-      <div class="thumbnail">
-        {card?.picture ? (
-          <img src={card.picture} alt="" class={kind} />
-        ) : (
-          card && <Icon name={KIND_ICONS[kind] ?? 'map'} />
-        )}
-        {card?.problem && <Icon name={card.problem.severity} />}
-      </div>
-      <span class="name">
-        {linesOf(name).map((line, index) => (
-          <span key={index}>{line}</span>
-        ))}
-      </span>
-    </div>
-  );
-}
+const ORIGINS = { '': 'All files', source: 'Sources', cooked: 'Cooked' };
 
 function Page(): VNode {
   const { listing, failure } = useListing();
@@ -97,6 +37,7 @@ function Page(): VNode {
     );
   }, [listing, search, kind, origin, state, cook]);
   const kinds = useMemo(() => [...new Set(listing?.items.map((item) => item.kind))], [listing]);
+  const hasCooked = useMemo(() => listing?.items.some(({ isCooked }) => isCooked), [listing]);
   const selected = useMemo(() => items.findIndex(({ route }) => route === chosen), [items, chosen]);
   const grid = useGrid(items.length);
   const { columns, first, end, pageCells } = grid;
@@ -124,7 +65,7 @@ function Page(): VNode {
     keys,
     label,
     whyNot: selected < 0 && 'Select a file first.',
-    run: () => open(items[selected], isBeside),
+    run: () => openItem(items[selected], isBeside),
   });
   const keys = [
     mover('Move', { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }),
@@ -133,6 +74,33 @@ function Page(): VNode {
     opener(['Double-click', 'Enter'], 'Open', false),
     opener(['Shift+Enter'], 'Open to the side', true),
     { keys: ['Ctrl+F'], label: 'Search' },
+  ];
+
+  const onSearchKey = ({ key }: KeyboardEvent): void => {
+    if (key === 'Enter' || key === 'ArrowDown') grid.box.current?.focus();
+  };
+  const filter = (
+    label: string,
+    value: string,
+    onChange: (value: string) => void,
+    labels: Record<string, string>,
+  ): ToolGroup => ({
+    name: label,
+    priority: 1,
+    tools: <Select {...{ label, value, onChange }} options={optionsOf(labels)} />,
+  });
+  const kindLabels = Object.fromEntries(kinds.map((one) => [one, KIND_LABELS[one]]));
+  const stateLabels = Object.entries(listing?.stateLabels ?? {}).filter(([value]) => value !== 'checking');
+  const toolbar: ToolGroups = [
+    {
+      name: 'search',
+      grows: true,
+      tools: <SearchBox label="Search names and folders" value={search} onChange={setSearch} onKeyDown={onSearchKey} />,
+    },
+    { ...filter('Kind', kind, setKind, { '': 'All kinds', ...kindLabels }), priority: 2 },
+    (origin !== '' || hasCooked) && filter('Sources or cooked files', origin, setOrigin, ORIGINS),
+    stateLabels.length > 0 &&
+      filter('Cook state', state, setState, { '': 'Any state', ...Object.fromEntries(stateLabels) }),
   ];
 
   const total = listing?.items.length ?? 0;
@@ -145,44 +113,7 @@ function Page(): VNode {
     <Viewer
       asset={{ report, failure, hasPicture: listing !== undefined, progress }}
       keys={keys}
-      toolbar={
-        <>
-          <SearchBox
-            label="Search names and folders"
-            value={search}
-            onChange={setSearch}
-            onKeyDown={({ key }) => {
-              if (key !== 'Enter' && key !== 'ArrowDown') return;
-              grid.box.current?.focus();
-            }}
-          />
-          <Select
-            label="Kind"
-            value={kind}
-            onChange={setKind}
-            options={[
-              { value: '', label: 'All kinds' },
-              ...kinds.map((value) => ({ value, label: KIND_LABELS[value] })),
-            ]}
-          />
-          {(origin !== '' || listing?.items.some(({ isCooked }) => isCooked)) && (
-            <Select label="Sources or cooked files" value={origin} onChange={setOrigin} options={ORIGINS} />
-          )}
-          {listing?.stateLabels && (
-            <Select
-              label="Cook state"
-              value={state}
-              onChange={setState}
-              options={[
-                { value: '', label: 'Any state' },
-                ...Object.entries(listing.stateLabels).flatMap(([value, label]) =>
-                  value === 'checking' ? [] : { value, label },
-                ),
-              ]}
-            />
-          )}
-        </>
-      }
+      toolbar={toolbar}
       readout={
         <>
           <span class="muted">
@@ -194,7 +125,15 @@ function Page(): VNode {
         </>
       }
     >
-      <div class="gallery fill" ref={grid.box} role="listbox" aria-label="Assets" tabIndex={0} onScroll={grid.measure}>
+      <div
+        class="gallery fill"
+        ref={grid.box}
+        role="listbox"
+        aria-label="Assets"
+        tabIndex={0}
+        onScroll={grid.measure}
+        onScrollEnd={grid.savePlace}
+      >
         <div
           style={{
             height: `${Math.ceil(items.length / columns) * CELL_HEIGHT}px`,

@@ -2,11 +2,13 @@
 import { LRUCache } from 'lru-cache';
 import { useEffect, useLayoutEffect, useReducer, useState } from 'preact/hooks';
 import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
-import type { Card, GalleryHostCalls, GalleryJobs, Listing } from '../../src/viewers/gallery/messages';
+import type { Card, GalleryHostCalls, GalleryItem, GalleryJobs, Listing } from '../../src/viewers/gallery/messages';
 import { callShell, viewerCaller } from '../shell/host';
 import { useLoading } from '../shell/useLoading';
 
 export const call = viewerCaller<GalleryJobs & GalleryHostCalls>();
+
+export const openItem = ({ route }: GalleryItem, isBeside: boolean): void => void call('openItem', { route, isBeside });
 
 /** One is drawn while the other travels. */
 const PARALLEL_CARDS = 2;

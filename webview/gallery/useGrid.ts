@@ -14,18 +14,27 @@ export interface Grid {
   end: number;
   pageCells: number;
   measure(): void;
+  /** Keeps the place for when the page is shown again. */
+  savePlace(): void;
   reveal(index: number): void;
 }
 
 /** Which of `count` cells are in sight in a scrolling box. */
 export function useGrid(count: number): Grid {
   const box = useRef<HTMLDivElement>(null);
-  const [{ top, width, height }, setView] = useState({ top: 0, width: 0, height: 0 });
+  const [{ firstRow, endRow, width, height }, setView] = useState({ firstRow: 0, endRow: 0, width: 0, height: 0 });
   const savedTop = useRef(loadState<number>('top'));
   const [measure] = useState(() => (): void => {
     const { scrollTop = 0, clientWidth = 0, clientHeight = 0 } = box.current ?? {};
-    if (savedTop.current === undefined) saveState('top', scrollTop);
-    setView({ top: scrollTop, width: clientWidth, height: clientHeight });
+    const row = Math.floor(scrollTop / CELL_HEIGHT);
+    const view = {
+      firstRow: row,
+      endRow: row + Math.ceil(clientHeight / CELL_HEIGHT) + 2,
+      width: clientWidth,
+      height: clientHeight,
+    };
+    // Within a row, a scroll costs the page nothing.
+    setView((before) => (JSON.stringify(before) === JSON.stringify(view) ? before : view));
   });
   useLayoutEffect(() => {
     const observer = new ResizeObserver(measure);
@@ -45,10 +54,11 @@ export function useGrid(count: number): Grid {
   return {
     box,
     columns,
-    first: Math.min(count, Math.floor(top / CELL_HEIGHT) * columns),
-    end: Math.min(count, (Math.ceil((top + height) / CELL_HEIGHT) + 1) * columns),
+    first: Math.min(count, firstRow * columns),
+    end: Math.min(count, endRow * columns),
     pageCells: Math.max(1, Math.floor(height / CELL_HEIGHT)) * columns,
     measure,
+    savePlace: () => saveState('top', box.current?.scrollTop),
     reveal(index) {
       const start = Math.floor(index / columns) * CELL_HEIGHT;
       box.current?.scrollTo({ top: Math.min(start, Math.max(box.current.scrollTop, start + CELL_HEIGHT - height)) });

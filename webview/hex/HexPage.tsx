@@ -1,18 +1,19 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { offsetText, payloadOf } from '../../src/asset/records';
-import { Select, Separator, ToolButton } from '../shell/controls';
+import { Select, ToolButton } from '../shell/controls';
 import { settings } from '../shell/host';
 import { useSavedState } from '../shell/savedState';
 import { setPageState } from '../shell/pageState';
 import { useNotice } from '../shell/useNotice';
+import type { ToolGroups } from '../shell/Toolbar';
 import { Viewer } from '../shell/Viewer';
 import { Breadcrumb, Panel, Readout } from './Details';
 import { Grid } from './Grid';
 import { call } from './calls';
 import { type HexActions, useHexKeys } from './keys';
 import { parseOffset } from './parse';
-import { FindBox, GoToBox } from './Tools';
+import { FindBox, FindButtons, GoToBox } from './Tools';
 import { fetchChain } from './useChain';
 import { useCursor } from './useCursor';
 import { useFile } from './useFile';
@@ -20,7 +21,10 @@ import { useFind } from './useFind';
 import { ROW_LENGTHS, useViewport } from './useViewport';
 import { VALUE_BYTES, valuesOf } from './values';
 
-const ROW_OPTIONS = [{ value: 0, label: 'Fit' }, ...ROW_LENGTHS.map((value) => ({ value, label: String(value) }))];
+const ROW_OPTIONS = [
+  { value: 0, label: 'Fit rows to width' },
+  ...ROW_LENGTHS.map((value) => ({ value, label: `${value} bytes a row` })),
+];
 
 export function HexPage(): VNode {
   const { size: knownSize, version, failure, store } = useFile();
@@ -97,26 +101,33 @@ export function HexPage(): VNode {
   const values = valuesOf(store.read(selection.cursor, Math.min(VALUE_BYTES, size - selection.cursor)), !isBigEndian);
   const report = knownSize === undefined ? undefined : { path: settings.fileName, size, diagnostics: [] };
   const isEmpty = size === 0;
+  const saveLabel = meansRecord ? 'Save the record’s payload' : 'Save the selected bytes';
+  const toolbar: ToolGroups = [
+    { name: 'goTo', tools: <GoToBox input={goToInput} onGo={goTo} /> },
+    { name: 'find', grows: true, tools: <FindBox input={findInput} finder={finder} onFind={actions.find} /> },
+    { name: 'matches', priority: 3, tools: <FindButtons finder={finder} onFind={actions.find} /> },
+    {
+      name: 'bytes',
+      priority: 2,
+      tools: (
+        <>
+          <ToolButton label="Copy as hex" icon="copy" shortcut="C" disabled={isEmpty} onClick={actions.copy} />
+          <ToolButton label={saveLabel} icon="save" shortcut="S" disabled={isEmpty} onClick={actions.save} />
+        </>
+      ),
+    },
+    {
+      name: 'rows',
+      priority: 1,
+      tools: <Select label="Bytes in a row" value={rowLength} options={ROW_OPTIONS} onChange={setRowLength} />,
+    },
+  ];
   return (
     <Viewer
       asset={{ report, failure, hasPicture: report !== undefined, progress: finder.progress }}
       keys={keys}
-      toolbar={
-        <>
-          <GoToBox input={goToInput} onGo={goTo} />
-          <FindBox input={findInput} finder={finder} onFind={actions.find} />
-          <Separator />
-          <ToolButton label="Copy as hex" icon="copy" shortcut="C" disabled={isEmpty} onClick={actions.copy} />
-          <ToolButton
-            label={meansRecord ? 'Save the record’s payload' : 'Save the selected bytes'}
-            icon="save"
-            shortcut="S"
-            disabled={isEmpty}
-            onClick={actions.save}
-          />
-          <Select label="Bytes in a row" value={rowLength} options={ROW_OPTIONS} onChange={setRowLength} />
-        </>
-      }
+      notice={notice}
+      toolbar={toolbar}
       panel={<Panel record={record} values={values} isBigEndian={isBigEndian} setBigEndian={setBigEndian} />}
       readout={isEmpty ? null : <Readout cursor={selection.cursor} selected={selected} values={values} />}
     >
@@ -132,11 +143,6 @@ export function HexPage(): VNode {
           onSelectRecord={actions.selectRecord}
         />
         {report && isEmpty && <p class="loading muted">The file is empty. Its bytes appear here once it has some.</p>}
-        {notice && (
-          <p class="flyout note" role="status">
-            {notice}
-          </p>
-        )}
       </div>
     </Viewer>
   );

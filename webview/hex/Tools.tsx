@@ -29,7 +29,7 @@ export function FindBox({ input, finder, onFind }: FindBoxProps): VNode {
   const { query, setQuery } = finder;
   const { text, isHex, matchesCase } = query;
   return (
-    <span class="find">
+    <>
       <input
         ref={input}
         type="text"
@@ -53,12 +53,19 @@ export function FindBox({ input, finder, onFind }: FindBoxProps): VNode {
         disabled={isHex}
         onClick={() => setQuery({ ...query, matchesCase: !matchesCase })}
       />
+    </>
+  );
+}
+
+export function FindButtons({ finder, onFind }: Omit<FindBoxProps, 'input'>): VNode {
+  return (
+    <>
       <ToolButton label="Previous match" icon="arrow-up" shortcut="Shift+N" onClick={() => onFind(true)} />
       {finder.progress === undefined ? (
         <ToolButton label="Next match" icon="arrow-down" shortcut="N" onClick={() => onFind(false)} />
       ) : (
         <ToolButton label="Stop searching" icon="search-stop" shortcut="Esc" onClick={finder.cancel} />
       )}
-    </span>
+    </>
   );
 }

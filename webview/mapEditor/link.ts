@@ -3,13 +3,14 @@ import { toDiagnostic } from '../../src/asset/diagnostics';
 import { applyChange, type EditableTerrain, type TerrainChange } from '../../src/homm5/brushes/draft';
 import { wholeOf } from '../../src/homm5/ground/grid';
 import { layerLook, MAX_TEXTURED_LAYERS } from '../../src/homm5/ground/look';
-import type { Command, EditorHostCalls, EditorJobs, Outcome } from '../../src/homm5/mapEditor/messages';
+import type { Command, EditorEvents, EditorHostCalls, EditorJobs, Outcome } from '../../src/homm5/mapEditor/messages';
 import type { Floor } from '../../src/homm5/terrain/terrain';
-import { viewerCaller } from '../shell/host';
+import { viewerCaller, viewerEventHook } from '../shell/host';
 import type { Land } from '../terrain/scene/land';
 import type { MapState } from '../terrain/useMap';
 
 export const callEditor = viewerCaller<EditorJobs & EditorHostCalls>();
+export const useEditorEvent = viewerEventHook<EditorEvents>();
 
 /** For a floor's first texture. Later ones take the size of those before. */
 const TEXTURE_SIDE = 256;

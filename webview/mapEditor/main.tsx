@@ -3,50 +3,27 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { clamp } from '../../src/asset/numbers';
 import { layerLook, type Liquid } from '../../src/homm5/ground/look';
-import type { PaletteObject } from '../../src/homm5/mapEditor/messages';
 import { cameraKeys } from '../scene/cameraKeys';
 import { Icon } from '../shell/controls';
 import type { KeyBinding } from '../shell/keys';
 import { loadState, saveState, useSavedState } from '../shell/savedState';
 import { startPage } from '../shell/start';
+import { useAnswer } from '../shell/useAnswer';
 import { MapFrame } from '../terrain/MapFrame';
 import { DEFAULT_OPTIONS } from '../terrain/options';
-import { PREVIEW_SIDE } from '../terrain/panels/Picture';
 import { type Gesture, showBrush, startBox, startDrag, startStroke, tileAt, type Workplace } from './gestures';
 import { callEditor } from './link';
 import { BrushPanel } from './panels/BrushPanel';
-import { FieldList } from './panels/FieldList';
-import { type Entry, Palette } from './panels/Palette';
+import { MapPanel } from './panels/MapPanel';
+import { ObjectPalette } from './panels/ObjectPalette';
 import { SelectionPanel } from './panels/SelectionPanel';
 import { brushOf, DEFAULT_SETTINGS, MAX_BRUSH_SIZE, type Mode, MODES, type Settings } from './settings';
-import { useAnswer } from './useAnswer';
 import { useDocument } from './useDocument';
 import { useGhost } from './useGhost';
+import { useHistoryTools } from './useHistoryTools';
 import { useObjects } from './useObjects';
 
 const NOTHING: readonly number[] = [];
-
-const keyOfObject = ({ hrefs }: PaletteObject): string => hrefs[0].split('#')[0];
-
-function objectEntry(value: PaletteObject): Entry<PaletteObject> {
-  const picture: Entry<PaletteObject>['picture'] = () =>
-    callEditor('objectPicture', { href: value.hrefs[0], side: 2 * PREVIEW_SIDE });
-  return { ...value, key: keyOfObject(value), value, picture };
-}
-
-function StartFaults({ faults }: { faults: string[] }): VNode {
-  return (
-    <ul class="faults" aria-label="What keeps the map from starting">
-      {faults.map((fault) => (
-        <li key={fault}>
-          <Icon name="warning" />
-          {fault}
-        </li>
-      ))}
-      {faults.length === 0 && <li class="muted">Each active player has a town or a hero, so the map can start.</li>}
-    </ul>
-  );
-}
 
 function Page(): VNode {
   const { state, link, revision, notice, gesture, cancelGesture } = useDocument();
@@ -55,6 +32,7 @@ function Page(): VNode {
   const [saved, setSaved] = useSavedState('settings', DEFAULT_SETTINGS);
   const [isPicking, setPicking] = useState(false);
   const box = useRef<HTMLDivElement>(null);
+  const historyTools = useHistoryTools();
   const { mode } = saved;
   const floor = map?.land.ground.floor;
   const scene = sceneRef.current;
@@ -64,9 +42,9 @@ function Page(): VNode {
   // The search goes through the game's archives, so it waits until a palette is wanted.
   const wantsPalette = useRef(false);
   wantsPalette.current ||= mode === 'place' || mode === 'tiles' || mode === 'water';
-  const palette = useAnswer('palette', undefined, wantsPalette.current ? map?.contentVersion : undefined);
-  const faults = useAnswer('startFaults', undefined, map?.content && `${map.contentVersion} ${revision}`);
-  const objectEntries = useMemo(() => palette?.objects.map(objectEntry), [palette]);
+  const palette = useAnswer(map && wantsPalette.current && ((stop) => callEditor('palette', undefined, stop)), [
+    map?.contentVersion,
+  ]);
   const settings = useMemo((): Settings => {
     const firstOf = (liquid?: Liquid): Settings['tile'] =>
       palette?.tiles.find((tile) => layerLook(tile).liquid === liquid);
@@ -173,25 +151,15 @@ function Page(): VNode {
 
   const panelOf = (at: Workplace): VNode => {
     if (mode === 'select') return <SelectionPanel place={at} actions={actions} revision={revision} onFind={find} />;
-    if (mode === 'place') {
-      const chosen = settings.object && keyOfObject(settings.object);
+    if (mode === 'place')
       return (
-        <>
-          <p class="note muted">Choose an object, then click the ground to place it. R turns it.</p>
-          <Palette noun="objects" entries={objectEntries} chosen={chosen} onChoose={(object) => change({ object })} />
-        </>
+        <ObjectPalette objects={palette?.objects} chosen={settings.object} onChoose={(object) => change({ object })} />
       );
-    }
     if (brush) {
       const onPick = (): void => setPicking(!isPicking);
       return <BrushPanel {...{ brush, floor, settings, isPicking, onPick }} onChange={change} tiles={palette?.tiles} />;
     }
-    return (
-      <div class="sections">
-        {faults && <StartFaults faults={faults} />}
-        <FieldList target="map" version={`${map?.contentVersion} ${revision}`} link={link} />
-      </div>
-    );
+    return <MapPanel version={`${map?.contentVersion} ${revision}`} link={link} />;
   };
   return (
     <MapFrame
@@ -205,6 +173,8 @@ function Page(): VNode {
       selected={selected}
       revision={revision}
       keys={keys}
+      notice={notice}
+      tools={historyTools}
       panel={place ? panelOf(place) : <div />}
       panelTool={mode === 'select' ? undefined : mode}
       canvas={{
@@ -224,17 +194,12 @@ function Page(): VNode {
             aria-pressed={name === mode}
             onClick={() => change({ mode: name as Mode })}
           >
-            <Icon name={name === 'map' && faults?.length ? 'warning' : icon} />
+            <Icon name={icon} />
             {label}
           </button>
         ))}
       </nav>
       <div class="box" ref={box} hidden />
-      {notice && (
-        <p class="flyout why-not" role="status">
-          {notice}
-        </p>
-      )}
     </MapFrame>
   );
 }

@@ -1,14 +1,11 @@
 import { useLayoutEffect, useReducer, useRef, useState } from 'preact/hooks';
-import type { EditorEvents } from '../../src/homm5/mapEditor/messages';
 import type { MapView } from '../../src/homm5/viewer/messages';
-import { callShell, useShellEvent, viewerEventHook } from '../shell/host';
+import { callShell, useShellEvent } from '../shell/host';
 import { saveState } from '../shell/savedState';
 import { useNotice } from '../shell/useNotice';
 import { type MapState, useMap } from '../terrain/useMap';
 import type { Gesture } from './gestures';
-import { DocumentLink } from './link';
-
-const useEditorEvent = viewerEventHook<EditorEvents>();
+import { DocumentLink, useEditorEvent } from './link';
 
 export interface DocumentState {
   state: MapState;

@@ -1,8 +1,10 @@
 import type { VNode } from 'preact';
 import { LIGHTS, type LightName } from '../scene/environment';
 import type { Direction } from '../scene/orbit';
-import { Checkbox, Dropdown, Select, Separator, Slider, ToolButton } from '../shell/controls';
+import { Checkbox, LabelledSelect, optionsOf, Select, Slider, ToolButton } from '../shell/controls';
+import { Dropdown } from '../shell/Dropdown';
 import type { KeyBinding } from '../shell/keys';
+import type { ToolGroups } from '../shell/Toolbar';
 import type { LoadedModel } from './loadModel';
 import { BACKGROUNDS, type Section, shadingsFor, STANDARD_VIEWS, type ViewOptions } from './viewOptions';
 
@@ -64,9 +66,6 @@ const TOGGLES: Toggle[] = [
 
 const FIRST_SECTION: Section = { axis: 0, place: 0.5, isFlipped: false };
 
-const optionsOf = <Value extends string>(labels: Record<Value, string>): { value: Value; label: string }[] =>
-  Object.entries<string>(labels).map(([value, label]) => ({ value: value as Value, label }));
-
 export function toolKeys(tools: Tools): KeyBinding[] {
   const { view, model } = tools;
   const cycleShading = (key: string): void => {
@@ -97,15 +96,6 @@ export function toolKeys(tools: Tools): KeyBinding[] {
   ];
 }
 
-function Labelled<Value extends string | number>(props: Parameters<typeof Select<Value>>[0]): VNode {
-  return (
-    <label class="labelled">
-      {props.label}
-      <Select {...props} />
-    </label>
-  );
-}
-
 function ViewMenu(tools: Tools): VNode {
   const { view, model } = tools;
   return (
@@ -123,7 +113,7 @@ function ViewMenu(tools: Tools): VNode {
         ))}
       </div>
       <Checkbox label="Orthographic" checked={tools.isOrthographic} onChange={tools.toggleOrthographic} />
-      <Labelled
+      <LabelledSelect
         label="Up axis"
         value={view.upAxis ?? model?.mesh.upAxis ?? 'y'}
         options={optionsOf({ y: 'Y', z: 'Z' })}
@@ -143,14 +133,14 @@ function ShowMenu({ view, model, change, hasGuessedAlpha }: Tools): VNode {
         <Checkbox key={option} label={label} checked={view[option]} onChange={(isOn) => change({ [option]: isOn })} />
       ))}
       {hasGuessedAlpha && (
-        <Labelled
+        <LabelledSelect
           label="Texture alpha"
           value={view.textureAlpha}
           options={optionsOf({ auto: 'Decide by its use', use: 'Is opacity', ignore: 'Is not opacity' })}
           onChange={(textureAlpha) => change({ textureAlpha })}
         />
       )}
-      <Labelled
+      <LabelledSelect
         label="Section plane"
         value={section?.axis ?? -1}
         options={['None', 'Across X', 'Across Y', 'Across Z'].map((label, index) => ({ label, value: index - 1 }))}
@@ -182,8 +172,8 @@ function LightMenu({ view, change }: Tools): VNode {
   const lights = Object.entries(LIGHTS).map(([value, { label }]) => ({ value: value as LightName, label }));
   return (
     <Dropdown label="Light and background" text="Light">
-      <Labelled label="Light" value={view.light} options={lights} onChange={(light) => change({ light })} />
-      <Labelled
+      <LabelledSelect label="Light" value={view.light} options={lights} onChange={(light) => change({ light })} />
+      <LabelledSelect
         label="Background"
         value={view.background}
         options={optionsOf(BACKGROUNDS)}
@@ -198,33 +188,38 @@ function LightMenu({ view, change }: Tools): VNode {
   );
 }
 
-export function Toolbar(tools: Tools): VNode {
+export function toolGroups(tools: Tools): ToolGroups {
   const { view, model } = tools;
-  return (
+  const camera = (
     <>
       <ToolButton label="Frame the selection, or all" icon="screen-full" shortcut="F" onClick={tools.frame} />
       <ViewMenu {...tools} />
-      <Separator />
-      <Select
-        label="Shading"
-        value={view.shading}
-        options={shadingsFor(model)}
-        onChange={(shading) => tools.change({ shading, isUvLayout: false })}
-      />
-      {TOGGLES.filter(({ text, whyNot }) => text && !whyNot?.(model)).map(({ option, label, text, key }) => (
-        <ToolButton
-          key={option}
-          label={label}
-          text={text}
-          shortcut={key}
-          pressed={view[option]}
-          disabled={view.isUvLayout && option !== 'isUvLayout'}
-          onClick={() => tools.change({ [option]: !view[option] })}
-        />
-      ))}
-      <Separator />
-      <ShowMenu {...tools} />
-      <LightMenu {...tools} />
     </>
   );
+  const shading = (
+    <Select
+      label="Shading"
+      value={view.shading}
+      options={shadingsFor(model)}
+      onChange={(shading) => tools.change({ shading, isUvLayout: false })}
+    />
+  );
+  const toggles = TOGGLES.filter(({ text, whyNot }) => text && !whyNot?.(model)).map(({ option, label, text, key }) => (
+    <ToolButton
+      key={option}
+      label={label}
+      text={text}
+      shortcut={key}
+      pressed={view[option]}
+      disabled={view.isUvLayout && option !== 'isUvLayout'}
+      onClick={() => tools.change({ [option]: !view[option] })}
+    />
+  ));
+  return [
+    { name: 'camera', tools: camera },
+    { name: 'shading', priority: 4, tools: shading },
+    { name: 'toggles', priority: 1, tools: toggles },
+    { name: 'show', priority: 3, tools: <ShowMenu {...tools} /> },
+    { name: 'light', priority: 2, tools: <LightMenu {...tools} /> },
+  ];
 }

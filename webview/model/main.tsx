@@ -8,7 +8,6 @@ import { layOut } from '../../src/mesh/draw/layout';
 import { cameraKeys } from '../scene/cameraKeys';
 import { useStage } from '../scene/stage';
 import { useClick } from '../shell/clicks';
-import { FileSection } from '../shell/controls';
 import { callShell } from '../shell/host';
 import type { KeyBinding } from '../shell/keys';
 import { useSavedState } from '../shell/savedState';
@@ -25,7 +24,7 @@ import type { TrianglePick } from './picking';
 import { Player, playerKeys } from './Player';
 import { Readout } from './Readout';
 import { BoneSection, DefectsSection, MaterialSection } from './sections';
-import { Toolbar, toolKeys, type Tools } from './Toolbar';
+import { toolGroups, toolKeys, type Tools } from './Toolbar';
 import { useParts } from './useParts';
 import { usePlayer } from './usePlayer';
 import { possibleView, type ViewOptions } from './viewOptions';
@@ -178,7 +177,7 @@ function Page(): VNode {
     if (picked) void callShell('revealPick', { ...placeOf(picked), opensNothing: true });
   });
 
-  const panel = shown && asset.report && (
+  const panel = shown && (
     <>
       <OutlineList
         outline={shown.outline}
@@ -188,7 +187,6 @@ function Page(): VNode {
       />
       {selection?.material && <MaterialSection material={selection.material} model={shown.model} />}
       {selection?.bone !== undefined && <BoneSection model={shown.model} bone={selection.bone} moment={moment} />}
-      <FileSection report={asset.report} />
       {shown.model.mesh.triangles.length > 0 && (
         <DefectsSection
           model={shown.model}
@@ -202,7 +200,7 @@ function Page(): VNode {
     <Viewer
       asset={asset}
       hasWebgl={hasWebgl}
-      toolbar={<Toolbar {...tools} />}
+      toolbar={toolGroups(tools)}
       keys={keys}
       // The panel and the readout are there from the start, so that the picture is framed at its final size.
       panel={<>{panel}</>}

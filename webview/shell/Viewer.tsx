@@ -7,6 +7,7 @@ import { type KeyBinding, KeyList, useKeys } from './keys';
 import { Banner, FactsCard, FailureCard, NoWebglCard } from './messages';
 import { useFailedAction } from './faults';
 import { useSavedState } from './savedState';
+import { Toolbar, type ToolGroups } from './Toolbar';
 import type { AssetState } from './useAsset';
 import { useNotice } from './useNotice';
 
@@ -14,7 +15,7 @@ interface ViewerProps {
   asset: Omit<AssetState, 'reload'>;
   /** False shows the host's thumbnail in place of the picture. */
   hasWebgl?: boolean;
-  toolbar: ComponentChildren;
+  toolbar: ToolGroups;
   keys: readonly KeyBinding[];
   panel?: ComponentChildren;
   /** The tool whose settings the panel holds. Choosing another opens the panel. */
@@ -25,6 +26,8 @@ interface ViewerProps {
   readout?: ComponentChildren;
   /** Replaces the report's diagnostics in the banner. */
   diagnostics?: readonly Diagnostic[];
+  /** A passing message, from `useNotice`. */
+  notice?: string;
   /** The picture. It is always mounted, and fills a positioned box. */
   children: ComponentChildren;
 }
@@ -68,6 +71,7 @@ export function Viewer(props: ViewerProps): VNode {
   const closing = showsKeys ? [{ keys: ['Escape'], label: 'Close the list', run: () => setShowsKeys(false) }] : [];
   useKeys([...closing, ...keys], (reason) => attempt(() => Promise.resolve(reason)));
 
+  const notice = whyNot ?? props.notice;
   const card = cover(props);
   const isLoading = !asset.report && !asset.failure;
   const ofFile = asset.failure ? [asset.failure] : (props.diagnostics ?? asset.report?.diagnostics ?? []);
@@ -75,8 +79,7 @@ export function Viewer(props: ViewerProps): VNode {
   return (
     <>
       <div class="viewer" inert={card !== undefined}>
-        <div class="toolbar" role="toolbar" aria-label="Viewer tools">
-          <div class="tools">{toolbar}</div>
+        <Toolbar groups={toolbar}>
           {panel && (
             <ToolButton
               label="Side panel"
@@ -93,7 +96,7 @@ export function Viewer(props: ViewerProps): VNode {
             pressed={showsKeys}
             onClick={() => setShowsKeys(!showsKeys)}
           />
-        </div>
+        </Toolbar>
         <main class="stage">
           {children}
           {!showsPanel && withoutPanel}
@@ -105,9 +108,9 @@ export function Viewer(props: ViewerProps): VNode {
               isStale={asset.failure !== undefined}
             />
           )}
-          {whyNot && (
-            <p class="flyout why-not" role="status">
-              {whyNot}
+          {notice && (
+            <p class="flyout passing" role="status">
+              {notice}
             </p>
           )}
           {showsKeys && <KeyList bindings={keys} />}

@@ -1,7 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
-import { type Fact, KIND_LABELS } from '../../src/asset/description';
-import { factsOf, type Report } from '../../src/asset/report';
+import { useEffect, useRef } from 'preact/hooks';
+import type { Fact } from '../../src/asset/description';
 import { type IconName, ICONS } from './icons';
 import { latinKey } from './keys';
 
@@ -29,13 +28,9 @@ export function ToolButton({ label, icon, text, shortcut, pressed, disabled, onC
   return (
     <button class="tool" title={title} aria-label={label} aria-pressed={pressed} disabled={disabled} onClick={onClick}>
       {icon && <Icon name={icon} />}
-      {text && <span>{text}</span>}
+      {text ? <span>{text}</span> : <span class="menu-text">{label}</span>}
     </button>
   );
-}
-
-export function Separator(): VNode {
-  return <span class="separator" role="separator" />;
 }
 
 interface SelectProps<Value> {
@@ -43,6 +38,11 @@ interface SelectProps<Value> {
   value: Value;
   options: readonly { value: Value; label: string }[];
   onChange: (value: Value) => void;
+}
+
+/** A select's options, from a table of their labels. */
+export function optionsOf<Value extends string>(labels: Record<Value, string>): { value: Value; label: string }[] {
+  return Object.entries<string>(labels).map(([value, label]) => ({ value: value as Value, label }));
 }
 
 export function Select<Value extends string | number>({ label, value, options, onChange }: SelectProps<Value>): VNode {
@@ -59,6 +59,16 @@ export function Select<Value extends string | number>({ label, value, options, o
         </option>
       ))}
     </select>
+  );
+}
+
+/** A select with its name beside it, for a menu. */
+export function LabelledSelect<Value extends string | number>(props: SelectProps<Value>): VNode {
+  return (
+    <label class="labelled">
+      {props.label}
+      <Select {...props} />
+    </label>
   );
 }
 
@@ -140,46 +150,6 @@ export function SearchBox({ label, value, onChange, onKeyDown }: SearchBoxProps)
   );
 }
 
-interface DropdownProps {
-  label: string;
-  icon?: IconName;
-  /** In place of an icon. It gets an arrow. */
-  text?: string;
-  /** Something inside differs from its default. */
-  pressed?: boolean;
-  children: ComponentChildren;
-}
-
-/** A toolbar button that opens further controls, which keeps the toolbar short enough for a half-width editor. */
-export function Dropdown({ label, icon, text, pressed, children }: DropdownProps): VNode {
-  const [isOpen, setOpen] = useState(false);
-  const root = useRef<HTMLSpanElement>(null);
-  useEffect(() => {
-    if (!isOpen) return undefined;
-    const stop = new AbortController();
-    const closeIfOutside = ({ target }: Event): void => setOpen(root.current?.contains(target as Node) ?? false);
-    window.addEventListener('pointerdown', closeIfOutside, { capture: true, signal: stop.signal });
-    window.addEventListener('keydown', ({ key }) => key === 'Escape' && setOpen(false), { signal: stop.signal });
-    return () => stop.abort();
-  }, [isOpen]);
-  return (
-    <span class="dropdown" ref={root}>
-      <ToolButton
-        label={label}
-        icon={icon}
-        text={text && `${text} ▾`}
-        pressed={isOpen || (pressed ?? false)}
-        onClick={() => setOpen(!isOpen)}
-      />
-      {isOpen && (
-        <div class="flyout" role="group" aria-label={label}>
-          {children}
-        </div>
-      )}
-    </span>
-  );
-}
-
 /** A titled part of the side panel, which folds. */
 export function Section({
   title,
@@ -201,9 +171,9 @@ export function Section({
   );
 }
 
-/** A path or a constant then wraps between its words. */
-const breakable = (text: string): ComponentChildren =>
-  text.split(/(?<=[/\\_])/).map((part) => [part, <wbr key={part} />]);
+/** A path, a constant or a name in camel case then wraps between its words. */
+export const breakable = (text: string): ComponentChildren =>
+  text.split(/(?<=[/\\_])|(?<=[a-z])(?=[A-Z])/).map((part) => [part, <wbr key={part} />]);
 
 export function FactList({ facts }: { facts: readonly Fact[] }): VNode {
   return (
@@ -215,14 +185,5 @@ export function FactList({ facts }: { facts: readonly Fact[] }): VNode {
         </>
       ))}
     </dl>
-  );
-}
-
-/** Titled by its kind, as in the Inspect view. */
-export function FileSection({ report }: { report: Report }): VNode {
-  return (
-    <Section title={report.description ? KIND_LABELS[report.description.kind] : 'File'}>
-      <FactList facts={factsOf(report)} />
-    </Section>
   );
 }

@@ -19,6 +19,7 @@ import debugStepBack from '@vscode/codicons/src/icons/debug-step-back.svg';
 import desktopDownload from '@vscode/codicons/src/icons/desktop-download.svg';
 import deviceCamera from '@vscode/codicons/src/icons/device-camera.svg';
 import diff from '@vscode/codicons/src/icons/diff.svg';
+import ellipsis from '@vscode/codicons/src/icons/ellipsis.svg';
 import error from '@vscode/codicons/src/icons/error.svg';
 import eye from '@vscode/codicons/src/icons/eye.svg';
 import eyeClosed from '@vscode/codicons/src/icons/eye-closed.svg';
@@ -90,6 +91,7 @@ export const ICONS = {
   'desktop-download': desktopDownload,
   'device-camera': deviceCamera,
   diff,
+  ellipsis,
   error,
   eye,
   'eye-closed': eyeClosed,

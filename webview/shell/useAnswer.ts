@@ -1,24 +1,23 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 
 /**
- * Asks again whenever `question` changes, unless it is undefined. The last answer stays until the next arrives, so that
+ * Asks whenever one of `inputs` changes, or once `ask` is given. The last answer stays until the next arrives, so that
  * nothing flickers. A failure drops it, and is shown in the banner.
  */
-export function useLatestAnswer<Answer>(
-  question: unknown,
-  ask: (options: { signal: AbortSignal }) => Promise<Answer>,
+export function useAnswer<Answer>(
+  ask: ((options: { signal: AbortSignal }) => Promise<Answer>) | false | null | undefined,
+  inputs: readonly unknown[],
 ): Answer | undefined {
   const [answer, setAnswer] = useState<Answer>();
-  const latest = useRef(ask);
-  latest.current = ask;
   useEffect(() => {
-    if (question === undefined) return undefined;
+    if (!ask) return undefined;
     const stop = new AbortController();
-    void latest.current(stop).then(setAnswer, (error: unknown) => {
+    void ask(stop).then(setAnswer, (error: unknown) => {
       if (!stop.signal.aborted) setAnswer(undefined);
       throw error;
     });
     return () => stop.abort();
-  }, [question]);
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- The caller lists what `ask` reads.
+  }, [!ask, ...inputs]);
   return answer;
 }

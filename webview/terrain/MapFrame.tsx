@@ -7,13 +7,14 @@ import type { Rect } from '../../src/asset/links';
 import { Icon } from '../shell/controls';
 import { callShell } from '../shell/host';
 import type { KeyBinding } from '../shell/keys';
+import type { ToolGroups } from '../shell/Toolbar';
 import { Viewer } from '../shell/Viewer';
 import { heatmapOf } from './heatmaps';
 import type { Options } from './options';
 import { Legend } from './panels/Legend';
 import { Readout } from './readout';
 import { passabilityLegend } from './tints';
-import { Toolbar, toolKeys, type Tools } from './toolbar';
+import { toolGroups, toolKeys, type Tools } from './toolbar';
 import type { MapState } from './useMap';
 import { useTopView } from './useTopView';
 
@@ -29,9 +30,11 @@ interface MapFrameProps {
   revision?: number;
   /** They come before the frame's own. */
   keys: KeyBinding[];
-  tools?: ComponentChildren;
+  /** They come after the frame's own. */
+  tools: ToolGroups;
   panel: ComponentChildren;
   panelTool?: string;
+  notice?: string;
   withoutPanel?: ComponentChildren;
   canvas: HTMLAttributes<HTMLCanvasElement>;
   /** Over the picture. */
@@ -82,8 +85,9 @@ export function MapFrame(props: MapFrameProps): VNode {
     <Viewer
       asset={asset}
       hasWebgl={state.hasWebgl}
-      toolbar={<Toolbar {...tools}>{props.tools}</Toolbar>}
+      toolbar={[...toolGroups(tools), ...props.tools]}
       keys={[...props.keys, ...toolKeys(tools)]}
+      notice={props.notice}
       panel={props.panel}
       panelTool={props.panelTool}
       withoutPanel={props.withoutPanel}

@@ -1,13 +1,12 @@
 import type { VNode } from 'preact';
-import { useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo } from 'preact/hooks';
 import { formatCount } from '../../src/asset/description';
-import type { Report } from '../../src/asset/report';
 import { areaAround } from '../../src/homm5/brushes/area';
 import type { Spot } from '../../src/homm5/ground/shape';
 import type { TerrainHostCalls } from '../../src/homm5/viewer/messages';
 import { cameraKeys } from '../scene/cameraKeys';
 import { useClick } from '../shell/clicks';
-import { FileSection, Section, ToolButton } from '../shell/controls';
+import { Section, ToolButton } from '../shell/controls';
 import { callShell, viewerCaller } from '../shell/host';
 import type { KeyBinding } from '../shell/keys';
 import { loadState, useSavedState } from '../shell/savedState';
@@ -27,19 +26,13 @@ const REST_MS = 150;
 const EDIT_LABEL = 'Edit the map';
 const XML_LABEL = 'Keep the selected object’s XML beside the map';
 
-/** The facts, the status bar and the commands are about the floor on view. */
-function useShownReport({ asset: { report }, map }: MapState): Report | undefined {
-  const [other, setOther] = useState<Report | null>(null);
+/** The status bar and the commands are about the floor on view. */
+function useShownFile({ asset: { report }, map }: MapState): void {
   const source = map?.source;
   const isOwn =
     report?.description?.kind === 'map' ? map?.land.ground.floor === map?.floors[0] : source?.path === report?.path;
   const path = source && !isOwn ? source.path : null;
-  useEffect(() => {
-    const stop = new AbortController();
-    if (source) void callShell('showFile', path, { signal: stop.signal }).then(setOther);
-    return () => stop.abort();
-  }, [path, source]);
-  return (path && other) || report;
+  useEffect(() => void (source && callShell('showFile', path)), [path, source]);
 }
 
 /** Tells the host where the camera rests, so that the editor opens on the same view. Gives a way to tell it at once. */
@@ -65,7 +58,7 @@ function Page(): VNode {
   const [chosen, setChosen] = useSavedState('options', DEFAULT_OPTIONS);
   const [followsXml, setFollowsXml] = useSavedState('followsXml', false);
   const { selected, select, frameIfAsked } = useSelection(state, followsXml);
-  const report = useShownReport(state);
+  useShownFile(state);
   const noteView = useNotedView(state);
   useLayoutEffect(frameIfAsked);
 
@@ -117,7 +110,12 @@ function Page(): VNode {
       selected={useMemo(() => (selected === undefined ? [] : [selected]), [selected])}
       highlight={useMemo(() => shownPlane && land && tilesOfRegion(shownPlane, land.ground), [shownPlane, land])}
       keys={keys}
-      tools={content && <ToolButton label={EDIT_LABEL} icon="edit" shortcut="E" onClick={edit} />}
+      tools={[
+        content && {
+          name: 'edit',
+          tools: <ToolButton label={EDIT_LABEL} icon="edit" text="Edit" shortcut="E" onClick={edit} />,
+        },
+      ]}
       panel={
         <>
           <div class="sections">
@@ -136,7 +134,6 @@ function Page(): VNode {
                 />
               </Section>
             )}
-            {report?.description && <FileSection report={report} />}
           </div>
           {selectionCard(false)}
         </>

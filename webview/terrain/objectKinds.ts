@@ -38,8 +38,14 @@ export function hrefOf({ shared }: PlacedObject, content: MapContent): string {
   return content.shared[shared]?.href.split('#')[0] ?? '';
 }
 
+const rowOf = (type: string): (typeof KINDS)[number] =>
+  KINDS.find(([words]) => words.test(type)) ?? KINDS[KINDS.length - 1];
+
+/** @param type Of an object, or of its shared document. */
+export const categoryOf = (type: string): string => rowOf(type)[1];
+
 export function kindOf(object: PlacedObject, content: MapContent): ObjectKind {
-  const [, category, ...own] = KINDS.find(([type]) => type.test(object.type)) ?? KINDS[KINDS.length - 1];
+  const [, category, ...own] = rowOf(object.type);
   const href = hrefOf(object, content);
   const [color, shape] =
     (category === 'Scenery' && (SCENERY.find(([words]) => words.test(href))?.slice(1) as typeof own)) || own;

@@ -1,9 +1,8 @@
-import type { ComponentChildren, VNode } from 'preact';
 import { type Floor, FLOOR_LABELS, FLOORS } from '../../src/homm5/terrain/terrain';
 import { layerLook } from '../../src/homm5/ground/look';
-import { Select, Separator, ToolButton } from '../shell/controls';
-import type { IconName } from '../shell/icons';
+import { optionsOf, Select, ToolButton } from '../shell/controls';
 import type { KeyBinding } from '../shell/keys';
+import type { ToolGroups } from '../shell/Toolbar';
 import type { LoadedMap } from './mapLoader';
 import type { Options } from './options';
 import { type View, VIEWS } from './heatmaps';
@@ -21,15 +20,15 @@ export interface Tools {
 interface Toggle {
   option: Exclude<keyof Options, 'view' | 'layer'>;
   label: string;
-  icon: IconName;
+  text: string;
   key: string;
   needsObjects?: boolean;
 }
 
 const TOGGLES: Toggle[] = [
-  { option: 'showsPassability', label: 'Passability', icon: 'circle-slash', key: 'P' },
-  { option: 'showsGrid', label: 'Tile grid', icon: 'symbol-numeric', key: 'G' },
-  { option: 'showsObjects', label: 'Show or hide the objects', icon: 'location', key: 'H', needsObjects: true },
+  { option: 'showsPassability', label: 'Passability', text: 'Passability', key: 'P' },
+  { option: 'showsGrid', label: 'Tile grid', text: 'Grid', key: 'G' },
+  { option: 'showsObjects', label: 'Show or hide the objects', text: 'Objects', key: 'H', needsObjects: true },
 ];
 
 const FRAME_LABEL = 'Frame the selection, or all';
@@ -68,29 +67,18 @@ export function toolKeys({ map, options, change, setFloor, frame, toggleTopView 
   ];
 }
 
-export function Toolbar({
-  map,
-  options,
-  change,
-  setFloor,
-  frame,
-  isTopView,
-  toggleTopView,
-  children,
-}: Tools & { children: ComponentChildren }): VNode {
+export function toolGroups({ map, options, change, setFloor, frame, isTopView, toggleTopView }: Tools): ToolGroups {
   const { layers = [], floor } = map?.land.ground ?? {};
   const labels = { ...VIEWS, ...(floor === 'underground' && { flags: 'Floor and rock' }) };
-  return (
+  const camera = (
     <>
       <ToolButton label={FRAME_LABEL} icon="screen-full" shortcut="F" onClick={frame} />
-      <ToolButton label={TOP_VIEW_LABEL} icon="map" shortcut="T" pressed={isTopView} onClick={toggleTopView} />
-      <Separator />
-      <Select
-        label="View"
-        value={options.view}
-        options={VIEW_NAMES.map((value) => ({ value, label: labels[value] }))}
-        onChange={(view) => change({ view })}
-      />
+      <ToolButton label={TOP_VIEW_LABEL} text="Top" shortcut="T" pressed={isTopView} onClick={toggleTopView} />
+    </>
+  );
+  const view = (
+    <>
+      <Select label="View" value={options.view} options={optionsOf(labels)} onChange={(view) => change({ view })} />
       {options.view === 'layer' && layers.length > 0 && (
         <Select
           label="Layer"
@@ -99,33 +87,32 @@ export function Toolbar({
           onChange={(layer) => change({ layer })}
         />
       )}
-      <Separator />
-      {togglesOf(map).map(({ option, label, icon, key }) => (
-        <ToolButton
-          key={option}
-          label={label}
-          icon={icon}
-          shortcut={key}
-          pressed={options[option]}
-          onClick={() => change({ [option]: !options[option] })}
-        />
-      ))}
-      {children}
-      {map && map.floors.length > 1 && (
-        <span class="floors">
-          <Separator />
-          {FLOORS.map((each) => (
-            <ToolButton
-              key={each}
-              label={FLOOR_LABELS[each]}
-              text={FLOOR_LABELS[each]}
-              shortcut="U"
-              pressed={each === floor}
-              onClick={() => setFloor(each)}
-            />
-          ))}
-        </span>
-      )}
     </>
   );
+  const toggles = togglesOf(map).map(({ option, label, text, key }) => (
+    <ToolButton
+      key={option}
+      label={label}
+      text={text}
+      shortcut={key}
+      pressed={options[option]}
+      onClick={() => change({ [option]: !options[option] })}
+    />
+  ));
+  const floors = FLOORS.map((each) => (
+    <ToolButton
+      key={each}
+      label={FLOOR_LABELS[each]}
+      text={FLOOR_LABELS[each]}
+      shortcut="U"
+      pressed={each === floor}
+      onClick={() => setFloor(each)}
+    />
+  ));
+  return [
+    { name: 'camera', tools: camera },
+    { name: 'view', priority: 2, tools: view },
+    { name: 'toggles', priority: 1, tools: toggles },
+    map && map.floors.length > 1 && { name: 'floors', priority: 3, tools: floors },
+  ];
 }

@@ -20,6 +20,16 @@ function referenceName({ options: { comparison }, scene }: View): string {
   return comparison.kind === 'file' ? comparison.name : (scene.reference?.name ?? '');
 }
 
+/** On either side of the line between the two. */
+function PaneNames({ view }: { view: View }): VNode {
+  return (
+    <>
+      <span class="pill before">{referenceName(view)}</span>
+      <span class="pill after">{view.options.comparison.kind === 'previous' ? 'Current' : settings.fileName}</span>
+    </>
+  );
+}
+
 function SplitHandle({ controls: { view, set } }: { controls: Controls }): VNode {
   const { split } = view.options;
   const moveTo = (fraction: number): void => set({ split: clamp(fraction, 0.01, 0.99) });
@@ -42,16 +52,15 @@ function SplitHandle({ controls: { view, set } }: { controls: Controls }): VNode
         moveTo(split + (event.key === 'ArrowLeft' ? -SPLIT_KEY_STEP : SPLIT_KEY_STEP));
       }}
     >
-      <span class="pill before">{referenceName(view)}</span>
+      <PaneNames view={view} />
       <Icon name="arrow-both" />
-      <span class="pill after">{view.options.comparison.kind === 'previous' ? 'Current' : settings.fileName}</span>
     </div>
   );
 }
 
 function ModeBadge({ view }: { view: View }): VNode | null {
   const { mode } = view.options;
-  if (mode === 'off' || mode === 'split') return null;
+  if (mainLayer(view.options) === 'picture') return null;
   return (
     <span class="pill">
       {mode === 'flip' ? 'Showing' : 'Difference from'}: {referenceName(view)}
@@ -91,10 +100,9 @@ interface BadgesProps {
   damage?: Figures;
   /** Why the file gives no newer picture yet. */
   waitingFor?: Diagnostic;
-  notice?: string;
 }
 
-export function Badges({ controls, damage, waitingFor, notice }: BadgesProps): VNode {
+export function Badges({ controls, damage, waitingFor }: BadgesProps): VNode {
   const { view } = controls;
   const { picture, reference } = view.scene;
   const { finishedRows, height } = picture;
@@ -102,6 +110,11 @@ export function Badges({ controls, damage, waitingFor, notice }: BadgesProps): V
   return (
     <>
       {mode === 'split' && <SplitHandle controls={controls} />}
+      {mode === 'beside' && (
+        <div class="split fixed">
+          <PaneNames view={view} />
+        </div>
+      )}
       <div class="pills" role="status">
         {waitingFor && (
           <span class="pill">
@@ -121,7 +134,6 @@ export function Badges({ controls, damage, waitingFor, notice }: BadgesProps): V
             <Icon name="warning" /> {reference.caution}
           </span>
         )}
-        {notice && <span class="pill">{notice}</span>}
       </div>
     </>
   );

@@ -4,7 +4,7 @@ import type { PickedBlock, Point, ValueFormat } from '../../src/viewers/texture/
 import { type BlockPart, endpointTexts, partColourText } from '../../src/texture/blockInfo';
 import type { Rgba } from '../../src/texture/rgba';
 import type { View } from './layout';
-import { cssColour, isLightColour, shownColour, storedTexts } from './values';
+import { COMPARED_DIGITS, cssColour, isLightColour, shownColour, storedTexts } from './values';
 
 const PART_NAMES: Partial<Record<string, string>> = { r: 'Red', g: 'Green', b: 'Blue', a: 'Alpha' };
 
@@ -80,7 +80,7 @@ function BeforeAndAfter({ block: { values, columns }, view }: { block: PickedBlo
     <span class="cells pixels" aria-label={label} style={{ gridTemplateColumns: `repeat(${columns}, 14px)` }}>
       {Array.from({ length: all.length / 4 }, (_, texel) => {
         const stored = [...all.subarray(texel * 4, texel * 4 + 4)];
-        const texts = storedTexts(stored, format).map(({ text }) => text);
+        const texts = storedTexts(stored, format, COMPARED_DIGITS).map(({ text }) => text);
         const background = cssColour(shownColour(view, stored, format));
         return <span key={texel} style={{ background }} title={`${label}: ${texts.join(', ')}`} />;
       })}

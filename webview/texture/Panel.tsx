@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
 import { isBlockFormat } from '../../src/asset/texture';
 import type { Comparison, Figures } from '../../src/viewers/texture/messages';
-import { FileSection, Section, Select, Slider, ToolButton } from '../shell/controls';
+import { Section, Select, Slider, ToolButton } from '../shell/controls';
+import { useAnswer } from '../shell/useAnswer';
 import { type Actions, type Controls, showBadPixel } from './actions';
 import { BlockDetails } from './BlockDetails';
 import { call } from './calls';
 import { FiguresTable } from './FiguresTable';
 import { HistogramChart } from './HistogramChart';
 import { ActionLink } from './Toolbar';
-import { useAnswer } from './useAnswer';
 
 interface PanelProps {
   controls: Controls;
@@ -91,20 +91,25 @@ function CompareSection({ controls, damage }: PanelProps): VNode {
 
 export function Panel(props: PanelProps): VNode {
   const { controls, actions } = props;
-  const { view, stage, report } = controls;
+  const { view, stage } = controls;
   const { version, picture } = view.scene;
   const { face, mip, pick } = view.options;
   const isBlocks = isBlockFormat(picture.pixelFormat);
-  const block = useAnswer(
-    'block',
-    pick && isBlocks ? { version, face, mip, x: pick.x & ~3, y: pick.y & ~3 } : undefined,
-  );
-  const histogram = useAnswer('histogram', { version, face, mip }, stage.settledVersion === version);
+  const surface = { version, face, mip };
+  const corner = pick && isBlocks && { x: pick.x & ~3, y: pick.y & ~3 };
+  const block = useAnswer(corner && ((stop) => call('block', { ...surface, ...corner }, stop)), [
+    version,
+    face,
+    mip,
+    JSON.stringify(corner),
+  ]);
+  const isSettled = stage.settledVersion === version;
+  const histogram = useAnswer(isSettled && ((stop) => call('histogram', surface, stop)), [version, face, mip]);
   return (
     <>
       {pick && (isBlocks || !actions.reveal.whyNot) && (
-        <Section title={isBlocks ? `Block at ${pick.x & ~3}, ${pick.y & ~3}` : `Pixel ${pick.x}, ${pick.y}`}>
-          {block && <BlockDetails block={block} pick={pick} view={view} />}
+        <Section title={corner ? `Block at ${corner.x}, ${corner.y}` : `Pixel ${pick.x}, ${pick.y}`}>
+          {isBlocks && block && <BlockDetails block={block} pick={pick} view={view} />}
           {!actions.reveal.whyNot && (
             <div class="panel-body">
               <ActionLink action={actions.reveal} text="Show in the file" />
@@ -121,7 +126,6 @@ export function Panel(props: PanelProps): VNode {
       <Section title="Compare">
         <CompareSection {...props} />
       </Section>
-      {report && <FileSection report={report} />}
     </>
   );
 }

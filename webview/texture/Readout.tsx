@@ -3,7 +3,7 @@ import { faceName, isRowWritten } from '../../src/asset/texture';
 import type { ValueFormat } from '../../src/viewers/texture/messages';
 import type { Controls } from './actions';
 import type { View } from './layout';
-import { type ChannelText, cssColour, differenceTexts, shownColour, storedTexts } from './values';
+import { type ChannelText, COMPARED_DIGITS, cssColour, differenceTexts, shownColour, storedTexts } from './values';
 
 function Channels({ texts }: { texts: ChannelText[] }): VNode {
   return (
@@ -18,10 +18,11 @@ function Channels({ texts }: { texts: ChannelText[] }): VNode {
 }
 
 function Stored({ view, values, format }: { view: View; values: number[]; format: ValueFormat }): VNode {
+  const maxDigits = view.options.mode === 'off' ? undefined : COMPARED_DIGITS;
   return (
     <>
       <span class="swatch" style={{ background: cssColour(shownColour(view, values, format)) }} />
-      <Channels texts={storedTexts(values, format)} />
+      <Channels texts={storedTexts(values, format, maxDigits)} />
     </>
   );
 }

@@ -3,7 +3,9 @@ import { formatNumber } from '../../src/asset/description';
 import { faceName } from '../../src/asset/texture';
 import { levelSize } from '../../src/viewers/texture/messages';
 import type { ToneMap } from '../../src/viewers/texture/tone';
-import { Checkbox, Dropdown, Select, Separator, Slider, ToolButton } from '../shell/controls';
+import { Checkbox, LabelledSelect, optionsOf, Select, Slider, ToolButton } from '../shell/controls';
+import { Dropdown } from '../shell/Dropdown';
+import type { ToolGroups } from '../shell/Toolbar';
 import { type Action, type Actions, chooseMip, type Controls } from './actions';
 import { call } from './calls';
 import { type CompareMode, gammaNumber, MAX_EXPOSURE, type Palette, paletteOf, PALETTES, toneOf } from './options';
@@ -12,14 +14,12 @@ export const TONE_MAP_LABELS: Record<ToneMap, string> = { clip: 'Clip at white',
 const MODE_LABELS: Record<CompareMode, string> = {
   off: 'Compare: off',
   split: 'Split',
+  beside: 'Side by side',
   flip: 'Flip',
   difference: 'Difference',
   heat: 'Heat map',
 };
 const ALL_FACES = -1;
-
-const choicesOf = <Value extends string>(labels: Record<Value, string>): { value: Value; label: string }[] =>
-  Object.entries<string>(labels).map(([value, label]) => ({ value: value as Value, label }));
 
 interface ToolbarProps {
   controls: Controls;
@@ -44,26 +44,20 @@ function Display({ controls: { view, set }, actions }: ToolbarProps): VNode {
   const palette = paletteOf(view);
   const isChanged = gamma !== null || isTiled || toneMap !== 'clip' || palette !== 'plain';
   return (
-    <Dropdown label="Colours, gamma and overlays" icon="color-mode" pressed={isChanged}>
-      <label class="choice">
-        Colours
-        <Select<Palette>
-          label="Colours"
-          value={palette}
-          options={choicesOf(PALETTES)}
-          onChange={(value) => set({ palette: value })}
-        />
-      </label>
+    <Dropdown label="Colours, gamma and overlays" text="Display" pressed={isChanged}>
+      <LabelledSelect<Palette>
+        label="Colours"
+        value={palette}
+        options={optionsOf(PALETTES)}
+        onChange={(value) => set({ palette: value })}
+      />
       {palette === 'plain' && !actions.toneMap.whyNot && (
-        <label class="choice">
-          Highlights
-          <Select
-            label="Tone mapping"
-            value={toneMap}
-            options={choicesOf(TONE_MAP_LABELS)}
-            onChange={(value) => set({ toneMap: value })}
-          />
-        </label>
+        <LabelledSelect
+          label="Tone mapping"
+          value={toneMap}
+          options={optionsOf(TONE_MAP_LABELS)}
+          onChange={(value) => set({ toneMap: value })}
+        />
       )}
       {palette === 'plain' && (
         <Slider
@@ -84,15 +78,11 @@ function Display({ controls: { view, set }, actions }: ToolbarProps): VNode {
       {[actions.alpha, actions.values, actions.grid, actions.tiled, actions.faults].map((action) => (
         <Toggle key={action.shortcut} action={action} />
       ))}
-      <span class="links">
-        <ActionLink action={actions.copy} text={actions.copy.label} />
-        <ActionLink action={actions.save} text={actions.save.label} />
-      </span>
     </Dropdown>
   );
 }
 
-function SurfacePickers({ controls, actions }: ToolbarProps): VNode {
+function surfacePickers({ controls, actions }: ToolbarProps): VNode[] {
   const { view, set } = controls;
   const { picture } = view.scene;
   const { mip, face, showsCross } = view.options;
@@ -105,87 +95,76 @@ function SurfacePickers({ controls, actions }: ToolbarProps): VNode {
   if (!actions.cross.whyNot) faces.unshift({ value: ALL_FACES, label: 'All faces' });
   const chooseFace = (value: number): void =>
     set(value === ALL_FACES ? { showsCross: true, isTiled: false } : { face: value, showsCross: false });
+  return [
+    picture.layers && (
+      <Select
+        key="layer"
+        label="Layer"
+        value={picture.layers.shown}
+        options={layers}
+        onChange={(value) => set({ fileLayer: layers[value].label })}
+      />
+    ),
+    mips.length > 1 && (
+      <Select key="mip" label="Mip" value={mip} options={mips} onChange={(value) => chooseMip(controls, value)} />
+    ),
+    faces.length > 1 && (
+      <Select key="face" label="Face" value={showsCross ? ALL_FACES : face} options={faces} onChange={chooseFace} />
+    ),
+  ].filter((picker) => !!picker);
+}
+
+function Exposure({ view, set }: Controls): VNode {
+  const { exposure } = view.options;
   return (
-    <>
-      {picture.layers && (
-        <Select
-          label="Layer"
-          value={picture.layers.shown}
-          options={layers}
-          onChange={(value) => set({ fileLayer: layers[value].label })}
-        />
-      )}
-      {mips.length > 1 && (
-        <Select label="Mip" value={mip} options={mips} onChange={(value) => chooseMip(controls, value)} />
-      )}
-      {faces.length > 1 && (
-        <Select label="Face" value={showsCross ? ALL_FACES : face} options={faces} onChange={chooseFace} />
-      )}
-    </>
+    <span
+      class="exposure"
+      title="Exposure in stops (E, Shift+E). A double click resets it."
+      onDblClick={() => set({ exposure: 0 })}
+    >
+      <Slider
+        label="Exposure"
+        min={-MAX_EXPOSURE}
+        max={MAX_EXPOSURE}
+        step={0.25}
+        value={exposure}
+        text={`${exposure > 0 ? '+' : ''}${exposure.toFixed(1)} EV`}
+        onChange={(value) => set({ exposure: value })}
+      />
+    </span>
   );
 }
 
-/** It keeps to one line. What a narrow editor hides has a key, and the wheel or the Colours menu does it too. */
-export function Toolbar({ controls, actions }: ToolbarProps): VNode {
-  const { stage, view, set } = controls;
-  const { exposure, mode } = view.options;
-  const percent = stage.zoom * 100;
-  return (
-    <>
-      <span class="when-wide">
-        <ToolButton {...actions.previousImage} />
-        <ToolButton {...actions.nextImage} />
-        <Separator />
-      </span>
-      <ToolButton {...actions.fit} />
-      <span class="when-wide">
-        <ToolButton {...actions.zoomOut} />
-      </span>
-      <span class="zoom">
-        <ToolButton
-          {...actions.actualSize}
-          text={`${percent < 10 ? formatNumber(percent, 2) : Math.round(percent)}%`}
-        />
-      </span>
-      <span class="when-wide">
-        <ToolButton {...actions.zoomIn} />
-        <Separator />
-      </span>
-      <SurfacePickers controls={controls} actions={actions} />
-      {actions.channels.map((action) => (
-        <ToolButton key={action.shortcut} {...action} />
-      ))}
-      <span
-        class="exposure"
-        title="Exposure in stops (E, Shift+E). A double click resets it."
-        onDblClick={() => set({ exposure: 0 })}
-      >
-        <Slider
-          label="Exposure"
-          min={-MAX_EXPOSURE}
-          max={MAX_EXPOSURE}
-          step={0.25}
-          value={exposure}
-          text={`${exposure > 0 ? '+' : ''}${exposure.toFixed(1)} EV`}
-          onChange={(value) => set({ exposure: value })}
-        />
-      </span>
-      <Display controls={controls} actions={actions} />
-      {view.scene.reference ? (
-        <Select
-          label="Comparison (S, P, D, H)"
-          value={mode}
-          options={choicesOf(MODE_LABELS)}
-          onChange={(value) => set({ mode: value })}
-        />
-      ) : (
-        <ToolButton label="Compare with…" text="Compare…" onClick={() => void call('chooseComparison', undefined)} />
-      )}
-      <span class="when-wide">
-        <Separator />
-        <ToolButton {...actions.copy} />
-        <ToolButton {...actions.save} />
-      </span>
-    </>
+function Compare({ view, set }: Controls): VNode {
+  return view.scene.reference ? (
+    <Select
+      label="Comparison (S, Y, P, D, H)"
+      value={view.options.mode}
+      options={optionsOf(MODE_LABELS)}
+      onChange={(mode) => set({ mode })}
+    />
+  ) : (
+    <ToolButton label="Compare with…" text="Compare…" onClick={() => void call('chooseComparison', undefined)} />
   );
+}
+
+const buttons = (...actions: Action[]): VNode[] =>
+  actions.map((action) => <ToolButton key={action.shortcut} {...action} />);
+
+export function toolGroups(props: ToolbarProps): ToolGroups {
+  const { controls, actions } = props;
+  const percent = controls.stage.zoom * 100;
+  const zoom = { ...actions.actualSize, text: `${percent < 10 ? formatNumber(percent, 2) : Math.round(percent)}%` };
+  const pickers = surfacePickers(props);
+  return [
+    { name: 'folder', priority: 2, tools: buttons(actions.previousImage, actions.nextImage) },
+    { name: 'zoom', tools: buttons(actions.fit, zoom) },
+    { name: 'zoomSteps', priority: 3, tools: buttons(actions.zoomOut, actions.zoomIn) },
+    pickers.length > 0 && { name: 'surface', priority: 6, tools: pickers },
+    actions.channels.length > 0 && { name: 'channels', priority: 5, tools: buttons(...actions.channels) },
+    { name: 'exposure', priority: 9, tools: <Exposure {...controls} /> },
+    { name: 'display', priority: 4, tools: <Display {...props} /> },
+    { name: 'compare', priority: controls.view.scene.reference ? 8 : 3, tools: <Compare {...controls} /> },
+    { name: 'png', priority: 1, tools: buttons(actions.copy, actions.save) },
+  ];
 }

@@ -50,14 +50,9 @@ const CHANNEL_NAMES: Record<string, string> = { R: 'Red', G: 'Green', B: 'Blue',
 export function focusOn({ stage, set }: Omit<Controls, 'view'>, { mip, x, y }: Point & { mip: number }): void {
   const { view } = stage;
   const isBlocks = view !== undefined && isBlockFormat(view.scene.picture.pixelFormat);
-  if (isBlocks) stage.shownBlock = [mip, x, y].join();
-  set({ mip, pick: { x, y } });
-  // The split goes to the block's left edge, which leaves all of the block on the picture's side.
-  if (isBlocks)
-    set({
-      showsGrid: true,
-      split: Math.max(0.01, 0.5 - (2 * FOCUS_TEXEL_SIDE * devicePixelRatio) / view.canvas.width),
-    });
+  set({ mip, pick: { x, y }, ...(isBlocks && { showsGrid: true }) });
+  // A split would show each of these pixels in only one of its two versions.
+  if (stage.options.mode === 'split') set({ mode: 'beside' });
   stage.reveal(
     isBlocks ? { x: x & ~3, y: y & ~3, width: 4, height: 4 } : { x, y, width: 1, height: 1 },
     FOCUS_TEXEL_SIDE,
@@ -263,6 +258,7 @@ export function actionsOf(controls: Controls, attempt: (action: () => Promise<st
       onClick: stepImage(1),
     },
     split: { label: 'Split', shortcut: 'S', ...mode('split') },
+    beside: { label: 'Side by side', shortcut: 'Y', ...mode('beside') },
     flip: {
       label: options.comparison.kind === 'previous' ? 'Flip to the previous version' : 'Flip to the reference',
       shortcut: 'P',

@@ -81,7 +81,7 @@ export function keysOf(controls: Controls, actions: Actions): KeyBinding[] {
     pair(['Shift+E', 'E'], 'Darker, brighter', expose),
     ...bind(actions.brightest, actions.fitRange, actions.palette, actions.toneMap, actions.resetTone),
     ...bind(actions.tiled, actions.grid, actions.values, actions.faults, actions.nextFault, actions.previousFault),
-    ...bind(actions.flip, actions.difference, actions.split, actions.heat, actions.worst),
+    ...bind(actions.flip, actions.difference, actions.split, actions.beside, actions.heat, actions.worst),
     { keys: ['Click'], label: 'Pick a pixel' },
     {
       keys: arrows.map((key) => `Shift+${key}`),

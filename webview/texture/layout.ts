@@ -1,8 +1,8 @@
 // Where the picture lies on the canvas. Lengths are in device pixels.
 import type { Rect } from '../../src/asset/links';
 import { clamp } from '../../src/asset/numbers';
-import { levelSize, type Point, type Scene, type Size } from '../../src/viewers/texture/messages';
-import type { Options } from './options';
+import { type Layer, levelSize, type Point, type Scene, type Size } from '../../src/viewers/texture/messages';
+import { mainLayer, type Options } from './options';
 
 /** In units of the picture, so that it frames the same part of every mip, and of a render at a new resolution. */
 export interface Camera {
@@ -13,8 +13,16 @@ export interface Camera {
   width: number;
 }
 
+/** A part of the canvas that shows one layer. */
+interface Pane {
+  layer: Layer;
+  clip: Rect;
+  /** Where across the canvas the camera's point lies. */
+  centreX: number;
+}
+
 /** One drawn copy of a face. */
-export interface Placement extends Rect {
+export interface Placement extends Rect, Pane {
   face: number;
   /** Its place in units of the picture. */
   cell: Point;
@@ -50,12 +58,26 @@ function cellsOf({ face, isTiled, showsCross }: Options): Texel[] {
   return steps.flatMap((y) => steps.map((x) => ({ face, x, y })));
 }
 
+/** The picture's comes first. A split cuts one view in two, and side by side each half has all of it. */
+function panesOf(options: Options, canvas: Size): Pane[] {
+  const { mode, split } = options;
+  const pane = (layer: Layer, x: number, width: number): Pane => ({
+    layer,
+    clip: { x, y: 0, width, height: canvas.height },
+    centreX: mode === 'beside' ? x + width / 2 : canvas.width / 2,
+  });
+  if (mode !== 'split' && mode !== 'beside') return [pane(mainLayer(options), 0, canvas.width)];
+  const edge = Math.round(canvas.width * (mode === 'split' ? split : 0.5));
+  return [pane('picture', edge, canvas.width - edge), pane('reference', 0, edge)];
+}
+
 /** A tiny picture is enlarged by a whole factor, which keeps its pixels even. Any other fills the view. */
 export function fittedCamera({ picture }: Scene, options: Options, canvas: Size): Camera {
   const [columns, rows] = options.showsCross ? [4, 3] : options.isTiled ? [3, 3] : [1, 1];
   const margins = 2 * FIT_MARGIN * devicePixelRatio;
+  const room = canvas.width / (options.mode === 'beside' ? 2 : 1);
   const scale = Math.min(
-    Math.max(MIN_PICTURE, canvas.width - margins) / (columns * picture.width),
+    Math.max(MIN_PICTURE, room - margins) / (columns * picture.width),
     Math.max(MIN_PICTURE, canvas.height - margins) / (rows * picture.height),
     MAX_FITTED_TEXEL * devicePixelRatio,
   );
@@ -89,16 +111,19 @@ export function viewOf(scene: Scene, options: Options, camera: Camera, canvas: S
   const { width } = camera;
   const height = (width * scene.picture.height) / scene.picture.width;
   // On a whole pixel, so that a whole zoom factor gives every texel the same size.
-  const left = Math.round(canvas.width / 2 - camera.x * width);
   const top = Math.round(canvas.height / 2 - camera.y * height);
-  const placements = cellsOf(options).map(({ face, x, y }) => ({
-    face,
-    cell: { x, y },
-    x: left + x * width,
-    y: top + y * height,
-    width,
-    height,
-  }));
+  const placements = panesOf(options, canvas).flatMap((pane) => {
+    const left = Math.round(pane.centreX - camera.x * width);
+    return cellsOf(options).map(({ face, x, y }) => ({
+      ...pane,
+      face,
+      cell: { x, y },
+      x: left + x * width,
+      y: top + y * height,
+      width,
+      height,
+    }));
+  });
   return { scene, options, canvas, size: levelSize(scene.picture, options.mip), placements };
 }
 
@@ -124,15 +149,17 @@ export function texelsWithin(placement: Rect, size: Size, area: Rect): Rect {
   return { x, y, width, height };
 }
 
-export function texelAt({ placements, size }: View, point: Point): Texel | undefined {
-  for (const placement of placements) {
+/** Those of the pane that holds this place across the canvas. */
+export function placementsAt({ placements }: View, x: number): Placement[] {
+  return placements.filter(({ clip }) => x >= clip.x && x < clip.x + clip.width);
+}
+
+export function texelAt(view: View, point: Point): Texel | undefined {
+  const { size } = view;
+  for (const placement of placementsAt(view, point.x)) {
     const x = Math.floor(((point.x - placement.x) / placement.width) * size.width);
     const y = Math.floor(((point.y - placement.y) / placement.height) * size.height);
     if (x >= 0 && y >= 0 && x < size.width && y < size.height) return { face: placement.face, x, y };
   }
   return undefined;
-}
-
-export function splitX({ canvas, options }: View): number {
-  return Math.round(canvas.width * options.split);
 }

@@ -2,30 +2,37 @@ import './texture.css';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Diagnostic } from '../../src/asset/diagnostics';
+import type { Figures } from '../../src/viewers/texture/messages';
 import { settings } from '../shell/host';
 import { startPage } from '../shell/start';
+import { useAnswer } from '../shell/useAnswer';
 import { useNotice } from '../shell/useNotice';
 import { Viewer } from '../shell/Viewer';
-import { actionsOf } from './actions';
+import { actionsOf, type Controls } from './actions';
 import { Badges } from './Badges';
+import { call } from './calls';
 import { keysOf } from './keys';
 import { Panel } from './Panel';
 import { Readout } from './Readout';
-import { Toolbar } from './Toolbar';
-import { useAnswer } from './useAnswer';
+import { toolGroups } from './Toolbar';
 import { useViewer } from './useViewer';
+
+/** The errors of each mip, while a comparison is on view. */
+function useDamage(controls?: Controls): Figures[] | null | undefined {
+  const { scene, options } = controls?.view ?? {};
+  const surface =
+    scene && options && options.mode !== 'off' ? { version: scene.version, face: options.face } : undefined;
+  const isDue = surface && controls?.stage.settledVersion === surface.version;
+  const damage = useAnswer(isDue && ((stop) => call('damage', surface, stop)), [surface?.version, surface?.face]);
+  return surface && damage;
+}
 
 function Page(): VNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const overlay = useRef<HTMLCanvasElement>(null);
   const { asset, report, hasWebgl, controls, problem } = useViewer(canvas, overlay);
   const [notice, attempt] = useNotice();
-  const view = controls?.view;
-  const damage = useAnswer(
-    'damage',
-    view && view.options.mode !== 'off' ? { version: view.scene.version, face: view.options.face } : undefined,
-    controls?.stage.settledVersion === view?.scene.version,
-  );
+  const damage = useDamage(controls);
 
   // A file in mid-write is no fault: a badge tells how far it is, in place of the banner.
   const waitingFor = asset.hasPicture && asset.failure?.unfinished ? asset.failure : undefined;
@@ -41,21 +48,16 @@ function Page(): VNode {
       asset={waitingFor ? { ...asset, report, failure: undefined } : asset}
       hasWebgl={hasWebgl}
       diagnostics={diagnostics}
-      toolbar={tools && <Toolbar {...tools} />}
+      notice={notice}
+      toolbar={tools ? toolGroups(tools) : []}
       keys={tools ? keysOf(tools.controls, tools.actions) : []}
       panel={tools ? <Panel {...tools} damage={damage} /> : <></>}
-      panelTool={controls?.stage.shownBlock}
       readout={controls ? <Readout controls={controls} /> : null}
     >
       <canvas ref={canvas} class="picture" role="img" aria-label={settings.fileName} tabIndex={0} />
       <canvas ref={overlay} class="overlay" />
       {controls && (
-        <Badges
-          controls={controls}
-          damage={damage?.at(controls.view.options.mip)}
-          waitingFor={waitingFor}
-          notice={notice}
-        />
+        <Badges controls={controls} damage={damage?.at(controls.view.options.mip)} waitingFor={waitingFor} />
       )}
     </Viewer>
   );

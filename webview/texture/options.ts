@@ -16,7 +16,7 @@ import {
   type ToneMap,
 } from '../../src/viewers/texture/tone';
 
-export type CompareMode = 'off' | 'split' | 'flip' | 'difference' | 'heat';
+export type CompareMode = 'off' | 'split' | 'beside' | 'flip' | 'difference' | 'heat';
 
 export const PALETTES = { plain: 'As stored', false: 'False colour', signed: 'Signed' };
 export type Palette = keyof typeof PALETTES;
@@ -118,7 +118,7 @@ export function toneOf(shown: Shown, layer: Layer): Tone {
   return { ...channels, ...plain, gamma: moved, toneMap };
 }
 
-/** The layer that fills the view, or the right of its split. */
+/** The layer that fills the view, or its right part. */
 export function mainLayer({ mode }: Options): Layer {
   return mode === 'flip' ? 'reference' : mode === 'difference' || mode === 'heat' ? 'difference' : 'picture';
 }

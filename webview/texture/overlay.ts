@@ -1,9 +1,9 @@
 // What is drawn over the picture: frames, grids, values and markers.
 import type { Rect, Region } from '../../src/asset/links';
 import { faceName, isBlockFormat, isRowWritten } from '../../src/asset/texture';
-import { MAX_LISTED_BAD_PIXELS } from '../../src/viewers/texture/messages';
+import { type Layer, MAX_LISTED_BAD_PIXELS } from '../../src/viewers/texture/messages';
 import { themeColor } from '../shell/theme';
-import { onCanvas, type Placement, splitX, type Texel, texelsWithin, type View } from './layout';
+import { onCanvas, type Placement, type Texel, texelsWithin, type View } from './layout';
 import { type ChannelText, differenceTexts, isLightColour, shownColour, storedTexts, type ValueCache } from './values';
 
 export type SurfaceRegion = Extract<Region, { kind: 'surface' }>;
@@ -35,13 +35,19 @@ export class Overlay {
   }
 
   draw(view: View, highlight?: SurfaceRegion): void {
+    const { pen } = this;
     const { options, canvas, size, scene } = view;
-    this.pen.clearRect(0, 0, canvas.width, canvas.height);
+    pen.clearRect(0, 0, canvas.width, canvas.height);
     for (const placement of view.placements) {
-      const inSight = texelsWithin(placement, size, { x: 0, y: 0, ...canvas });
+      const { clip } = placement;
+      const inSight = texelsWithin(placement, size, clip);
       if (inSight.width <= 0 || inSight.height <= 0) continue;
+      pen.save();
+      pen.beginPath();
+      pen.rect(clip.x, clip.y, clip.width, clip.height);
+      pen.clip();
       const texel = placement.width / size.width / devicePixelRatio;
-      if (view.placements.length === 1) this.frame(placement, themeColor('contrastBorder', '#80808060'), 1);
+      if (!options.isTiled && !options.showsCross) this.frame(placement, themeColor('contrastBorder', '#80808060'), 1);
       if (texel >= MIN_PIXEL_GRID_CELL) this.grid(view, placement, inSight, 1, '#80808040');
       if (options.showsGrid && texel * 4 >= MIN_GRID_CELL) this.grid(view, placement, inSight, 4, '#00e5ffa0');
       const printedFrom = MIN_PRINTED_TEXEL[scene.picture.maxValue === 255 ? 'bytes' : 'deep'];
@@ -50,6 +56,7 @@ export class Overlay {
       this.ringBadPixels(view, placement);
       this.markRowsWritten(view, placement);
       this.markSelections(view, placement, highlight);
+      pen.restore();
     }
   }
 
@@ -82,13 +89,11 @@ export class Overlay {
     }
   }
 
-  private textsAt(view: View, texel: Texel, canvasX: number): { texts: ChannelText[]; backdrop: Backdrop } {
-    const { scene, options } = view;
-    const { mode } = options;
-    const showsReference = mode === 'flip' || (mode === 'split' && canvasX < splitX(view));
+  private textsAt(view: View, texel: Texel, layer: Layer): { texts: ChannelText[]; backdrop: Backdrop } {
+    const { scene } = view;
+    const showsReference = layer === 'reference';
     const values = showsReference || isRowWritten(scene.picture, texel.y) ? this.values.at(view, texel) : undefined;
-    if (values && (mode === 'difference' || mode === 'heat'))
-      return { texts: differenceTexts(values, scene), backdrop: 'unknown' };
+    if (values && layer === 'difference') return { texts: differenceTexts(values, scene), backdrop: 'unknown' };
     const [stored, format] = showsReference ? [values?.reference, scene.reference] : [values?.picture, scene.picture];
     if (!stored || !format) return { texts: [], backdrop: 'unknown' };
     const colour = shownColour(view, stored, format);
@@ -100,16 +105,20 @@ export class Overlay {
     const { size, options } = view;
     const side = placement.width / size.width;
     const fontSize = Math.min(side / (view.scene.picture.maxValue === 255 ? 4.8 : 6.5), 16 * devicePixelRatio);
+    const { clip, face, layer } = placement;
+    const reach = Math.min(side * 0.425, fontSize * 3);
     this.setFont(fontSize, 'center', themeColor('editor-font-family', 'monospace'));
     for (let y = inSight.y; y < inSight.y + inSight.height; y++) {
       for (let x = inSight.x; x < inSight.x + inSight.width; x++) {
         const centre = onCanvas(placement, size, { x: x + 0.5, y: y + 0.5, width: 0, height: 0 });
-        const { texts, backdrop } = this.textsAt(view, { face: placement.face, x, y }, centre.x);
+        // Half of a number would run into the other pane's.
+        if (centre.x - reach < clip.x || centre.x + reach > clip.x + clip.width) continue;
+        const { texts, backdrop } = this.textsAt(view, { face, x, y }, layer);
         texts
           .filter(({ index }) => options.channel === null || index === options.channel)
           .forEach(({ name, text }, line, lines) => {
             const lineY = centre.y + (line - (lines.length - 1) / 2) * fontSize * 1.1;
-            this.print(text, centre.x, lineY, backdrop, name, side * 0.85);
+            this.print(text, centre.x, lineY, backdrop, name, 2 * reach);
           });
       }
     }
@@ -153,9 +162,9 @@ export class Overlay {
     Object.assign(pen, { strokeStyle: '#ff00ff', lineWidth: 2 * devicePixelRatio }).stroke();
   }
 
-  private markRowsWritten({ scene, size, options }: View, placement: Placement): void {
+  private markRowsWritten({ scene, size }: View, placement: Placement): void {
     const rows = scene.picture.finishedRows;
-    if (!rows || options.mode === 'flip') return;
+    if (!rows || placement.layer === 'reference') return;
     const edge = onCanvas(placement, size, { x: 0, y: rows.first || rows.count, width: size.width, height: 0 });
     this.pen.fillStyle = themeColor('progressBar-background');
     this.pen.fillRect(edge.x, Math.round(edge.y), edge.width, Math.ceil(devicePixelRatio));

@@ -10,7 +10,7 @@ import {
 import { createGl, frameScheduler } from '../shell/gl';
 import { loadState, saveState } from '../shell/savedState';
 import { onThemeChange } from '../shell/theme';
-import { type Camera, fittedCamera, limitedCamera, onCanvas, texelAt, type View, viewOf } from './layout';
+import { type Camera, fittedCamera, limitedCamera, onCanvas, placementsAt, texelAt, type View, viewOf } from './layout';
 import { fitOptions, type Options } from './options';
 import { Overlay, type SurfaceRegion } from './overlay';
 import { TileRenderer } from './renderer';
@@ -29,8 +29,6 @@ export class Stage {
   readonly hasWebgl: boolean;
   /** The last scene whose tiles all arrived. Statistics wait for it, so that they do not hold the picture up. */
   settledVersion?: number;
-  /** The block that the user was last led to, whose details the side panel opens for. */
-  shownBlock?: string;
   private readonly values = new ValueCache(() => this.changed());
   private readonly overlay: Overlay;
   private readonly redraw = frameScheduler(() => this.draw());
@@ -141,8 +139,9 @@ export class Stage {
 
   /** What is at `anchor` on the canvas stays there. */
   zoomTo(zoom: number, anchor?: Point): void {
-    const { width, height } = this.size;
-    const [x, y] = anchor ? [anchor.x - width / 2, anchor.y - height / 2] : [0, 0];
+    const { view } = this;
+    const pane = view && anchor && placementsAt(view, anchor.x).at(0);
+    const [x, y] = pane ? [anchor.x - pane.centreX, anchor.y - pane.clip.height / 2] : [0, 0];
     this.moveCamera((camera, placed, scene) => {
       const next = limitedCamera({ ...camera, width: zoom * scene.picture.width }, scene, this.options);
       const closing = 1 - camera.width / next.width;
@@ -156,7 +155,8 @@ export class Stage {
     const placement = view?.placements.find(({ face }) => face === view.options.face);
     if (!view || !placement) return;
     const { x, y, width, height } = onCanvas(placement, view.size, texels);
-    const isInSight = x + width > 0 && y + height > 0 && x < view.canvas.width && y < view.canvas.height;
+    const clip = view.options.mode === 'beside' ? placement.clip : { x: 0, ...view.canvas };
+    const isInSight = x + width > clip.x && y + height > 0 && x < clip.x + clip.width && y < clip.height;
     if (isInSight && texelSide === undefined) return;
     this.moveCamera((camera) => ({
       x: placement.cell.x + (texels.x + texels.width / 2) / view.size.width,

@@ -9,8 +9,7 @@ import {
   tileRect,
   topLevel,
 } from '../../src/viewers/texture/messages';
-import { onCanvas, type Placement, splitX, texelsWithin, type View } from './layout';
-import { mainLayer } from './options';
+import { onCanvas, type Placement, texelsWithin, type View } from './layout';
 
 export interface PlannedTile extends TileAddress {
   key: string;
@@ -35,8 +34,8 @@ export function tileKey({ width, height }: Size, { layer, face, mip, level, colu
   return [layer, width, height, face, mip, level, column, row].join();
 }
 
-function planPass(view: View, placement: Placement, layer: Layer, clip: Rect): Pass {
-  const { face } = placement;
+function planPass(view: View, placement: Placement, layer: Layer): Pass {
+  const { face, clip } = placement;
   const { mip } = view.options;
   const size: Size = (layer === 'reference' && view.scene.reference?.mips[mip]) || view.size;
   const tilesAt = (level: number): PlannedTile[] => {
@@ -62,20 +61,12 @@ function planPass(view: View, placement: Placement, layer: Layer, clip: Rect): P
   return { layer, clip, coarse: tilesAt(top), sharp, standIns: () => others.flatMap(tilesAt) };
 }
 
-function layersOf(view: View): [Layer, Rect][] {
-  const { mode, marksFaults } = view.options;
-  const whole = { x: 0, y: 0, ...view.canvas };
-  if (mode !== 'off' && mode !== 'split') return [[mainLayer(view.options), whole]];
-  const x = mode === 'split' ? splitX(view) : 0;
-  const right = { ...whole, x, width: whole.width - x };
-  const layers: [Layer, Rect][] = [['picture', right]];
-  if (x > 0) layers.push(['reference', { ...whole, width: x }]);
-  if (marksFaults && view.scene.picture.badPixels) layers.push(['faults', right]);
-  return layers;
-}
-
 export function planPasses(view: View): Pass[] {
-  return layersOf(view).flatMap(([layer, clip]) =>
-    view.placements.map((placement) => planPass(view, placement, layer, clip)),
-  );
+  const { placements, options, scene } = view;
+  const marked =
+    options.marksFaults && scene.picture.badPixels ? placements.filter(({ layer }) => layer === 'picture') : [];
+  return [
+    ...placements.map((placement) => planPass(view, placement, placement.layer)),
+    ...marked.map((placement) => planPass(view, placement, 'faults')),
+  ];
 }

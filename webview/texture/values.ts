@@ -69,6 +69,9 @@ export function valueText(value: number, maxDigits = 9): string {
     : formatNumber(value, digits);
 }
 
+/** For values that stand beside others. A reference's may be filtered, and then its last digits say nothing. */
+export const COMPARED_DIGITS = 5;
+
 export function storedTexts(values: readonly number[], format: ValueFormat, maxDigits?: number): ChannelText[] {
   if (format.isInkBitmap) return [{ name: 'Bit', index: 0, text: values[0] === 0 ? '1' : '0' }];
   // A bad sample such as -2147483648 is known by its digits.

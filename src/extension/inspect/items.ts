@@ -143,7 +143,6 @@ export class InspectItems {
     const facts = [...factsOf(report), ...(isHeaderOnly ? [{ label: 'Read', value: 'header only' }] : [])];
     const item = new InspectItem(this.uri, undefined, 'asset', description ? KIND_LABELS[description.kind] : 'File');
     return item.with({
-      description: description?.summary ?? formatBytes(report.size),
       iconPath: icon((description && KIND_ICONS[description.kind]) ?? 'file-binary'),
       collapsibleState: Expanded,
       children: () => facts.map((fact, index) => this.fact(item, index, fact)),

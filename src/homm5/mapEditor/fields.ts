@@ -1,10 +1,8 @@
-// The values that the property panel shows and sets. Without a `types.xml`, they are the elements that are there.
-import { AssetError } from '../../asset/diagnostics';
+// The values that the property panel shows. Without a `types.xml`, they are the elements that are there.
+import { parseHref } from '../xdb/href';
 import { defaultContent, type Field, type FieldType, type StructType } from '../xdb/schema';
-import { insertElements, setText, spliced } from '../xdb/splice';
-import { formatFloat, type XmlContent } from '../xdb/write';
 import { child, type XmlElement } from '../xdb/xml';
-import type { FieldPath, Fields, SimpleField } from './messages';
+import type { FieldPath, Fields, ListField, SimpleField } from './messages';
 
 /** The game's objectives nest 10 deep. A type could be declared to hold itself. */
 const MAX_FIELD_DEPTH = 12;
@@ -19,11 +17,18 @@ const STOCK_ENUMS: Record<string, string[]> = {
 };
 
 /** The editor's own tools change these, or they are bound to the terrains. */
-const NOT_FIELDS = /^(Floor|objects|tiles|TileX|TileY|HasSurface)$/;
+const NOT_FIELDS = /^(Floor|objects|tiles|TileX|TileY|HasSurface|(Ground|Underground)TerrainFileName)$/;
 
-const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+/** The game numbers their items, so their length is fixed. A `types.xml` says the same. */
+const FIXED_LISTS = /^(players|moons|ScenarioInformation|PlayerSpecific)$/;
 
-function kindOf({ name, text }: XmlElement): SimpleField['kind'] | undefined {
+/** The game's types leave this one open. */
+const ARMY_SLOTS = 7;
+
+export const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+
+function kindOf({ name, text, href }: XmlElement): SimpleField['kind'] | undefined {
+  if (href !== undefined) return 'reference';
   if (Object.hasOwn(STOCK_ENUMS, name)) return 'enum';
   if (/^(true|false)$/.test(text)) return 'bool';
   if (name === 'Name' || name === 'FunctionName') return 'text';
@@ -37,10 +42,15 @@ const SIMPLE_KINDS: Partial<Record<FieldType['kind'], SimpleField['kind']>> = {
   bool: 'bool',
   enum: 'enum',
   string: 'text',
+  ref: 'reference',
+  path: 'reference',
 };
 
 /** Each child of an element or of its type, with the step to it. */
-function partsOf(element: XmlElement | undefined, type: FieldType | undefined): [FieldPath[0], XmlElement?, Field?][] {
+export function partsOf(
+  element: XmlElement | undefined,
+  type: FieldType | undefined,
+): [FieldPath[0], XmlElement?, Field?][] {
   // Of an element that is given twice, the first counts.
   const children =
     element?.children.filter((inner) => inner.name === 'Item' || inner === child(element, inner.name)) ?? [];
@@ -56,63 +66,41 @@ function partsOf(element: XmlElement | undefined, type: FieldType | undefined): 
   return children.map((inner) => (inner.name === 'Item' ? [itemCount++, inner, item] : [inner.name, inner]));
 }
 
+/** Other places may refer to such an element, so it is neither copied nor removed as part of a list. */
+const holdsId = ({ id, children }: XmlElement): boolean => id !== undefined || children.some(holdsId);
+
+function listOf(path: FieldPath, element: XmlElement | undefined, field: Field | undefined): ListField | undefined {
+  const items = element?.children.filter(({ name }) => name === 'Item') ?? [];
+  if (field ? field.type.kind !== 'array' : items.length === 0) return undefined;
+  const isFree = !FIXED_LISTS.test(String(path.at(-1))) && !items.some(holdsId);
+  const { minItems = 0, maxItems = path.at(-1) === 'armySlots' ? ARMY_SLOTS : Infinity } = field ?? {};
+  const count = items.length;
+  return { path, count, canAdd: isFree && count < maxItems, canRemove: isFree && count > minItems };
+}
+
 export function listFields(root: XmlElement, rootType: StructType | undefined): Fields {
-  const result: Fields = { fields: [], enums: {} };
+  const result: Fields = { fields: [], lists: [], enums: {} };
   const visit = (path: FieldPath, element: XmlElement | undefined, field: Field | undefined): void => {
-    if (element?.href !== undefined || field?.isHidden || field?.isReadOnly || path.length > MAX_FIELD_DEPTH) return;
-    if (path.length === 1 && NOT_FIELDS.test(String(path[0]))) return;
+    if (field?.isHidden || field?.isReadOnly || path.length > MAX_FIELD_DEPTH) return;
+    if (parseHref(element?.href)?.kind === 'inline' || (path.length === 1 && NOT_FIELDS.test(String(path[0])))) return;
     const type = field?.type;
+    const list = listOf(path, element, field);
+    if (list) result.lists.push(list);
     if (type?.kind === 'struct' || element?.children.length)
       return partsOf(element, type).forEach(([step, inner, declared]) => visit([...path, step], inner, declared));
     const kind = type ? SIMPLE_KINDS[type.kind] : element && kindOf(element);
     if (!kind) return;
+    const description = field?.description || undefined;
+    if (kind === 'reference') {
+      const declared = type?.kind === 'ref' ? type.target.name : undefined;
+      const className = path.join() === 'Shared' ? `${root.name}Shared` : declared;
+      return void result.fields.push({ path, value: element?.href ?? '', kind, className, description });
+    }
     const enumName = kind !== 'enum' ? undefined : type?.kind === 'enum' ? type.name : element?.name;
     if (enumName) result.enums[enumName] ??= type?.kind === 'enum' ? [...type.members] : STOCK_ENUMS[enumName];
     const value = element?.text ?? (defaultContent(field!) as string | number | boolean).toString();
-    result.fields.push({ path, value, kind, enumName, description: field?.description || undefined });
+    result.fields.push({ path, value, kind, enumName, description });
   };
   for (const [step, inner, field] of partsOf(root, rootType)) visit([step], inner, field);
   return result;
-}
-
-function checkedValue({ kind, path, enumName = '' }: SimpleField, { enums }: Fields, typed: string): string {
-  const value = typed.trim();
-  const refuse = (wanted: string): AssetError => new AssetError(`${path.at(-1)} must be ${wanted}, not “${value}”.`);
-  // Much of the world types a decimal comma, but 10,000 may as well mean ten thousand.
-  if ((kind === 'int' || kind === 'float') && /^[-+]?[1-9]\d*,\d{3}$/.test(value))
-    throw refuse('a number without a comma');
-  const number = NUMBER.test(value.replace(',', '.')) ? Number(value.replace(',', '.')) : NaN;
-  if (kind === 'int' && number !== (number | 0)) throw refuse('a whole number');
-  if (kind === 'float' && !Number.isFinite(Math.fround(number))) throw refuse('a number');
-  if (kind === 'bool' && !/^(true|false)$/.test(value)) throw refuse('true or false');
-  if (kind === 'enum' && !enums[enumName].includes(value)) throw refuse('one of its list');
-  if (/\p{Cc}/u.test(value)) throw refuse('one line of text');
-  return kind === 'int' || kind === 'float' ? formatFloat(number) : value;
-}
-
-/** An element that is missing is inserted where its type has it. */
-export function withField(
-  text: string,
-  root: XmlElement,
-  rootType: StructType | undefined,
-  path: FieldPath,
-  typed: string,
-): string {
-  const all = listFields(root, rootType);
-  const wanted = all.fields.find((field) => field.path.join() === path.join());
-  if (!wanted) throw new AssetError(`There is no field ${path.join('/')} to set.`);
-  const value = checkedValue(wanted, all, typed);
-  let [element, type]: [XmlElement, FieldType | undefined] = [root, rootType];
-  for (const [depth, step] of path.entries()) {
-    const parts = partsOf(element, type);
-    const place = parts.findIndex(([name]) => name === step);
-    const [, inner, field] = parts[place];
-    if (!inner) {
-      const content = path.slice(depth + 1).reduceRight<XmlContent>((held, name) => ({ [name]: held }), value);
-      const next = parts.slice(place).find(([, later]) => later)?.[1];
-      return spliced(text, [insertElements(text, element, [[String(step), content]], next)]);
-    }
-    [element, type] = [inner, field?.type];
-  }
-  return spliced(text, [setText(text, element, value)]);
 }

@@ -24,7 +24,10 @@ export type Command =
   /** The first object lands on the tile, and the others keep their places around it. */
   | { kind: 'paste'; text: string; floor: Floor; x: number; y: number }
   | { kind: 'delete'; indices: number[] }
-  | { kind: 'setField'; target: Target; path: FieldPath; value: string };
+  | { kind: 'setField'; target: Target; path: FieldPath; value: string }
+  | { kind: 'addItem'; target: Target; path: FieldPath }
+  /** The path ends in the item's number. */
+  | { kind: 'removeItem'; target: Target; path: FieldPath };
 
 /** What an edit, or its undoing, changes in the picture. An object keeps its number for as long as the map is open. */
 export interface Outcome {
@@ -37,20 +40,31 @@ export interface Outcome {
 export interface SimpleField {
   path: FieldPath;
   value: string;
-  kind: 'text' | 'int' | 'float' | 'bool' | 'enum';
+  kind: 'text' | 'int' | 'float' | 'bool' | 'enum' | 'reference';
   /** For an enum, its key in `Fields.enums`. */
   enumName?: string;
+  /** For a reference, the class of document that it must lead to, where that is known. */
+  className?: string;
   description?: string;
+}
+
+export interface ListField {
+  path: FieldPath;
+  count: number;
+  canAdd: boolean;
+  canRemove: boolean;
 }
 
 export interface Fields {
   fields: SimpleField[];
+  lists: ListField[];
   enums: Record<string, readonly string[]>;
 }
 
 export interface PaletteObject {
   name: string;
-  category: string;
+  /** Those of its own document, below the game's folder of objects. */
+  folders: string[];
   /** Of shared documents. A group has several, of which one is placed at random. */
   hrefs: string[];
 }
@@ -73,13 +87,21 @@ export interface EditorJobs {
   startFaults: Method<void, string[]>;
 }
 
+export type HistoryAction = 'undo' | 'redo' | 'save';
+
+/** Which of them have something to do. */
+export type HistoryState = Record<HistoryAction, boolean>;
+
 /** Answered by the host. */
 export interface EditorHostCalls {
   perform: Method<Command, Outcome>;
   writeClipboard: Method<string>;
+  history: Method<void, HistoryState>;
+  runHistory: Method<HistoryAction>;
 }
 
 export interface EditorEvents {
   /** An undo or a redo. */
   stepped: Outcome;
+  historyChanged: HistoryState;
 }

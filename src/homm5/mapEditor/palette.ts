@@ -51,9 +51,9 @@ async function findDocuments({ resolver, input }: Documents): Promise<Found[]> {
   return [...found.values()];
 }
 
-function categoryOf(href: string): string {
+function foldersOf(href: string): string[] {
   const folders = dirname(href.split('#')[0]).split('/');
-  return folders.filter((name) => !/^(\.?|mapobjects|_\(\w+\))$/i.test(name)).join(' / ') || 'Other';
+  return folders.filter((name) => !/^(\.?|mapobjects|_\(\w+\))$/i.test(name));
 }
 
 /** The reference as any document can use it. */
@@ -88,9 +88,9 @@ export async function readPalette({
   for (const path of [...own, ...hrefsOf('AdvMapTile'), ...Object.values(STOCK_TILES)])
     if (!tiles.has(documentKey(path))) tiles.set(documentKey(path), { path, tile: await readTile(documents, path) });
 
-  const entry = (href: string, hrefs = [href], category = categoryOf(href)): PaletteObject => ({
+  const entry = (href: string, hrefs = [href]): PaletteObject => ({
     name: documentName(href),
-    category,
+    folders: foldersOf(href),
     hrefs,
   });
   const objects: PaletteObject[] = [];
@@ -101,8 +101,8 @@ export async function readPalette({
   // The game's links leave out what its makers did not want on maps.
   const hasGameLinks = found.some(({ type, isOwn }) => type === LINK && !isOwn);
   const offered = new Set(objects.flatMap(({ hrefs }) => hrefs.map(documentKey)));
-  const offer = (href: string, category?: string): void => {
-    if (!offered.has(documentKey(href))) objects.push(entry(href, [href], category));
+  const offer = (href: string): void => {
+    if (!offered.has(documentKey(href))) objects.push(entry(href));
     offered.add(documentKey(href));
   };
   for (const { href, type, isOwn } of found) if (isPlaceable(type) && (isOwn || !hasGameLinks)) offer(href);

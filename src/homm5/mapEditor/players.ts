@@ -24,13 +24,26 @@ function withTeams(tagText: string, map: XmlElement): string {
   return spliced(tagText, [...items.map((item) => removeElement(tagText, item)), added]);
 }
 
-/** The tag repeats what the game's list of maps shows of the descriptor. */
-export function tagInStep(tagText: string, map: XmlElement): string {
-  const tag = parseXml(tagText).root;
+/** The descriptor's references, each with its name in the tag. */
+const TAG_NAMES: Partial<Record<string, string>> = {
+  NameFileRef: 'NameFileRef',
+  DescriptionFileRef: 'DescriptionFileRef',
+  CustomGoal: 'MapGoal',
+  thumbnailImages: 'thumbnailImages',
+};
+
+/** The tag repeats what the game's list of maps shows of the descriptor. @param edited The field that has changed. */
+export function tagInStep(tagText: string, mapText: string, edited: string): string {
+  const [tag, map] = [tagText, mapText].map((text) => parseXml(text).root);
   const splices = ['HasUnderground', 'CustomMapGoal', 'CustomGameMap'].flatMap((name) => {
     const [own, value] = [child(tag, name), childText(map, name)];
     return own && value && own.text !== value ? setText(tagText, own, value) : [];
   });
+  const [copy, original] = [child(tag, TAG_NAMES[edited] ?? ''), child(map, edited)];
+  if (copy && original) {
+    const text = mapText.slice(original.from, original.to).replace(edited, copy.name);
+    splices.push({ from: copy.from, to: copy.to, text: text.replace(`</${edited}>`, `</${copy.name}>`) });
+  }
   return withTeams(spliced(tagText, splices), map);
 }
 

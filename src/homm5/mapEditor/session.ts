@@ -21,9 +21,10 @@ import { parseXml, type XmlElement } from '../xdb/xml';
 import { placedObject } from '../viewer/messages';
 import type { Edit } from './edit';
 import { MapDocument, type MapFiles } from './document';
-import { listFields, withField } from './fields';
+import { checkedField, type Owner, withField, withItemAdded, withItemRemoved } from './fieldEdits';
+import { listFields } from './fields';
 import { readDescriptor, readMapFiles } from './files';
-import type { Command, Fields, Outcome, Target } from './messages';
+import type { Command, FieldPath, Fields, Outcome, Target } from './messages';
 import {
   bodyOf,
   deleteObjects,
@@ -35,6 +36,7 @@ import {
   type Texts,
 } from './objects';
 import { tagInStep } from './players';
+import { checkedReference } from './references';
 
 const environmentOf = ({ gameData, confinedTo, workspaceFolders }: Environment): string =>
   JSON.stringify([gameData, confinedTo, workspaceFolders]);
@@ -105,7 +107,8 @@ export class MapSession {
   /** Gives no edit for a command that changes nothing. */
   async perform(command: Command): Promise<{ edit?: Edit; outcome: Outcome }> {
     const { document } = this;
-    const edit = document.editTo(await this.textsAfter(command));
+    const warnings: (string | undefined)[] = [];
+    const edit = document.editTo(await this.textsAfter(command, warnings));
     if (command.kind === 'stroke') edit.terrain = command.change;
     const namesInEdit = (): string[] =>
       edit.spans.flatMap(({ part }) => (typeof part === 'number' ? namesIn(document.treeOf(part)) : []));
@@ -114,15 +117,16 @@ export class MapSession {
     const kept = before.length > 0 ? namesInEdit() : [];
     const lost = before.filter((name) => !kept.includes(name));
     // The edit is made, so its undo step must reach the host whatever the scripts' state.
-    outcome.warning = await this.warnOfLostNames(lost).catch(
-      () => `The map’s scripts could not be read. Check whether they name “${lost.join('” or “')}”.`,
-    );
+    const unread = (): string =>
+      `The map’s scripts could not be read. Check whether they name “${lost.join('” or “')}”.`;
+    warnings.push(await this.warnOfLostNames(lost).catch(unread));
+    outcome.warning = warnings.filter(Boolean).join(' ') || undefined;
     return { edit: edit.terrain || edit.spans.length > 0 ? edit : undefined, outcome };
   }
 
   async fields(target: Target): Promise<Fields> {
-    const element = this.elementOf(target);
-    return listFields(element, await this.classNamed(element.name));
+    const { root, type } = await this.ownerOf(target);
+    return listFields(root, type);
   }
 
   async shared(href: string): Promise<[index: number, shared: SharedObject]> {
@@ -138,7 +142,20 @@ export class MapSession {
     return (await schemaOf(this.documents.resolver))?.classes.get(name);
   }
 
-  private async textsAfter(command: Command): Promise<Texts> {
+  private async ownerOf(target: Target): Promise<Owner> {
+    const root = this.elementOf(target);
+    return { text: this.document.textOf(target), root, type: await this.classNamed(root.name) };
+  }
+
+  /** The map's tag follows its descriptor. */
+  private textsWith({ target, path }: { target: Target; path: FieldPath }, text: string): Texts {
+    const texts: Texts = new Map([[target, text]]);
+    if (target === 'map' && this.document.files.tag)
+      texts.set('tag', tagInStep(this.document.textOf('tag'), text, String(path[0])));
+    return texts;
+  }
+
+  private async textsAfter(command: Command, warnings: (string | undefined)[]): Promise<Texts> {
     const { document } = this;
     switch (command.kind) {
       case 'stroke': {
@@ -175,16 +192,20 @@ export class MapSession {
       case 'delete':
         return deleteObjects(document, command.indices);
       case 'setField': {
-        const { target, path, value } = command;
-        const element = this.elementOf(target);
+        const { target, path } = command;
+        const owner = await this.ownerOf(target);
+        const [field, value] = checkedField(owner, path, command.value);
         if (path[0] === 'HasUnderground' && value === 'true' && !document.floors.underground)
           throw new AssetError('The map has no underground terrain.');
-        const text = withField(document.textOf(target), element, await this.classNamed(element.name), path, value);
-        const texts: Texts = new Map([[target, text]]);
-        if (target === 'map' && document.files.tag)
-          texts.set('tag', tagInStep(document.textOf('tag'), parseXml(text).root));
-        return texts;
+        const reference =
+          field.kind === 'reference' ? await checkedReference(this.documents.resolver, field, value) : undefined;
+        warnings.push(reference?.warning);
+        return this.textsWith(command, withField(owner, field, reference?.href ?? value));
       }
+      case 'addItem':
+        return this.textsWith(command, withItemAdded(await this.ownerOf(command.target), command.path));
+      case 'removeItem':
+        return this.textsWith(command, withItemRemoved(await this.ownerOf(command.target), command.path));
     }
   }
 

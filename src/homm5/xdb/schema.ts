@@ -47,6 +47,7 @@ export interface Field {
   min?: number;
   max?: number;
   minItems: number;
+  maxItems?: number;
   isHidden: boolean;
   isReadOnly: boolean;
 }
@@ -122,6 +123,7 @@ export function parseSchema(text: string): Schema {
       min: child(limits, 'Min') && childNumber(limits, 'Min'),
       max: childNumber(limits, 'Type') === BOTH_ENDS ? childNumber(limits, 'Max') : undefined,
       minItems: Math.max(0, childNumber(limits, 'MinElements')),
+      maxItems: Math.max(0, childNumber(limits, 'MaxElements')) || undefined,
       isHidden: keys.includes('hidden'),
       isReadOnly: keys.includes('readonly'),
     };

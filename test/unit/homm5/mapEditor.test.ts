@@ -169,6 +169,37 @@ test('a field takes only a value of its kind, and text stays text', async () => 
   await map.expectAllUndone();
 });
 
+test('a reference gets its type from the file, and one to the wrong kind of document is refused', async () => {
+  const root = mapFolder({ ...modelFiles(), 'MapObjects/Inferno.xdb': xml('<AdvMapTownShared/>') });
+  const map = await edited(join(root, FOLDER, 'map.xdb'));
+  const set = (value: string) => map.perform({ kind: 'setField', target: 0, path: ['Shared'], value });
+  await expect(set(SIGN)).rejects.toThrow('AdvMapTownShared, not AdvMapStaticShared');
+  await expect(set('GroundTerrain.bin')).rejects.toThrow('is none');
+  for (const value of ['', '#n:inline(AdvMapTownShared)']) await expect(set(value)).rejects.toThrow('must name a file');
+  const { warning, objects } = await set('\\MapObjects\\Inferno.xdb');
+  expect([warning, objects.length]).toEqual([undefined, 1]);
+  expect(map.text()).toBe(DESCRIPTOR.replace('Haven', 'Inferno'));
+  expect((await set('/A "&" B.xdb')).warning).toContain('was not found');
+  expect(map.text()).toBe(DESCRIPTOR.replace('/MapObjects/Haven', '/A &quot;&amp;&quot; B'));
+  await map.expectAllUndone();
+});
+
+test('without types.xml a list grows by a copy of its last item, and the players stay as many as they are', async () => {
+  const map = await edited();
+  const path = ['Objectives', 0, 'Parameters'];
+  await map.perform({ kind: 'addItem', target: 'map', path });
+  await map.perform({ kind: 'setField', target: 'map', path: [...path, 1], value: 'Second' });
+  await map.perform({ kind: 'removeItem', target: 'map', path: [...path, 0] });
+  expect(map.text()).toMatch(/<Parameters>\s*<Item>Second<\/Item><\/Parameters>/);
+  await expect(map.perform({ kind: 'addItem', target: 'map', path: ['players'] })).rejects.toThrow('no more items');
+  for (const item of [
+    ['players', 0],
+    [...path, 1],
+  ])
+    await expect(map.perform({ kind: 'removeItem', target: 'map', path: item })).rejects.toThrow('cannot be removed');
+  await map.expectAllUndone();
+});
+
 test('a tile that comes or goes takes its entry in the descriptor along', async () => {
   const map = await edited();
   const page = (await edited()).session.document;
@@ -268,9 +299,9 @@ test('the palette has the game’s links and groups, what the mod adds and what 
   const { session } = await edited(join(mapFolder(modelFiles()), FOLDER, 'map.xdb'), testContext({ gameData: [game] }));
   const { tiles, objects } = await readPalette(session);
   expect(tiles.find(({ path }) => path === tilePath('Snow/Ice')).tile.priority).toBe(9);
-  expect(objects.map(({ category, name, hrefs }) => [category, name, ...hrefs]).sort()).toEqual([
-    ['Other', 'Haven', TOWN],
-    ['Other', 'Sign', SIGN],
+  expect(objects.map(({ folders, name, hrefs }) => [folders.join(), name, ...hrefs]).sort()).toEqual([
+    ['', 'Haven', TOWN],
+    ['', 'Sign', SIGN],
     ['Trees', 'Any', shared('Elm')],
     ['Trees', 'Oak', shared('Oak')],
   ]);
@@ -297,6 +328,8 @@ test('a new map needs no game data, replaces nothing, and says what it lacks unt
   await setPlayer('ActivePlayer', 'true');
   expect(faults()).toMatch(/has a Colour.*Player 1 is active, but no town/);
   expect(map.text('tag')).toContain('\t<teams>\r\n\t\t<Item>1</Item>\r\n\t</teams>\r\n');
+  await map.perform({ kind: 'setField', target: 'map', path: ['CustomGoal'], value: 'name.txt' });
+  expect(map.text('tag')).toContain('\t<MapGoal href="name.txt"/>\r\n');
   await setPlayer('Colour', 'PCOLOR_RED');
   await map.perform({ kind: 'place', href: TOWN, at: HERE });
   expect(faults()).toBe('');
@@ -336,6 +369,26 @@ describeCorpus('editing real maps', () => {
     expect(map.text()).toContain(
       '<Mine>7</Mine>\r\n\t\t\t\t<ShipTile>\r\n\t\t\t\t\t<y>4</y>\r\n\t\t\t\t</ShipTile>\r\n\t\t\t\t<GarrisonHero',
     );
+    await map.expectAllUndone();
+  });
+
+  test('with types.xml, a list that is missing takes default items, up to its greatest length', async () => {
+    const root = mapFolder({ 'MapObjects/readme.txt': '' });
+    withTypes(root);
+    const map = await edited(join(root, FOLDER, 'map.xdb'));
+    const add = () => map.perform({ kind: 'addItem', target: 0, path: ['armySlots'] });
+    await add();
+    expect(map.text()).toMatch(
+      /<armySlots>\s+<Item>\s+<Creature>\w+<\/Creature>\s+<Count>\d+<\/Count>\s+<\/Item>\s+<\/armySlots>/,
+    );
+    for (let slot = 1; slot < 7; slot++) await add();
+    await expect(add()).rejects.toThrow('no more items');
+    const addPlayer = () =>
+      map.perform({ kind: 'addItem', target: 'map', path: ['sRMGProps', 'InitialParams', 'PlayersInfo'] });
+    for (let player = 0; player < 8; player++) await addPlayer();
+    await expect(addPlayer()).rejects.toThrow('no more items');
+    await map.perform({ kind: 'setField', target: 'map', path: ['MapScript'], value: 'Main.xdb' });
+    expect(map.text()).toContain('<MapScript href="Main.xdb#xpointer(/Script)"/>');
     await map.expectAllUndone();
   });
 

@@ -10,7 +10,8 @@ import { Checkbox, Slider, ToolButton } from '../../shell/controls';
 import { PREVIEW_SIDE, tilePreview } from '../../terrain/panels/Picture';
 import { callEditor } from '../link';
 import { MAX_BRUSH_SIZE, type Settings, TOOLS, toolsOf } from '../settings';
-import { type Entry, Palette } from './Palette';
+import { Palette } from './Palette';
+import type { Entry } from './PaletteCell';
 
 const SHAPES: Record<BrushShape, string> = { round: 'Round', square: 'Square', rectangle: 'Rectangle' };
 
@@ -29,7 +30,7 @@ function tileEntry(layer: LayerName): Entry<LayerName> {
   const path = look.liquid ? undefined : layer.tile?.texturePath;
   const picture = async (): ReturnType<Entry<LayerName>['picture']> =>
     tilePreview(look, (path && (await callEditor('tileImage', { path, side: 2 * PREVIEW_SIDE }))) || undefined);
-  return { name: look.name, category: look.category, key: documentKey(layer.path), value: layer, picture };
+  return { name: look.name, groups: [look.category], key: documentKey(layer.path), value: layer, picture };
 }
 
 export function BrushPanel({ brush, floor, settings, onChange, tiles, isPicking, onPick }: BrushPanelProps): VNode {

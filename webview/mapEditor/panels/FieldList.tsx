@@ -1,108 +1,112 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
-import { formatNumber } from '../../../src/asset/description';
-import type { Fields, SimpleField, Target } from '../../../src/homm5/mapEditor/messages';
-import { Select } from '../../shell/controls';
-import type { DocumentLink } from '../link';
-import { useAnswer } from '../useAnswer';
+import { formatCount } from '../../../src/asset/description';
+import type { FieldPath, Fields, ListField, SimpleField, Target } from '../../../src/homm5/mapEditor/messages';
+import { ToolButton } from '../../shell/controls';
+import { useAnswer } from '../../shell/useAnswer';
+import { callEditor, type DocumentLink } from '../link';
+import { FieldControl } from './FieldControl';
 import { Fold } from './Fold';
 
-const DEGREE = Math.PI / 180;
+type Member = SimpleField | ListField;
 
-interface Editing {
+interface GroupProps {
+  path: FieldPath;
+  /** All that lies at the path or below it. */
+  members: Member[];
   enums: Fields['enums'];
-  onSet: (field: SimpleField, value: string) => void;
+  target: Target;
+  link: DocumentLink;
 }
 
-const labelOf = (step: string | number, parent?: string | number): string =>
-  typeof step === 'string' ? step : `${parent === 'players' ? 'Player' : 'Item'} ${step + 1}`;
+/** These come first, and open. */
+const LEADING = ['Pos', 'players'];
+const LABELS: Partial<Record<string, string>> = { Rot: 'Rot (degrees)', players: 'Players' };
 
-function Control({ field, label, enums, onSet }: Editing & { field: SimpleField; label: string }): VNode {
-  const { kind, value, enumName = '', path } = field;
-  const [typed, setTyped] = useState<string>();
-  if (kind === 'bool')
-    return (
-      <input
-        type="checkbox"
-        checked={value === 'true'}
-        onChange={({ currentTarget }) => onSet(field, String(currentTarget.checked))}
+function labelOf(path: FieldPath): string {
+  const step = path.at(-1)!;
+  if (typeof step === 'number') return `${path.at(-2) === 'players' ? 'Player' : 'Item'} ${step + 1}`;
+  return (path.length === 1 && LABELS[step]) || step;
+}
+
+const listAt = (path: FieldPath, members: Member[]): ListField | undefined =>
+  members.find((member): member is ListField => 'count' in member && member.path.length === path.length);
+
+/** A list's length. An item is told from its siblings by its name, or else its first choice. */
+function detailOf(path: FieldPath, members: Member[]): string | undefined {
+  const list = listAt(path, members);
+  if (list || typeof path.at(-1) !== 'number') return list && formatCount(list.count);
+  const own = members.filter(
+    (member): member is SimpleField => 'kind' in member && member.path.length === path.length + 1,
+  );
+  const named = own.find((field) => /^(Name|Colour)$/.test(String(field.path.at(-1))));
+  return (named ?? own.find(({ kind }) => kind === 'enum' || kind === 'text'))?.value;
+}
+
+/** Values come first, then the folds of what has parts. */
+function Group({ path, members, ...editing }: GroupProps): VNode {
+  const { enums, target, link } = editing;
+  const list = listAt(path, members);
+  const parts = Map.groupBy(
+    members.filter((member) => member !== list),
+    (member) => member.path[path.length],
+  );
+  const isLeading = (step: FieldPath[0]): boolean => path.length === 0 && LEADING.includes(String(step));
+  const valueOf = ([first]: Member[]): SimpleField | undefined =>
+    'kind' in first && first.path.length === path.length + 1 ? first : undefined;
+  const rank = ([step, inner]: [FieldPath[0], Member[]]): number =>
+    list || isLeading(step) ? 0 : valueOf(inner) ? 1 : 2;
+
+  const row = ([step, inner]: [FieldPath[0], Member[]]): VNode => {
+    const own = [...path, step];
+    const [label, field] = [labelOf(own), valueOf(inner)];
+    const remove = list?.canRemove && typeof step === 'number' && (
+      <ToolButton
+        label={`Remove ${label}`}
+        icon="trash"
+        onClick={() => void link.perform({ kind: 'removeItem', target, path: own })}
       />
     );
-  if (kind === 'enum') {
-    const members = [...new Set([...enums[enumName], value])];
-    // A narrow list would show nothing but the words that most members start with.
-    const start = /^[A-Z]+_(?=[A-Z])/.exec(members[0])?.[0] ?? '';
-    const isShortened = (member: string): boolean => member.startsWith(start) && /[A-Z]/.test(member[start.length]);
-    const options = members.map((member) => ({
-      value: member,
-      label: isShortened(member) ? member.slice(start.length) : member,
-    }));
-    return <Select label={label} value={value} options={options} onChange={(member) => onSet(field, member)} />;
-  }
-  const isAngle = path.join() === 'Rot';
-  const stored = (text: string): string => {
-    const degrees = Number(text.replace(',', '.'));
-    return isAngle && Number.isFinite(degrees) ? String((((degrees % 360) + 360) % 360) * DEGREE) : text;
+    if (!field)
+      return (
+        <Fold key={step} title={label} detail={detailOf(own, inner)} isOpen={isLeading(step)} action={remove}>
+          {() => <Group path={own} members={inner} {...editing} />}
+        </Fold>
+      );
+    const onSet = (value: string): void => void link.perform({ kind: 'setField', target, path: own, value });
+    return (
+      <div key={step} class={`field ${field.kind}`}>
+        <label title={[label, field.description, field.value].filter(Boolean).join('\n')}>
+          <span class="grow">{label}</span>
+          <FieldControl {...{ field, label, enums, onSet }} />
+        </label>
+        {remove}
+      </div>
+    );
   };
   return (
-    <input
-      type="text"
-      value={typed ?? (isAngle ? formatNumber(Number(value) / DEGREE, 5) : value)}
-      onInput={({ currentTarget }) => setTyped(currentTarget.value)}
-      onChange={({ currentTarget }) => onSet(field, stored(currentTarget.value))}
-      onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
-      onBlur={() => setTyped(undefined)}
-    />
-  );
-}
-
-/** The fields that share the first `depth` steps of their paths. Values come first, then the folds of what has parts. */
-function Group({ fields, depth, ...editing }: Editing & { fields: SimpleField[]; depth: number }): VNode {
-  const isValue = ({ path }: SimpleField): boolean => path.length === depth + 1;
-  const parts = [
-    ...Map.groupBy(
-      fields.filter((field) => !isValue(field)),
-      ({ path }) => path[depth],
-    ),
-  ];
-  const foldOf = ([step, members]: (typeof parts)[number]): VNode => (
-    <Fold
-      key={step}
-      title={step === 'players' ? 'Players' : labelOf(step, members[0].path[depth - 1])}
-      isOpen={isLeading(step)}
-    >
-      {() => <Group fields={members} depth={depth + 1} {...editing} />}
-    </Fold>
-  );
-  const isLeading = (step: string | number): boolean => depth === 0 && (step === 'Pos' || step === 'players');
-  return (
     <div class="fields">
-      {parts.filter(([step]) => isLeading(step)).map(foldOf)}
-      {fields.filter(isValue).map((field) => {
-        const label = field.path.join() === 'Rot' ? 'Rot (degrees)' : labelOf(field.path[depth]);
-        return (
-          <label key={label} title={[label, field.description].filter(Boolean).join('\n')}>
-            <span class="grow">{label}</span>
-            <Control field={field} label={label} {...editing} />
-          </label>
-        );
-      })}
-      {parts.filter(([step]) => !isLeading(step)).map(foldOf)}
+      {[...parts].sort((a, b) => rank(a) - rank(b)).map(row)}
+      {list?.canAdd && (
+        <ToolButton
+          label={`Add an item to ${labelOf(path)}`}
+          icon="add"
+          text="Add item"
+          onClick={() => void link.perform({ kind: 'addItem', target, path })}
+        />
+      )}
     </div>
   );
 }
 
-/** Give it a `key` of its target, so that one object's fields are never shown for another. */
-export function FieldList({
-  target,
-  version,
-  link,
-}: {
+interface FieldListProps {
   target: Target;
   version: unknown;
   link: DocumentLink;
-}): VNode | null {
-  const answer = useAnswer('fields', target, version);
-  const onSet: Editing['onSet'] = ({ path }, value) => void link.perform({ kind: 'setField', target, path, value });
-  return answer ? <Group fields={answer.fields} depth={0} enums={answer.enums} onSet={onSet} /> : null;
+}
+
+/** Give it a `key` of its target, so that one object's fields are never shown for another. */
+export function FieldList({ target, version, link }: FieldListProps): VNode | null {
+  const answer = useAnswer((stop) => callEditor('fields', target, stop), [target, version]);
+  if (!answer) return null;
+  return <Group path={[]} members={[...answer.fields, ...answer.lists]} enums={answer.enums} {...{ target, link }} />;
 }

@@ -1,69 +1,19 @@
 import type { VNode } from 'preact';
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import { formatCount } from '../../../src/asset/description';
-import type { RgbaImage } from '../../../src/asset/texture';
-import { Icon, SearchBox } from '../../shell/controls';
+import { SearchBox } from '../../shell/controls';
 import { useSavedState } from '../../shell/savedState';
-import { Picture } from '../../terrain/panels/Picture';
 import { Fold } from './Fold';
-
-export interface Entry<Value> {
-  name: string;
-  category: string;
-  /** Tells it from the others, and is searched too. */
-  key: string;
-  value: Value;
-  picture: () => Promise<RgbaImage | null>;
-}
+import { type Entry, PaletteCell } from './PaletteCell';
 
 /** With more entries than this in sight, categories start folded. */
 const FEW_ENTRIES = 120;
+/** A larger group is divided by folder. */
+const MAX_UNDIVIDED = 24;
+/** A folder with fewer gets no fold of its own. */
+const MIN_FOLDED = 3;
 
-const pictures = new WeakMap<object, RgbaImage | null>();
-/** One picture at a time, so that an edit never waits on the worker behind a screenful of them. */
-let latestPicture: Promise<unknown> = Promise.resolve();
-
-function Cell<Value>({
-  entry,
-  isChosen,
-  onChoose,
-}: {
-  entry: Entry<Value>;
-  isChosen: boolean;
-  onChoose: () => void;
-}): VNode {
-  const [image, setImage] = useState(pictures.get(entry));
-  const button = useRef<HTMLButtonElement>(null);
-  useEffect(() => {
-    let isInSight = false;
-    const fetch = async (): Promise<void> => {
-      if (isInSight && !pictures.has(entry)) pictures.set(entry, await entry.picture().catch(() => null));
-      setImage(pictures.get(entry));
-    };
-    const observer = new IntersectionObserver((sightings) => {
-      isInSight = sightings.at(-1)!.isIntersecting;
-      if (isInSight) latestPicture = latestPicture.then(fetch);
-    });
-    observer.observe(button.current!);
-    return () => {
-      isInSight = false;
-      observer.disconnect();
-    };
-  }, [entry]);
-  useLayoutEffect(() => void (isChosen && button.current?.scrollIntoView({ block: 'nearest' })), [isChosen]);
-  return (
-    <button
-      ref={button}
-      class="tool cell"
-      title={`${entry.name}\n${entry.key}`}
-      aria-pressed={isChosen}
-      onClick={onChoose}
-    >
-      {image ? <Picture image={image} /> : <span class="preview">{image === null && <Icon name="location" />}</span>}
-      <span class="name">{entry.name}</span>
-    </button>
-  );
-}
+const { compare } = new Intl.Collator(undefined, { numeric: true });
 
 interface PaletteProps<Value> {
   /** In the plural. */
@@ -74,18 +24,61 @@ interface PaletteProps<Value> {
   onChoose: (value: Value) => void;
 }
 
-export function Palette<Value>({ noun, entries, chosen, onChoose }: PaletteProps<Value>): VNode {
+interface GroupsProps<Value> extends Pick<PaletteProps<Value>, 'chosen' | 'onChoose'> {
+  entries: Entry<Value>[];
+  /** How many of their groups the entries share. */
+  depth: number;
+  startsOpen: boolean;
+}
+
+function Groups<Value>({ entries, depth, ...shared }: GroupsProps<Value>): VNode {
+  const { chosen, onChoose, startsOpen } = shared;
+  const isDivided = depth === 0 || entries.length > MAX_UNDIVIDED;
+  const byName = Map.groupBy(entries, ({ groups }) => (isDivided ? groups.at(depth) : undefined));
+  const folds = [...byName].filter(([name, members]) => name && (depth === 0 || members.length >= MIN_FOLDED));
+  if (depth > 0 && folds.length === 1 && byName.size === 1)
+    return <Groups entries={entries} depth={depth + 1} {...shared} />;
+  const loose = entries.filter(({ groups }) => !folds.some(([name]) => name === groups.at(depth)));
+  return (
+    <div class="folders">
+      {folds
+        .sort(([a], [b]) => compare(a!, b!))
+        .map(([name, members]) => (
+          <Fold
+            key={name}
+            title={name!}
+            detail={formatCount(members.length)}
+            isOpen={startsOpen || members.some(({ key }) => key === chosen)}
+          >
+            {() => <Groups entries={members} depth={depth + 1} {...shared} />}
+          </Fold>
+        ))}
+      {loose.length > 0 && (
+        <div class="cells">
+          {loose.map((entry) => (
+            <PaletteCell
+              key={entry.key}
+              entry={entry}
+              isChosen={entry.key === chosen}
+              onChoose={() => onChoose(entry.value)}
+            />
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function Palette<Value>({ noun, entries, ...choice }: PaletteProps<Value>): VNode {
   const [query, setQuery] = useSavedState(`${noun}Query`, '');
-  const groups = useMemo(() => {
+  const matches = useMemo(() => {
     const words = query.toLowerCase().split(/\s+/);
-    const matches = (entries ?? []).filter(({ name, category, key }) =>
-      words.every((word) => `${name} ${category} ${key}`.toLowerCase().includes(word)),
-    );
-    const { compare } = new Intl.Collator(undefined, { numeric: true });
-    matches.sort((a, b) => compare(a.category, b.category) || compare(a.name, b.name));
-    return [...Map.groupBy(matches, ({ category }) => category)];
+    return (entries ?? [])
+      .filter(({ name, groups, key }) =>
+        words.every((word) => [name, ...groups, key].join(' ').toLowerCase().includes(word)),
+      )
+      .sort((a, b) => compare(a.name, b.name));
   }, [entries, query]);
-  const count = groups.reduce((sum, [, members]) => sum + members.length, 0);
   const whyEmpty = entries?.length
     ? 'Nothing matches.'
     : `No ${noun} were found. Most are in the game’s own archives: run Helio: Choose Game Folder.`;
@@ -93,28 +86,8 @@ export function Palette<Value>({ noun, entries, chosen, onChoose }: PaletteProps
     <div class="palette">
       <SearchBox label={`Search ${noun}`} value={query} onChange={setQuery} />
       <div class="sections">
-        {count === 0 && <p class="note muted">{entries ? whyEmpty : `Looking for ${noun}…`}</p>}
-        {groups.map(([category, members]) => (
-          <Fold
-            key={category}
-            title={category}
-            detail={formatCount(members.length)}
-            isOpen={count <= FEW_ENTRIES || members.some(({ key }) => key === chosen)}
-          >
-            {() => (
-              <div class="cells">
-                {members.map((entry) => (
-                  <Cell
-                    key={entry.key}
-                    entry={entry}
-                    isChosen={entry.key === chosen}
-                    onChoose={() => onChoose(entry.value)}
-                  />
-                ))}
-              </div>
-            )}
-          </Fold>
-        ))}
+        {matches.length === 0 && <p class="note muted">{entries ? whyEmpty : `Looking for ${noun}…`}</p>}
+        <Groups entries={matches} depth={0} startsOpen={matches.length <= FEW_ENTRIES} {...choice} />
       </div>
     </div>
   );

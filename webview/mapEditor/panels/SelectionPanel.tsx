@@ -54,8 +54,8 @@ export function SelectionPanel(props: SelectionPanelProps): VNode {
         </div>
         {only && <p class="muted">{only.type}</p>}
         <div class="choices">
-          <ToolButton label="Turn left" icon="discard" shortcut="R" onClick={() => actions.turn(1)} />
-          <ToolButton label="Turn right" icon="redo" shortcut="Shift+R" onClick={() => actions.turn(-1)} />
+          <ToolButton label="Turn left" text="Turn ⟲" shortcut="R" onClick={() => actions.turn(1)} />
+          <ToolButton label="Turn right" text="Turn ⟳" shortcut="Shift+R" onClick={() => actions.turn(-1)} />
           <ToolButton label="Duplicate" icon="files" shortcut="Ctrl+D" onClick={actions.duplicate} />
           {toOtherFloor && (
             <ToolButton label="Move to the other floor" icon="arrow-swap" shortcut="Shift+U" onClick={toOtherFloor} />

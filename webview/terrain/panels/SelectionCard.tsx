@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
 import { countOf, type Fact, formatNumber } from '../../../src/asset/description';
 import type { MapContent } from '../../../src/homm5/viewer/messages';
 import { FactList, ToolButton } from '../../shell/controls';
 import { callShell } from '../../shell/host';
+import { useAnswer } from '../../shell/useAnswer';
 import { callTerrain } from '../mapLoader';
 import { kindOf } from '../objectKinds';
 import { Swatch } from './Legend';
@@ -30,12 +30,7 @@ interface SelectionCardProps {
 }
 
 export function SelectionCard({ content, index, isFloating, onClose }: SelectionCardProps): VNode {
-  const [properties, setProperties] = useState<Fact[]>([]);
-  useEffect(() => {
-    const stop = new AbortController();
-    void callTerrain('properties', index, { signal: stop.signal }).then(setProperties);
-    return () => stop.abort();
-  }, [content, index]);
+  const properties = useAnswer((stop) => callTerrain('properties', index, stop), [content, index]) ?? [];
   const object = content.objects[index]!;
   const documentPath = content.shared[object.shared]?.documentPath;
   const goTo = (file: string, line: number): void => void callShell('goTo', { file, line });

@@ -10,7 +10,7 @@ import { confirm, notify, tellInStatusBar } from '../../../extension/ui/dialogs'
 import { type Edit, undoing } from '../../mapEditor/edit';
 import type { MapFiles } from '../../mapEditor/document';
 import type { Digests, DiskState } from '../../mapEditor/files';
-import type { Command, EditorEvents, Outcome } from '../../mapEditor/messages';
+import type { Command, EditorEvents, HistoryState, Outcome } from '../../mapEditor/messages';
 
 /** A point in the map's history: its files as they were read, and the edits that lead here from them. */
 interface State {
@@ -33,6 +33,8 @@ const LABELS: Record<Command['kind'], string> = {
   paste: 'Paste Objects',
   delete: 'Delete Objects',
   setField: 'Change Property',
+  addItem: 'Add List Item',
+  removeItem: 'Remove List Item',
 };
 
 const namesOf = (paths: string[]): string => paths.map((path) => basename(path)).join(' and ');
@@ -48,6 +50,9 @@ export class EditedMap implements vscode.CustomDocument {
   private known: Digests = {};
   /** The same, without those that the user has agreed to replace. */
   private own: Digests = {};
+  /** How many steps can be redone. */
+  private undoneCount = 0;
+  private toldHistory = '';
   private askedAbout = '';
   private isOnWorker = false;
   private latestTurn: Promise<unknown> = Promise.resolve();
@@ -69,6 +74,10 @@ export class EditedMap implements vscode.CustomDocument {
     [this.state, this.known, this.own] = [{ files }, known, own];
   }
 
+  get history(): HistoryState {
+    return { undo: this.state?.step !== undefined, redo: this.undoneCount > 0, save: this.state !== this.saved };
+  }
+
   /** Runs after all that was asked earlier, with the worker's copy in step. It is tried again if the worker is lost. */
   inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
     const attempt = async (): Promise<Result> => {
@@ -80,7 +89,7 @@ export class EditedMap implements vscode.CustomDocument {
       if (this.isOnWorker || !this.state) throw error;
       return attempt();
     });
-    this.latestTurn = turn.catch(() => undefined);
+    this.latestTurn = turn.catch(() => undefined).then(() => this.tellHistory());
     return turn;
   }
 
@@ -102,6 +111,7 @@ export class EditedMap implements vscode.CustomDocument {
       if (!edit) return outcome;
       const previous = this.state!;
       const next = (this.state = { files: previous.files, step: { edit, previous } });
+      this.undoneCount = 0;
       this.onEdit({
         document: this,
         label: LABELS[command.kind],
@@ -145,6 +155,7 @@ export class EditedMap implements vscode.CustomDocument {
     await this.inTurn(async () => {
       const { changed } = await this.jobs.run('mapEditor', 'check', { path: this.path, known: this.known });
       await (this.saved && changed.length === 0 ? this.restore(this.saved) : this.load());
+      this.undoneCount = 0;
     });
     this.editor?.notify('fileChanged', undefined);
   }
@@ -164,6 +175,12 @@ export class EditedMap implements vscode.CustomDocument {
     this.subscription.dispose();
   }
 
+  private tellHistory(): void {
+    const { history } = this;
+    if (JSON.stringify(history) !== this.toldHistory) this.editor?.notify<EditorEvents>('historyChanged', history);
+    this.toldHistory = JSON.stringify(history);
+  }
+
   private async report(): Promise<Report> {
     const report = await this.jobs.run('mapEditor', 'report', this.path);
     this.editor?.setReport(report);
@@ -178,6 +195,7 @@ export class EditedMap implements vscode.CustomDocument {
   private async load(): Promise<void> {
     const { files, digests } = await this.jobs.run('mapEditor', 'load', this.path);
     this.state = this.saved = { files };
+    this.undoneCount = 0;
     [this.known, this.own, this.isOnWorker] = [digests, digests, true];
   }
 
@@ -194,6 +212,7 @@ export class EditedMap implements vscode.CustomDocument {
       if (this.state !== from) return tellInStatusBar('This step is from before another program changed the map');
       const outcome = await this.jobs.run('mapEditor', 'apply', { path: this.path, edit });
       this.state = to;
+      this.undoneCount += from.step?.previous === to ? 1 : -1;
       this.editor?.notify<EditorEvents>('stepped', outcome);
       if (edit.spans.length > 0) this.reportSoon();
     });
@@ -203,7 +222,10 @@ export class EditedMap implements vscode.CustomDocument {
     if (this.askedAbout === JSON.stringify(digests)) return;
     this.askedAbout = JSON.stringify(digests);
     notify('warning', `Something else has changed ${namesOf(changed)}, and the map editor has unsaved edits.`, {
-      'Keep My Edits': () => ([this.known, this.saved] = [digests, undefined]),
+      'Keep My Edits': () => {
+        [this.known, this.saved] = [digests, undefined];
+        this.tellHistory();
+      },
       'Load From Disk': async () => {
         await vscode.commands.executeCommand('vscode.openWith', this.uri, MAP_EDITOR, this.editor?.panel.viewColumn);
         await vscode.commands.executeCommand('workbench.action.files.revert');

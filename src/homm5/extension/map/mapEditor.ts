@@ -16,6 +16,8 @@ import { MAP_SIZES } from '../../terrain/terrain';
 import type { MapView, TerrainHostCalls } from '../../viewer/messages';
 import { EditedMap, MAP_EDITOR } from './editedMap';
 
+const HISTORY_COMMANDS = { undo: 'undo', redo: 'redo', save: 'workbench.action.files.save' };
+
 const SIZE_NAMES = ['Tiny', 'Small', 'Medium', 'Large', 'Extra large', 'Huge', 'Impossible'];
 
 /** Where each viewer of a map looks, for the editor to start from. */
@@ -32,6 +34,12 @@ function pageCalls(map: EditedMap, editor: Editor): Handlers<EditorHostCalls & P
     open: () => map.follow(),
     perform: (command) => map.perform(command),
     writeClipboard: async (text) => vscode.env.clipboard.writeText(text),
+    history: () => map.history,
+    async runHistory(action) {
+      // A field that lost the focus to the button has sent its edit just before.
+      await map.inTurn(() => Promise.resolve());
+      await vscode.commands.executeCommand(HISTORY_COMMANDS[action]);
+    },
   };
 }
 
