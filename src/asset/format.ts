@@ -65,6 +65,8 @@ export interface FormatReader {
   decode?(input: FormatInput): Promise<Asset>;
   /** Of a file with one of the `materialExtensions`. It reads no geometry, and may give none if no map is a file. */
   materials?(bytes: Uint8Array, context: DecodeContext): Material[];
+  /** How much of such a file `materials` needs, going by its first bytes. Undefined for all of it. */
+  materialBytes?(head: Uint8Array): number | undefined;
   /** What the header alone tells, at once however large the file is. */
   peek?(input: FormatInput): Promise<Description>;
   /** Covers the whole file, and never throws for a damaged one: the tree stops at a record marked as the fault. */

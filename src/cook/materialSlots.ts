@@ -2,9 +2,10 @@
 import { homedir } from 'node:os';
 import { normalize } from 'pathe';
 import { LRUCache } from 'lru-cache';
+import { HEAD_BYTES } from '../asset/format';
 import type { Material } from '../asset/model';
 import { FORMATS } from '../catalog/formats';
-import { readOnDisk, statOnDisk } from '../io/disk';
+import { readStartOnDisk, statOnDisk } from '../io/disk';
 import { memoised } from '../io/memoised';
 import { childOf, extensionOf, folderOf, upwardsFrom } from '../io/paths';
 import { versionIn } from '../io/versions';
@@ -133,7 +134,7 @@ export class MaterialSlots {
 
   private usesOf(path: string): Use[] {
     const stat = this.access.allowsReading(path) ? statOnDisk(path) : undefined;
-    if (!stat) return [];
+    if (stat?.type !== 'file') return [];
     const references = this.access.referencesOf(path);
     libraries ??= new LRUCache({ max: 10_000 });
     const [known, version] = [libraries.get(path), versionIn(stat)];
@@ -149,7 +150,12 @@ export class MaterialSlots {
       return found;
     };
     const context = { path, diagnostics: [], dependencies: { find, read: () => undefined } };
-    const materials = LIBRARY_FORMATS.get(extensionOf(path))?.reader().materials?.(readOnDisk(path), context);
+    const reader = LIBRARY_FORMATS.get(extensionOf(path))?.reader();
+    const readStart = (length = Infinity): Uint8Array => {
+      const bytes = new Uint8Array(Math.min(length, stat.size));
+      return bytes.subarray(0, readStartOnDisk(path, bytes));
+    };
+    const materials = reader?.materials?.(readStart(reader.materialBytes?.(readStart(HEAD_BYTES))), context);
     const uses = usesIn(materials ?? [], path);
     libraries.set(path, { version, uses, lookups });
     return uses;

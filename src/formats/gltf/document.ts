@@ -64,10 +64,10 @@ function unpackGlb(bytes: Uint8Array): { json: Uint8Array; bin?: Uint8Array } {
   return { json: payloadOf(chunks[0]), bin: bin && payloadOf(bin) };
 }
 
-/** Whether an image may be a file of its own. A look at the text costs far less than checking the JSON. */
-export function mayNameImageFiles(bytes: Uint8Array): boolean {
-  const text = decodeText(startsWith(bytes, 'glTF') ? unpackGlb(bytes).json : bytes);
-  return text.includes('"images"') && /"uri"\s*:\s*"(?!data:)/.test(text);
+/** Where a GLB's first chunk, which is its JSON, ends. */
+export function jsonEnd(head: Uint8Array): number | undefined {
+  const chunk = startsWith(head, 'glTF') ? chunksOf(head).at(0) : undefined;
+  return chunk && chunk.offset + CHUNK_HEADER_BYTES + chunk.length;
 }
 
 function pathTo(wanted: object, from: unknown): JsonPath | undefined {

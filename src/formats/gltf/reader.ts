@@ -1,12 +1,14 @@
 import { type Fact, firstFew, formatCount } from '../../asset/description';
 import type { Diagnostic } from '../../asset/diagnostics';
 import type { DecodeContext, FormatInput, FormatReader } from '../../asset/format';
-import type { Model } from '../../asset/model';
+import type { Material, Model } from '../../asset/model';
+import { decodeText } from '../../io/text';
 import { readWhole, withDependencies } from '../dependencies';
 import { quoted } from '../faults';
 import { Accessors, readBufferFiles } from './accessors';
 import { assembleScene } from './assemble';
-import { Gltf, mayNameImageFiles } from './document';
+import { CHUNK_HEADER_BYTES, GLB_HEADER_BYTES } from './constants';
+import { Gltf, jsonEnd } from './document';
 import { readMaterials, type SceneMaterials } from './materials';
 import { records } from './records';
 import { nodesOf, type SceneNode } from './scene';
@@ -130,9 +132,13 @@ async function decode(input: FormatInput): Promise<Model> {
   return reading.finish(await withDependencies(input, (context) => reading.link(context)), input.diagnostics);
 }
 
-export const reader: FormatReader = {
-  decodeBytes,
-  decode,
-  materials: (bytes, context) => (mayNameImageFiles(bytes) ? new Reading(bytes).materials(context).materials : []),
-  records,
-};
+function materials(bytes: Uint8Array, context: DecodeContext): Material[] {
+  const end = jsonEnd(bytes);
+  const json = end === undefined ? bytes : bytes.subarray(GLB_HEADER_BYTES + CHUNK_HEADER_BYTES, end);
+  // Most GLBs name no image file, and a look at the text costs far less than checking it.
+  const text = decodeText(json);
+  const namesFiles = text.includes('"images"') && /"uri"\s*:\s*"(?!data:)/.test(text);
+  return namesFiles ? new Reading(json).materials(context).materials : [];
+}
+
+export const reader: FormatReader = { decodeBytes, decode, materials, materialBytes: jsonEnd, records };

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { reader } from '../../../src/formats/gltf/reader';
 import { AssetError, UNEXPECTED } from '../../../src/asset/diagnostics';
 import { posed } from '../../../src/mesh/pose';
 import { defaultRegistry } from '../../../src/index';
@@ -301,4 +302,13 @@ describe('a fault', () => {
     });
     expect((await faultOf('a.gltf', text)).message).toContain('800 MB');
   });
+});
+
+test('the materials of a GLB are read from its JSON alone', () => {
+  const { draft, json } = richGltf();
+  const file = draft.glb({ ...json, images: [{ uri: 'paint.png' }] });
+  const start = file.subarray(0, reader.materialBytes!(file.subarray(0, 20)));
+  const dependencies = { find: (folder: string, name: string) => `${folder}/${name}`, read: () => undefined };
+  const [{ maps }] = reader.materials!(start, { path: '/art/a.glb', diagnostics: [], dependencies });
+  expect([start.length + 8 + draft.bin.length, maps.diffuse?.path]).toEqual([file.length, '/art/paint.png']);
 });
