@@ -2,12 +2,13 @@ import { type Asset, describe } from '../asset/asset';
 import { AssetError, toDiagnostic } from '../asset/diagnostics';
 import { type Format, type FormatInput, type FormatReader, HEAD_BYTES, type OpenContext } from '../asset/format';
 import type { Report } from '../asset/report';
+import type { Texture } from '../asset/texture';
 import { readWhole, withDependencies } from '../formats/dependencies';
 import { type ByteSource, readRange } from '../io/byteSource';
 import { withSource } from '../io/fileSystem';
 import { referencesOf } from '../io/references';
 import { FORMATS } from './formats';
-import { identify } from './identify';
+import { formatWithId, identify } from './identify';
 
 export interface Opened extends Omit<Report, 'description'> {
   /** Absent when nothing could be decoded. The diagnostics then say why. */
@@ -95,4 +96,10 @@ export function expectKind<Kind extends Asset['kind']>(
   if (asset)
     throw new AssetError(`Expected a ${kinds.join(' or ')}, but the file’s kind is ${asset.kind}.`, { file: path });
   throw new AssetError(diagnostics[0].message, { file: path, ...diagnostics[0] });
+}
+
+/** Throws for a file that is no readable texture. */
+export async function openTexture(path: string, context: OpenContext): Promise<{ texture: Texture; format: Format }> {
+  const opened = await openAsset(path, context);
+  return { texture: expectKind(opened, 'texture'), format: formatWithId(opened.format?.id)! };
 }

@@ -3,8 +3,7 @@ import type { Asset } from '../asset/asset';
 import { KIND_LABELS, oneOf } from '../asset/description';
 import { AssetError, type Diagnostic } from '../asset/diagnostics';
 import type { OpenContext, WriteContext } from '../asset/format';
-import { formatWithId } from '../catalog/identify';
-import { expectKind, openAsset } from '../catalog/open';
+import { openTexture } from '../catalog/open';
 import { fitted } from './fit';
 import { withImages } from '../formats/embeddedImages';
 import { Outputs } from './outputs';
@@ -65,10 +64,7 @@ export async function exportAsset(request: ExportRequest, opening: OpenContext):
     path: target,
     diagnostics,
     addBeside: (stem, extension, bytes) => outputs.addBeside(stem, extension, bytes),
-    async openTexture(path) {
-      const image = await openAsset(path, reading);
-      return { texture: expectKind(image, 'texture'), format: formatWithId(image.format?.id)! };
-    },
+    openTexture: (path) => openTexture(path, reading),
   };
   try {
     const content = await fitted(asset, format, request, context);

@@ -103,6 +103,14 @@ export class ModelImages {
     return { path, alpha: premultiplied ? 'unmultiply' : 'keep' };
   }
 
+  /** For a format that keeps opacity in the alpha of its colour map. */
+  colorRecipe(look: Appearance): Recipe {
+    const { diffuse, opacity } = look.maps;
+    const recipe: Recipe = diffuse ? this.recipe(look, 'diffuse', diffuse) : { alpha: 'keep' };
+    const channel = opacity?.channel ?? (look.usesOpacityAlpha ? 3 : 0);
+    return opacity?.path ? { ...recipe, copies: [{ path: opacity.path, channel, to: [3] }] } : recipe;
+  }
+
   async file(recipe: Recipe): Promise<ImageFile> {
     const { path, alpha, fillsBlue, copies = [], isMask } = recipe;
     const type = path && this.sources.get(path)?.format;

@@ -114,17 +114,11 @@ export class GlbMaterials {
     };
     const slot = (name: MapSlot, more?: object): Promise<object | undefined> =>
       place(maps[name], (map) => images.recipe(look, name, map), more);
-    const baseRecipe = (): Recipe => ({
-      ...(maps.diffuse ? images.recipe(look, 'diffuse', maps.diffuse) : { alpha: 'keep' }),
-      copies: maps.opacity?.path
-        ? [{ path: maps.opacity.path, channel: maps.opacity.channel ?? (look.usesOpacityAlpha ? 3 : 0), to: [3] }]
-        : undefined,
-    });
     const index = this.file.add('materials', {
       name: look.name,
       pbrMetallicRoughness: {
         baseColorFactor: [...look.diffuse.map(linearOf), unit(look.opacity)],
-        baseColorTexture: await place(base, baseRecipe),
+        baseColorTexture: await place(base, () => images.colorRecipe(look)),
         metallicFactor: unit(look.pbr?.metallic ?? 0),
         roughnessFactor: roughnessOf(look),
         metallicRoughnessTexture: await place(metalRough, () => metalRoughRecipe(maps)),

@@ -1,10 +1,9 @@
 // A model's materials as Material and Texture documents with their .dds files. The game has one picture for each.
 import type { Diagnostic } from '../../asset/diagnostics';
-import type { OpenContext, WriteContext } from '../../asset/format';
+import type { OpenContext } from '../../asset/format';
 import type { Model } from '../../asset/model';
 import type { Texture } from '../../asset/texture';
-import { formatWithId } from '../../catalog/identify';
-import { expectKind, openAsset } from '../../catalog/open';
+import { openTexture } from '../../catalog/open';
 import { withImages } from '../../formats/embeddedImages';
 import { ModelImages, type Recipe } from '../../formats/modelImages';
 import { digestOf } from '../../io/digest';
@@ -32,11 +31,7 @@ export const hrefBeside = ({ path }: GameFile, type: string): string => `${nameO
 
 export function loadImages(model: Model, context: OpenContext, diagnostics: Diagnostic[]): Promise<ModelImages> {
   const opening = withImages(context, model);
-  const openTexture: WriteContext['openTexture'] = async (path) => {
-    const image = await openAsset(path, opening);
-    return { texture: expectKind(image, 'texture'), format: formatWithId(image.format?.id)! };
-  };
-  return ModelImages.load(model, { ...opening, diagnostics, openTexture });
+  return ModelImages.load(model, { ...opening, diagnostics, openTexture: (path) => openTexture(path, opening) });
 }
 
 export class MaterialWriter {
@@ -81,11 +76,7 @@ export class MaterialWriter {
 
   private async addTexture(look: Appearance, repeats: boolean, stem: string): Promise<GameFile> {
     const { maps, alphaMode } = look;
-    const recipe: Recipe = maps.diffuse ? this.images.recipe(look, 'diffuse', maps.diffuse) : { alpha: 'keep' };
-    if (maps.opacity?.path)
-      recipe.copies = [
-        { path: maps.opacity.path, channel: maps.opacity.channel ?? (look.usesOpacityAlpha ? 3 : 0), to: [3] },
-      ];
+    const recipe = this.images.colorRecipe(look);
     // The game's cut-outs have one threshold, so alpha is scaled to put the material's own there.
     const cut = alphaMode === 'cutout' ? CUTOUT_THRESHOLD / Math.max(look.alphaCutoff ?? CUTOUT_THRESHOLD, 1 / 255) : 1;
     const factors = [...look.diffuse, alphaMode === 'opaque' ? 1 : look.opacity * cut];
