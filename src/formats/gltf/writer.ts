@@ -4,7 +4,7 @@ import { paceOf } from '../../io/task';
 import { gather, LocalNumbers } from '../../mesh/arrays';
 import { linearOf } from '../../mesh/colors';
 import { appearanceAt } from '../../mesh/draw/appearance';
-import { CORNERS, groupParts, indicesOf } from '../../mesh/draw/layout';
+import { groupParts, joinedIndices } from '../../mesh/draw/layout';
 import { withNormals } from '../../mesh/normals';
 import { withTangents } from '../../mesh/tangents';
 import { isZeroVector, normalise, withYUp } from '../../mesh/vertices';
@@ -75,12 +75,7 @@ class MeshWriter {
     const { model, file } = this;
     const { positions, normals, tangents, uvs, colors, skin } = model;
     const kind = parts[0].primitive;
-    const indices = new Uint32Array(parts.reduce((sum, { count }) => sum + count, 0) * CORNERS[kind]);
-    let offset = 0;
-    for (const part of parts) {
-      indices.set(indicesOf(model, part, part.first), offset);
-      offset += part.count * CORNERS[kind];
-    }
+    const indices = joinedIndices(model, parts);
     const sources = this.numbers.renumber(indices, indices, positions.length / 3);
     const attributes: Record<string, number> = {
       POSITION: file.accessor(gather(positions, 3, sources), 'VEC3', 'vertices', { hasLimits: true }),

@@ -7,7 +7,7 @@ import type { Bounds, Model, ModelPart } from '../../asset/model';
 import { dataView } from '../../io/byteSource';
 import { LocalNumbers } from '../../mesh/arrays';
 import { boundsOf } from '../../mesh/bounds';
-import { primitiveCount, unionOf } from '../../mesh/draw/layout';
+import { joinedIndices, unionOf } from '../../mesh/draw/layout';
 import { withNormals } from '../../mesh/normals';
 import { withTangents } from '../../mesh/tangents';
 import { TripleTable } from '../../mesh/tripleTable';
@@ -69,12 +69,7 @@ const Y_TO_Z = new Matrix4(1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1);
 
 /** Its `positionIndices` are the model's vertices. */
 function surfaceOf(model: Model, parts: ModelPart[], numbers: LocalNumbers, options: GeometryOptions): Surface {
-  const triangles = new Uint32Array(3 * primitiveCount(parts));
-  let filled = 0;
-  for (const { first, count } of parts) {
-    triangles.set(model.triangles.subarray(3 * first, 3 * (first + count)), filled);
-    filled += 3 * count;
-  }
+  const triangles = joinedIndices(model, parts);
   const sources = numbers.renumber(triangles, triangles, model.positions.length / 3).slice();
   const own = selectVertices({ ...model, positionIndices: undefined, tangents: undefined }, sources);
   const { positions, normals, uvs = new Float32Array(2 * sources.length) } = own;

@@ -3,6 +3,7 @@
 import type { Bounds, Material, Model, ModelPart, Primitive, Vec3 } from '../../asset/model';
 import { gather } from '../arrays';
 import { boundsOf, originFor } from '../bounds';
+import { nextCorner } from '../faces';
 
 export const CORNERS: Record<Primitive, 1 | 2 | 3> = { triangles: 3, lines: 2, points: 1 };
 
@@ -150,12 +151,23 @@ export function indicesOf(model: Pick<Model, Primitive>, { primitive, count }: M
   return model[primitive].subarray(first * CORNERS[primitive], (first + count) * CORNERS[primitive]);
 }
 
+/** A copy of the indices of parts of one primitive, end to end. */
+export function joinedIndices(model: Model, parts: readonly ModelPart[]): Uint32Array {
+  const joined = new Uint32Array(primitiveCount(parts) * CORNERS[parts[0].primitive]);
+  let filled = 0;
+  for (const part of parts) {
+    joined.set(indicesOf(model, part, part.first), filled);
+    filled += part.count * CORNERS[part.primitive];
+  }
+  return joined;
+}
+
 /** Three pairs of vertices for each triangle. */
 export function edgesOf(triangles: Uint32Array): Uint32Array {
   const edges = new Uint32Array(triangles.length * 2);
   for (let corner = 0; corner < triangles.length; corner++) {
     edges[corner * 2] = triangles[corner];
-    edges[corner * 2 + 1] = triangles[corner % 3 === 2 ? corner - 2 : corner + 1];
+    edges[corner * 2 + 1] = triangles[nextCorner(corner)];
   }
   return edges;
 }
