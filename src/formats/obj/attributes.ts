@@ -1,6 +1,7 @@
 import type { Bounds, Model } from '../../asset/model';
 import { gather } from '../../mesh/arrays';
 import { originFor, relativePositions } from '../../mesh/bounds';
+import { colorBytes } from '../../mesh/colors';
 import { normalise } from '../../mesh/vertices';
 import type { ObjContents } from './contents';
 import type { Renumbering } from './indices';
@@ -8,9 +9,6 @@ import type { Renumbering } from './indices';
 type VertexArrays = Pick<Model, 'positions' | 'origin' | 'normals' | 'uvs' | 'colors'> & {
   positionIndices: Uint32Array;
 };
-
-/** A colour channel above this shows that the file counts to 255. A little over 1 is only bright. */
-const BRIGHTEST_FRACTION = 2;
 
 /** The position of each render vertex. */
 function positionIndicesOf({ positionCount, vertices }: ObjContents, drawnPositions: Renumbering): Uint32Array {
@@ -45,14 +43,6 @@ function attributeIndices(
   return seen === 0 ? undefined : indices;
 }
 
-function colorsOf({ colors, colorCount, positionCount }: ObjContents): Uint8Array {
-  let scale = 255;
-  for (let at = 0; at < colorCount * 4; at++) if (colors[at] > BRIGHTEST_FRACTION) scale = 1;
-  const bytes = new Uint8ClampedArray(positionCount * 4).fill(255);
-  for (let at = 0; at < colorCount * 4; at++) if (!Number.isNaN(colors[at])) bytes[at] = colors[at] * scale + 1e-3;
-  return new Uint8Array(bytes.buffer);
-}
-
 function positionsOf(contents: ObjContents, bounds: Bounds, indices: Uint32Array): Pick<Model, 'positions' | 'origin'> {
   const coordinates = contents.positions.subarray(0, contents.positionCount * 3);
   // Nothing uses a position that could not be read, but it must not spoil the arithmetic of those who go through all.
@@ -65,7 +55,7 @@ function positionsOf(contents: ObjContents, bounds: Bounds, indices: Uint32Array
 
 /** The arrays of the render vertices. In a point cloud, normals go with the positions in their order. */
 export function vertexArrays(contents: ObjContents, bounds: Bounds, drawnPositions: Renumbering): VertexArrays {
-  const { positionCount, uvCount, normalCount, triangles, lines, points } = contents;
+  const { positionCount, uvCount, normalCount, colorCount, colors, triangles, lines, points } = contents;
   const positionIndices = positionIndicesOf(contents, drawnPositions);
   const uvIndices = attributeIndices(contents, positionIndices, 0, uvCount);
   const isPaired = triangles.length + lines.length + points.length === 0 && normalCount === positionCount;
@@ -78,7 +68,10 @@ export function vertexArrays(contents: ObjContents, bounds: Bounds, drawnPositio
     ...positionsOf(contents, bounds, positionIndices),
     normals: normalIndices && gather(contents.normals, 3, normalIndices),
     uvs: uvIndices && gather(contents.uvs, 2, uvIndices),
-    colors: contents.colorCount > 0 ? gather(colorsOf(contents), 4, positionIndices) : undefined,
+    colors:
+      colorCount > 0
+        ? gather(colorBytes(colors.subarray(0, colorCount * 4), positionCount * 4), 4, positionIndices)
+        : undefined,
     positionIndices,
   };
 }
