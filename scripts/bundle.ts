@@ -145,7 +145,7 @@ export async function bundle(isRelease: boolean): Promise<Metafile[]> {
         index: 'src/index.ts',
         worker: 'src/worker/main.ts',
         'cook-worker': 'src/cook/worker.ts',
-        'band-worker': 'src/texture/blocks/worker.ts',
+        'spare-worker': 'src/worker/spare.ts',
       },
     }),
     build({

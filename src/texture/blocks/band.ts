@@ -23,16 +23,14 @@ export interface Band {
 }
 
 /** A band as an image of its own, for another thread. */
-export interface BandRequest extends Pick<EncodeOptions, 'isBest' | 'skipHidden'> {
-  id: number;
-  image: Surface;
+export interface BandRequest extends Surface, Pick<EncodeOptions, 'isBest' | 'skipHidden'> {
   format: BlockFormat;
   compare?: CompareOptions;
 }
 
 export interface BandResult {
-  id: number;
-  blocks: Uint8Array;
+  /** The blocks. */
+  data: Uint8Array;
   errors?: ErrorSums;
 }
 
@@ -76,9 +74,10 @@ export function encodeBand(
   }
 }
 
-export function answer({ id, image, format, compare, ...options }: BandRequest): BandResult {
-  const blocks = new Uint8Array(blockBytesOf(format, image.width, image.height));
-  const tally = compare && new ErrorTally(image, compare);
-  encodeBand(image, { top: 0, bottom: image.height }, format, { ...options, tally }, blocks);
-  return { id, blocks, errors: tally?.sums };
+export function encodeSentBand(request: BandRequest): BandResult {
+  const { width, height, format, compare, isBest, skipHidden } = request;
+  const data = new Uint8Array(blockBytesOf(format, width, height));
+  const tally = compare && new ErrorTally(request, compare);
+  encodeBand(request, { top: 0, bottom: height }, format, { isBest, skipHidden, tally }, data);
+  return { data, errors: tally?.sums };
 }

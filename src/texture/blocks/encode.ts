@@ -1,15 +1,13 @@
 // Encodes an image in bands, which spare cores share. The bytes are the same whichever thread makes them.
 import type { BlockFormat, RgbaImage, Surface } from '../../asset/texture';
+import { shareOut } from '../../io/shareOut';
 import { loadKernels } from '../kernels/kernels';
 import type { Shrinker } from '../mips';
 import { readRow } from '../rgba';
-import { type Band, blockBytesOf, encodeBand, type EncodeOptions } from './band';
-import { bandThreads } from './bandThreads';
+import { type Band, type BandRequest, type BandResult, blockBytesOf, encodeBand, type EncodeOptions } from './band';
 
 /** About a millisecond of BC1, which is many times the cost of a message. */
 const BAND_TEXELS = 1 << 17;
-/** Threads start only for an image whose first third takes longer, since they take as long again to be ready. */
-const PATIENCE_MS = 15;
 
 /** A copy for another thread. */
 function copyOf(image: Surface, { top, bottom }: Band, hasFloats: boolean, shrinker?: Shrinker): Surface {
@@ -30,34 +28,25 @@ export function encodeBlocks(image: Surface, format: BlockFormat, options: Encod
   const { width, height } = image;
   const { isBest, skipHidden, tally, shrinker } = options;
   const blocks = new Uint8Array(blockBytesOf(format, width, height));
-  const sent = new Map<number, Band>();
-  const collect = (): void => {
-    for (const result of bandThreads.results()) {
-      const band = sent.get(result.id);
-      if (!band) continue;
-      sent.delete(result.id);
-      blocks.set(result.blocks, blockBytesOf(format, width, band.top));
-      if (result.errors) tally?.add(result.errors, band.top);
-    }
-  };
-
   const step = 4 * Math.ceil(BAND_TEXELS / 4 / width);
-  const start = performance.now();
-  for (let top = 0; top < height; top += step) {
-    const band = { top, bottom: Math.min(height, top + step) };
-    if (3 * top < height && performance.now() - start > PATIENCE_MS) bandThreads.start();
-    collect();
-    if (band.bottom < height && bandThreads.haveRoom()) {
-      const copy = copyOf(image, band, format === 'bc6h', shrinker);
-      sent.set(bandThreads.send({ image: copy, format, isBest, skipHidden, compare: tally?.options }), band);
-    } else {
-      encodeBand(image, band, format, options, blocks);
-    }
-  }
-  // Doing the rest again takes no longer than waiting, and a thread that has died then loses nothing.
-  for (const [id, band] of [...sent].reverse()) {
-    collect();
-    if (sent.delete(id)) encodeBand(image, band, format, { isBest, skipHidden, tally }, blocks);
-  }
+  const bands: Band[] = [];
+  for (let top = 0; top < height; top += step) bands.push({ top, bottom: Math.min(height, top + step) });
+  shareOut<Band, BandResult>(bands, {
+    task: 'encodeBand',
+    // The shrinker has had the rows of a band that was sent.
+    doHere: (band, isRepeat) =>
+      encodeBand(image, band, format, isRepeat ? { isBest, skipHidden, tally } : options, blocks),
+    requestFor: (band): BandRequest => ({
+      ...copyOf(image, band, format === 'bc6h', shrinker),
+      format,
+      isBest,
+      skipHidden,
+      compare: tally?.options,
+    }),
+    take({ top }, { data, errors }) {
+      blocks.set(data, blockBytesOf(format, width, top));
+      if (errors) tally?.add(errors, top);
+    },
+  });
   return blocks;
 }
