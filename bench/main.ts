@@ -10,6 +10,9 @@ const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !all.includes(name));
 if (unknown) throw new Error(`No suite named ${unknown}. There are: ${all.join(', ')}.`);
 
+// A proxy's certificates, which Node would load at each start: 40 ms that no rival pays, and most users do not.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.versions.node}\n`);
 console.log('| Work | Input | Helio | Peer | Ratio | Target |\n|---|---|---|---|---|---|');
 const notes: string[] = [];

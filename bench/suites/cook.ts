@@ -5,7 +5,7 @@ import { join } from 'pathe';
 import { encodePng } from '../../src/formats/png/writer';
 import { photoLike } from '../inputs/photo';
 import { helioPeak } from '../memory';
-import { bestOf, bestOfBoth, cached, nativePeer, type Row, runHelio, runProgram, type Suite } from '../suite';
+import { bestOfBoth, cached, nativePeer, type Row, runHelio, runProgram, type Suite } from '../suite';
 
 const SIDE = 3800;
 const STB = 'stb_image, stb_image_resize and stb_dxt in C';
@@ -20,17 +20,32 @@ function photos(type: keyof typeof ENCODERS, count: number, width: number, heigh
   });
 }
 
+async function twoThreadsRow(input: string, cook: (jobs: number) => () => unknown): Promise<Row> {
+  const [one, value] = await bestOfBoth(3, cook(1), cook(2));
+  const peer = { name: 'one thread', value: one };
+  return { work: '`helio cook`, two threads', input, value, unit: 'ms', peer, target: { minRatio: 1.8 } };
+}
+
 /** BC1 on both sides, into a folder that is emptied for each run. */
 async function* photoRows(input: string, folder: string, count: number, minRatio: number): AsyncIterable<Row> {
   const out = `${folder}-cooked-${process.pid}`;
   const stb = nativePeer('stb_cook');
-  const parameters = (jobs: number) => ['cook', folder, '--out', out, '--format', 'bc1', '--jobs', String(jobs)];
+  const parameters = (jobs: number, format = 'bc1') => [
+    'cook',
+    folder,
+    '--out',
+    out,
+    '--format',
+    format,
+    '--jobs',
+    String(jobs),
+  ];
   const afresh = (work: () => unknown) => () => {
     rmSync(out, { recursive: true, force: true });
     mkdirSync(out);
     return work();
   };
-  const cook = (jobs: number) => afresh(() => runHelio(...parameters(jobs)));
+  const cook = (jobs: number, format?: string) => afresh(() => runHelio(...parameters(jobs, format)));
   const sources = readdirSync(folder).map((name) => join(folder, name));
   try {
     const [value, peer] = await bestOfBoth(
@@ -40,14 +55,12 @@ async function* photoRows(input: string, folder: string, count: number, minRatio
     );
     const work = '`helio cook`, one thread';
     yield { work, input, value, unit: 'ms', peer: { name: STB, value: stb ? peer : undefined }, target: { minRatio } };
-    if (count > 1) {
-      const [two, peer] = [await bestOf(3, cook(2)), { name: 'one thread', value }];
-      yield { work: '`helio cook`, two threads', input, value: two, unit: 'ms', peer, target: { minRatio: 1.8 } };
-    } else {
-      const max = Math.round((2.5 * 4 * SIDE ** 2) / 1e6 + helioPeak('--version'));
-      const peak = afresh(() => helioPeak(...parameters(1)))();
-      yield { work: '`helio cook`, peak memory', input, value: peak, unit: 'MB', target: { max } };
-    }
+    yield await twoThreadsRow(input, cook);
+    if (count > 1) return;
+    yield await twoThreadsRow(`${input}, as BC7`, (jobs) => cook(jobs, 'bc7'));
+    const max = Math.round((2.5 * 4 * SIDE ** 2) / 1e6 + helioPeak('--version'));
+    const peak = afresh(() => helioPeak(...parameters(1)))();
+    yield { work: '`helio cook`, peak memory', input, value: peak, unit: 'MB', target: { max } };
   } finally {
     rmSync(out, { recursive: true, force: true });
   }
@@ -56,5 +69,7 @@ async function* photoRows(input: string, folder: string, count: number, minRatio
 export const run: Suite = async function* () {
   yield* photoRows('A PNG of 3800 × 3800', await photos('png', 1, SIDE, SIDE), 1, 2);
   yield* photoRows('48 PNGs of 768 × 512', await photos('png', 48, 768, 512), 48, 2);
+  yield* photoRows('480 PNGs of 768 × 512', await photos('png', 480, 768, 512), 480, 2);
+  yield* photoRows('48 JPEGs of 768 × 512', await photos('jpg', 48, 768, 512), 48, 1.5);
   yield* photoRows('A JPEG of 3800 × 3800', await photos('jpg', 1, SIDE, SIDE), 1, 1.5);
 };
