@@ -3,10 +3,13 @@ import { toDiagnostic } from '../asset/diagnostics';
 import type { DumpOptions } from '../viewers/inspect/dump/dump';
 import { resolve } from '../io/paths';
 import { openContext } from './context';
-import { printable, printDiagnostics } from './output';
+import { printable, printDiagnostics, printRaw } from './output';
 import { wholeNumber } from './parsers';
 
-const write = (bytes: Uint8Array): Promise<void> => new Promise((done) => process.stdout.write(bytes, () => done()));
+/** A dump that nobody reads any more is over. */
+async function write(bytes: Uint8Array): Promise<void> {
+  if (!(await printRaw(bytes))) process.exit();
+}
 
 export function addDumpCommand(program: Command): void {
   program

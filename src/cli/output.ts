@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { type Diagnostic, positionText } from '../asset/diagnostics';
 import { isInside, resolve, routeTo } from '../io/paths';
 
@@ -16,14 +15,18 @@ export function shortPath(path: string): string {
   return isInside(here, path) ? routeTo(here, path) : path;
 }
 
-/** Results, to standard output. It waits while a pipe is full. */
+/** Waits while a pipe is full. False once its reader has gone, as `head` does. */
+export function printRaw(content: string | Uint8Array): Promise<boolean> {
+  return new Promise((done) => process.stdout.write(content, (error) => done(!error)));
+}
+
+/** Results, to standard output. */
 export async function printLines(lines: readonly string[]): Promise<void> {
-  if (lines.length > 0 && !process.stdout.write(`${lines.map(printable).join('\n')}\n`))
-    await once(process.stdout, 'drain');
+  if (lines.length > 0) await printRaw(`${lines.map(printable).join('\n')}\n`);
 }
 
 export async function printJson(value: unknown): Promise<void> {
-  if (!process.stdout.write(`${JSON.stringify(value)}\n`)) await once(process.stdout, 'drain');
+  await printRaw(`${JSON.stringify(value)}\n`);
 }
 
 /** Messages and progress, to standard error. */

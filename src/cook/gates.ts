@@ -1,5 +1,5 @@
 // What a run fails beyond a bad source: the demands of CI.
-import type { Diagnostic } from '../asset/diagnostics';
+import { type Diagnostic, hasErrors } from '../asset/diagnostics';
 import type { CookReport, CookResult } from './request';
 import { psnrText } from './status';
 
@@ -12,6 +12,9 @@ export interface Demands {
   strict?: boolean;
 }
 
+const NO_WARNING = '--strict allows no warning.';
+
+const hasWarning = (diagnostics: Diagnostic[]): boolean => diagnostics.some(({ severity }) => severity === 'warning');
 const error = (message: string): Diagnostic => ({ severity: 'error', message });
 
 function faultsOf(
@@ -27,7 +30,7 @@ function faultsOf(
       `Its worst channel has a PSNR of ${psnrText(psnr)}, below the ${minPsnr} dB asked for. Raise its quality, or turn its compression off.`,
     );
   }
-  if (strict && diagnostics.some(({ severity }) => severity === 'warning')) faults.push('--strict allows no warning.');
+  if (strict && hasWarning(diagnostics)) faults.push(NO_WARNING);
   return faults;
 }
 
@@ -38,8 +41,9 @@ export function applyDemands({ results, diagnostics, leftOut }: CookReport, dema
     result.diagnostics.push(...faults.map(error));
     if (faults.length > 0 && result.outcome !== 'listed') result.outcome = 'failed';
   }
+  if (demands.strict && hasWarning(diagnostics)) diagnostics.push(error(NO_WARNING));
   // A wrong path, an unfetched submodule or a new ignore rule must not turn a guard into one that always passes.
-  if (!demands.check || diagnostics.length > 0 || results.some(({ outcome }) => outcome !== 'listed')) return;
+  if (!demands.check || hasErrors(diagnostics) || results.some(({ outcome }) => outcome !== 'listed')) return;
   const cure =
     leftOut.ignored > 0
       ? 'Git ignores those that are there, so name their folder.'

@@ -162,9 +162,11 @@ export async function select(snapshot: Snapshot, request: CookRequest, pace: Pac
   for (const output of [...outputs].sort()) {
     await pace(0, 'Reading .meta files');
     const found = targetOfOutput(snapshot, output);
+    const warn = (message: string): number =>
+      selection.diagnostics.push({ severity: 'warning', file: output, message });
     if (isTarget(found)) addOutput(found, output);
-    else if (found.metaFault === 'remote')
-      selection.diagnostics.push({ severity: 'warning', file: output, message: ON_A_SHARE });
+    else if (found.metaFault === 'remote') warn(ON_A_SHARE);
+    else if (found.lacksImporter) warn(`It is not checked, as ${judgeLoneOutput(found).reason}.`);
     else if (found.meta && !found.meta.imported && snapshot.folders.hasFile(output)) selection.orphans.push(found);
   }
   // An ignored folder often holds copies, so only a source that lies beside its output counts there.

@@ -185,10 +185,12 @@ export async function judge(
   }
 }
 
-export function judgeLoneOutput({ output, successor, meta }: LoneOutput): CookState {
+export function judgeLoneOutput({ output, successor, lacksImporter, meta }: LoneOutput): CookState {
   if (!meta) return { state: 'foreign', reason: 'no source is known for it', output };
   const source = inputOf({ source: meta.source.path, part: meta.source.part });
   if (meta.imported) return stateFrom(['fresh', `${source} is gone, so it stays as it is`], { output }, meta);
+  if (lacksImporter)
+    return stateFrom(['blocked', `the importer of ${source}, ${meta.importer.id}, is not loaded`], { output }, meta);
   const reason =
     successor === undefined
       ? `its source ${source} is gone`

@@ -20,6 +20,8 @@ export interface LoneOutput extends FoundMeta {
   output: string;
   /** Where its source is cooked to now, if that still exists. */
   successor?: string;
+  /** Its source is there, but was cooked by an importer that is not loaded now. */
+  lacksImporter?: boolean;
 }
 
 export interface Recipe {
@@ -122,6 +124,7 @@ export function targetOfOutput(snapshot: Snapshot, output: string): Target | Lon
       const importer = IMPORT_COMMANDS.get(meta.importer.id);
       return isThere && importer ? { ...pinned, source, importer, placement: {} } : lone;
     }
+    lone.lacksImporter = isThere && !snapshot.registry.find(source);
     const target =
       isThere && placeOf(snapshot, inputOf(origin), placement) && targetOfSource(snapshot, inputOf(origin), placement);
     if (target && (target.part === undefined || isStillEmbedded(snapshot, target))) {

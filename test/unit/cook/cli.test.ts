@@ -106,6 +106,26 @@ describe('helio cook', () => {
     expect(metaOf(folder, 'a.dds').meta).toMatchObject({ width: 8, mipCount: 1 });
   });
 
+  test('finishes its work and keeps its status when nobody reads what it prints', async () => {
+    const statusOf = async (sources) => {
+      const cwd = tempFolder(sources);
+      const child = spawn(process.execPath, [join(ROOT, 'dist/cli.js'), 'cook', '.'], { cwd });
+      for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
+      const [status] = await once(child, 'exit');
+      expect(filesIn(cwd)).toContain('a.htex');
+      return status;
+    };
+    expect([await statusOf({ 'a.ppm': ppm() }), await statusOf({ 'a.ppm': ppm(), 'b.ppm': 'P6' })]).toEqual([0, 1]);
+  });
+
+  test('an output whose importer is not loaded is no orphan, and --strict does not pass it', () => {
+    const folder = tempFolder({ 'lut.cjs': lutImporter(), 'a.lut': 'abc', 'b.ppm': ppm() });
+    cook(folder, '.', '--importer', 'lut.cjs');
+    const stderr = expect.stringMatching(/^a\.hlut: warning: .* the importer of a\.lut, .*, is not loaded/);
+    expect(cook(folder, '.', '--check')).toMatchObject({ status: 0, stdout: '', stderr });
+    expect(cook(folder, '.', '--check', '--strict')).toMatchObject({ status: 1, stderr });
+  });
+
   test('runs another module’s importer, and a thread that dies fails its one job', () => {
     const folder = tempFolder({
       'lut.cjs': lutImporter(),
