@@ -36,8 +36,10 @@ export function requestModel(support = LIKELY_SUPPORT): ModelRequest {
   return request;
 }
 
-function isSupported(texture: WireTexture, { blockFormats, maxSide }: TextureSupport): boolean {
+/** Asking about each block format waits for the GPU, so it is asked only for a texture that needs it. */
+function isSupported(texture: WireTexture, support: () => TextureSupport): boolean {
   if (!('mips' in texture)) return true;
+  const { blockFormats, maxSide } = support();
   const [{ width, height }] = texture.mips;
   return Math.max(width, height) <= maxSide && (texture.coding === 'rgba8' || blockFormats.includes(texture.coding));
 }
@@ -48,8 +50,8 @@ export async function loadModel(
   showStandIn: (mesh: DrawMesh) => void,
   early?: ModelRequest,
 ): Promise<LoadedModel> {
-  const support = textureSupport(renderer);
-  const request = early ?? requestModel(support);
+  const support = (): TextureSupport => textureSupport(renderer);
+  const request = early ?? requestModel(support());
   let timer: number | undefined;
   const loadMeshes = async (): Promise<Omit<LoadedModel, 'textures'>> => {
     const { mesh: wire, detail, ...facts } = await request.mesh;
@@ -65,7 +67,7 @@ export async function loadModel(
   const loadTextures = async (): Promise<TextureSet> => {
     const sent = await request.textures;
     return new TextureSet().add(
-      sent.every((texture) => isSupported(texture, support)) ? sent : await call('textures', support),
+      sent.every((texture) => isSupported(texture, support)) ? sent : await call('textures', support()),
     );
   };
   try {

@@ -121,6 +121,7 @@ export class ModelScene {
       this.model = model;
       this.replaceModel(model, view.upAxis ?? model.mesh.upAxis, model.isPartial ?? false, moment);
       await this.update(isHurried ? { ...presentation, view: { ...view, showsShadow: false } } : presentation);
+      this.stage.compile(this.stage.scene);
       await (this.detailSwitch?.drawFull() ?? this.stage.requestFrame());
     });
   }

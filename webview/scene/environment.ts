@@ -52,17 +52,28 @@ function paintLevel({ ground, sky, lamps }: Light, roughness: number, texels: Ui
       color: new Vector3(...color).multiplyScalar(dimming),
     };
   });
-  const [direction, sum] = [new Vector3(), new Vector3()];
+  const columns = Array.from({ length: WIDTH }, (_, column) => ((column + 0.5) / WIDTH - 0.5) * 2 * Math.PI);
+  const [sines, cosines] = [columns.map(Math.sin), columns.map(Math.cos)];
+  // Plain numbers: this runs once, before the first picture, and so mostly before it is optimised.
   for (let row = 0, at = 0; row < HEIGHT; row++) {
     const elevation = ((row + 0.5) / HEIGHT - 0.5) * Math.PI;
+    const [up, out] = [Math.sin(elevation), Math.cos(elevation)];
     const back = new Vector3(...ground).lerp(new Vector3(...sky), MathUtils.smoothstep(elevation, -blur, blur));
+    const reaching = discs.filter(({ toward, outer }) => Math.cos(elevation - Math.asin(toward.y)) > outer);
     for (let column = 0; column < WIDTH; column++, at += 4) {
-      direction.setFromSphericalCoords(1, Math.PI / 2 - elevation, ((column + 0.5) / WIDTH - 0.5) * 2 * Math.PI);
-      sum.copy(back);
-      for (const { toward, outer, inner, color } of discs)
-        sum.addScaledVector(color, MathUtils.smoothstep(direction.dot(toward), outer, inner));
-      for (let channel = 0; channel < 3; channel++)
-        texels[at + channel] = DataUtils.toHalfFloat(sum.getComponent(channel));
+      let { x: red, y: green, z: blue } = back;
+      for (let disc = 0; disc < reaching.length; disc++) {
+        const { toward, outer, inner, color } = reaching[disc];
+        const cosine = up * toward.y + out * (sines[column] * toward.x + cosines[column] * toward.z);
+        if (cosine <= outer) continue;
+        const share = MathUtils.smoothstep(cosine, outer, inner);
+        red += share * color.x;
+        green += share * color.y;
+        blue += share * color.z;
+      }
+      texels[at] = DataUtils.toHalfFloat(red);
+      texels[at + 1] = DataUtils.toHalfFloat(green);
+      texels[at + 2] = DataUtils.toHalfFloat(blue);
     }
   }
 }

@@ -1,6 +1,6 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { Color, Scene, WebGLRenderer } from 'three';
+import { Color, type Object3D, Scene, WebGLRenderer } from 'three';
 import { createGl, frameScheduler } from '../shell/gl';
 import { settings } from '../shell/host';
 import { onThemeChange, themeColor } from '../shell/theme';
@@ -40,7 +40,7 @@ export class Stage {
     this.orbit = this.addOrbit(options);
     const redraw = (): void => void this.requestFrame();
     // Resizing clears the canvas, so the frame cannot wait for the next one.
-    const resizes = new ResizeObserver(() => this.scene.children.length > 0 && this.draw());
+    const resizes = new ResizeObserver(() => this.scene.children.length > 0 && this.isResized && this.draw());
     resizes.observe(canvas);
     canvas.addEventListener('webglcontextlost', () => this.resources.release());
     canvas.addEventListener('webglcontextrestored', redraw);
@@ -64,17 +64,28 @@ export class Stage {
     return () => this.listeners[event].delete(listener);
   }
 
+  /** Starts all of its shaders compiling, side by side. A frame would wait for each before it started the next. */
+  compile(object: Object3D): void {
+    this.renderer.compile(object, this.orbit.camera, this.scene);
+    this.gl.flush();
+  }
+
   dispose(): void {
     for (const cleanup of this.cleanups) cleanup();
     this.resources.release();
     this.renderer.dispose();
   }
 
+  private get isResized(): boolean {
+    const { width, height } = pixelSizeOf(this.canvas);
+    return width !== this.canvas.width || height !== this.canvas.height;
+  }
+
   private draw(): void {
     const { canvas, renderer } = this;
     const { width, height } = pixelSizeOf(canvas);
     if (width === 0 || height === 0) return;
-    if (width !== canvas.width || height !== canvas.height) renderer.setSize(width, height, false);
+    if (this.isResized) renderer.setSize(width, height, false);
     for (const listener of this.listeners.frame) listener();
     this.resources.noteAll(this.scene);
     renderer.setClearColor(new Color(themeColor('editor-background')), this.options?.isClear ? 0 : 1);

@@ -6,7 +6,7 @@ import { type Appearance, CUTOUT_THRESHOLD } from '../../src/mesh/draw/appearanc
 import { NORMAL_RANGE } from '../../src/mesh/draw/layout';
 import { KEY_DIRECTION } from '../../src/mesh/draw/studio';
 import { uvMatrixOf } from '../../src/mesh/draw/textureUse';
-import { environmentOf, LIGHTS, ROUGHNESS_LEVELS } from './environment';
+import { LIGHTS, ROUGHNESS_LEVELS } from './environment';
 import { TABLE_WIDTH } from './partTable';
 import fragmentShader from './surface.frag.glsl';
 import vertexShader from './surface.vert.glsl';
@@ -20,7 +20,8 @@ const UNBOUNDED = 2;
 export type Lighting = {
   keyLight: IUniform<Vector4>;
   keyPower: IUniform<number>;
-  environment: IUniform<Texture>;
+  /** Set it before a model is drawn. Painting one takes time that a map without models need not spend. */
+  environment: IUniform<Texture | null>;
   /**
    * Set it to use `sunColors` in place of all other light. Those are the ambient, lit and shaded colours: the first
    * moves to one of the others by the sun's cosine, and multiplies the stored texel.
@@ -37,7 +38,7 @@ export function createLighting(sun?: Vec3): Lighting {
   return {
     keyLight: { value: sun ? new Vector4(...sun, 1) : new Vector4(...KEY_DIRECTION, 0) },
     keyPower: { value: LIGHTS.studio.keyPower },
-    environment: { value: environmentOf('studio') },
+    environment: { value: null },
     hasSunColors: { value: false },
     sunColors: { value: [new Vector3(), new Vector3(), new Vector3()] },
     exposure: { value: 1 },

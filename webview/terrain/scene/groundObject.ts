@@ -131,12 +131,10 @@ export class GroundObject extends Group {
         ...options,
       });
     this.material = material(groundVertex, groundFragment, { side: DoubleSide });
-    // An empty part, so that the shader can be compiled ahead.
-    this.solid.add(new Mesh(new BufferGeometry(), this.material));
-    this.sea = new Mesh(
-      new BufferGeometry(),
-      material(seaVertex, seaFragment, { transparent: true, depthWrite: false }),
-    );
+    // Stand-ins, so that the shaders can be compiled ahead. three.js makes another program for a geometry that differs
+    // in having positions or normals.
+    this.solid.add(new Mesh(new BoxGeometry().deleteAttribute('normal'), this.material));
+    this.sea = new Mesh(new BoxGeometry(), material(seaVertex, seaFragment, { transparent: true, depthWrite: false }));
     this.sea.frustumCulled = false;
     // Before the objects' blended parts, which mostly stand above it.
     this.sea.renderOrder = -1;

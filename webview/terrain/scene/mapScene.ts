@@ -70,8 +70,7 @@ export class MapScene {
     this.ground = new GroundObject(stage.renderer, this.daylight);
     Object.assign(this.selectionBoxes, { renderOrder: 1, frustumCulled: false });
     // The driver compiles the shaders while the worker reads the file.
-    stage.renderer.compile(this.ground, stage.orbit.camera, stage.scene);
-    stage.gl.flush();
+    stage.compile(this.ground);
     stage.on('frame', () => this.refreshShadows());
     stage.canvas.addEventListener('webglcontextrestored', () => (this.shadowsAreStale = true));
   }

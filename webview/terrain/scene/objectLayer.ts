@@ -5,6 +5,7 @@ import { type Daylight, OWN_DAYLIGHT } from '../../../src/homm5/ground/look';
 import { TILE_SIZE } from '../../../src/homm5/terrain/terrain';
 import type { MapContent, PlacedObject } from '../../../src/homm5/viewer/messages';
 import type { DrawMesh } from '../../../src/mesh/draw/layout';
+import { environmentOf } from '../../scene/environment';
 import { boxOf } from '../../scene/meshBuffers';
 import { ModelObject } from '../../scene/modelObject';
 import { createLighting } from '../../scene/surfaceMaterial';
@@ -150,6 +151,7 @@ export class ObjectLayer extends Group {
   private batchOf(look: Batch['look'], { textures }: ModelLibrary): Batch {
     const known = this.batches.get(look);
     if (known) return known;
+    if (typeof look !== 'string') this.lighting.environment.value = environmentOf('studio');
     const drawn =
       typeof look === 'string'
         ? new Markers(look, this.markerMaterial)
