@@ -24,6 +24,15 @@ export interface StageEvents {
   onFailure(error: unknown): void;
 }
 
+const isCovered = (pass: Pass, tiles: TileStore): boolean => pass.sharp.every(({ key }) => tiles.get(key));
+
+/** Tells whether there is enough to draw from. Until then the last frame is left standing, rather than a blank one. */
+function wantTiles(view: View, passes: Pass[], tiles: TileStore): boolean {
+  const coarse = passes.flatMap((pass) => (isCovered(pass, tiles) ? [] : pass.coarse));
+  tiles.want(view.scene.version, [...coarse, ...passes.flatMap((pass) => pass.sharp)]);
+  return coarse.every(({ key }) => tiles.get(key));
+}
+
 /** The picture: its canvases, its camera, and the frames, which are drawn only when something changes. */
 export class Stage {
   readonly hasWebgl: boolean;
@@ -113,7 +122,7 @@ export class Stage {
       void this.redraw();
     } else {
       // The tiles are asked for now, rather than a frame later.
-      this.draw();
+      this.draw('unless busy');
     }
     return drawn;
   }
@@ -188,11 +197,15 @@ export class Stage {
     this.events.onChange();
   }
 
-  private draw(): void {
+  /** Painting the last version's tiles once more would only make the window's next frame, the wanted one, wait. */
+  private draw(when: 'always' | 'unless busy' = 'always'): void {
     const { view, gpu } = this;
     if (!view) return;
-    const isDrawn = gpu !== undefined && this.paint(view, gpu.renderer, gpu.tiles);
+    const passes = planPasses(view);
+    const canPaint = gpu !== undefined && wantTiles(view, passes, gpu.tiles);
     const isBusy = gpu?.tiles.isBusy ?? false;
+    const isDrawn = canPaint && (when === 'always' || !isBusy);
+    if (isDrawn) this.paint(view, passes, gpu.renderer, gpu.tiles);
     const isMet = ({ isEnough }: (typeof this.waiting)[number]): boolean =>
       !isBusy || (isDrawn && isEnough === 'coarse');
     for (const waiter of this.waiting.filter(isMet)) waiter.resolve();
@@ -203,14 +216,7 @@ export class Stage {
     this.events.onChange();
   }
 
-  /** Leaves the last frame standing, rather than a blank one, while there is nothing yet to draw the new one from. */
-  private paint(view: View, renderer: TileRenderer, tiles: TileStore): boolean {
-    const passes = planPasses(view);
-    const isCovered = (pass: Pass): boolean => pass.sharp.every(({ key }) => tiles.get(key));
-    const coarse = passes.flatMap((pass) => (isCovered(pass) ? [] : pass.coarse));
-    tiles.want(view.scene.version, [...coarse, ...passes.flatMap((pass) => pass.sharp)]);
-    if (!coarse.every(({ key }) => tiles.get(key))) return false;
-
+  private paint(view: View, passes: Pass[], renderer: TileRenderer, tiles: TileStore): void {
     for (const canvas of [this.canvas, this.overlayCanvas]) {
       if (canvas.width !== view.canvas.width || canvas.height !== view.canvas.height)
         Object.assign(canvas, view.canvas);
@@ -218,12 +224,11 @@ export class Stage {
     renderer.begin(view);
     for (const pass of passes) {
       const { layer, clip, sharp, standIns } = pass;
-      for (const { key, rect } of isCovered(pass) ? sharp : [...standIns(), ...sharp]) {
+      for (const { key, rect } of isCovered(pass, tiles) ? sharp : [...standIns(), ...sharp]) {
         const tile = tiles.get(key);
         if (tile) renderer.draw(view, layer, tile, rect, clip);
       }
     }
     this.overlay.draw(view, this.highlight);
-    return true;
   }
 }

@@ -6,7 +6,7 @@ import type { GpuTile, TileRenderer } from './renderer';
 import type { PlannedTile } from './tilePlan';
 
 /** Enough to keep the link busy, and few enough that a pan soon gets its turn. */
-const PARALLEL_REQUESTS = 3;
+const PARALLEL_REQUESTS = 4;
 /** For tiles that are out of sight. */
 const SPARE_BYTES = 96 << 20;
 

@@ -10,7 +10,7 @@ const MAX_CHECKED_PATHS = 512;
 /** Watchers miss changes while they start, in folders that are new or excluded, and on some shared drives. */
 const POLL_MS = 2000;
 /** A file that has just changed is likely to again, and VS Code's watchers take a tenth of a second or more to tell. */
-const QUICK_POLL = { everyMs: 40, forMs: 60_000, maxPaths: 4 };
+const QUICK_POLL = { everyMs: 25, forMs: 60_000, maxPaths: 4 };
 
 /** Another file system may need a process or the network for each answer. */
 const isPolled = (path: string): boolean => !MOUNT_PATTERN.test(path);
