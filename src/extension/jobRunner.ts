@@ -86,6 +86,7 @@ export class JobRunner implements vscode.Disposable {
   readonly runApart: RunJob = jobsThrough(async (method, params, options) => {
     const worker = new WorkerHandle<WorkerCalls>(this.scriptPath, dispatchTo(hostFiles));
     try {
+      await worker.call('useCores', undefined);
       return await worker.call(method, params, options);
     } finally {
       // A cancelled job needs a moment to remove its temporary files.

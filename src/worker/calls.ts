@@ -31,6 +31,8 @@ export interface WorkerCalls {
   /** Has a viewer's area do what it can for the first picture before the page asks. */
   prepare: Method<EditorCall & { area: Area }, void, DecodeProgress>;
   thumbnail: Method<EditorCall, Uint8Array | null, DecodeProgress>;
+  /** For a worker that ends with its one job, since the threads that it may start last as long as it does. */
+  useCores: Method;
   closeDocument: Method<number>;
   versions: Method<{ paths: string[]; readAtMs?: number }, string[]>;
 }

@@ -8,6 +8,7 @@ import { reportOf } from '../catalog/open';
 import type { Task } from '../io/task';
 import { dispatchTo, type Handlers } from '../io/rpc/peer';
 import { connectThread } from '../io/rpc/threads';
+import { useCores } from '../io/spareCores';
 import { versionsOf } from '../io/versions';
 import { AREAS } from './areas';
 import { AssetCache } from './assetCache';
@@ -72,6 +73,7 @@ const handlers: Handlers<WorkerCalls> = {
     return (asset && (await thumbnailPng(asset, FALLBACK_THUMBNAIL_SIDE, context))) ?? null;
   },
 
+  useCores: () => useCores(),
   closeDocument: (id) => void documents.delete(id),
   versions: ({ paths, readAtMs }) => versionsOf(files, paths, readAtMs),
 };
