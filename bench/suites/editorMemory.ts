@@ -1,7 +1,8 @@
-// Whether the extension host gets its memory back after many editors.
-import { cpSync } from 'node:fs';
+// Whether the extension host gets its memory back after many editors. As many that draw nothing go first, and
+// show what VS Code keeps by itself. What Helio adds to the resident memory is free space in glibc's malloc arenas.
+import { cpSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { join } from 'pathe';
+import { basename, join } from 'pathe';
 import { ROOT } from '../../scripts/project';
 import { Workbench } from '../../test/editor/harness/workbench';
 import { USER_SETTINGS } from '../editorTiming';
@@ -16,12 +17,12 @@ const FILES = [
   'homm5/Maps/Island.h5m',
 ];
 
+const EMPTY = 'nothing.empty';
+
 /** Longer than the worker's idle time, after which it ends. */
 const SETTLE_MS = 65_000;
 
-async function settledMemory(vs: Workbench): Promise<NodeJS.MemoryUsage> {
-  await vs.reset();
-  await sleep(SETTLE_MS);
+function collectedMemory(vs: Workbench): Promise<NodeJS.MemoryUsage> {
   return vs.inHost(async (_vscode, _, { require }) => {
     require('node:v8').setFlagsFromString('--expose-gc');
     const collect = require('node:vm').runInNewContext('gc');
@@ -33,30 +34,46 @@ async function settledMemory(vs: Workbench): Promise<NodeJS.MemoryUsage> {
   });
 }
 
+async function openAndClose(vs: Workbench, files: string[], count: number): Promise<void> {
+  for (let index = 0; index < count; index++) {
+    const name = files[index % files.length];
+    await vs.command('vscode.open', { file: join(vs.address.workspace, name) });
+    await vs.viewer(name === EMPTY ? { viewer: 'empty' } : { fileName: basename(name) });
+    await vs.reset();
+  }
+}
+
 export const run: Suite = async function* () {
   yield* await Workbench.with({ settings: USER_SETTINGS }, async (vs): Promise<Row[]> => {
     cpSync(join(ROOT, 'samples'), vs.address.workspace, { recursive: true });
-    const openAndClose = async (count: number) => {
-      for (let index = 0; index < count; index++)
-        await vs.open(join(vs.address.workspace, FILES[index % FILES.length])).then(() => vs.reset());
-    };
-    await openAndClose(FILES.length); // What loads once is no leak.
-    const before = await settledMemory(vs);
-    await openAndClose(EDITORS);
-    const after = await settledMemory(vs);
+    writeFileSync(join(vs.address.workspace, EMPTY), '');
+    await openAndClose(vs, FILES, FILES.length); // What loads once is no leak.
+    await sleep(SETTLE_MS);
+    const before = await collectedMemory(vs);
+    await openAndClose(vs, [EMPTY], EDITORS);
+    const control = await collectedMemory(vs);
+    await openAndClose(vs, FILES, EDITORS);
+    await sleep(SETTLE_MS);
+    const after = await collectedMemory(vs);
     return (
       [
         ['heap', 'heapUsed'],
         ['buffers', 'external'],
         ['resident memory', 'rss'],
       ] as const
-    ).map(([name, key]) => ({
-      work: `Extension host ${name}`,
-      input: `after ${EDITORS} editors`,
-      unit: 'MB',
-      value: after[key] / 1e6,
-      peer: { name: 'before', value: before[key] / 1e6 },
-      target: { minRatio: 0.9 },
-    }));
+    ).flatMap(([name, key]): Row[] => {
+      const row = { work: `Extension host ${name}`, unit: 'MB' } as const;
+      const from = (start: NodeJS.MemoryUsage) => ({ name: 'before', value: start[key] / 1e6 });
+      return [
+        { ...row, input: `after ${EDITORS} empty editors`, value: control[key] / 1e6, peer: from(before) },
+        {
+          ...row,
+          input: `after ${EDITORS} of ours`,
+          value: after[key] / 1e6,
+          peer: from(control),
+          target: { minRatio: 0.9 },
+        },
+      ];
+    });
   });
 };
