@@ -16,7 +16,7 @@ import { formatsFor, lossesOf, MIN_PSNR, type Request } from './formatChoice';
 import { floatToHalf } from './half';
 import { compareDeep, ErrorTally, type MipQuality } from './metrics';
 import { MipSource, sizeFor, type SourceMip } from './mipSource';
-import { decodedTexture, decodeSurface, rescale } from './pixels';
+import { decodedTexture, rescale } from './pixels';
 import { type EncodeSettings, isColour, type Role } from './settings';
 
 export interface Encoded {
@@ -31,6 +31,8 @@ interface EncodedMip {
   surface: Surface;
   quality?: MipQuality;
 }
+
+const LOSSLESS: MipQuality = { psnr: Infinity, channelPsnr: Infinity };
 
 function defaultRole({ pixelFormat, isNormalMap, linear }: Texture): Role {
   return isFloatFormat(pixelFormat) ? 'hdr' : isNormalMap ? 'normal' : linear ? 'data' : 'color';
@@ -75,7 +77,7 @@ function headerOf(
   return { kind: 'texture', ...size, ...stored, linear, isPremultiplied, isNormalMap, isCube: source.isCube };
 }
 
-/** The values that the format stores, or that its blocks are made from. */
+/** The values that an uncompressed format stores. */
 function inRangeOf(format: TextureFormat, surface: Surface, mips: MipSource): Surface {
   const { maxValue } = CODECS[format];
   if (format === 'rgba16f') return { ...surface, data: surface.data.map((value) => halfToFloat(floatToHalf(value))) };
@@ -88,22 +90,20 @@ function encodeMip(
   mips: MipSource,
   format: TextureFormat,
 ): EncodedMip {
-  const header = headerOf(request, mips, format);
-  const { pixelFormat, channels, maxValue } = header;
-  const options = { skipHidden: mips.hidesColour, channels, isNormalMap: request.role === 'normal' };
-  let stored = inRangeOf(format, surface, mips);
-  let tally: ErrorTally | undefined;
-  const isDeep = mips.pixelFormat !== 'rgba8';
+  const pixelFormat = pixelFormatOf(format);
+  const { channels, maxValue } = CODECS[format];
+  const options = { skipHidden: mips.hidesColour, channels };
   if (isBlockFormat(pixelFormat)) {
-    if (maxValue === 255 && (!isDeep || options.isNormalMap)) tally = new ErrorTally(stored, options);
-    const data = encodeBlocks(stored, pixelFormat, { isBest: request.quality === 'best', tally, shrinker, ...options });
-    stored = { width: surface.width, height: surface.height, data };
+    const tally = new ErrorTally(surface, { ...options, isNormalMap: request.role === 'normal' && maxValue === 255 });
+    const isBest = request.quality === 'best';
+    const data = encodeBlocks(surface, pixelFormat, { maxValue: mips.maxValue, isBest, tally, shrinker, ...options });
+    return { surface: { width: surface.width, height: surface.height, data }, quality: tally.result() };
   }
-  if (!isDeep) return { surface: stored, quality: tally?.result() };
-  const decoded = decodeSurface({ ...header, surfaces: [[stored]] });
+  const stored = inRangeOf(format, surface, mips);
+  if (mips.pixelFormat === 'rgba8') return { surface: stored };
   return {
     surface: stored,
-    quality: { ...tally?.result(), ...compareDeep(surface, mips.maxValue, decoded, maxValue, options) },
+    quality: stored === surface ? LOSSLESS : compareDeep(surface, mips.maxValue, stored, maxValue, options),
   };
 }
 
@@ -121,7 +121,7 @@ function encodeAs(format: TextureFormat, request: Request, minPsnr: number): Omi
     for (const mip of mips.mipsOf(face)) {
       const encoded: EncodedMip =
         canCopy && mip.ownMip !== undefined
-          ? { surface: source.surfaces[face][mip.ownMip], quality: { psnr: Infinity, channelPsnr: Infinity } }
+          ? { surface: source.surfaces[face][mip.ownMip], quality: LOSSLESS }
           : encodeMip(mip, request, mips, format);
       const level = done.push(encoded.surface) - 1;
       if (!encoded.quality) continue;

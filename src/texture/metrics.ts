@@ -1,5 +1,5 @@
 import type { Size, Surface, Texture } from '../asset/texture';
-import { loadKernels, strideOf } from './kernels/kernels';
+import { loadFloatStrip, loadKernels, strideOf } from './kernels/kernels';
 import { sumAngles } from './normals';
 
 export interface MipQuality {
@@ -26,83 +26,97 @@ function channelCount({ channels = 'rgba' }: CompareOptions): number {
   return channels === 'la' ? 4 : channels.length;
 }
 
-/** `errors` are each channel's sum of squares, and `peak` is the sum that would give 0 dB. */
-function psnrsOf(errors: ArrayLike<number>, peak: number, options: CompareOptions, usesAlpha: boolean): MipQuality {
-  const kept = Array.from(errors).slice(0, Math.min(channelCount(options), usesAlpha ? 4 : 3));
-  const sum = kept.reduce((total, error) => total + error);
-  return { psnr: 10 * Math.log10((peak * kept.length) / sum), channelPsnr: 10 * Math.log10(peak / Math.max(...kept)) };
-}
+/** Where a row of blocks has its figures, after each channel's sum of squares. */
+const [ANGLES, USES_ALPHA, WORST_ERROR, WORST_BLOCK, ROW_LENGTH] = [4, 5, 6, 7, 8];
 
-/** All that is known of some rows' errors. They add up to the same in any order. */
-export interface ErrorSums {
-  /** Each channel's sum of squares. */
-  errors: number[] | Float64Array;
-  angles: number;
-  usesAlpha: boolean;
-  worstError: number;
-  worstBlock?: MipQuality['worstBlock'];
-}
-
-/** Whole multiples of it add up exactly. */
-const ANGLE_UNIT = 2 ** -12;
-
-/** Adds up the differences between the kernels' two strips, one row of blocks after another. */
+/**
+ * Measures the differences between the kernels' two strips, for one row of blocks after another in any order. Against a
+ * result of floats, which may pass 1, both sides are first brought below it, as x / (1 + |x|).
+ */
 export class ErrorTally {
-  readonly sums: ErrorSums = { errors: [0, 0, 0, 0], angles: 0, usesAlpha: false, worstError: 0 };
+  readonly rows: Float64Array;
 
   constructor(
     private readonly reference: Size,
     readonly options: CompareOptions,
-  ) {}
+  ) {
+    this.rows = new Float64Array(ROW_LENGTH * Math.ceil(reference.height / 4));
+  }
+
+  private extentOf(top: number): [width: number, rows: number, skipsHidden: boolean, channels: number] {
+    const { width, height } = this.reference;
+    const mask = -1 >>> (32 - 8 * channelCount(this.options));
+    return [width, Math.min(4, height - top), this.options.skipHidden ?? false, mask];
+  }
 
   addStrips(top: number): void {
-    const { width, height } = this.reference;
-    const kernels = loadKernels();
-    const { source, other } = kernels;
-    const rows = Math.min(4, height - top);
-    kernels.compareRow(
-      source.byteOffset,
-      other.byteOffset,
-      4 * strideOf(width),
-      width,
-      rows,
-      this.options.skipHidden ?? false,
-      -1 >>> (32 - 8 * channelCount(this.options)),
-    );
-    let angles = 0;
+    const { compareRow, source, other } = loadKernels();
+    compareRow(source.byteOffset, other.byteOffset, 4 * strideOf(this.reference.width), ...this.extentOf(top));
+    this.addMeasuredRow(top);
+    this.addAngles(top);
+  }
+
+  addFloatStrips(top: number, referenceMax: number, otherMax: number): void {
+    const { compareFloatRow, floats, otherFloats } = loadKernels();
+    const stride = 16 * strideOf(this.reference.width);
+    compareFloatRow(floats.byteOffset, otherFloats.byteOffset, stride, ...this.extentOf(top), referenceMax, otherMax);
+    this.addMeasuredRow(top);
+  }
+
+  /** Of a normal map, from the strips of bytes. */
+  addAngles(top: number): void {
+    const { source, other } = loadKernels();
+    const [width, rows] = this.extentOf(top);
     for (let y = 0; this.options.isNormalMap && y < rows; y++)
-      angles += sumAngles(source, other, y * strideOf(width), width, this.options.channels === 'rg');
-    this.addMeasuredRow(top, Math.round(angles / ANGLE_UNIT) * ANGLE_UNIT);
+      this.rows[(ROW_LENGTH * top) / 4 + ANGLES] += sumAngles(
+        source,
+        other,
+        y * strideOf(width),
+        width,
+        this.options.channels === 'rg',
+      );
   }
 
   /** Takes the errors that a kernel has left. */
-  addMeasuredRow(top: number, angles = 0): void {
-    const { rowErrors: errors, rowUsesAlpha, rowWorstError, rowWorstBlock } = loadKernels();
-    const worstBlock = { x: 4 * rowWorstBlock.value, y: 0 };
-    this.add({ errors, angles, usesAlpha: rowUsesAlpha.value !== 0, worstError: rowWorstError.value, worstBlock }, top);
+  addMeasuredRow(top: number): void {
+    const { rowErrors, rowUsesAlpha, rowWorstError, rowWorstBlock } = loadKernels();
+    const at = (ROW_LENGTH * top) / 4;
+    this.rows.set(rowErrors, at);
+    this.rows[at + USES_ALPHA] = rowUsesAlpha.value;
+    this.rows[at + WORST_ERROR] = rowWorstError.value;
+    this.rows[at + WORST_BLOCK] = rowWorstBlock.value;
   }
 
-  /** Of rows that start at `top`. Of blocks that are equally bad, the first is the worst. */
-  add({ errors, angles, usesAlpha, worstError, worstBlock }: ErrorSums, top: number): void {
-    const { sums } = this;
-    for (let channel = 0; channel < 4; channel++) sums.errors[channel] += errors[channel];
-    sums.angles += angles;
-    sums.usesAlpha ||= usesAlpha;
-    const order = worstError - sums.worstError || (sums.worstBlock?.y ?? 0) - top;
-    if (!worstBlock || order <= 0) return;
-    sums.worstError = worstError;
-    sums.worstBlock = { x: worstBlock.x, y: worstBlock.y + top };
+  /** Takes the `rows` of another tally, which measured a band from `top` on. */
+  addBand(rows: Float64Array, top: number): void {
+    this.rows.set(rows, (ROW_LENGTH * top) / 4);
   }
 
   result(): MipQuality {
-    const { errors, angles, usesAlpha, worstBlock } = this.sums;
+    const { rows, options } = this;
+    const sums = new Float64Array(USES_ALPHA + 1);
+    let worst = 0;
+    for (let at = 0; at < rows.length; at += ROW_LENGTH) {
+      for (let figure = 0; figure < sums.length; figure++) sums[figure] += rows[at + figure];
+      if (rows[at + WORST_ERROR] > rows[worst + WORST_ERROR]) worst = at;
+    }
     const texels = this.reference.width * this.reference.height;
-    const psnrs = psnrsOf(errors, 255 ** 2 * texels, this.options, usesAlpha);
-    return { worstBlock, ...psnrs, ...(this.options.isNormalMap && { angle: angles / texels }) };
+    const errors = sums.subarray(0, Math.min(channelCount(options), sums[USES_ALPHA] > 0 ? 4 : 3));
+    const psnrOf = (error: number, channels: number): number => 10 * Math.log10((255 ** 2 * texels * channels) / error);
+    const worstBlock = { x: 4 * rows[worst + WORST_BLOCK], y: (4 * worst) / ROW_LENGTH };
+    return {
+      worstBlock: rows[worst + WORST_ERROR] > 0 ? worstBlock : undefined,
+      psnr: psnrOf(
+        errors.reduce((total, error) => total + error),
+        errors.length,
+      ),
+      channelPsnr: psnrOf(Math.max(...errors), 1),
+      ...(options.isNormalMap && { angle: sums[ANGLES] / texels }),
+    };
   }
 }
 
-/** For a reference of 16-bit values or floats. Floats that may pass 1 are first brought below it, as x / (1 + |x|). */
+/** For a reference of 16-bit values or floats, and a result that is not in blocks. */
 export function compareDeep(
   reference: Surface,
   referenceMax: number,
@@ -110,31 +124,12 @@ export function compareDeep(
   otherMax: number,
   options: CompareOptions,
 ): MipQuality {
-  const { width, height, data: a } = reference;
-  const b = other.data;
-  const channels = channelCount(options);
-  const isUnbounded = otherMax === 1;
-  const blockErrors = new Float64Array(Math.ceil(width / 4));
-  const errors = new Float64Array(4);
-  let worstError = 0,
-    usesAlpha = false;
-  let worstBlock: MipQuality['worstBlock'];
-  for (let y = 0, at = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, at += 4) {
-      usesAlpha ||= a[at + 3] !== referenceMax || b[at + 3] !== otherMax;
-      for (let channel = options.skipHidden && a[at + 3] === 0 ? 3 : 0; channel < channels; channel++) {
-        const one = a[at + channel] / referenceMax;
-        const two = b[at + channel] / otherMax;
-        const difference = isUnbounded ? one / (1 + Math.abs(one)) - two / (1 + Math.abs(two)) : one - two;
-        blockErrors[x >> 2] += difference * difference;
-        errors[channel] += difference * difference;
-      }
-    }
-    if (y % 4 < 3 && y < height - 1) continue;
-    for (const [block, blockError] of blockErrors.entries()) {
-      if (blockError > worstError) [worstError, worstBlock] = [blockError, { x: 4 * block, y: y & ~3 }];
-    }
-    blockErrors.fill(0);
+  const { floats, otherFloats } = loadKernels();
+  const tally = new ErrorTally(reference, options);
+  for (let top = 0; top < reference.height; top += 4) {
+    loadFloatStrip(reference, top, floats);
+    loadFloatStrip(other, top, otherFloats);
+    tally.addFloatStrips(top, referenceMax, otherMax);
   }
-  return { ...psnrsOf(errors, width * height, options, usesAlpha), worstBlock };
+  return tally.result();
 }

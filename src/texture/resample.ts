@@ -44,29 +44,68 @@ export function resample(source: Surface, size: Size, maxValue: number, options:
   return result;
 }
 
+let lights = new Float32Array(0);
+
+/** Each value's light. Every mip of a texture asks for the same. */
+function lightsUpTo(maxValue: number): Float32Array {
+  if (lights.length !== maxValue + 1)
+    lights = new Float32Array(maxValue + 1).map((_, value) => toLight(value / maxValue));
+  return lights;
+}
+
+/** The sRGB curve is nearly straight against the root of the light, so a line between these is right to 16 bits. */
+const CURVE_STEPS = 4096;
+let curve: Float64Array | undefined;
+
+function lightsToSrgb(sums: Float32Array, length: number, maxValue: number): void {
+  const values = (curve ??= new Float64Array(CURVE_STEPS + 2).map((_, step) => toSrgb((step / CURVE_STEPS) ** 2)));
+  for (let texel = 0; texel < length; texel += 4) {
+    for (let at = texel; at < texel + 3; at++) {
+      const place = Math.sqrt(sums[at]) * CURVE_STEPS;
+      const step = place | 0;
+      sums[at] = maxValue * (values[step] + (place - step) * (values[step + 1] - values[step]));
+    }
+  }
+}
+
+function lookUpColours(row: Surface['data'], table: Float32Array, floats: Float32Array): void {
+  for (let at = 0; at < row.length; at += 4) {
+    floats[at] = table[row[at]];
+    floats[at + 1] = table[row[at + 1]];
+    floats[at + 2] = table[row[at + 2]];
+    floats[at + 3] = row[at + 3];
+  }
+}
+
+/** Multiplies the colours by their alpha, or with `undoes` divides them. */
+function weigh(floats: Float32Array, length: number, undoes: boolean): void {
+  for (let at = 0; at < length; at += 4) {
+    const weight = undoes ? 1 / floats[at + 3] : (floats[at + 3] += HIDDEN_WEIGHT);
+    floats[at] *= weight;
+    floats[at + 1] *= weight;
+    floats[at + 2] *= weight;
+  }
+}
+
 /** The kernel's tables are for bytes, so the curve and the weights of 16-bit and float values are applied here. */
 function resampleDeep(source: Surface, { width, height }: Size, maxValue: number, options: FilterOptions): Surface {
   const { linear = options.normalMap, normalMap, isAlphaWeighted = !linear } = options;
   const { floats, sums, addFloatRow } = loadKernels();
   const data = samplesLike(source.data, 4 * width * height);
   const rounding = data instanceof Float32Array ? 0 : 0.5;
-  const lights = linear ? undefined : new Float32Array(maxValue + 1).map((_, value) => toLight(value / maxValue));
   const length = 4 * source.width;
   for (const [y, { first, weights }] of tapsAlong(source.height, height).entries()) {
     sums.fill(0, 0, 4 * width);
     for (const [tap, weight] of weights.entries()) {
-      floats.set(source.data.subarray((first + tap) * length, (first + tap + 1) * length));
-      for (let at = 0; (lights || isAlphaWeighted) && at < length; at += 4) {
-        const share = isAlphaWeighted ? (floats[at + 3] += HIDDEN_WEIGHT) : 1;
-        for (let to = at; to < at + 3; to++) floats[to] = share * (lights ? lights[floats[to]] : floats[to]);
-      }
+      const row = source.data.subarray((first + tap) * length, (first + tap + 1) * length);
+      if (linear) floats.set(row);
+      else lookUpColours(row, lightsUpTo(maxValue), floats);
+      if (isAlphaWeighted) weigh(floats, length, false);
       addFloatRow(floats.byteOffset, source.width, weight, sums.byteOffset, width);
     }
-    for (let at = 0, start = 4 * width * y; at < 4 * width; at++) {
-      const isColour = (at & 3) < 3;
-      const mean = isColour && isAlphaWeighted ? sums[at] / sums[at | 3] : sums[at];
-      data[start + at] = (isColour && lights ? toSrgb(mean) * maxValue : mean) + rounding;
-    }
+    if (isAlphaWeighted) weigh(sums, 4 * width, true);
+    if (!linear) lightsToSrgb(sums, 4 * width, maxValue);
+    for (let at = 0, start = 4 * width * y; at < 4 * width; at++) data[start + at] = sums[at] + rounding;
   }
   if (normalMap) normalise(data, maxValue);
   return { width, height, data };

@@ -49,40 +49,59 @@ export function decodeBlockRow(format: BlockFormat, blocks: Uint8Array, strip: I
   }
 }
 
-export function decodeBlocks(format: BlockFormat, blocks: Uint8Array, width: number, height: number): RgbaImage {
-  const image = blankImage(width, height);
-  const texels = packedTexels(image);
-  const stride = 4 * blocksAlong(width);
-  const rowBytes = blocksAlong(width) * CODECS[format].blockBytes;
-  const strip = new Int32Array(4 * stride);
-  for (let top = 0, at = 0; top < height; top += 4, at += rowBytes) {
-    decodeBlockRow(format, blocks.subarray(at, at + rowBytes), strip, stride);
-    for (let y = 0; y < Math.min(4, height - top); y++) {
-      texels.set(strip.subarray(y * stride, y * stride + width), (top + y) * width);
+/** The same for BC6H, with four floats for each texel. */
+export function decodeFloatBlockRow(
+  format: BlockFormat,
+  blocks: Uint8Array,
+  strip: Float32Array,
+  stride: number,
+): void {
+  const { blockBytes, decode } = CODECS[format];
+  const { floats, indices } = FIRST;
+  const view = dataView(blocks);
+  for (let at = 0, left = 0; at + blockBytes <= blocks.length; at += blockBytes, left += 4) {
+    decode(view, at, FIRST, SECOND);
+    for (let texel = 0; texel < 16; texel++) {
+      const to = 4 * ((texel >> 2) * stride + left + (texel & 3));
+      const entry = 3 * indices[texel];
+      strip[to] = floats[entry];
+      strip[to + 1] = floats[entry + 1];
+      strip[to + 2] = floats[entry + 2];
+      strip[to + 3] = 1;
     }
   }
+}
+
+function decodeInto<Texels extends Int32Array | Float32Array>(
+  texels: Texels,
+  strip: Texels,
+  decodeRow: (format: BlockFormat, blocks: Uint8Array, strip: Texels, stride: number) => void,
+  format: BlockFormat,
+  { width, height, data }: Surface,
+): void {
+  const stride = 4 * blocksAlong(width);
+  const size = strip.length / (4 * stride);
+  const rowBytes = blocksAlong(width) * CODECS[format].blockBytes;
+  for (let top = 0, at = 0; top < height; top += 4, at += rowBytes) {
+    decodeRow(format, data.subarray(at, at + rowBytes) as Uint8Array, strip, stride);
+    for (let y = 0; y < Math.min(4, height - top); y++)
+      texels.set(strip.subarray(size * y * stride, size * (y * stride + width)), size * (top + y) * width);
+  }
+}
+
+export function decodeBlocks(format: BlockFormat, data: Uint8Array, width: number, height: number): RgbaImage {
+  const image = blankImage(width, height);
+  decodeInto(packedTexels(image), new Int32Array(16 * blocksAlong(width)), decodeBlockRow, format, {
+    width,
+    height,
+    data,
+  });
   return image;
 }
 
 /** For BC6H. */
-export function decodeFloatBlocks(format: BlockFormat, blocks: Uint8Array, width: number, height: number): Surface {
-  const { blockBytes, decode } = CODECS[format];
-  const { floats, indices } = FIRST;
-  const view = dataView(blocks);
-  const data = new Float32Array(4 * width * height);
-  for (let top = 0, at = 0; top < height; top += 4) {
-    for (let left = 0; left < width; left += 4, at += blockBytes) {
-      decode(view, at, FIRST, SECOND);
-      for (let y = 0; y < Math.min(4, height - top); y++) {
-        for (let x = 0, to = 4 * ((top + y) * width + left); x < Math.min(4, width - left); x++, to += 4) {
-          const entry = 3 * indices[4 * y + x];
-          data[to] = floats[entry];
-          data[to + 1] = floats[entry + 1];
-          data[to + 2] = floats[entry + 2];
-          data[to + 3] = 1;
-        }
-      }
-    }
-  }
-  return { width, height, data };
+export function decodeFloatBlocks(format: BlockFormat, data: Uint8Array, width: number, height: number): Surface {
+  const floats = new Float32Array(4 * width * height);
+  decodeInto(floats, new Float32Array(64 * blocksAlong(width)), decodeFloatBlockRow, format, { width, height, data });
+  return { width, height, data: floats };
 }

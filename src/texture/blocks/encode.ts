@@ -1,6 +1,7 @@
 // Encodes an image in bands, which spare cores share. The bytes are the same whichever thread makes them.
 import type { BlockFormat, RgbaImage, Surface } from '../../asset/texture';
 import { shareOut } from '../../io/shareOut';
+import { CODECS } from '../codecs';
 import { loadKernels } from '../kernels/kernels';
 import type { Shrinker } from '../mips';
 import { readRow } from '../rgba';
@@ -10,9 +11,9 @@ import { type Band, type BandRequest, type BandResult, blockBytesOf, encodeBand,
 const BAND_TEXELS = 1 << 17;
 
 /** A copy for another thread. */
-function copyOf(image: Surface, { top, bottom }: Band, hasFloats: boolean, shrinker?: Shrinker): Surface {
+function copyOf(image: Surface, { top, bottom }: Band, isDeep: boolean, shrinker?: Shrinker): Surface {
   const [width, height] = [image.width, bottom - top];
-  if (hasFloats) return { width, height, data: image.data.slice(4 * width * top, 4 * width * bottom) };
+  if (isDeep) return { width, height, data: image.data.slice(4 * width * top, 4 * width * bottom) };
   const texels = new Int32Array(width * height);
   const row = loadKernels().source.subarray(0, width);
   for (let y = top; y < bottom; y++) {
@@ -23,10 +24,9 @@ function copyOf(image: Surface, { top, bottom }: Band, hasFloats: boolean, shrin
   return { width, height, data: new Uint8Array(texels.buffer) };
 }
 
-/** BC6H takes floats, and the other formats bytes. */
 export function encodeBlocks(image: Surface, format: BlockFormat, options: EncodeOptions = {}): Uint8Array {
   const { width, height } = image;
-  const { isBest, skipHidden, tally, shrinker } = options;
+  const { maxValue = CODECS[format].maxValue, isBest, skipHidden, tally, shrinker } = options;
   const blocks = new Uint8Array(blockBytesOf(format, width, height));
   const step = 4 * Math.ceil(BAND_TEXELS / 4 / width);
   const bands: Band[] = [];
@@ -35,17 +35,18 @@ export function encodeBlocks(image: Surface, format: BlockFormat, options: Encod
     task: 'encodeBand',
     // The shrinker has had the rows of a band that was sent.
     doHere: (band, isRepeat) =>
-      encodeBand(image, band, format, isRepeat ? { isBest, skipHidden, tally } : options, blocks),
+      encodeBand(image, band, format, isRepeat ? { ...options, shrinker: undefined } : options, blocks),
     requestFor: (band): BandRequest => ({
-      ...copyOf(image, band, format === 'bc6h', shrinker),
+      ...copyOf(image, band, maxValue !== 255, shrinker),
       format,
+      maxValue,
       isBest,
       skipHidden,
       compare: tally?.options,
     }),
     take({ top }, { data, errors }) {
       blocks.set(data, blockBytesOf(format, width, top));
-      if (errors) tally?.add(errors, top);
+      if (errors) tally?.addBand(errors, top);
     },
   });
   return blocks;

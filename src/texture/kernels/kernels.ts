@@ -33,6 +33,8 @@ interface Exports extends Record<EncoderName, Encoder> {
     skipsHidden: boolean,
     channels: number,
   ): void;
+  compareFloatRow(...values: [...Parameters<Exports['compareRow']>, referenceMax: number, otherMax: number]): void;
+  roundToBytes(floats: Address, count: number, maxValue: number, out: Address): void;
   useCurve(isSrgb: boolean, isAlphaWeighted: boolean): void;
   addSourceRow(row: Address, sourceWidth: number, share: number, sums: Address, width: number): void;
   addFloatRow: Exports['addSourceRow'];
@@ -51,8 +53,9 @@ interface Kernels extends Exports {
   /** The row that the box filter is making: four sums for each texel, and the texels. */
   sums: Float32Array;
   shrunk: Uint8Array;
-  /** A strip with four floats for each texel. */
+  /** Two strips with four floats for each texel. */
   floats: Float32Array;
+  otherFloats: Float32Array;
   /** By channel, the squared error of the last row of blocks that was measured. */
   rowErrors: Float64Array;
 }
@@ -68,7 +71,7 @@ function instantiate(): Kernels {
   const exports = newInstance().exports as unknown as Exports;
   // A strip has as many texels as its row of 16-byte blocks has bytes.
   const length = 4 * strideOf(MAX_TEXTURE_SIDE);
-  const start = exports.allocate(30 * length);
+  const start = exports.allocate(46 * length);
   const { buffer } = exports.memory;
   return {
     ...exports,
@@ -79,6 +82,7 @@ function instantiate(): Kernels {
     sums: new Float32Array(buffer, start + 9 * length, length),
     shrunk: new Uint8Array(buffer, start + 13 * length, length),
     floats: new Float32Array(buffer, start + 14 * length, 4 * length),
+    otherFloats: new Float32Array(buffer, start + 30 * length, 4 * length),
   };
 }
 

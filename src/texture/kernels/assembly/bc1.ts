@@ -113,6 +113,6 @@ export function encodeBc1Row(
       );
     }
     for (let lane = 0; rows > 0 && lane < min(4, blockCount - first); lane++)
-      addBlockError(first + lane, v128.load(ERRORS + 16 * lane));
+      addBlockError(first + lane, f32x4.convert_i32x4_s(v128.load(ERRORS + 16 * lane)));
   }
 }

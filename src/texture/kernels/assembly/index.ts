@@ -2,11 +2,12 @@
 import { encodeEacRow, encodeRampRow, encodeChannelRow, encodeFourBitRow } from './alpha';
 import { encodeBc1Row } from './bc1';
 import { encodeEtc2Row } from './etc2';
+import { all, packColour } from './lanes';
 
 export { encodeBc6h } from './bc6h';
 export { encodeBc7 } from './bc7';
 export { fillHiddenRow } from './alpha';
-export { compareRow, ROW_ERRORS, rowUsesAlpha, rowWorstBlock, rowWorstError } from './compare';
+export { compareFloatRow, compareRow, ROW_ERRORS, rowUsesAlpha, rowWorstBlock, rowWorstError } from './compare';
 export { addFloatRow, addSourceRow, finishTargetRow, useCurve } from './shrink';
 
 export function encodeBc1(
@@ -47,6 +48,14 @@ export function encodeEtc2Rgb(strip: usize, stride: usize, count: i32, out: usiz
 export function encodeEtc2Rgba(strip: usize, stride: usize, count: i32, out: usize, isBest: bool): void {
   encodeEacRow(strip, stride, count, out, isBest);
   encodeEtc2Row(strip, stride, count, out + 8, 16, isBest);
+}
+
+/** Rounds `count` texels of floats from 0 to `maxValue` to bytes. */
+export function roundToBytes(floats: usize, count: i32, maxValue: f32, out: usize): void {
+  for (let texel = 0; texel < count; texel++) {
+    const scaled = f32x4.div(f32x4.mul(v128.load(floats + 16 * texel), all(255)), all(maxValue));
+    store<i32>(out + 4 * texel, packColour(i32x4.trunc_sat_f32x4_s(f32x4.add(scaled, all(0.5)))));
+  }
 }
 
 /** Reserves memory for good, on a multiple of 16 bytes. */
