@@ -96,7 +96,7 @@ function toSrgb(profile: Buffer, stored: Texture, diagnostics: Diagnostic[]): Te
     diagnostics.push({ severity: 'warning', message });
   }
   if (!convert || !changesColours(convert, texture)) return texture;
-  return { ...texture, surfaces: [[changedCopy(texture.surfaces[0][0], texture.pixelFormat === 'rgba8', convert)]] };
+  return { ...texture, surfaces: [[changedCopy(texture.surfaces[0][0], convert)]] };
 }
 
 export function profileOf(bytes: Buffer, texture: Texture): ColourProfile {

@@ -7,9 +7,9 @@ import { OUTPUT_BYTES } from './kernels/layout';
 
 /** `words` are the 32-bit words in a pixel. */
 export const SAMPLES = {
-  rgba8: { maxValue: 255, words: 1 },
-  rgba16: { maxValue: 65_535, words: 2 },
-  rgba32f: { maxValue: 1, words: 4 },
+  rgba8: { maxValue: 255, words: 1, array: Uint8Array },
+  rgba16: { maxValue: 65_535, words: 2, array: Uint16Array },
+  rgba32f: { maxValue: 1, words: 4, array: Float32Array },
 };
 
 export interface Raster {
@@ -153,11 +153,7 @@ export function paletteRows(
   );
 }
 
-/** Rows of 8-bit samples are unpacked only when they are asked for, so that a cook need not hold them all. */
+/** Rows are unpacked only when they are asked for, so that a cook need not hold them all. */
 export function surfaceOfRows({ width, height, pixelFormat = 'rgba8' }: Raster, readRow: ReadRow): Surface {
-  if (pixelFormat === 'rgba8') return imageOfRows(width, height, readRow);
-  const rowWords = width * SAMPLES[pixelFormat].words;
-  const words = new Int32Array(rowWords * height);
-  for (let y = 0; y < height; y++) readRow(y, words.subarray(y * rowWords));
-  return { width, height, data: new (pixelFormat === 'rgba16' ? Uint16Array : Float32Array)(words.buffer) };
+  return imageOfRows(width, height, readRow, SAMPLES[pixelFormat].array);
 }

@@ -1,6 +1,5 @@
 import type { Size, Surface, Texture } from '../asset/texture';
 import { loadFloatStrip, loadKernels, strideOf } from './kernels/kernels';
-import { sumAngles } from './normals';
 
 export interface MipQuality {
   /** 10 log10(peak² / MSE) in dB, over the channels that are kept, and of alpha only where it is used. Infinity for no error. */
@@ -65,15 +64,15 @@ export class ErrorTally {
 
   /** Of a normal map, from the strips of bytes. */
   addAngles(top: number): void {
-    const { source, other } = loadKernels();
+    const { sumAngles, source, other } = loadKernels();
     const [width, rows] = this.extentOf(top);
-    for (let y = 0; this.options.isNormalMap && y < rows; y++)
+    const { isNormalMap, channels } = this.options;
+    for (let y = 0, at = 0; isNormalMap && y < rows; y++, at += 4 * strideOf(width))
       this.rows[(ROW_LENGTH * top) / 4 + ANGLES] += sumAngles(
-        source,
-        other,
-        y * strideOf(width),
+        source.byteOffset + at,
+        other.byteOffset + at,
         width,
-        this.options.channels === 'rg',
+        channels === 'rg',
       );
   }
 

@@ -84,21 +84,17 @@ export class MipSource {
     this.filter = { linear: this.linear, normalMap: role === 'normal', isAlphaWeighted };
   }
 
-  private changed(surface: Surface, change: (texels: Surface['data']) => void): Surface {
-    return changedCopy(surface, this.pixelFormat === 'rgba8', change);
-  }
-
   private read(face: number, mip: number): Surface {
     const { request, maxValue } = this;
     const { decoded, role, content } = request;
     let surface = this.pixelFormat === 'rgba8' ? toRgba8(decoded, face, mip) : decoded.surfaces[face][mip];
     if (this.pixelFormat !== decoded.pixelFormat && this.pixelFormat === 'rgba32f')
       surface = toLinearFloats(surface, decoded.maxValue, decoded.linear || role === 'data' || role === 'normal');
-    if (request.flipGreen) surface = this.changed(surface, (texels) => flipGreen(texels, maxValue));
+    if (request.flipGreen) surface = changedCopy(surface, (texels) => flipGreen(texels, maxValue));
     // Uncompressed normals stay as they are, and so do blocks that can be copied.
     const staysAsItIs = CODECS[this.format].blockSide === 1 || request.source.pixelFormat === this.format;
     if (role !== 'normal' || (staysAsItIs && content.hasZ)) return surface;
-    return this.changed(surface, (texels) => normalise(texels, maxValue, !content.hasZ));
+    return changedCopy(surface, (texels) => normalise(texels, maxValue, !content.hasZ));
   }
 
   /** The size of each mip. */
@@ -131,7 +127,7 @@ export class MipSource {
       }
       let surface = previous;
       if (coverage !== undefined && ownMip < 0) surface = withCoverage(surface, maxValue, alphaCutoff, coverage);
-      if (multiplies) surface = this.changed(surface, (texels) => premultiply(texels, maxValue, linear));
+      if (multiplies) surface = changedCopy(surface, (texels) => premultiply(texels, maxValue, linear));
       const next = sizes.at(mip + 1);
       const sharesRows = this.pixelFormat === 'rgba8' && surface === previous && next && ownMipOf(next) < 0;
       shrinker = sharesRows ? new Shrinker(size, next, this.filter) : undefined;

@@ -22,30 +22,3 @@ export function normalise(texels: Surface['data'], maxValue: number, lacksZ = fa
     texels[at + 2] = (scale === 0 ? half : z * scale) + centre;
   }
 }
-
-/** The sum of the angles, in degrees, between `count` packed normals of each array from `start` on. */
-export function sumAngles(
-  source: Int32Array,
-  decoded: Int32Array,
-  start: number,
-  count: number,
-  lacksZ: boolean,
-): number {
-  let sum = 0;
-  for (let at = start; at < start + count; at++) {
-    const a = source[at];
-    const b = decoded[at];
-    const ax = (a & 255) - 127.5,
-      ay = ((a >> 8) & 255) - 127.5,
-      az = ((a >> 16) & 255) - 127.5;
-    const bx = (b & 255) - 127.5,
-      by = ((b >> 8) & 255) - 127.5;
-    const bz = lacksZ ? zOf(bx, by, 127.5) : ((b >> 16) & 255) - 127.5;
-    const cosine =
-      (ax * bx + ay * by + az * bz) / Math.sqrt((ax * ax + ay * ay + az * az) * (bx * bx + by * by + bz * bz));
-    // Below 25 degrees the first two terms of the series are right to 0.02%, and far quicker.
-    const squaredChord = Math.max(0, 2 - 2 * cosine);
-    sum += cosine > 0.9 ? Math.sqrt(squaredChord) * (1 + squaredChord * (1 / 24)) : Math.acos(Math.max(-1, cosine));
-  }
-  return (sum * 180) / Math.PI;
-}

@@ -1,9 +1,9 @@
 // Resizes any surface. Unlike a Shrinker it fetches the rows that it needs, so it also makes a side longer.
-import type { RgbaImage, Size, Surface } from '../asset/texture';
+import type { Size, Surface } from '../asset/texture';
 import { loadKernels } from './kernels/kernels';
 import { type FilterOptions, finishRow, startFilter } from './mips';
 import { normalise } from './normals';
-import { blankImage, readRow, samplesLike, toLight, toSrgb } from './rgba';
+import { blankImage, readRow, sampleArrayOf, sampleRows, toLight, toSrgb } from './rgba';
 
 /** For each row of the result, the first source row that it draws on, and the weights from there on. */
 function tapsAlong(from: number, to: number): { first: number; weights: number[] }[] {
@@ -36,7 +36,7 @@ export function resample(source: Surface, size: Size, maxValue: number, options:
   startFilter(size, options);
   for (const [y, { first, weights }] of tapsAlong(source.height, size.height).entries()) {
     for (const [tap, weight] of weights.entries()) {
-      readRow(source as RgbaImage, first + tap, row);
+      readRow(source, first + tap, row);
       addSourceRow(row.byteOffset, source.width, weight, sums.byteOffset, size.width);
     }
     finishRow(result, y, options);
@@ -91,13 +91,14 @@ function weigh(floats: Float32Array, length: number, undoes: boolean): void {
 function resampleDeep(source: Surface, { width, height }: Size, maxValue: number, options: FilterOptions): Surface {
   const { linear = options.normalMap, normalMap, isAlphaWeighted = !linear } = options;
   const { floats, sums, addFloatRow } = loadKernels();
-  const data = samplesLike(source.data, 4 * width * height);
+  const data = new (sampleArrayOf(source))(4 * width * height);
+  const rowAt = sampleRows(source);
   const rounding = data instanceof Float32Array ? 0 : 0.5;
   const length = 4 * source.width;
   for (const [y, { first, weights }] of tapsAlong(source.height, height).entries()) {
     sums.fill(0, 0, 4 * width);
     for (const [tap, weight] of weights.entries()) {
-      const row = source.data.subarray((first + tap) * length, (first + tap + 1) * length);
+      const row = rowAt(first + tap);
       if (linear) floats.set(row);
       else lookUpColours(row, lightsUpTo(maxValue), floats);
       if (isAlphaWeighted) weigh(floats, length, false);

@@ -28,63 +28,78 @@ export function packedTexels({ data }: RgbaImage): Int32Array {
   return new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length / 4);
 }
 
-/** Writes the packed texels of row `y` to the start of `target`. Rows are asked for in any order. */
+/** Writes row `y` to the start of `target`, in which a packed texel takes one word. Rows are asked for in any order. */
 type RowReader = (y: number, target: Int32Array) => void;
 
-const ROW_READERS = new WeakMap<RgbaImage, RowReader>();
+type Samples = Surface['data'];
+type SampleArray = (new (length: number) => Samples) & { BYTES_PER_ELEMENT: number };
 
-function makeWhole(this: RgbaImage): Uint8Array {
-  const whole = blankImage(this.width, this.height);
-  const texels = packedTexels(whole);
-  for (let y = 0; y < this.height; y++) readRow(this, y, texels.subarray(y * this.width));
-  ROW_READERS.delete(this);
-  return Object.defineProperty(this, 'data', { value: whole.data, writable: true }).data;
+const ROW_SOURCES = new WeakMap<Surface, { reader: RowReader; kind: SampleArray }>();
+
+/** The kind of array that holds a surface's samples. An image of rows stays one. */
+export function sampleArrayOf(surface: Surface): SampleArray {
+  return ROW_SOURCES.get(surface)?.kind ?? (surface.data.constructor as SampleArray);
 }
 
-/** An image whose `data` is made on first use. `readRow` does without it, which spares a cook a copy of the image. */
-export function imageOfRows(width: number, height: number, reader: RowReader): RgbaImage {
+function makeWhole(this: Surface): Samples {
+  const { reader, kind } = ROW_SOURCES.get(this)!;
+  const value = new kind(4 * this.width * this.height);
+  const words = new Int32Array(value.buffer);
+  for (let y = 0; y < this.height; y++) reader(y, words.subarray(y * this.width * kind.BYTES_PER_ELEMENT));
+  ROW_SOURCES.delete(this);
+  return Object.defineProperty(this, 'data', { value, writable: true }).data;
+}
+
+/** An image whose `data` is made on first use. Reading it by rows does without that, which spares a cook a copy. */
+export function imageOfRows(width: number, height: number, reader: RowReader, kind: SampleArray): Surface {
   const data = { get: makeWhole, enumerable: true, configurable: true };
-  const image = Object.defineProperty({ width, height }, 'data', data) as RgbaImage;
-  ROW_READERS.set(image, reader);
+  const image = Object.defineProperty({ width, height }, 'data', data) as Surface;
+  ROW_SOURCES.set(image, { reader, kind });
   return image;
 }
 
-export function readRow(image: RgbaImage, y: number, target: Int32Array): void {
-  const reader = ROW_READERS.get(image);
-  if (reader) return reader(y, target);
-  const rowBytes = 4 * image.width;
-  new Uint8Array(target.buffer, target.byteOffset, rowBytes).set(image.data.subarray(y * rowBytes, (y + 1) * rowBytes));
+export function readRow(surface: Surface, y: number, target: Int32Array): void {
+  const source = ROW_SOURCES.get(surface);
+  if (source) return source.reader(y, target);
+  const { buffer, byteOffset, BYTES_PER_ELEMENT } = surface.data;
+  const length = 4 * surface.width * BYTES_PER_ELEMENT;
+  new Uint8Array(target.buffer, target.byteOffset, length).set(new Uint8Array(buffer, byteOffset + y * length, length));
 }
 
-/** A copy of bytes is made a row at a time, when it is read. */
-export function changedCopy(surface: Surface, hasBytes: boolean, change: (texels: Surface['data']) => void): Surface {
-  const { width, height } = surface;
-  if (hasBytes) {
-    return imageOfRows(width, height, (y, target) => {
-      readRow(surface as RgbaImage, y, target);
-      change(new Uint8Array(target.buffer, target.byteOffset, 4 * width));
-    });
-  }
-  const data = surface.data.slice();
-  change(data);
-  return { width, height, data };
+/** Gives any row's samples, valid until the next is asked for. */
+export function sampleRows(surface: Surface): (y: number) => Samples {
+  const length = 4 * surface.width;
+  if (!ROW_SOURCES.has(surface)) return (y) => surface.data.subarray(length * y, length * (y + 1));
+  const row = new (sampleArrayOf(surface))(length);
+  const words = new Int32Array(row.buffer);
+  return (y) => {
+    readRow(surface, y, words);
+    return row;
+  };
 }
 
-/** Each row's samples in turn, valid until the next is asked for. An image of rows stays one. */
-export function* readSamples(surface: Surface): Generator<Surface['data']> {
-  const { width, height } = surface;
-  const reader = ROW_READERS.get(surface as RgbaImage);
-  const row = new Int32Array(reader ? width : 0);
-  const bytes = new Uint8Array(row.buffer);
-  for (let y = 0; y < height; y++) {
-    reader?.(y, row);
-    yield reader ? bytes : surface.data.subarray(4 * width * y, 4 * width * (y + 1));
-  }
+/** The same for each row in turn. */
+export function* readSamples(surface: Surface): Generator<Samples> {
+  const rowAt = sampleRows(surface);
+  for (let y = 0; y < surface.height; y++) yield rowAt(y);
+}
+
+/** A copy that is made a row at a time, when it is read. */
+export function changedCopy(surface: Surface, change: (texels: Samples) => void): Surface {
+  const kind = sampleArrayOf(surface);
+  const row = new kind(4 * surface.width);
+  const words = new Int32Array(row.buffer);
+  const reader: RowReader = (y, target) => {
+    readRow(surface, y, words);
+    change(row);
+    target.set(words);
+  };
+  return imageOfRows(surface.width, surface.height, reader, kind);
 }
 
 /** Zeros in the same kind of array. */
-export function samplesLike(data: Surface['data'], length: number): Surface['data'] {
-  return new (data.constructor as new (length: number) => Surface['data'])(length);
+export function samplesLike(data: Samples, length: number): Samples {
+  return new (data.constructor as SampleArray)(length);
 }
 
 /** The sRGB curve, from a stored value to light, both from 0 to 1. */

@@ -27,12 +27,14 @@ function useOddThread(answer) {
 
 const photo = photoLike(2051, 518);
 const floats = { ...photo, data: Float32Array.from(photo.data, (value, at) => (at % 4 < 3 ? value / 50 : 1)) };
+const wide = { ...photo, data: Uint16Array.from(photo.data, (value, at) => (at % 4 < 3 ? value * 250 : 65_535)) };
 const stripes = imageOf(2051, 518, (x, y) => [(x % 4) * 60, (y % 4) * 60, ((x * y) % 2) * 200]);
 
 test.for([
   ['a photo', textureOf([photo]), { format: 'bc1' }],
   ['blocks that are equally bad', textureOf([stripes]), { format: 'bc1' }],
   ['normals', textureOf([photo]), { format: 'bc5', role: 'normal' }],
+  ['16-bit values', textureOf([wide], { pixelFormat: 'rgba16', maxValue: 65_535 }), { format: 'bc1' }],
   ['floats', textureOf([floats], { pixelFormat: 'rgba32f', maxValue: 1 }), { format: 'bc6h', mips: false }],
 ] as const)('the result for %s is the same whichever bands another thread encodes', ([, source, settings]) => {
   const digest = () => {

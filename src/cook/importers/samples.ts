@@ -1,7 +1,7 @@
 // What some rows of an image tell of its use.
 import { decodedFormat, isFloatFormat, type RgbaImage, type Texture } from '../../asset/texture';
 import { decodeSurface, rescale } from '../../texture/pixels';
-import { blankImage, packedTexels, readRow, samplesLike } from '../../texture/rgba';
+import { packedTexels, sampleArrayOf, sampleRows } from '../../texture/rgba';
 
 const MAX_ROWS = 48;
 const MAX_COLUMNS = 96;
@@ -34,14 +34,11 @@ function someRowsOf(texture: Texture): RgbaImage {
   const surface = decodeSurface(texture);
   const [width, height] = [surface.width, Math.min(surface.height, MAX_ROWS, 8 + (surface.height >> 3))];
   const rows = Array.from({ length: height }, (_, index) => Math.floor(((index + 0.5) * surface.height) / height));
-  if (decodedFormat(texture.pixelFormat) === 'rgba8' && texture.maxValue === 255) {
-    const image = blankImage(width, height);
-    rows.forEach((y, index) => readRow(surface as RgbaImage, y, packedTexels(image).subarray(index * width)));
-    return image;
-  }
-  const data = samplesLike(surface.data, 4 * width * height);
-  rows.forEach((y, index) => data.set(surface.data.subarray(4 * width * y, 4 * width * (y + 1)), 4 * width * index));
-  return rescale({ width, height, data }, texture.maxValue, 255) as RgbaImage;
+  const data = new (sampleArrayOf(surface))(4 * width * height);
+  const rowAt = sampleRows(surface);
+  rows.forEach((y, index) => data.set(rowAt(y), 4 * width * index));
+  const hasBytes = decodedFormat(texture.pixelFormat) === 'rgba8' && texture.maxValue === 255;
+  return (hasBytes ? { width, height, data } : rescale({ width, height, data }, texture.maxValue, 255)) as RgbaImage;
 }
 
 class Sums {

@@ -123,6 +123,6 @@ export function readBinaryRows(raster: BinaryRaster, header: Header, sink: Pixel
   const isWide = coding === 'u16';
   const unpack = coding === 'bit' ? unpackIndices(1, Int32Array.of(-1, OPAQUE)) : unpackSamples(depth, isWide);
   return surfaceOfRows({ width, height, pixelFormat: isWide ? 'rgba16' : 'rgba8' }, (y, target) =>
-    y < rowCount ? unpack(bytes.subarray(y * rowBytes), target, width) : target.fill(0, 0, width),
+    y < rowCount ? unpack(bytes.subarray(y * rowBytes), target, width) : target.fill(0, 0, isWide ? 2 * width : width),
   );
 }

@@ -1,5 +1,5 @@
 // Encodes a band of an image's rows, on this thread.
-import type { BlockFormat, RgbaImage, Surface } from '../../asset/texture';
+import type { BlockFormat, Surface } from '../../asset/texture';
 import { CODECS } from '../codecs';
 import { loadFloatStrip, loadKernels, loadStrip, strideOf } from '../kernels/kernels';
 import { type CompareOptions, ErrorTally } from '../metrics';
@@ -82,7 +82,7 @@ export function encodeBand(
   const measures = format === 'bc1' && maxValue === 255 && tally !== undefined && !tally.options.isNormalMap;
   for (let top = band.top; top < band.bottom; top += 4) {
     const rows = Math.min(4, image.height - top);
-    if (maxValue === 255) loadStrip(image as RgbaImage, top, kernels.source);
+    if (maxValue === 255) loadStrip(image, top, kernels.source);
     else loadFloatStrip(image, top, kernels.floats);
     if (maxValue !== 255 && !takesFloats) kernels.roundToBytes(kernels.floats.byteOffset, 4 * stride, maxValue, strip);
     for (let y = 0; y < rows; y++) shrinker?.addRow(strip + rowBytes * y);

@@ -1,32 +1,31 @@
 // Encodes an image in bands, which spare cores share. The bytes are the same whichever thread makes them.
-import type { BlockFormat, RgbaImage, Surface } from '../../asset/texture';
+import type { BlockFormat, Surface } from '../../asset/texture';
 import { shareOut } from '../../io/shareOut';
-import { CODECS } from '../codecs';
 import { loadKernels } from '../kernels/kernels';
 import type { Shrinker } from '../mips';
-import { readRow } from '../rgba';
+import { readRow, sampleArrayOf } from '../rgba';
 import { type Band, type BandRequest, type BandResult, blockBytesOf, encodeBand, type EncodeOptions } from './band';
 
 /** About a millisecond of BC1, which is many times the cost of a message. */
 const BAND_TEXELS = 1 << 17;
 
 /** A copy for another thread. */
-function copyOf(image: Surface, { top, bottom }: Band, isDeep: boolean, shrinker?: Shrinker): Surface {
+function copyOf(image: Surface, { top, bottom }: Band, shrinker?: Shrinker): Surface {
   const [width, height] = [image.width, bottom - top];
-  if (isDeep) return { width, height, data: image.data.slice(4 * width * top, 4 * width * bottom) };
-  const texels = new Int32Array(width * height);
-  const row = loadKernels().source.subarray(0, width);
+  const data = new (sampleArrayOf(image))(4 * width * height);
+  const words = new Int32Array(data.buffer);
+  const row = loadKernels().source.subarray(0, words.length / height);
   for (let y = top; y < bottom; y++) {
-    readRow(image as RgbaImage, y, row);
+    readRow(image, y, row);
     shrinker?.addRow(row.byteOffset);
-    texels.set(row, (y - top) * width);
+    words.set(row, (y - top) * row.length);
   }
-  return { width, height, data: new Uint8Array(texels.buffer) };
+  return { width, height, data };
 }
 
 export function encodeBlocks(image: Surface, format: BlockFormat, options: EncodeOptions = {}): Uint8Array {
   const { width, height } = image;
-  const { maxValue = CODECS[format].maxValue, isBest, skipHidden, tally, shrinker } = options;
+  const { maxValue, isBest, skipHidden, tally, shrinker } = options;
   const blocks = new Uint8Array(blockBytesOf(format, width, height));
   const step = 4 * Math.ceil(BAND_TEXELS / 4 / width);
   const bands: Band[] = [];
@@ -37,7 +36,7 @@ export function encodeBlocks(image: Surface, format: BlockFormat, options: Encod
     doHere: (band, isRepeat) =>
       encodeBand(image, band, format, isRepeat ? { ...options, shrinker: undefined } : options, blocks),
     requestFor: (band): BandRequest => ({
-      ...copyOf(image, band, maxValue !== 255, shrinker),
+      ...copyOf(image, band, shrinker),
       format,
       maxValue,
       isBest,

@@ -1,8 +1,8 @@
 // The WebAssembly kernels and their memory, which holds one row of blocks at a time and so stays in the CPU's cache.
-import { MAX_TEXTURE_SIDE, type RgbaImage, type Surface } from '../../asset/texture';
+import { MAX_TEXTURE_SIDE, type Surface } from '../../asset/texture';
 import { blocksAlong } from '../blocks/decode';
 import type { EncoderName } from '../codecs';
-import { readRow } from '../rgba';
+import { readRow, sampleRows } from '../rgba';
 import { WASM_BASE64 } from './generated/textureWasm';
 import { instancesOf } from './wasm';
 
@@ -34,6 +34,7 @@ interface Exports extends Record<EncoderName, Encoder> {
     channels: number,
   ): void;
   compareFloatRow(...values: [...Parameters<Exports['compareRow']>, referenceMax: number, otherMax: number]): void;
+  sumAngles(source: Address, other: Address, width: number, lacksZ: boolean): number;
   roundToBytes(floats: Address, count: number, maxValue: number, out: Address): void;
   useCurve(isSrgb: boolean, isAlphaWeighted: boolean): void;
   addSourceRow(row: Address, sourceWidth: number, share: number, sums: Address, width: number): void;
@@ -98,7 +99,7 @@ function mirrored(position: number, side: number): number {
 }
 
 /** Copies four rows from `top` on into a strip, padded to whole blocks. */
-export function loadStrip(image: RgbaImage, top: number, strip: Int32Array): void {
+export function loadStrip(image: Surface, top: number, strip: Int32Array): void {
   const { width, height } = image;
   for (let y = 0; y < 4; y++) {
     const row = strip.subarray(y * strideOf(width));
@@ -109,11 +110,12 @@ export function loadStrip(image: RgbaImage, top: number, strip: Int32Array): voi
   }
 }
 
-export function loadFloatStrip({ width, height, data }: Surface, top: number, strip: Float32Array): void {
+export function loadFloatStrip(image: Surface, top: number, strip: Float32Array): void {
+  const { width, height } = image;
+  const rowAt = sampleRows(image);
   for (let y = 0; y < 4; y++) {
     const row = strip.subarray(4 * y * strideOf(width));
-    const start = 4 * width * mirrored(top + y, height);
-    row.set(data.subarray(start, start + 4 * width));
+    row.set(rowAt(mirrored(top + y, height)));
     for (let at = 4 * width; at < 16 * blocksAlong(width); at++) row[at] = row[4 * mirrored(at >> 2, width) + (at & 3)];
     row.fill(0, 16 * blocksAlong(width), 4 * strideOf(width));
   }

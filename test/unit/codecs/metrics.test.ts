@@ -1,7 +1,8 @@
 import fc from 'fast-check';
+import { Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { compareImages } from '../../support/compare';
-import { anyImage, imageOf } from './images';
+import { anyImage, imageOf, texelsOf } from './images';
 
 test('PSNR follows its formula, over alpha too only when alpha is used', () => {
   fc.assert(
@@ -37,5 +38,18 @@ test('skipHidden leaves out the colour under alpha 0, but not a change of alpha'
   expect(compareImages(texel(9, 9, 9, 0), texel(0, 0, 0, 0), { skipHidden: true }).psnr).toBe(Infinity);
   expect(compareImages(texel(9, 9, 9, 0), texel(0, 0, 0, 255), { skipHidden: true }).psnr).toBeCloseTo(
     10 * Math.log10(4),
+  );
+});
+
+test('the angle of a normal map is the mean of its texels’ angles, however far they turn', () => {
+  const vectorsOf = (image) => texelsOf(image).map((texel) => texel.slice(0, 3).map((byte) => byte - 127.5));
+  fc.assert(
+    fc.property(anyImage(9), fc.nat(255), (image, mask) => {
+      const other = { ...image, data: image.data.map((byte) => byte ^ mask) };
+      const [ours, theirs] = [image, other].map(vectorsOf);
+      const angles = ours.map((vector, at) => new Vector3(...vector).angleTo(new Vector3(...theirs[at])));
+      const mean = (angles.reduce((sum, angle) => sum + angle) / angles.length) * (180 / Math.PI);
+      expect(compareImages(image, other, { isNormalMap: true }).angle).toBeCloseTo(mean, 1);
+    }),
   );
 });

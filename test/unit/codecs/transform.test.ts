@@ -8,7 +8,7 @@ import { encodeTexture, sourceMips } from '../../../src/texture/encode';
 import { shrink } from '../../../src/texture/mips';
 import { decodeSurface, rescale, toRgba8 } from '../../../src/texture/pixels';
 import { resample } from '../../../src/texture/resample';
-import { imageOfRows, packedTexels } from '../../../src/texture/rgba';
+import { imageOfRows, readRow, sampleArrayOf, toLight, toSrgb } from '../../../src/texture/rgba';
 import { type EncodeSettings, RESIZES, ROLES } from '../../../src/texture/settings';
 import { moreCorpus } from '../../support/corpus';
 import { decodeImage } from '../../support/images';
@@ -274,10 +274,38 @@ test.each<EncodeSettings>([
   { maxSize: 9 },
 ])('an image of rows is never made whole for %o', (settings) => {
   const image = imageOf(18, 18, (x, y) => [9 * x, 9 * y, 200, 15 * x]);
-  const rows = imageOfRows(18, 18, (y, target) => target.set(packedTexels(image).subarray(18 * y, 18 * y + 18)));
-  const options = { ...settings, format: 'bc7' } as const;
-  expect(encodeTexture(textureOf([rows]), options)).toEqual(encodeTexture(textureOf([image]), options));
-  expect(Object.getOwnPropertyDescriptor(rows, 'data')!.get).toBeDefined();
+  const wide = { ...image, data: Uint16Array.from(image.data, (value) => 256 * value) };
+  for (const [whole, rest] of [
+    [image, {}],
+    [wide, { pixelFormat: 'rgba16', maxValue: 65_535 }],
+  ] as const) {
+    const rows = imageOfRows(18, 18, (y, target) => readRow(whole, y, target), sampleArrayOf(whole));
+    const options = { ...settings, format: 'bc7' } as const;
+    expect(encodeTexture(textureOf([rows], rest), options)).toEqual(encodeTexture(textureOf([whole], rest), options));
+    expect(Object.getOwnPropertyDescriptor(rows, 'data')!.get).toBeDefined();
+  }
+});
+
+test.for(['bc1', 'bc7', 'rgba8'] as const)(
+  'the PSNR of a 16-bit source as %s is that of its decoded texels',
+  (format) => {
+    const data = new Uint16Array(4 * 21 * 10).map((_, at) => (at % 4 < 3 ? at * 61 + ((at * at) % 3000) : 65_535));
+    const source = textureOf([{ width: 21, height: 10, data }], { pixelFormat: 'rgba16', maxValue: 65_535 });
+    const { texture, quality } = encodeTexture(source, { format });
+    const error = [...toRgba8(texture).data].reduce((sum, byte, at) => sum + (byte / 255 - data[at] / 65_535) ** 2, 0);
+    expect(quality![0].psnr).toBeCloseTo(10 * Math.log10((3 * 21 * 10) / error), 3);
+  },
+);
+
+test('16-bit colours are averaged as light, and rounded to the nearest value', () => {
+  const data = new Uint16Array(4 * 4096).map((_, at) => (at % 4 < 3 ? Math.floor((at * at * at) / 2 ** 26) : 65_535));
+  const mip = resample({ width: 4096, height: 1, data }, { width: 2048, height: 1 }, 65_535, {});
+  const lightAt = (at) => toLight(data[at] / 65_535);
+  const exact = Array.from(mip.data, (_, at) => {
+    const from = 2 * at - (at % 4);
+    return 65_535 * toSrgb((lightAt(from) + lightAt(from + 4)) / 2);
+  });
+  expect(largestDifference(mip.data, exact)).toBeLessThan(0.55);
 });
 
 test('the faces of a cube must match', () => {

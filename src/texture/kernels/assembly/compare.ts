@@ -1,4 +1,4 @@
-import { all, byteDistance, squares, transposed } from './lanes';
+import { all, byteDistance, squares, sumFloats, transposed } from './lanes';
 
 // What the last row that was measured came to. Errors are sums of squares.
 /** An f64 for each channel. */
@@ -15,8 +15,7 @@ export function startRow(): void {
 
 /** `errors` has a float for each channel, which holds those of bytes exactly. */
 export function addBlockError(block: i32, errors: v128): void {
-  const pairs = f32x4.add(errors, f32x4.shuffle(errors, errors, 2, 3, 0, 1));
-  const error = f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
+  const error = sumFloats(errors);
   const lastTwo = i64x2.shuffle(errors, errors, 1, 1);
   v128.store(ROW_ERRORS, f64x2.add(v128.load(ROW_ERRORS), f64x2.promote_low_f32x4(errors)));
   v128.store(ROW_ERRORS, f64x2.add(v128.load(ROW_ERRORS, 16), f64x2.promote_low_f32x4(lastTwo)), 16);

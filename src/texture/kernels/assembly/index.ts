@@ -4,6 +4,7 @@ import { encodeBc1Row } from './bc1';
 import { encodeEtc2Row } from './etc2';
 import { all, packColour } from './lanes';
 
+export { sumAngles } from './angles';
 export { encodeBc6h } from './bc6h';
 export { encodeBc7 } from './bc7';
 export { fillHiddenRow } from './alpha';

@@ -3,6 +3,11 @@ export function sumLanes(values: v128): i32 {
   return i32x4.extract_lane(pairs, 0) + i32x4.extract_lane(pairs, 1);
 }
 
+export function sumFloats(values: v128): f32 {
+  const pairs = f32x4.add(values, f32x4.shuffle(values, values, 2, 3, 0, 1));
+  return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
+}
+
 /** The sum of each of four i32x4 vectors, in a lane of its own. */
 export function sumEach(a: v128, b: v128, c: v128, d: v128): v128 {
   const ab = i32x4.add(i32x4.shuffle(a, b, 0, 4, 1, 5), i32x4.shuffle(a, b, 2, 6, 3, 7));
