@@ -9,7 +9,7 @@ import { encodePng } from '../../src/formats/png/writer';
 import { blocksAlong, decodeBlocks, decodeFloatBlocks } from '../../src/texture/blocks/decode';
 import { CODECS } from '../../src/texture/codecs';
 import { encodeBlocks } from '../../src/texture/blocks/encode';
-import { compareImages } from '../../test/support/compare';
+import { compareImages } from '../../src/texture/metrics';
 import { toRgba8 } from '../../src/texture/pixels';
 import { decodeImage } from '../../test/support/images';
 import { photoLike } from '../inputs/photo';

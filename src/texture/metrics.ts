@@ -1,5 +1,5 @@
-import type { Size, Surface, Texture } from '../asset/texture';
-import { loadFloatStrip, loadKernels, strideOf } from './kernels/kernels';
+import type { RgbaImage, Size, Surface, Texture } from '../asset/texture';
+import { loadFloatStrip, loadKernels, loadStrip, strideOf } from './kernels/kernels';
 
 export interface MipQuality {
   /** 10 log10(peak² / MSE) in dB, over the channels that are kept, and of alpha only where it is used. Infinity for no error. */
@@ -113,6 +113,18 @@ export class ErrorTally {
       ...(options.isNormalMap && { angle: sums[ANGLES] / texels }),
     };
   }
+}
+
+/** For two images of one size. */
+export function compareImages(reference: RgbaImage, image: RgbaImage, options: CompareOptions = {}): MipQuality {
+  const { source, other } = loadKernels();
+  const tally = new ErrorTally(reference, options);
+  for (let top = 0; top < reference.height; top += 4) {
+    loadStrip(reference, top, source);
+    loadStrip(image, top, other);
+    tally.addStrips(top);
+  }
+  return tally.result();
 }
 
 /** For a reference of 16-bit values or floats, and a result that is not in blocks. */

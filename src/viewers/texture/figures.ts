@@ -1,6 +1,5 @@
 // How far two pictures of one size are apart, on their stored values. The viewer and `helio diff` both come here.
-import { sumAngles } from '../../texture/normals';
-import { packedTexels } from '../../texture/rgba';
+import { compareImages } from '../../texture/metrics';
 import type { Figures, Point } from './messages';
 import type { Plane } from './plane';
 
@@ -16,9 +15,9 @@ export interface FigureOptions {
   isNormalMap?: boolean;
 }
 
-function meanAngle(picture: Plane, reference: Plane): number {
-  const [decoded, source] = [picture, reference].map((plane) => packedTexels(plane.rgba8()));
-  return sumAngles(source, decoded, 0, source.length, picture.format.channels === 'rg') / source.length;
+function meanAngle(picture: Plane, reference: Plane): number | undefined {
+  const { channels } = picture.format;
+  return compareImages(reference.rgba8(), picture.rgba8(), { channels, isNormalMap: true }).angle;
 }
 
 export function figuresOf(picture: Plane, reference: Plane, options: FigureOptions = {}): Figures {

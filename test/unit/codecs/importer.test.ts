@@ -7,7 +7,7 @@ import { expectKind } from '../../../src/catalog/open';
 import type { ImportContext } from '../../../src/cook/importer';
 import { textureImporter } from '../../../src/cook/importers/texture';
 import { encodeBlocks } from '../../../src/texture/blocks/encode';
-import { compareImages } from '../../support/compare';
+import { compareImages } from '../../../src/texture/metrics';
 import { toRgba8 } from '../../../src/texture/pixels';
 import { openBytes } from '../../support/assets';
 import { describeCorpus, readCorpus } from '../../support/corpus';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Vector3 } from 'three';
 import { expect, test } from 'vitest';
-import { compareImages } from '../../support/compare';
+import { compareImages } from '../../../src/texture/metrics';
 import { anyImage, imageOf, texelsOf } from './images';
 
 test('PSNR follows its formula, over alpha too only when alpha is used', () => {
