@@ -13,6 +13,13 @@ export function halfToFloat(half: number): number {
   return half & 0x8000 ? -size : size;
 }
 
+let halves: Float32Array | undefined;
+
+/** The value of each half float, for loops that convert millions. */
+export function halfFloats(): Float32Array {
+  return (halves ??= new Float32Array(1 << 16).map((_, half) => halfToFloat(half)));
+}
+
 export function roundUp(value: number, unit: number): number {
   return unit * Math.ceil(value / unit);
 }

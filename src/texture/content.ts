@@ -110,28 +110,33 @@ function notFinite(count: number, first: { x: number; y: number; offset?: number
   return new AssetError(`${message} Look for a division by zero.`, { offset: first.offset });
 }
 
+function notFiniteIn({ width, data }: Surface): AssetError {
+  const isBad = (sample: number): boolean => !Number.isFinite(sample);
+  const texel = data.findIndex(isBad) >> 2;
+  return notFinite(data.filter(isBad).length, { x: texel % width, y: Math.floor(texel / width) });
+}
+
+/** Looks closer only at the rare samples that are negative or huge, and counts the rest with no branch. */
 function floatRangeOf({ surfaces }: Texture): FloatRange {
-  let negative = 0,
-    aboveOne = 0,
-    beyondHalf = 0,
-    negativeSum = 0,
-    positiveSum = 0;
-  for (const { width, data } of surfaces.flat()) {
-    for (let at = 0; at < data.length; at++) {
-      const value = data[at];
-      if (!Number.isFinite(value)) {
-        const count = (data as Float32Array).filter((sample) => !Number.isFinite(sample)).length;
-        throw notFinite(count, { x: (at >> 2) % width, y: Math.floor((at >> 2) / width) });
-      }
-      if (value < 0) {
-        negative++;
-        negativeSum -= value;
-      } else if ((at & 3) < 3) {
-        positiveSum += value;
-      }
-      if (value > 1) aboveOne++;
+  let [negative, aboveOne, beyondHalf, negativeSum, positiveSum] = [0, 0, 0, 0, 0];
+  const addRow = (row: Surface['data'], surface: Surface): void => {
+    let bright = 0;
+    let sum = 0;
+    for (let at = 0; at < row.length; at++) {
+      const value = row[at];
+      bright += +(value > 1);
+      if ((at & 3) < 3) sum += value;
+      if (value >= 0 && value <= MAX_HALF) continue;
+      if (!Number.isFinite(value)) throw notFiniteIn(surface);
       if (Math.abs(value) > MAX_HALF) beyondHalf++;
+      if (value > 0) continue;
+      negative++;
+      negativeSum -= value;
+      if ((at & 3) < 3) sum -= value;
     }
-  }
+    aboveOne += bright;
+    positiveSum += sum;
+  };
+  for (const surface of surfaces.flat()) for (const row of readSamples(surface)) addRow(row, surface);
   return { negative, aboveOne, beyondHalf, isSigned: negativeSum > positiveSum / 100 };
 }

@@ -1,7 +1,7 @@
 // One layer of an EXR as RGBA floats.
 import { countOf } from '../../asset/description';
 import type { Diagnostic } from '../../asset/diagnostics';
-import { halfToFloat } from '../../asset/numbers';
+import { halfFloats } from '../../asset/numbers';
 import { type BadSamples, mipSide, type Surface } from '../../asset/texture';
 import { dataView } from '../../io/byteSource';
 import type { Pixels } from '../imageCodec';
@@ -11,7 +11,7 @@ import { checkCompression, unpackBlock } from './compression';
 import { type Channel, type Chunk, chunksOf, type Contents, FLOAT, HALF } from './header';
 import type { Layer } from './layers';
 
-const HALVES = new Float32Array(1 << 16).map((_, half) => halfToFloat(half));
+const HALVES = halfFloats();
 /** Of red, green and blue in Rec. 709's luminance. */
 const WEIGHTS = [0.2126, 0.7152, 0.0722];
 

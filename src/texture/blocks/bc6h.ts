@@ -1,5 +1,5 @@
 // BC6H, whose palettes are half floats. As in BC7, an index counts through the palettes of both subsets.
-import { halfToFloat } from '../../asset/numbers';
+import { halfFloats } from '../../asset/numbers';
 import { FIRST_SINGLE_MODE, MODES, RUNS } from './bc6hTables';
 import { bitsAt, readIndices, WEIGHTS } from './bc7';
 import type { Part, Unpack } from './part';
@@ -24,10 +24,10 @@ function widenEnd(value: number, bits: number, isSigned: boolean): number {
   return Math.sign(value) * (size >= (1 << (bits - 1)) - 1 ? 0x7fff : ((size << 15) + 0x4000) >> (bits - 1));
 }
 
-function toFloat(value: number, isSigned: boolean): number {
-  if (!isSigned) return halfToFloat((value * 31) >> 6);
+function toFloat(value: number, isSigned: boolean, floats: Float32Array): number {
+  if (!isSigned) return floats[(value * 31) >> 6];
   const size = (Math.abs(value) * 31) >> 5;
-  return halfToFloat(value < 0 && size > 0 ? size | 0x8000 : size);
+  return floats[value < 0 && size > 0 ? size | 0x8000 : size];
 }
 
 /** Gives the bit position after the endpoints. */
@@ -62,10 +62,13 @@ function unpack(view: DataView, at: number, isSigned: boolean, part: Part): 1 {
   const position = readEnds(view, at, mode, 2 * subsets, isSigned);
   const partitionBits = 5 * (subsets - 1);
   const weights = WEIGHTS[5 - subsets];
-  for (let end = 0, to = 0; end < 6 * subsets; end += 6) {
-    for (const weight of weights) {
-      for (let from = end; from < end + 3; from++)
-        part.floats[to++] = toFloat((ENDS[from] * (64 - weight) + ENDS[from + 3] * weight + 32) >> 6, isSigned);
+  const floats = halfFloats();
+  for (let end = 0, to = 0; end < 6 * subsets; end += 6, to += 3 * weights.length) {
+    for (let from = end; from < end + 3; from++) {
+      const start = 64 * ENDS[from] + 32;
+      const span = ENDS[from + 3] - ENDS[from];
+      for (let index = 0; index < weights.length; index++)
+        part.floats[to + 3 * index + from - end] = toFloat((start + span * weights[index]) >> 6, isSigned, floats);
     }
   }
   part.declare('rgb', MODE_NAMES[mode], 2 * subsets, 16);
