@@ -24,7 +24,7 @@ export interface ShellCalls {
   takeRequest: Method<void, unknown>;
   /** Decodes the file as it is now. The viewer's later calls read this version, or the last that had an asset. */
   open: Method<void, Report, DecodeProgress>;
-  /** The page has its first picture, or a message in its place. */
+  /** The page has drawn what it last opened, or a message in its place. */
   drawn: Method;
   /** A PNG of the asset, for a page without WebGL. */
   thumbnail: Method<void, Uint8Array | null>;

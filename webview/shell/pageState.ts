@@ -1,8 +1,7 @@
 import { callShell } from './host';
 
-/** A loading page is kept unpainted for a moment, until this. */
+/** A loading page is kept unpainted for a moment, until this. The host's status bar waits for it after every load. */
 function unveil(): void {
-  if (document.body.classList.contains('has-drawn')) return;
   document.body.classList.add('has-drawn');
   void callShell('drawn', undefined);
 }

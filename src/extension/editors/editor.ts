@@ -76,8 +76,8 @@ export class Editor implements vscode.Disposable {
   private openedAtMs = Date.now();
   private opensAfresh = false;
   private recoveries = 0;
-  /** The report is announced only then, since the status bar's repaint would compete with the first picture. */
   private hasPageDrawn = false;
+  private isReportWaiting = false;
   private highlighted: Region | null = null;
 
   constructor(
@@ -123,7 +123,7 @@ export class Editor implements vscode.Disposable {
   /** For an editor that writes, whose facts are not those of its file. */
   setReport(report: Report): void {
     this.report = report;
-    if (this.hasPageDrawn) this.owner.onReport(this);
+    this.announceReport(this.hasPageDrawn);
   }
 
   highlight(region: Region | null): void {
@@ -183,6 +183,12 @@ export class Editor implements vscode.Disposable {
     this.announceChange();
   }
 
+  /** Now, or once the page has drawn, since the status bar's repaint would compete with the picture. */
+  private announceReport(isNow: boolean): void {
+    this.isReportWaiting = !isNow;
+    if (isNow) this.owner.onReport(this);
+  }
+
   private announceChange(): void {
     this.openedAtMs = Date.now();
     this.notify('fileChanged', undefined);
@@ -199,7 +205,7 @@ export class Editor implements vscode.Disposable {
     this.report = report;
     this.dependencies = dependencies;
     this.watchFiles();
-    if (this.hasPageDrawn || !this.panel.visible) this.owner.onReport(this);
+    this.announceReport(!this.panel.visible);
     // The name chose the page, but the bytes decide.
     const viewType = report.description && VIEW_TYPE_OF_KIND[report.description.kind];
     if (viewType && this.isAssetViewer && VIEW_TYPES[viewType] !== this.viewer) this.showPage(VIEW_TYPES[viewType]);
@@ -226,7 +232,7 @@ export class Editor implements vscode.Disposable {
       open: (_, task) => this.open(task),
       drawn: () => {
         this.hasPageDrawn = true;
-        this.owner.onReport(this);
+        if (this.isReportWaiting) this.announceReport(true);
       },
       thumbnail: (_, { signal }) => this.owner.jobs.call('thumbnail', this.workerCall(), { signal }),
       watchAlso: (paths) => {
