@@ -45,7 +45,7 @@ export function Cell({ item, card, detailsOf, isSelected, onSelect }: CellProps)
     >
       <div class="thumbnail">
         {card?.picture ? (
-          <img src={card.picture} alt="" class={kind} />
+          <img src={card.picture} alt="" decoding="async" class={kind} />
         ) : (
           card && <Icon name={KIND_ICONS[kind] ?? 'map'} />
         )}

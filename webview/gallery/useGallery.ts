@@ -1,6 +1,6 @@
 // What the page knows of the folder: its list, the cook states that a filter needs, and the cards in sight.
 import { LRUCache } from 'lru-cache';
-import { useEffect, useLayoutEffect, useReducer, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useReducer, useRef, useState } from 'preact/hooks';
 import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
 import type { Card, GalleryHostCalls, GalleryItem, GalleryJobs, Listing } from '../../src/viewers/gallery/messages';
 import { callShell, viewerCaller } from '../shell/host';
@@ -13,6 +13,8 @@ export const openItem = ({ route }: GalleryItem, isBeside: boolean): void => voi
 /** One is drawn while the other travels. */
 const PARALLEL_CARDS = 2;
 const STATES_IN_A_CALL = 200;
+/** A view that changes again this soon is being scrolled faster than thumbnails can be looked at. */
+const PASSING_MS = 150;
 /** The watchers follow the view once it has rested this long. */
 const REST_MS = 500;
 
@@ -54,6 +56,19 @@ export function useCookStates(
   return state;
 }
 
+/** True while `place` changes in quick succession. A single change is no rush, so it costs no delay. */
+function useRush(place: unknown): boolean {
+  const [isRushing, setRushing] = useState(false);
+  const changedAtMs = useRef(-Infinity);
+  useLayoutEffect(() => {
+    if (performance.now() - changedAtMs.current < PASSING_MS) setRushing(true);
+    changedAtMs.current = performance.now();
+    const timer = setTimeout(() => setRushing(false), PASSING_MS);
+    return () => clearTimeout(timer);
+  }, [place]);
+  return isRushing;
+}
+
 /** Fetches the cards of `routes`, in their order. A card of an earlier listing stays until its successor arrives. */
 export function useCards(listing: Listing | undefined, routes: readonly string[]): (route: string) => Card | undefined {
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
@@ -63,8 +78,10 @@ export function useCards(listing: Listing | undefined, routes: readonly string[]
   }));
   const { cards, running } = store;
   const missing = routes.filter((route) => cards.get(route)?.listing !== listing);
+  const isRushing = useRush(routes.at(0));
   useLayoutEffect(() => {
     document.body.ariaBusy = String(missing.length > 0);
+    if (isRushing) return;
     for (const route of missing.filter((one) => !running.has(one)).slice(0, PARALLEL_CARDS - running.size)) {
       running.add(route);
       void call('card', route)
