@@ -43,7 +43,7 @@ export interface OrbitOptions {
 interface Fit {
   size: Vec3;
   aspect: number;
-  /** From the box's centre to the target. */
+  /** From the box's centre to the target, for a box whose picture is centred instead of its centre. */
   offset?: Vec3;
 }
 
@@ -185,7 +185,9 @@ export class Orbit {
     if (!bounds || !this.subject) return;
     const box = boxOf(bounds);
     box.getCenter(this.target);
-    this.fitTo({ size: box.getSize(new Vector3()).toArray() });
+    // A model and a selection are turned about their own centre, which therefore stays the target.
+    const isWholeGround = this.options.motion === 'ground' && bounds === this.subject;
+    this.fitTo({ size: box.getSize(new Vector3()).toArray(), offset: isWholeGround ? [0, 0, 0] : undefined });
     this.controls?.update();
   }
 
@@ -255,8 +257,7 @@ export class Orbit {
     const corners = Array.from({ length: 8 }, (_, corner) =>
       new Vector3(...size.map((side, axis) => side * (((corner >> axis) & 1) - 0.5))).applyQuaternion(toView),
     );
-    // A model turns about its own centre, which therefore stays the target.
-    const isCentred = this.options.motion === 'ground' && !isOrthographic;
+    const isCentred = offset && !isOrthographic;
     const ahead = new Vector3(0, 1, 0).applyQuaternion(quaternion).projectOnPlane(perspective.up).normalize();
     const { distance, shift } = fitCorners(
       corners,
@@ -268,7 +269,7 @@ export class Orbit {
     perspective.position.set(0, 0, distance || (subject ? sphereOf(subject).radius : 1));
     perspective.position.applyQuaternion(quaternion).add(target);
     perspective.updateMatrixWorld();
-    this.fit = { size, aspect, offset: ahead.toArray() };
+    this.fit = { size, aspect, offset: offset && ahead.toArray() };
   }
 
   /** The controls' own events would count a click with a shaky hand as a move. */
