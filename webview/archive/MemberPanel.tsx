@@ -4,7 +4,8 @@ import { type Fact, formatBytes, formatCount, formatTime } from '../../src/asset
 import { type Diagnostic, toDiagnostic } from '../../src/asset/diagnostics';
 import { factsOf, type Report } from '../../src/asset/report';
 import type { ArchiveHostCalls, ArchiveRow, MemberPreview } from '../../src/viewers/archive/messages';
-import { FactList, Icon, Section, ToolButton } from '../shell/controls';
+import { Icon, ToolButton } from '../shell/controls';
+import { FactList, Section } from '../shell/panel';
 import { call, isOpenable, openRow } from './calls';
 
 /** A held arrow key passes many rows, none of which is worth decoding. */

@@ -4,7 +4,8 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { countOf, type Fact, formatCount } from '../../src/asset/description';
 import { MARK_NOTES, offsetText } from '../../src/asset/records';
 import type { ByteRange, ByteRole, RecordRow } from '../../src/viewers/inspect/messages';
-import { Checkbox, FactList, Icon, Section } from '../shell/controls';
+import { Checkbox, Icon } from '../shell/controls';
+import { FactList, Section } from '../shell/panel';
 import { callShell } from '../shell/host';
 
 const READOUT_TYPES = ['u8', 'u16', 'u32', 'f32'];

@@ -1,23 +1,21 @@
 import './mapEditor.css';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { clamp } from '../../src/asset/numbers';
 import { layerLook, type Liquid } from '../../src/homm5/ground/look';
-import { cameraKeys } from '../scene/cameraKeys';
 import { Icon } from '../shell/controls';
-import type { KeyBinding } from '../shell/keys';
 import { loadState, saveState, useSavedState } from '../shell/savedState';
 import { startPage } from '../shell/start';
 import { useAnswer } from '../shell/useAnswer';
 import { MapFrame } from '../terrain/MapFrame';
 import { DEFAULT_OPTIONS } from '../terrain/options';
 import { type Gesture, showBrush, startBox, startDrag, startStroke, tileAt, type Workplace } from './gestures';
+import { keysOf } from './keys';
 import { callEditor } from './link';
 import { BrushPanel } from './panels/BrushPanel';
 import { MapPanel } from './panels/MapPanel';
 import { ObjectPalette } from './panels/ObjectPalette';
 import { SelectionPanel } from './panels/SelectionPanel';
-import { brushOf, DEFAULT_SETTINGS, MAX_BRUSH_SIZE, type Mode, MODES, type Settings } from './settings';
+import { brushOf, DEFAULT_SETTINGS, type Mode, MODES, type Settings } from './settings';
 import { useDocument } from './useDocument';
 import { useGhost } from './useGhost';
 import { useHistoryTools } from './useHistoryTools';
@@ -115,39 +113,16 @@ function Page(): VNode {
     else if (mode === 'select') actions.select([]);
     else change(isPicking ? {} : { mode: 'select' });
   };
-  const withoutSelection = selected.length === 0 && 'Select an object first.';
-  const keys: KeyBinding[] = [
-    { keys: ['Drag'], label: 'Use the tool' },
-    { keys: ['Right drag'], label: 'Orbit' },
-    { keys: ['Middle drag', 'Shift+Right drag'], label: 'Pan' },
-    ...cameraKeys(() => stageRef.current?.orbit).filter(({ keys: [key] }) => !/drag/i.test(key)),
-    ...Object.entries(MODES).map(([name, { label, key }]) => ({
-      keys: [key],
-      label,
-      run: () => change({ mode: name as Mode }),
-    })),
-    {
-      keys: [',', '.'],
-      label: 'Smaller, larger brush',
-      run: (key) => change({ size: clamp(settings.size + (key === ',' ? -2 : 2), 1, MAX_BRUSH_SIZE) }),
-      whyNot: !brush && 'Choose a brush first.',
-    },
-    {
-      keys: ['R', 'Shift+R'],
-      label: 'Turn left, right',
-      run: (key) => (mode === 'place' ? ghost : actions).turn(key === 'R' ? 1 : -1),
-      whyNot: mode !== 'place' && withoutSelection,
-    },
-    { keys: ['Delete', 'Backspace'], label: 'Delete', run: actions.remove, whyNot: withoutSelection },
-    {
-      keys: ['Shift+U'],
-      label: 'Move to the other floor',
-      run: actions.toOtherFloor ?? (() => undefined),
-      whyNot: actions.toOtherFloor ? withoutSelection : 'The map has one floor.',
-    },
-    { keys: ['Ctrl+C', 'X', 'V', 'D', 'A'], label: 'Copy, cut, paste, duplicate, select all' },
-    { keys: ['Escape'], label: 'Cancel, or go back to selecting', run: escape },
-  ];
+  const turn = (mode === 'place' ? ghost : actions).turn;
+  const keys = keysOf({
+    settings,
+    hasBrush: !!brush,
+    actions,
+    orbit: () => stageRef.current?.orbit,
+    change,
+    turn,
+    escape,
+  });
 
   const panelOf = (at: Workplace): VNode => {
     if (mode === 'select') return <SelectionPanel place={at} actions={actions} revision={revision} onFind={find} />;

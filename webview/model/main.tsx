@@ -24,7 +24,7 @@ import type { TrianglePick } from './picking';
 import { Player, playerKeys } from './Player';
 import { Readout } from './Readout';
 import { BoneSection, DefectsSection, MaterialSection } from './sections';
-import { toolGroups, toolKeys, type Tools } from './Toolbar';
+import { toolGroups, toolKeys, type Tools } from './tools';
 import { useParts } from './useParts';
 import { usePlayer } from './usePlayer';
 import { possibleView, type ViewOptions } from './viewOptions';
@@ -117,7 +117,9 @@ function Page(): VNode {
   const view = useMemo(() => possibleView(chosenView, model), [chosenView, model]);
   useLayoutEffect(() => {
     const selectedBone = selection?.bone;
-    const selected = selectedBone === undefined ? selection?.parts : undefined;
+    // A tint over the whole model would single out nothing, and hide the colours of its one material.
+    const isPartOfModel = selectedBone === undefined && selection?.parts.length !== model?.mesh.parts.length;
+    const selected = isPartOfModel ? selection?.parts : undefined;
     if (model)
       void sceneRef.current?.present(model, { view, hidden, selected, selectedBone, highlight: marked, ruler });
   }, [model, view, hidden, selection, marked, ruler]);

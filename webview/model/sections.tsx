@@ -5,7 +5,8 @@ import { countOf, type Fact, formatCount, formatNumber } from '../../src/asset/d
 import { type Material, numbersText } from '../../src/asset/model';
 import { localPose } from '../../src/mesh/pose';
 import type { ModelJobs } from '../../src/viewers/model/sceneMessages';
-import { Checkbox, FactList, Section } from '../shell/controls';
+import { Checkbox } from '../shell/controls';
+import { FactList, Section } from '../shell/panel';
 import { DEFECTS } from './overlays';
 import { call, type LoadedModel } from './loadModel';
 import type { Moment } from './skinPose';

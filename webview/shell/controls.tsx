@@ -1,6 +1,5 @@
-import type { ComponentChildren, VNode } from 'preact';
+import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { Fact } from '../../src/asset/description';
 import { type IconName, ICONS } from './icons';
 import { latinKey } from './keys';
 
@@ -147,43 +146,5 @@ export function SearchBox({ label, value, onChange, onKeyDown }: SearchBoxProps)
       onInput={(event) => onChange(event.currentTarget.value)}
       onKeyDown={onKeyDown}
     />
-  );
-}
-
-/** A titled part of the side panel, which folds. */
-export function Section({
-  title,
-  folded,
-  children,
-}: {
-  title: string;
-  folded?: boolean;
-  children: ComponentChildren;
-}): VNode {
-  return (
-    <details class="section" open={!folded}>
-      <summary>
-        <Icon name="chevron-right" />
-        {title}
-      </summary>
-      {children}
-    </details>
-  );
-}
-
-/** A path, a constant or a name in camel case then wraps between its words. */
-export const breakable = (text: string): ComponentChildren =>
-  text.split(/(?<=[/\\_])|(?<=[a-z])(?=[A-Z])/).map((part) => [part, <wbr key={part} />]);
-
-export function FactList({ facts }: { facts: readonly Fact[] }): VNode {
-  return (
-    <dl class="facts">
-      {facts.map(({ label, value }) => (
-        <>
-          <dt>{breakable(label)}</dt>
-          <dd>{breakable(value)}</dd>
-        </>
-      ))}
-    </dl>
   );
 }

@@ -5,7 +5,8 @@ import { type Diagnostic, positionText } from '../../src/asset/diagnostics';
 import { KIND_LABELS } from '../../src/asset/description';
 import { factsOf, type Report } from '../../src/asset/report';
 import type { FileAction } from '../../src/viewers/messages';
-import { FactList, Icon, ToolButton } from './controls';
+import { Icon, ToolButton } from './controls';
+import { FactList } from './panel';
 import { callShell, settings } from './host';
 import type { IconName } from './icons';
 

@@ -14,7 +14,7 @@ import type { Options } from './options';
 import { Legend } from './panels/Legend';
 import { Readout } from './readout';
 import { passabilityLegend } from './tints';
-import { toolGroups, toolKeys, type Tools } from './toolbar';
+import { toolGroups, toolKeys, type Tools } from './tools';
 import type { MapState } from './useMap';
 import { useTopView } from './useTopView';
 

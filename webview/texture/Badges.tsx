@@ -10,8 +10,7 @@ import { settings } from '../shell/host';
 import type { Controls } from './actions';
 import type { View } from './layout';
 import { figuresText } from './FiguresTable';
-import { mainLayer, rangeOf, toneOf } from './options';
-import { TONE_MAP_LABELS } from './Toolbar';
+import { mainLayer, rangeOf, TONE_MAP_LABELS, toneOf } from './options';
 import { valueText } from './values';
 
 const SPLIT_KEY_STEP = 0.02;

@@ -1,14 +1,15 @@
 import type { VNode } from 'preact';
 import { isBlockFormat } from '../../src/asset/texture';
 import type { Comparison, Figures } from '../../src/viewers/texture/messages';
-import { Section, Select, Slider, ToolButton } from '../shell/controls';
+import { Select, Slider, ToolButton } from '../shell/controls';
+import { Section } from '../shell/panel';
 import { useAnswer } from '../shell/useAnswer';
+import { ActionLink } from './ActionLink';
 import { type Actions, type Controls, showBadPixel } from './actions';
 import { BlockDetails } from './BlockDetails';
 import { call } from './calls';
 import { FiguresTable } from './FiguresTable';
 import { HistogramChart } from './HistogramChart';
-import { ActionLink } from './Toolbar';
 
 interface PanelProps {
   controls: Controls;

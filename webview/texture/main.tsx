@@ -14,7 +14,7 @@ import { call } from './calls';
 import { keysOf } from './keys';
 import { Panel } from './Panel';
 import { Readout } from './Readout';
-import { toolGroups } from './Toolbar';
+import { toolGroups } from './tools';
 import { useViewer } from './useViewer';
 
 /** The errors of each mip, while a comparison is on view. */

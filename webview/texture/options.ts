@@ -21,6 +21,8 @@ export type CompareMode = 'off' | 'split' | 'beside' | 'flip' | 'difference' | '
 export const PALETTES = { plain: 'As stored', false: 'False colour', signed: 'Signed' };
 export type Palette = keyof typeof PALETTES;
 
+export const TONE_MAP_LABELS: Record<ToneMap, string> = { clip: 'Clip at white', reinhard: 'Reinhard', aces: 'ACES' };
+
 /** All that the user has chosen, but for the camera. It is saved with the page. */
 export interface Options {
   /** One of the picture's `layers`, by name. */

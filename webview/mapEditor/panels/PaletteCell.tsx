@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { RgbaImage } from '../../../src/asset/texture';
-import { breakable, Icon } from '../../shell/controls';
+import { Icon } from '../../shell/controls';
+import { breakable } from '../../shell/panel';
 import { Picture } from '../../terrain/panels/Picture';
 
 export interface Entry<Value> {
@@ -13,6 +14,9 @@ export interface Entry<Value> {
   value: Value;
   picture: () => Promise<RgbaImage | null>;
 }
+
+/** A cell is too narrow for most names, which have no spaces. */
+const WORD_STARTS = /(?<=_)|(?<=[a-z])(?=[A-Z\d])/;
 
 const pictures = new WeakMap<object, RgbaImage | null>();
 /** One picture at a time, so that an edit never waits on the worker behind a screenful of them. */
@@ -55,7 +59,7 @@ export function PaletteCell<Value>({
       onClick={onChoose}
     >
       {image ? <Picture image={image} /> : <span class="preview">{image === null && <Icon name="location" />}</span>}
-      <span class="name">{breakable(entry.name)}</span>
+      <span class="name">{breakable(entry.name, WORD_STARTS)}</span>
     </button>
   );
 }

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { countOf, type Fact, formatNumber } from '../../../src/asset/description';
 import type { MapContent } from '../../../src/homm5/viewer/messages';
-import { FactList, ToolButton } from '../../shell/controls';
+import { ToolButton } from '../../shell/controls';
+import { FactList } from '../../shell/panel';
 import { callShell } from '../../shell/host';
 import { useAnswer } from '../../shell/useAnswer';
 import { callTerrain } from '../mapLoader';
@@ -17,7 +18,7 @@ function placementFacts({ objects, shared }: MapContent, index: number): Fact[] 
     { label: 'Position', value: position.map((value) => formatNumber(value, 5)).join(', ') },
     { label: 'Rotation', value: `${formatNumber((rotation * 180) / Math.PI, 4)}°` },
     ...(scale === 1 ? [] : [{ label: 'Scale', value: `${formatNumber(scale * 100)}%` }]),
-    { label: 'Footprint', value: documentPath ? footprint : 'unknown without its shared document' },
+    { label: 'Footprint', value: documentPath ? footprint : 'unknown' },
   ];
 }
 

@@ -2,15 +2,23 @@ import type { VNode } from 'preact';
 import { formatNumber } from '../../src/asset/description';
 import { faceName } from '../../src/asset/texture';
 import { levelSize } from '../../src/viewers/texture/messages';
-import type { ToneMap } from '../../src/viewers/texture/tone';
 import { Checkbox, LabelledSelect, optionsOf, Select, Slider, ToolButton } from '../shell/controls';
 import { Dropdown } from '../shell/Dropdown';
 import type { ToolGroups } from '../shell/Toolbar';
+import { ActionLink } from './ActionLink';
 import { type Action, type Actions, chooseMip, type Controls } from './actions';
 import { call } from './calls';
-import { type CompareMode, gammaNumber, MAX_EXPOSURE, type Palette, paletteOf, PALETTES, toneOf } from './options';
+import {
+  type CompareMode,
+  gammaNumber,
+  MAX_EXPOSURE,
+  type Palette,
+  paletteOf,
+  PALETTES,
+  TONE_MAP_LABELS,
+  toneOf,
+} from './options';
 
-export const TONE_MAP_LABELS: Record<ToneMap, string> = { clip: 'Clip at white', reinhard: 'Reinhard', aces: 'ACES' };
 const MODE_LABELS: Record<CompareMode, string> = {
   off: 'Compare: off',
   split: 'Split',
@@ -28,14 +36,6 @@ interface ToolbarProps {
 
 function Toggle({ action: { label, pressed = false, whyNot, onClick } }: { action: Action }): VNode | null {
   return whyNot ? null : <Checkbox label={label} checked={pressed} onChange={onClick} />;
-}
-
-export function ActionLink({ action, text }: { action: Action; text: string }): VNode {
-  return (
-    <button class="link" title={`${action.label} (${action.shortcut})`} onClick={action.onClick}>
-      {text}
-    </button>
-  );
 }
 
 function Display({ controls: { view, set }, actions }: ToolbarProps): VNode {
