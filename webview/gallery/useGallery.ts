@@ -6,7 +6,7 @@ import type { Card, GalleryHostCalls, GalleryItem, GalleryJobs, Listing } from '
 import { callShell, viewerCaller } from '../shell/host';
 import { useLoading } from '../shell/useLoading';
 
-export const call = viewerCaller<GalleryJobs & GalleryHostCalls>();
+const call = viewerCaller<GalleryJobs & GalleryHostCalls>();
 
 export const openItem = ({ route }: GalleryItem, isBeside: boolean): void => void call('openItem', { route, isBeside });
 
