@@ -92,9 +92,9 @@ test('a picked triangle leads to its line, and the tree follows the active file'
   expect(await tree(vs).textContent()).toContain('<b>$(bug)[x](command:a)');
 
   await vs.command('vscode.openWith', { file: join(folder, 'a.ppm') }, 'default');
-  await expect.poll(() => treeRow(vs, 'Texture').textContent()).toContain('16 × 12');
+  await expect.poll(() => treeRow(vs, 'Size').textContent()).toContain('16 × 12');
   writeFiles(folder, { 'a.ppm': gradientPpm(20, 10) });
-  await expect.poll(() => treeRow(vs, 'Texture').textContent()).toContain('20 × 10');
+  await expect.poll(() => treeRow(vs, 'Size').textContent()).toContain('20 × 10');
   await vs.command('workbench.view.explorer');
 });
 

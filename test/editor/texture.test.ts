@@ -331,20 +331,19 @@ test('a cooked texture opens against its source, and its worst block is taken ap
   await vs.viewer({ viewer: 'hex' });
 });
 
-test('only a DDS that Helio cooked offers its source, and a filtered source reads in few digits', async ({
+test('only a DDS that Helio cooked offers its source, and compared floats read in few digits', async ({
   vs,
   folder,
 }) => {
-  writeFiles(folder, { 'art.png': encodePng(photoLike(64, 64)) });
-  expect(helio(['cook', join(folder, 'art.png'), '--container', 'dds']).status).toBe(0);
+  writeFiles(folder, { 'art.pfm': greyPfm(4, Array<number>(16).fill(1 / 3)) });
+  expect(helio(['cook', join(folder, 'art.pfm'), '--container', 'dds']).status).toBe(0);
   copyFileSync(join(folder, 'art.dds'), join(folder, 'other.dds'));
   const button = vs.page.locator('.editor-actions').getByRole('button', { name: /Compare With Source/i });
   const page = await vs.open(join(folder, 'art.dds'));
   await button.waitFor();
-  await press(page, ']');
   await picture(page).hover(await pointAt(page, 0.6, 0.5));
   await expect.poll(() => page.locator('.readout').innerText()).toContain('against');
-  expect(await page.locator('.readout').innerText()).not.toMatch(/\.\d{6}/);
+  expect(await page.locator('.readout').innerText()).toMatch(/against\D+0\.33333\s/);
   await vs.open(join(folder, 'other.dds'));
   await button.waitFor({ state: 'detached' });
 });
