@@ -22,11 +22,14 @@ interface CellProps {
 /** About as many as fit in a cell's width. */
 const LINE_LENGTH = 18;
 
+/** The extension alone would tell nothing, so its dot does not count. */
+const WORD_START = /[-_ ]|\.(?!\w+$)|(?<=[a-z])[A-Z]/;
+
 /** A long name gets two lines. Only the first is cut short, since the end tells a texture from its siblings. */
 function linesOf(name: string): string[] {
   if (name.length <= LINE_LENGTH) return [name];
   const earliest = name.length - LINE_LENGTH;
-  const start = earliest + Math.max(0, name.slice(earliest).search(/[-_ ]|\.(?!\w+$)/));
+  const start = earliest + Math.max(0, name.slice(earliest).search(WORD_START));
   return [name.slice(0, start), name.slice(start)];
 }
 
