@@ -96,10 +96,10 @@ test('objects are dragged, placed, boxed, copied and deleted, and a move changes
   await page.getByLabel('z', { exact: true }).press('Enter');
   await choose('Add');
   await choose('Sign');
-  await page.locator('.cell[aria-pressed=true] canvas').waitFor();
   await point([15.5, 5.5]);
   await canvas.press('r');
   await drag([16.5, 5.5]);
+  await page.locator('.cell[aria-pressed=true] canvas').waitFor();
   await choose('Select');
   await drag([2, 22], [11, 12]);
   await page.getByText('2 objects').waitFor();

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Spot } from '../../src/homm5/ground/shape';
 import type { PaletteObject } from '../../src/homm5/mapEditor/messages';
 import type { PlacedObject } from '../../src/homm5/viewer/messages';
@@ -16,7 +16,7 @@ export interface Ghost {
 
 export function useGhost(place: Workplace | undefined, loader: MapLoader, chosen: PaletteObject | undefined): Ghost {
   const [putCount, setPutCount] = useState(0);
-  const ghost = useRef<{ href?: string; shared: number; type: string; rotation: number; at?: [number, number] }>({
+  const ghost = useRef<{ isRead?: boolean; shared: number; type: string; rotation: number; at?: [number, number] }>({
     shared: -1,
     type: '',
     rotation: 0,
@@ -24,31 +24,32 @@ export function useGhost(place: Workplace | undefined, loader: MapLoader, chosen
   const { scene, content, land } = place ?? {};
 
   const objectOf = (): PlacedObject | undefined => {
-    const { href, shared, type, rotation, at } = ghost;
-    if (!href || !at || !land) return undefined;
+    const { shared, type, rotation, at } = ghost;
+    if (!at || !land) return undefined;
     return { type, name: '', position: [...at, 0], rotation, scale: 1, floor: land.ground.floor, shared, line: 0 };
   };
   const show = useRef<() => void>(() => undefined);
-  show.current = () => scene?.setGhost(objectOf());
+  show.current = () => scene?.setGhost(ghost.isRead ? objectOf() : undefined);
 
   // A group gives another of its members after each click.
   const draws = chosen && chosen.hrefs.length > 1 ? putCount : 0;
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- `draws` is what asks for another.
+  const href = useMemo(() => chosen?.hrefs[Math.floor(Math.random() * chosen.hrefs.length)], [chosen, draws]);
   useEffect(() => {
-    if (!chosen || !content) return undefined;
+    if (!href || !content) return undefined;
     const stop = new AbortController();
-    const href = chosen.hrefs[Math.floor(Math.random() * chosen.hrefs.length)];
     void callEditor('shared', href, { signal: stop.signal }).then(([index, shared]) => {
       content.shared[index] = shared;
-      Object.assign(ghost, { href, shared: index, type: shared.type ?? href.slice(href.lastIndexOf('/')) });
+      Object.assign(ghost, { isRead: true, shared: index, type: shared.type ?? href.slice(href.lastIndexOf('/')) });
       show.current();
       return loader.addModels([index]);
     });
     return () => {
       stop.abort();
-      ghost.href = undefined;
+      ghost.isRead = false;
       show.current();
     };
-  }, [chosen, content, draws, ghost, loader]);
+  }, [href, content, ghost, loader]);
 
   const follow: Ghost['follow'] = (spot, isFree) => {
     ghost.at = spot && [snapped(spot.x - 0.5, isFree), snapped(spot.y - 0.5, isFree)];
@@ -62,9 +63,10 @@ export function useGhost(place: Workplace | undefined, loader: MapLoader, chosen
     },
     put(spot, isFree) {
       follow(spot, isFree);
+      // The click counts even if the ghost's document is still being read.
       const object = objectOf();
-      if (!object || !ghost.href) return;
-      void place?.link.perform({ kind: 'place', href: ghost.href, at: placementOf(object) });
+      if (!object || !href) return;
+      void place?.link.perform({ kind: 'place', href, at: placementOf(object) });
       setPutCount(putCount + 1);
     },
   };
