@@ -97,7 +97,8 @@ function relink(text: string, root: XmlElement, idAfter: (id: string) => string 
     if (target?.kind !== 'id') return;
     const id = idAfter(target.id);
     if (id === undefined) splices.push({ from, to, text: `<${name}/>` });
-    else if (id !== target.id) splices.push({ from: start, to: end, text: escapeText(href.replace(`id(${target.id})`, `id(${id})`)) });
+    else if (id !== target.id)
+      splices.push({ from: start, to: end, text: escapeText(href.replace(`id(${target.id})`, `id(${id})`)) });
   });
   return splices;
 }
