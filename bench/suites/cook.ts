@@ -20,8 +20,8 @@ function photos(type: keyof typeof ENCODERS, count: number, width: number, heigh
   });
 }
 
-async function twoThreadsRow(input: string, cook: (jobs: number) => () => unknown): Promise<Row> {
-  const [one, value] = await bestOfBoth(3, cook(1), cook(2));
+async function twoThreadsRow(input: string, runs: number, cook: (jobs: number) => () => unknown): Promise<Row> {
+  const [one, value] = await bestOfBoth(runs, cook(1), cook(2));
   const peer = { name: 'one thread', value: one };
   return { work: '`helio cook`, two threads', input, value, unit: 'ms', peer, target: { minRatio: 1.8 } };
 }
@@ -29,6 +29,7 @@ async function twoThreadsRow(input: string, cook: (jobs: number) => () => unknow
 /** BC1 on both sides, into a folder that is emptied for each run. */
 async function* photoRows(input: string, folder: string, count: number, minRatio: number): AsyncIterable<Row> {
   const out = `${folder}-cooked-${process.pid}`;
+  const runs = count > 100 ? 2 : 7;
   const stb = nativePeer('stb_cook');
   const parameters = (jobs: number, format = 'bc1') => [
     'cook',
@@ -49,15 +50,15 @@ async function* photoRows(input: string, folder: string, count: number, minRatio
   const sources = readdirSync(folder).map((name) => join(folder, name));
   try {
     const [value, peer] = await bestOfBoth(
-      3,
+      runs,
       cook(1),
       afresh(() => stb && runProgram(stb, [out, ...sources])),
     );
     const work = '`helio cook`, one thread';
     yield { work, input, value, unit: 'ms', peer: { name: STB, value: stb ? peer : undefined }, target: { minRatio } };
-    yield await twoThreadsRow(input, cook);
+    yield await twoThreadsRow(input, runs, cook);
     if (count > 1) return;
-    yield await twoThreadsRow(`${input}, as BC7`, (jobs) => cook(jobs, 'bc7'));
+    yield await twoThreadsRow(`${input}, as BC7`, 3, (jobs) => cook(jobs, 'bc7'));
     const max = Math.round((2.5 * 4 * SIDE ** 2) / 1e6 + helioPeak('--version'));
     const peak = afresh(() => helioPeak(...parameters(1)))();
     yield { work: '`helio cook`, peak memory', input, value: peak, unit: 'MB', target: { max } };
