@@ -52,7 +52,7 @@ export class DocumentLink {
     void this.perform({ kind: 'stroke', change });
   }
 
-  apply({ terrain: change, objects, shared }: Outcome): void {
+  apply({ terrain: change, objects, shared, lights }: Outcome): void {
     const { loader, sceneRef } = this.page();
     const { land, content } = loader;
     const terrain = editableOf(land);
@@ -63,6 +63,7 @@ export class DocumentLink {
       sceneRef.current?.touch(land, change);
       void this.addTextures(land);
     }
+    if (content && lights) content.lights = lights;
     if (content && objects.length > 0) {
       for (const [index, one] of shared) content.shared[index] = one;
       sceneRef.current?.changeObjects(content, objects);

@@ -4,7 +4,7 @@
 import type { Method } from '../../io/rpc/peer';
 import type { LayerName, TerrainChange } from '../brushes/draft';
 import type { RgbaImage } from '../../asset/texture';
-import type { SharedObject } from '../terrain/map';
+import type { GameMap, SharedObject } from '../terrain/map';
 import type { Floor } from '../terrain/terrain';
 import type { TileImage } from '../terrain/tileImages';
 import type { PlacedObject } from '../viewer/messages';
@@ -34,6 +34,8 @@ export interface Outcome {
   terrain?: TerrainChange;
   objects: [index: number, object: PlacedObject | undefined][];
   shared: [index: number, shared: SharedObject][];
+  /** After an edit of the map's own settings. */
+  lights?: GameMap['lights'];
   warning?: string;
 }
 

@@ -91,10 +91,15 @@ export class MapSession {
   }
 
   async apply(edit: Edit): Promise<Outcome> {
-    const { document, objects, reader } = this;
+    const { document, documents, objects, reader } = this;
     document.apply(edit);
     const outcome: Outcome = { terrain: edit.terrain, objects: [], shared: [] };
     for (const { part } of edit.spans) {
+      if (part === 'map')
+        outcome.lights = this.lights = await readLights(
+          documents,
+          rootNode(documents.resolver.file, this.elementOf(part)),
+        );
       if (typeof part !== 'number') continue;
       const item = document.treeOf(part);
       const object = (objects[part] = item && (await reader.read(item)));

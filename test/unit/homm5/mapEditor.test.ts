@@ -93,6 +93,19 @@ async function edited(path = join(mapFolder(), FOLDER, 'map.xdb'), context = tes
   };
 }
 
+test('the light follows an edit of its reference, and the undoing of that', async () => {
+  const color = (name: string) => `<${name}><x>0.25</x><y>0.25</y><z>0.25</z></${name}>`;
+  const folder = mapFolder({
+    [`${FOLDER}/map.xdb`]: DESCRIPTOR.replace('<tiles>', '<AmbientLight href=""/><tiles>'),
+    [`${FOLDER}/Day.xdb`]: xml(`<AmbientLight>${color('LightColor')}${color('AmbientColor')}</AmbientLight>`),
+  });
+  const map = await edited(join(folder, FOLDER, 'map.xdb'));
+  const { lights } = await map.perform({ kind: 'setField', target: 'map', path: ['AmbientLight'], value: 'Day.xdb' });
+  expect(lights.surface.lit).toEqual([1, 1, 1]);
+  await map.expectAllUndone();
+  expect(map.session.lights).toEqual({});
+});
+
 test('a move changes only the values that differ', async () => {
   const map = await edited();
   const { objects } = await map.perform({ kind: 'move', moves: [[0, { ...HERE, x: 3.5, rotation: 6.28319 }]] });
