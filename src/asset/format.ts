@@ -145,8 +145,8 @@ export interface Format extends FileNames {
   label: string;
   /** The key and the label under which an archive's description counts its files. */
   countedAs?: { key: string; label: string };
-  /** For a format of documents: those in an archive that are models, and the folded names of the files that they use. */
-  modelsIn?(archivePath: string, files: FileSystem): Promise<ListedModels>;
+  /** For a format of documents: the models in a folder or an archive, and the folded names of the files that they use. */
+  modelsIn?(root: string, files: FileSystem): Promise<ListedModels>;
   /** What its files usually open as, which picks the first viewer and the menus. */
   kind: AssetKind;
   /** The extensions that a click leaves to VS Code's own editors. Helio is then offered as a preview. */

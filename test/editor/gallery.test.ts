@@ -1,7 +1,7 @@
 import { join } from 'pathe';
 import { expect } from 'vitest';
 import { helio, writeFiles } from '../support/files';
-import { zipOf } from '../support/homm5';
+import { modelFiles, under, zipOf } from '../support/homm5';
 import { screenPixels } from './harness/pixels';
 import { test } from './harness/test';
 
@@ -41,6 +41,19 @@ test('a folder’s gallery filters by name, kind and state, follows changes, and
   await page.locator('.cell').dblclick();
   await vs.viewer({ fileName: 'c.ppm' });
 });
+
+test.for(['mod', 'mod/Characters', 'mod.h5u'])(
+  'the gallery of %s names a model by its document',
+  async (root, { vs, folder }) => {
+    writeFiles(folder, { ...under('mod', modelFiles()), 'mod.h5u': zipOf(modelFiles()) });
+    await vs.command('helio.showGallery', { file: join(folder, root) });
+    const page = await vs.viewer({ viewer: 'gallery' });
+    await expect.poll(() => page.locator('.cell:has(img.mesh) .name').allTextContents()).toEqual(['Sign.xdb']);
+    expect(await page.locator('.cell').count()).toBe(root === 'mod/Characters' ? 1 : 2);
+    await page.locator('.cell', { hasText: 'Sign.xdb' }).dblclick();
+    await vs.viewer({ viewer: 'model' });
+  },
+);
 
 test('the gallery of an archive with 10,000 files draws only what is in sight', async ({ vs, folder }) => {
   const members = Array.from({ length: 10_000 }, (_, index) => [`art/${index}.ppm`, `P3 1 1 255 ${index % 256} 0 0\n`]);

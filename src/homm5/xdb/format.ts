@@ -8,7 +8,7 @@ export const xdbFormat: Format = {
   kind: 'document',
   extensions: ['.xdb'],
   previewedExtensions: ['.xdb'],
-  modelsIn: async (path, files) => (await import('./guidIndex')).modelsIn(path, files),
+  modelsIn: async (root, files) => (await import('./guidIndex')).modelsIn(root, files),
   hasOwnRoots: true,
   matches: (head, hasItsName) => hasItsName && /^\s*</.test(decodeText(head)),
   reader: () => reader,

@@ -111,8 +111,9 @@ export async function ownMountsToSearch(files: FileSystem, { ownMounts: [own] }:
   return (own.archive ?? own.isLoose ?? (await rootEvidence(files, own.root)) === 'sure') ? [own] : [];
 }
 
-export const modelsIn: NonNullable<Format['modelsIn']> = async (path, files) => {
-  const index = guidIndexOf(files, { root: path, archive: await openArchive(files, path) });
+export const modelsIn: NonNullable<Format['modelsIn']> = async (root, files) => {
+  const isFolder = (await files.stat(root))?.type === 'directory';
+  const index = guidIndexOf(files, { root, archive: isFolder ? undefined : await openArchive(files, root) });
   await index.update();
   const named = new Set(index.entries.flatMap(({ keys }) => keys));
   const reached = index.entries.filter(({ isModel, gamePath }) => isModel || named.has(gamePath.toLowerCase()));
