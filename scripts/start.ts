@@ -12,6 +12,7 @@ const profile = {
   home: join(ROOT, '.vscode-test/start'),
   settings: {
     'workbench.startupEditor': 'none',
+    'git.openRepositoryInParentFolders': 'never',
     'workbench.secondarySideBar.defaultVisibility': 'hidden',
     'chat.disableAIFeatures': true,
   },
@@ -24,4 +25,4 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () =>
 const editor = startVsCode(installation, profile, ['--disable-workspace-trust', samples]);
 if (installation.kind === 'server')
   console.log(`\nOpen ${await serverAddress(editor, samples)}\nPassword: ${profile.password}`);
-console.log('Press Ctrl+C to stop.');
+console.log('Click a file, or run “Helio: Get Started” for a tour. Press Ctrl+C here to stop.');
