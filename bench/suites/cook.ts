@@ -1,5 +1,5 @@
 // Whole `helio cook` processes, beside the programs that one would use instead.
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import jpeg from 'jpeg-js';
 import { join } from 'pathe';
 import { encodePng } from '../../src/formats/png/writer';
@@ -7,6 +7,7 @@ import { photoLike } from '../inputs/photo';
 import { helioPeak } from '../memory';
 import { bestOfBoth, cached, nativePeer, type Row, runHelio, runProgram, type Suite } from '../suite';
 
+const { HELIO_CORPUS: CORPUS, HELIO_CORPUS_MORE: MORE } = process.env;
 const SIDE = 3800;
 const STB = 'stb_image, stb_image_resize and stb_dxt in C';
 
@@ -18,6 +19,17 @@ function photos(type: keyof typeof ENCODERS, count: number, width: number, heigh
     mkdirSync(folder);
     for (let index = 0; index < count; index++) writeFileSync(join(folder, `${index}.${type}`), bytes);
   });
+}
+
+/** Eight copies of each real file, to make a folder of a usual size. */
+async function* realRows(what: string, from: string, type: string, minRatio: number): AsyncIterable<Row> {
+  const names = readdirSync(from).filter((name) => name.endsWith(`.${type}`));
+  const folder = await cached(`cook-real-${type}`, (path) => {
+    mkdirSync(path);
+    for (const name of names)
+      for (let copy = 0; copy < 8; copy++) copyFileSync(join(from, name), join(path, `${copy}-${name}`));
+  });
+  yield* photoRows(`${names.length} ${what}, 8 copies of each`, folder, 8 * names.length, minRatio);
 }
 
 async function twoThreadsRow(input: string, runs: number, cook: (jobs: number) => () => unknown): Promise<Row> {
@@ -73,4 +85,6 @@ export const run: Suite = async function* () {
   yield* photoRows('480 PNGs of 768 × 512', await photos('png', 480, 768, 512), 480, 2);
   yield* photoRows('48 JPEGs of 768 × 512', await photos('jpg', 48, 768, 512), 48, 1.5);
   yield* photoRows('A JPEG of 3800 × 3800', await photos('jpg', 1, SIDE, SIDE), 1, 1.5);
+  if (CORPUS) yield* realRows('real PNG photos', join(CORPUS, 'photos'), 'png', 2);
+  if (MORE) yield* realRows('real JPEG textures', join(MORE, 'art'), 'jpg', 1.5);
 };
