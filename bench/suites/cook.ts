@@ -13,10 +13,18 @@ const STB = 'stb_image, stb_image_resize and stb_dxt in C';
 
 const ENCODERS = { png: encodePng, jpg: (image) => jpeg.encode(image, 90).data };
 
+/** In a repository of its own, or the cook would look for the images' materials in the other suites' models. */
+async function imageFolder(name: string, fill: (folder: string) => void): Promise<string> {
+  const repository = await cached(`images-${name}`, (path) => {
+    for (const folder of ['.git', 'images']) mkdirSync(join(path, folder), { recursive: true });
+    fill(join(path, 'images'));
+  });
+  return join(repository, 'images');
+}
+
 function photos(type: keyof typeof ENCODERS, count: number, width: number, height: number): Promise<string> {
-  return cached(`cook-${count}-${width}-${type}`, (folder) => {
+  return imageFolder(`${count}-${width}-${type}`, (folder) => {
     const bytes = ENCODERS[type](photoLike(width, height));
-    mkdirSync(folder);
     for (let index = 0; index < count; index++) writeFileSync(join(folder, `${index}.${type}`), bytes);
   });
 }
@@ -24,8 +32,7 @@ function photos(type: keyof typeof ENCODERS, count: number, width: number, heigh
 /** Eight copies of each real file, to make a folder of a usual size. */
 async function* realRows(what: string, from: string, type: string, minRatio: number): AsyncIterable<Row> {
   const names = readdirSync(from).filter((name) => name.endsWith(`.${type}`));
-  const folder = await cached(`cook-real-${type}`, (path) => {
-    mkdirSync(path);
+  const folder = await imageFolder(`real-${type}`, (path) => {
     for (const name of names)
       for (let copy = 0; copy < 8; copy++) copyFileSync(join(from, name), join(path, `${copy}-${name}`));
   });
