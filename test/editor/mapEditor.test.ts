@@ -5,7 +5,7 @@ import { expect, onTestFinished } from 'vitest';
 import { blankTerrain } from '../../src/homm5/mapEditor/newMap';
 import { parseTerrain } from '../../src/homm5/terrain/parse';
 import { writeFiles } from '../support/files';
-import { descriptor, mapObject, modelFiles, SIGN, under, zipOf } from '../support/homm5';
+import { descriptor, mapObject, modelFiles, SIGN, under, xml, zipOf } from '../support/homm5';
 import { mapEditorOf } from '../support/mapEditor';
 import { screenPixels } from './harness/pixels';
 import { test } from './harness/test';
@@ -20,8 +20,8 @@ const MAP = under(FOLDER, { 'map.xdb': DESCRIPTOR, 'GroundTerrain.bin': BLANK })
 
 const isDirty = (vs: Workbench) => vs.inHost((vscode) => vscode.window.tabGroups.activeTabGroup.activeTab.isDirty);
 
-async function edit(vs: Workbench, folder: string) {
-  writeFiles(folder, { ...MAP, ...modelFiles() });
+async function edit(vs: Workbench, folder: string, others = {}) {
+  writeFiles(folder, { ...MAP, ...modelFiles(), ...under(FOLDER, others) });
   const [path, terrainPath] = ['map.xdb', 'GroundTerrain.bin'].map((name) => join(folder, FOLDER, name));
   await vs.command('helio.editMap', { file: terrainPath });
   const save = async () => {
@@ -142,6 +142,26 @@ test('the panel edits a reference, and the toolbar undoes, redoes and saves that
   await button('Save').click();
   await expect.poll(enabled).toEqual([true, false, false]);
   expect(readFileSync(path, 'utf8')).toBe(DESCRIPTOR.replace(TREE, SIGN));
+});
+
+test('the picture takes on a new light at once, and loses it on undo', async ({ vs, folder }) => {
+  const red = (name: string) => `<${name}><x>0.6</x><y>0.02</y><z>0.02</z></${name}>`;
+  const { page, canvas, choose } = await edit(vs, folder, {
+    'map.xdb': DESCRIPTOR.replace('<objects>', '<AmbientLight href=""/><objects>'),
+    'Red.xdb': xml(`<AmbientLight>${red('LightColor')}${red('AmbientColor')}</AmbientLight>`),
+  });
+  const isRed = async () => {
+    const [r, g] = (await screenPixels(canvas)).at(0.5, 0.5);
+    return r > 3 * g;
+  };
+  await choose('Map');
+  expect(await isRed()).toBe(false);
+  const light = page.getByRole('textbox', { name: 'AmbientLight' });
+  await light.fill('Red.xdb');
+  await light.press('Enter');
+  await expect.poll(isRed).toBe(true);
+  await choose('Undo');
+  await expect.poll(isRed).toBe(false);
 });
 
 test('a clean editor follows another program, and one with edits asks before it overwrites', async ({ vs, folder }) => {
