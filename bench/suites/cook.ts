@@ -36,7 +36,7 @@ async function* realRows(what: string, from: string, type: string, minRatio: num
     for (const name of names)
       for (let copy = 0; copy < 8; copy++) copyFileSync(join(from, name), join(path, `${copy}-${name}`));
   });
-  yield* photoRows(`${names.length} ${what}, 8 copies of each`, folder, 8 * names.length, minRatio);
+  yield* photoRows(`${names.length} ${what}, 8 copies of each`, folder, minRatio);
 }
 
 async function twoThreadsRow(input: string, runs: number, cook: (jobs: number) => () => unknown): Promise<Row> {
@@ -46,9 +46,10 @@ async function twoThreadsRow(input: string, runs: number, cook: (jobs: number) =
 }
 
 /** BC1 on both sides, into a folder that is emptied for each run. */
-async function* photoRows(input: string, folder: string, count: number, minRatio: number): AsyncIterable<Row> {
+async function* photoRows(input: string, folder: string, minRatio: number): AsyncIterable<Row> {
   const out = `${folder}-cooked-${process.pid}`;
-  const runs = count > 100 ? 2 : 7;
+  const sources = readdirSync(folder).map((name) => join(folder, name));
+  const runs = sources.length > 100 ? 2 : 7;
   const stb = nativePeer('stb_cook');
   const parameters = (jobs: number, format = 'bc1') => [
     'cook',
@@ -66,7 +67,6 @@ async function* photoRows(input: string, folder: string, count: number, minRatio
     return work();
   };
   const cook = (jobs: number, format?: string) => afresh(() => runHelio(...parameters(jobs, format)));
-  const sources = readdirSync(folder).map((name) => join(folder, name));
   try {
     const [value, peer] = await bestOfBoth(
       runs,
@@ -76,7 +76,7 @@ async function* photoRows(input: string, folder: string, count: number, minRatio
     const work = '`helio cook`, one thread';
     yield { work, input, value, unit: 'ms', peer: { name: STB, value: stb ? peer : undefined }, target: { minRatio } };
     yield await twoThreadsRow(input, runs, cook);
-    if (count > 1) return;
+    if (sources.length > 1) return;
     yield await twoThreadsRow(`${input}, as BC7`, 3, (jobs) => cook(jobs, 'bc7'));
     const max = Math.round((2.5 * 4 * SIDE ** 2) / 1e6 + helioPeak('--version'));
     const peak = afresh(() => helioPeak(...parameters(1)))();
@@ -87,11 +87,11 @@ async function* photoRows(input: string, folder: string, count: number, minRatio
 }
 
 export const run: Suite = async function* () {
-  yield* photoRows('A PNG of 3800 × 3800', await photos('png', 1, SIDE, SIDE), 1, 2);
-  yield* photoRows('48 PNGs of 768 × 512', await photos('png', 48, 768, 512), 48, 2);
-  yield* photoRows('480 PNGs of 768 × 512', await photos('png', 480, 768, 512), 480, 2);
-  yield* photoRows('48 JPEGs of 768 × 512', await photos('jpg', 48, 768, 512), 48, 1.5);
-  yield* photoRows('A JPEG of 3800 × 3800', await photos('jpg', 1, SIDE, SIDE), 1, 1.5);
+  yield* photoRows('A PNG of 3800 × 3800', await photos('png', 1, SIDE, SIDE), 2);
+  yield* photoRows('48 PNGs of 768 × 512', await photos('png', 48, 768, 512), 2);
+  yield* photoRows('480 PNGs of 768 × 512', await photos('png', 480, 768, 512), 2);
+  yield* photoRows('48 JPEGs of 768 × 512', await photos('jpg', 48, 768, 512), 1.5);
+  yield* photoRows('A JPEG of 3800 × 3800', await photos('jpg', 1, SIDE, SIDE), 1.5);
   if (CORPUS) yield* realRows('real PNG photos', join(CORPUS, 'photos'), 'png', 2);
   if (MORE) yield* realRows('real JPEG textures', join(MORE, 'art'), 'jpg', 1.5);
 };
